@@ -1,0 +1,65 @@
+/* Codecs are pure functions: they never print, exit or keep state. */
+#pragma once
+
+#include "cartfs/base/error.h"
+#include "cartfs/base/span.h"
+
+/* What a stream does not say about itself. A codec reads only its own field. */
+struct cfs_codec_options {
+    uint16_t rlew_tag;
+    struct cfs_span huffman_dictionary;
+};
+
+struct cfs_codec {
+    const char *name;
+
+    /* Decodes the stream at the start of `in`; trailing bytes are ignored. Fails with
+     * CFS_ERROR_DAMAGED rather than produce more than `limit` bytes. On success `*used` is the
+     * stream's length, without padding. */
+    GBytes *(*decode)(const struct cfs_codec_options *options, struct cfs_span in, size_t limit,
+                      size_t *used, GError **error);
+
+    /* The shortest stream that keeps the codec's rules, without padding. Fails with
+     * CFS_ERROR_INVALID or CFS_ERROR_TOO_BIG when `plain` has none. */
+    GBytes *(*encode)(const struct cfs_codec_options *options, struct cfs_span plain,
+                      GError **error);
+
+    /* Optional, for a codec that is used under another: a second stream that is as short, parsed
+     * with ties broken the other way, which the outer layer may pack better. */
+    GBytes *(*encode_other_way)(const struct cfs_codec_options *options, struct cfs_span plain,
+                                GError **error);
+};
+
+/* These three streams begin with their 16-bit unpacked size. */
+extern const struct cfs_codec cfs_codec_rlew;
+extern const struct cfs_codec cfs_codec_carmack;
+extern const struct cfs_codec cfs_codec_huffman;
+
+extern const struct cfs_codec cfs_codec_lz5;
+extern const struct cfs_codec cfs_codec_gba_lz77;
+
+/* Its plain form is the true width, the true height, then a byte a tile. */
+extern const struct cfs_codec cfs_codec_mana;
+
+/* Every codec, then NULL. */
+extern const struct cfs_codec *const cfs_codecs[];
+
+/* By name, in any letter case; NULL if there is none. */
+const struct cfs_codec *cfs_codec_find(const char *name);
+
+/* How an asset is stored: no codec, one, or one around another. */
+struct cfs_chain {
+    const struct cfs_codec *outer; /* the one whose stream lies in the image */
+    const struct cfs_codec *inner; /* NULL unless there are two layers */
+    size_t inner_limit;            /* the longest inner stream that the game can unpack */
+    struct cfs_codec_options options;
+};
+
+/* As a codec's `decode`, through every layer. The chain must have an outer codec. */
+GBytes *cfs_chain_decode(const struct cfs_chain *chain, struct cfs_span in, size_t limit,
+                         size_t *used, GError **error);
+
+/* Encodes through every layer; a chain with no codec copies. An inner stream past `inner_limit`
+ * is CFS_ERROR_INVALID. `inner_size`, unless NULL, receives that stream's length. */
+GBytes *cfs_chain_encode(const struct cfs_chain *chain, struct cfs_span plain, size_t *inner_size,
+                         GError **error);

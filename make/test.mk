@@ -1,0 +1,42 @@
+# Tests and lint. ONLY=codecs/lz5 runs the test files whose path under tests/ starts so;
+# FILES='a.c b.c' limits `format` and `lint` to those files.
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+JOBS       := -j$(shell nproc)
+HARNESS    := $(call objects,$(SUPPORT_SOURCES) $(SAMPLE_SOURCES))
+FILES      ?= $(sort $(shell find src include tests -name '*.[ch]'))
+
+.PHONY: test run-tests test-sanitized test-tools run-tool-tests lint format
+
+$(BUILD)/tests: $(call objects,$(filter-out $(TOOL_SOURCES),$(TEST_SOURCES))) $(HARNESS) $(CORE)
+	$(link) $(CHECK_LINKS)
+
+$(BUILD)/tool-tests: $(call objects,$(TOOL_SOURCES)) $(HARNESS) $(CORE)
+	$(link) $(CHECK_LINKS)
+
+test:
+	@scripts/install-packages build test
+	@$(MAKE) --no-print-directory $(JOBS) run-tests
+
+test-sanitized:
+	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(BUILD)/sanitized \
+	    CFLAGS='-O1 -g $(SANITIZERS)' run-tests
+
+test-tools:
+	@scripts/install-packages build test tools
+	@$(MAKE) --no-print-directory $(JOBS) run-tool-tests
+
+run-tests: $(BUILD)/tests all
+	$< $(ONLY)
+
+run-tool-tests: $(BUILD)/tool-tests all
+	$< $(ONLY)
+
+format:
+	clang-format -i $(FILES)
+
+lint:
+	@scripts/install-packages build test lint
+	@clang-format --dry-run --Werror $(FILES)
+	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -r -P$(shell nproc) -I{} \
+	    clang-tidy --quiet {} -- $(SOURCE_FLAGS) $(TEST_FLAGS) -fno-caret-diagnostics

@@ -1,0 +1,98 @@
+#include "support/test.h"
+
+#include <sys/wait.h>
+
+/* Results that live until the test's process ends. */
+static GPtrArray *kept;
+
+struct cfs_span test_keep(GBytes *bytes)
+{
+    ck_assert_ptr_nonnull(bytes);
+    if (!kept) {
+        kept = g_ptr_array_new();
+    }
+    g_ptr_array_add(kept, bytes);
+    return cfs_span_of(bytes);
+}
+
+void test_same_bytes(const char *file, int line, struct cfs_span actual, struct cfs_span wanted)
+{
+    if (cfs_span_equal(actual, wanted)) {
+        return;
+    }
+    size_t at = 0;
+    while (at < MIN(actual.size, wanted.size) && actual.data[at] == wanted.data[at]) {
+        at++;
+    }
+    ck_abort_msg("%s:%d: %zu bytes where %zu were wanted; at 0x%zx is %02x, not %02x", file, line,
+                 actual.size, wanted.size, at, cfs_span_u8(actual, at), cfs_span_u8(wanted, at));
+}
+
+const char *test_shell(const char *file, int line, int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *command = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_autofree char *script = g_strconcat("exec 2>&1; set -o pipefail; ", command, NULL);
+    const char *argv[] = {"bash", "-c", script, NULL};
+    char *output = NULL;
+    int result = 0;
+    g_autoptr(GError) error = NULL;
+    g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, NULL, &result,
+                 &error);
+    assert_no_error(error);
+    ck_assert_msg(WIFEXITED(result) && WEXITSTATUS(result) == status,
+                  "%s:%d: `%.1000s` exited with %d, not %d: %.2000s", file, line, command,
+                  WEXITSTATUS(result), status, output);
+    test_keep(g_bytes_new_take(output, strlen(output) + 1));
+    return output;
+}
+
+struct cfs_span test_read(const char *path)
+{
+    char *data = NULL;
+    size_t size = 0;
+    g_autoptr(GError) error = NULL;
+    g_file_get_contents(path, &data, &size, &error);
+    assert_no_error(error);
+    return test_keep(g_bytes_new_take(data, size));
+}
+
+void test_write(const char *path, struct cfs_span content)
+{
+    g_autoptr(GError) error = NULL;
+    g_file_set_contents_full(path, (const char *)content.data, (gssize)content.size,
+                             G_FILE_SET_CONTENTS_NONE, 0666, &error);
+    assert_no_error(error);
+}
+
+struct cfs_span test_hex(const char *digits)
+{
+    GByteArray *bytes = g_byte_array_new();
+    for (const char *at = digits; *at; at++) {
+        if (*at != ' ') {
+            ck_assert(g_ascii_isxdigit(at[0]) && g_ascii_isxdigit(at[1]));
+            int value = g_ascii_xdigit_value(at[0]) << 4 | g_ascii_xdigit_value(at[1]);
+            cfs_append_fill(bytes, (uint8_t)value, 1);
+            at++;
+        }
+    }
+    return test_keep(g_byte_array_free_to_bytes(bytes));
+}
+
+const char *test_corpus(void)
+{
+    static char *folder;
+    if (!folder) {
+        const char *given = g_getenv("CARTFS_CORPUS");
+        folder = g_canonicalize_filename(given ? given : "../shared/corpus", TEST_ROOT);
+    }
+    return folder;
+}
+
+const char *test_needs_corpus(void)
+{
+    return g_file_test(test_corpus(), G_FILE_TEST_IS_DIR) ? NULL : "no corpus; set CARTFS_CORPUS";
+}

@@ -1,0 +1,66 @@
+/* What every test file includes. Each test runs in a process of its own, with a timeout, inside an
+ * empty folder, with the freshly built cartfs first on PATH. Whatever it leaves mounted there is
+ * unmounted afterwards. */
+#pragma once
+
+#include <check.h>
+
+#include "cartfs/base/error.h"
+#include "cartfs/base/span.h"
+
+struct test_options {
+    int repeat;  /* runs the test this many times, with `_i` counting from 0 */
+    int timeout; /* seconds; 30 unless given */
+    /* Returns why the test cannot run on this machine, or NULL if it can. */
+    const char *(*skip)(void);
+};
+
+void test_register(const char *file, const TTest *test, struct test_options options);
+
+/* `TEST(a_name_that_is_a_claim) { ... }`, or `TEST_WITH(name, .repeat = 3) { ... }`. */
+#define TEST(name) TEST_WITH(name, .repeat = 1)
+#define TEST_WITH(name, ...)                                                                       \
+    static void name##_fn(int _i);                                                                 \
+    __attribute__((constructor)) static void name##_register(void)                                 \
+    {                                                                                              \
+        static const TTest test = {#name, name##_fn, __FILE__, __LINE__};                          \
+        test_register(__FILE__, &test, (struct test_options){__VA_ARGS__});                        \
+    }                                                                                              \
+    static void name##_fn(int _i G_GNUC_UNUSED)
+
+#define assert_no_error(error) ck_assert_msg(!(error), "%s", (error) ? (error)->message : "")
+
+#define assert_contains(text, part)                                                                \
+    do {                                                                                           \
+        const char *whole_ = (text);                                                               \
+        ck_assert_msg(strstr(whole_, part), "no \"%s\" in \"%.1500s\"", part, whole_);             \
+    } while (0)
+
+/* The error has this code, and `part` is in its message. */
+#define assert_error(error, wanted, part)                                                          \
+    do {                                                                                           \
+        ck_assert_msg((error) != NULL, "no error, where \"%s\" was expected", part);               \
+        ck_assert_msg((error)->code == (int)(wanted), "code %d: %s", (error)->code,                \
+                      (error)->message);                                                           \
+        assert_contains((error)->message, part);                                                   \
+    } while (0)
+
+#define assert_same_bytes(actual, wanted) test_same_bytes(__FILE__, __LINE__, actual, wanted)
+void test_same_bytes(const char *file, int line, struct cfs_span actual, struct cfs_span wanted);
+
+/* Runs a bash command line (printf-style), which must exit with `status`. Gives its stdout and
+ * stderr together, valid until the test ends. */
+#define sh(...) test_shell(__FILE__, __LINE__, 0, __VA_ARGS__)
+#define sh_fails(status, ...) test_shell(__FILE__, __LINE__, status, __VA_ARGS__)
+const char *test_shell(const char *file, int line, int status, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* These assert success, and their results are valid until the test ends. */
+struct cfs_span test_read(const char *path);
+struct cfs_span test_hex(const char *digits);
+struct cfs_span test_keep(GBytes *bytes); /* takes the reference */
+void test_write(const char *path, struct cfs_span content);
+
+/* The folder of real TED5 sets, from $CARTFS_CORPUS; and the `skip` for tests that read it. */
+const char *test_corpus(void);
+const char *test_needs_corpus(void);
