@@ -8,6 +8,9 @@
 /* The largest file, and the largest zip member, that cartfs reads. */
 #define CFS_IMAGE_LIMIT (64u << 20)
 
+/* What SNES and Mega Drive copiers put in front of a dump. */
+#define CFS_COPIER_HEADER_SIZE 512u
+
 enum cfs_platform {
     CFS_PLATFORM_FLAT, /* any file, taken as it is */
     CFS_PLATFORM_SNES,
