@@ -25,17 +25,13 @@ SAMPLE_SOURCES  := $(filter-out %/main.c,$(call sources,tests/samples))
 SUPPORT_SOURCES := $(call sources,tests/support)
 TEST_SOURCES    := $(filter %_test.c,$(call sources,tests))
 TOOL_SOURCES    := $(filter tests/tools/%,$(TEST_SOURCES))
-CORE            := $(BUILD)/libcartfs.a
+CORE            := $(call objects,$(CORE_SOURCES))
 
 .PHONY: all clean
 all: $(if $(CLI_SOURCES),$(BUILD)/cartfs)
 
 $(BUILD)/cartfs: $(call objects,$(CLI_SOURCES)) $(CORE)
 	$(link)
-
-$(CORE): $(call objects,$(CORE_SOURCES))
-	@rm -f $@
-	@$(AR) rcs $@ $^
 
 $(BUILD)/obj/tests/%.o: SOURCE_FLAGS += $(TEST_FLAGS)
 $(BUILD)/obj/%.o: %.c

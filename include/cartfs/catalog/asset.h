@@ -1,0 +1,121 @@
+/* An asset is one editable thing in a game. Its kind holds the rules that it shares with its like;
+ * the asset itself says where it lies, who points at it and what it holds. */
+#pragma once
+
+#include "cartfs/catalog/shape.h"
+#include "cartfs/codecs/codec.h"
+#include "cartfs/image/address.h"
+
+typedef struct cfs_catalog cfs_catalog;
+typedef struct cfs_edit cfs_edit;
+
+/* What becomes of the bytes that an asset moves away from, given pointers that we may not know. */
+enum cfs_reuse {
+    CFS_REUSE_NONE, /* they are never touched again */
+    CFS_REUSE_SELF, /* only that asset may overwrite them */
+    CFS_REUSE_POOL, /* they become free */
+};
+
+struct cfs_placement {
+    enum cfs_reuse reuse;
+    uint32_t alignment;       /* of the start; 0 is none */
+    uint32_t padding;         /* the stored length is zero-padded to a multiple of this */
+    uint32_t bank_size;       /* it may not cross a multiple of this; 0 is no banks */
+    struct cfs_extent window; /* all of it must lie in here; empty is anywhere */
+    const char *pinned;       /* why it cannot move, as a refusal gives it; NULL if it can */
+};
+
+enum cfs_length {
+    CFS_LENGTH_FIXED,  /* exactly the asset's `size` */
+    CFS_LENGTH_STATED, /* the content says: by a grid's size fields, or through `measure` */
+    CFS_LENGTH_FREE,   /* anything up to `max_size`, so a draft cannot say when it is complete */
+};
+
+/* Another tool's file format that `cartfs put` takes for a kind. */
+struct cfs_exchange {
+    const char *extension; /* without the dot, in lower case */
+    bool (*convert)(const struct cfs_asset *asset, struct cfs_span file, cfs_changes *changes,
+                    GError **error);
+};
+
+/* Every function is optional. Their messages leave out the asset's path, which the caller adds. */
+struct cfs_kind {
+    const char *noun; /* such as "track map" */
+    struct cfs_shape shape;
+    struct cfs_chain chain;
+    struct cfs_placement placement;
+    enum cfs_length length;
+    uint32_t size;     /* if fixed; 0 keeps each asset at the size that it has */
+    uint32_t max_size; /* unless fixed with a `size` */
+    bool is_pointer;   /* bookkeeping: it follows repointing, and views and extract leave it out */
+    const struct cfs_exchange *exchange;
+
+    /* The length that `content` gives itself: more than it has while it is unfinished. */
+    size_t (*measure)(struct cfs_span content);
+
+    /* What will be read back, where several spellings mean the same. Runs before `validate`. */
+    GBytes *(*normalize)(struct cfs_span content, GError **error);
+
+    /* Gets content of a legal length. Refuses what would break the game, and adds a newly
+     * allocated string to `warnings` for what is merely odd. `cartfs check` calls it with the
+     * asset's own content. */
+    bool (*validate)(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                     struct cfs_span content, GPtrArray *warnings, GError **error);
+
+    /* Replaces cfs_store. Gets valid content; whatever it wrote before failing is taken back. */
+    bool (*store)(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
+                  GError **error);
+};
+
+/* A stored pointer to an asset's first byte. */
+struct cfs_site {
+    uint32_t offset;
+    struct cfs_pointer_format format;
+    uint32_t bank_offset; /* unless 0, a 3-byte pointer's top byte lies apart, here */
+};
+
+/* A game's scan fills these in; afterwards they are constant. Strings belong to the catalog. */
+struct cfs_asset {
+    const char *path;
+    const struct cfs_kind *kind;
+    GBytes *content;       /* NULL when damaged */
+    const char *damage;    /* why it does not decode */
+    const char *read_only; /* why it cannot be written safely; NULL if it can */
+
+    struct cfs_extent stored;       /* its bytes in the image, or the first run of them */
+    const struct cfs_asset *host;   /* or else the asset inside whose stored bytes it lies */
+    struct cfs_placement placement; /* the kind's, unless the scan knows better */
+    GArray *sites;                  /* of struct cfs_site; NULL if none. All move together */
+    GPtrArray *links;               /* path prefixes of files that a write may change; or NULL */
+
+    uint32_t size;          /* if its length is fixed */
+    uint16_t width, height; /* of a grid with no size fields */
+    const char *size_path;  /* the "WxH" text asset that resizes such a grid; NULL if none does */
+
+    uint32_t slot;      /* its number in its table */
+    const void *detail; /* whatever else its game's functions need */
+};
+
+/* Empty when damaged. */
+struct cfs_span cfs_asset_content(const struct cfs_asset *asset);
+
+/* The largest content that could ever be legal. */
+size_t cfs_asset_max_size(const struct cfs_asset *asset);
+
+enum cfs_fullness {
+    CFS_FULLNESS_SHORT,
+    CFS_FULLNESS_COMPLETE, /* or longer than it says, which a save will refuse */
+    CFS_FULLNESS_UNKNOWN,
+};
+
+enum cfs_fullness cfs_asset_fullness(const struct cfs_asset *asset, struct cfs_span content);
+
+/* The length that `content` should have; its own if the kind's length is free. */
+size_t cfs_asset_measure(const struct cfs_asset *asset, struct cfs_span content);
+
+/* Checks the length and then the kind's rules, and gives the content as it will read back. */
+GBytes *cfs_asset_accept(const cfs_catalog *catalog, const struct cfs_asset *asset, GBytes *content,
+                         GPtrArray *warnings, GError **error);
+
+/* Whether writing `asset` may change the file at `path`. */
+bool cfs_asset_is_linked(const struct cfs_asset *asset, const char *path);

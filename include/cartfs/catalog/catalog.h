@@ -1,0 +1,85 @@
+/* All that a scan found in an image. It is constant once finished, and rebuilt after each change:
+ * keep paths across a save, never pointers into it. */
+#pragma once
+
+#include "cartfs/catalog/asset.h"
+#include "cartfs/image/image.h"
+
+enum cfs_claim_type {
+    CFS_CLAIM_ASSET,
+    CFS_CLAIM_BOOKKEEPING, /* any save may write it: pointers, thresholds, checksums, marks */
+    CFS_CLAIM_RESERVED,    /* known to be in use by something that is not served */
+};
+
+/* Claimed bytes are never free, and bytes claimed twice are never overwritten. */
+struct cfs_claim {
+    struct cfs_extent extent;
+    enum cfs_claim_type type;
+    const char *label;             /* an asset's path, or a few words */
+    const struct cfs_asset *asset; /* NULL unless the type is CFS_CLAIM_ASSET */
+};
+
+struct cfs_symlink {
+    const char *path;
+    const char *target; /* a file or folder, from the tree's root */
+};
+
+/* A line of pointers/LIST.tsv. */
+struct cfs_pointer_row {
+    const char *list;
+    const char *slot;
+    struct cfs_address address;
+    bool has_target;
+    uint32_t offset;
+    const struct cfs_asset *target; /* NULL if what lies there is not served */
+};
+
+/* A range that the game's notes call free. Only what still holds `filler` and is unclaimed counts,
+ * and only in runs of `min_run` bytes or more. */
+struct cfs_offer {
+    struct cfs_extent extent;
+    uint8_t filler;
+    uint32_t min_run;
+};
+
+/* How part 0 may grow. */
+struct cfs_growth {
+    uint32_t limit;       /* the largest size; 0 if it never grows */
+    uint32_t step;        /* a grown size is a multiple of this; 0 is any */
+    uint8_t filler;       /* for new bytes, and for tagged blocks that are given back */
+    uint32_t tagged_from; /* unless 0: from here on our blocks get RATS tags, and others' hold */
+    const char *advice;   /* what would help when there is no room; optional */
+};
+
+struct cfs_catalog {
+    GPtrArray *assets; /* of struct cfs_asset, in the order found */
+    GArray *symlinks;  /* of struct cfs_symlink */
+    GArray *rows;      /* of struct cfs_pointer_row */
+    GArray *claims;    /* of struct cfs_claim; by offset once finished */
+    GArray *offers;    /* of struct cfs_offer */
+    struct cfs_growth growth;
+    const char *read_only; /* why nothing can be written safely; NULL if something can */
+    const void *detail;    /* whatever else the game's functions need */
+    cfs_extents *claimed;  /* the union of the claims, once finished */
+    struct cfs_catalog_index *index;
+};
+
+void cfs_catalog_free(cfs_catalog *catalog);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_catalog, cfs_catalog_free)
+
+static inline const struct cfs_asset *cfs_catalog_at(const cfs_catalog *catalog, size_t index)
+{
+    return g_ptr_array_index(catalog->assets, index);
+}
+
+/* NULL if there is none. Symlinks are not followed. Also works during a scan. */
+const struct cfs_asset *cfs_catalog_find(const cfs_catalog *catalog, const char *path);
+
+/* How many claims overlap `extent`. */
+size_t cfs_catalog_count_claims(const cfs_catalog *catalog, struct cfs_extent extent);
+
+/* Whether the asset decodes, and nothing else claims any of its `stored` bytes. */
+bool cfs_catalog_is_exclusive(const cfs_catalog *catalog, const struct cfs_asset *asset);
+
+/* The text of pointers/LIST.tsv. */
+GBytes *cfs_catalog_format_list(const cfs_catalog *catalog, const char *list);

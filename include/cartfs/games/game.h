@@ -1,0 +1,50 @@
+/* A game turns an image into a catalog. It is a constant table; only `scan` is required. */
+#pragma once
+
+#include "cartfs/catalog/edit.h"
+#include "cartfs/catalog/report.h"
+#include "cartfs/image/container.h"
+
+/* What the user said about an image. All but `image` may be NULL. */
+struct cfs_request {
+    const char *image;
+    const char *game;
+    const char *profile;
+    const char *head;
+    const char *dictionary;
+};
+
+struct cfs_game {
+    const char *id; /* for --game */
+    const char *name;
+    enum cfs_platform platform;
+
+    /* For a game kept in a set of files: sets the paths of its parts, which the caller frees.
+     * Fails with CFS_ERROR_UNSUPPORTED when the request does not look like such a set. */
+    bool (*locate)(const struct cfs_request *request, char *paths[CFS_PART_COUNT], GError **error);
+
+    /* Whether this is the game, in any region. Cheap, and by structure, so that hacks open. */
+    bool (*probe)(const struct cfs_image *image);
+
+    /* Fails only if nothing can be served, as for another region; damage is marked on assets. It
+     * must take any bytes, since --game skips the probe. */
+    bool (*scan)(const struct cfs_game *game, const struct cfs_image *image, cfs_catalog *catalog,
+                 GError **error);
+
+    /* Brings checksums and size fields up to date after each step that changed something. */
+    void (*seal)(const struct cfs_game *game, cfs_edit *edit);
+
+    /* Makes room by changing the game's code. Every asset must read as before. */
+    bool (*expand)(cfs_edit *edit, GError **error);
+
+    /* Facts for `cartfs info`, and findings for `cartfs check` beyond those of `validate`. Slow
+     * work such as a CRC belongs here, not in the scan. */
+    void (*inspect)(const struct cfs_image *image, const cfs_catalog *catalog,
+                    struct cfs_report *report);
+
+    /* How its levels are drawn. */
+    const struct cfs_art *art;
+};
+
+/* The built-in games, then NULL. */
+extern const struct cfs_game *const cfs_games[];

@@ -1,0 +1,24 @@
+/* What a save did, or would have done. */
+#pragma once
+
+#include "cartfs/base/error.h"
+
+struct cfs_saved {
+    char *path;
+    uint32_t size;                   /* of the content */
+    uint32_t old_stored, new_stored; /* bytes in the image */
+    bool moved;
+};
+
+typedef struct cfs_outcome {
+    GArray *saved;       /* of struct cfs_saved; empty if nothing differed */
+    GPtrArray *warnings; /* of "PATH: text" */
+    GPtrArray *failures; /* of GError, "PATH: reason": one for each change that was refused */
+} cfs_outcome;
+
+cfs_outcome *cfs_outcome_new(void);
+void cfs_outcome_free(cfs_outcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_outcome, cfs_outcome_free)
+
+/* "PATH: 8192 bytes, stored in 1401 (was 1398), moved" */
+char *cfs_saved_describe(const struct cfs_saved *saved);

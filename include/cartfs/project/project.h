@@ -1,0 +1,60 @@
+/* An image on disk, with its sidecar: what every front end opens, reads and saves through. */
+#pragma once
+
+#include "cartfs/catalog/changes.h"
+#include "cartfs/image/file.h"
+#include "cartfs/project/outcome.h"
+#include "cartfs/project/snapshot.h"
+
+typedef struct cfs_project cfs_project;
+
+/* Writes nothing, except to clear up after a save that was killed. It keeps absolute paths, so the
+ * working folder may change afterwards. */
+cfs_project *cfs_project_open(const struct cfs_request *request, const struct cfs_io *io,
+                              GError **error);
+void cfs_project_free(cfs_project *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_project, cfs_project_free)
+
+/* Borrowed until the next refresh, lock or save. It is the same pointer for as long as the image
+ * is the same, so a caller that holds a reference can tell a change by comparing. */
+cfs_snapshot *cfs_project_snapshot(const cfs_project *project);
+
+/* The resolved path of a part's file, or NULL if there is no such part. Borrowed. */
+const char *cfs_project_file(const cfs_project *project, size_t part);
+
+/* The sidecar's path, whether or not it exists yet. Borrowed. */
+const char *cfs_project_sidecar(const cfs_project *project);
+
+/* Reloads if another program changed the files; otherwise it costs one stat a file. When they no
+ * longer open, as in the middle of someone's write, it fails and the last snapshot stays. */
+bool cfs_project_refresh(cfs_project *project, GError **error);
+
+/* Keeps other cartfs processes from saving, and refreshes: for a caller that must look at the
+ * snapshot and save without a gap. Makes the sidecar. Calls nest; hold it briefly. */
+bool cfs_project_lock(cfs_project *project, GError **error);
+void cfs_project_unlock(cfs_project *project);
+
+struct cfs_save_options {
+    uint64_t step;      /* unless 0, consecutive saves with this number are one step of history */
+    bool through_mount; /* refuse a pointer value from which cartfs moved that slot, as stale */
+    bool dry_run;
+};
+
+/* Saves all of `changes` or none, and returns once that is on disk. Content that an asset already
+ * has changes nothing. `error` gets the first failure, as "PATH: reason"; `outcome` gets all. */
+bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
+                      struct cfs_save_options options, cfs_outcome *outcome, GError **error);
+
+/* Saves the game's `expand` as one step. */
+bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **error);
+
+enum cfs_keeping {
+    CFS_KEEP_REFUSED,
+    CFS_KEEP_SCRATCH,
+};
+
+/* Keeps bytes that did not reach the image, durably and with the reason, and returns the absolute
+ * path of the copy. It goes into the sidecar or, if that cannot be written, under the user's state
+ * folder. Keeping the same bytes for the same path again gives the same copy. */
+char *cfs_project_keep(cfs_project *project, enum cfs_keeping keeping, const char *path,
+                       struct cfs_span content, const char *reason, GError **error);

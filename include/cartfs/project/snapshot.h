@@ -1,0 +1,18 @@
+/* An image at one moment, with its catalog. Constant and reference-counted. */
+#pragma once
+
+#include "cartfs/games/game.h"
+
+typedef struct cfs_snapshot {
+    const struct cfs_game *game; /* borrowed: it lasts as long as the project */
+    struct cfs_image image;
+    GBytes *parts[CFS_PART_COUNT]; /* the memory behind `image`; NULL for a part that is absent */
+    cfs_catalog *catalog;
+} cfs_snapshot;
+
+/* Scans the parts, to which it takes references of its own. */
+cfs_snapshot *cfs_snapshot_new(const struct cfs_game *game, GBytes *const parts[CFS_PART_COUNT],
+                               const char *const names[CFS_PART_COUNT], GError **error);
+cfs_snapshot *cfs_snapshot_ref(cfs_snapshot *snapshot);
+void cfs_snapshot_unref(cfs_snapshot *snapshot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_snapshot, cfs_snapshot_unref)
