@@ -1,6 +1,8 @@
 /* What a save did, or would have done. */
 #pragma once
 
+#include <stdint.h>
+
 #include "cartfs/base/error.h"
 
 struct cfs_saved {
