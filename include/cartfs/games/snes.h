@@ -1,0 +1,10 @@
+/* What every SNES game does about its cartridge header. */
+#pragma once
+
+#include "cartfs/catalog/edit.h"
+
+/* Claims the size byte and the checksum pair as bookkeeping. */
+void cfs_snes_claim_header(cfs_catalog *catalog, enum cfs_mapping mapping);
+
+/* Brings those three fields up to date. The image must be long enough to hold its header. */
+void cfs_snes_seal(cfs_edit *edit, enum cfs_mapping mapping);
