@@ -1,0 +1,119 @@
+/* Works from the end of the input to its start. The best length within a band is a range minimum
+ * over the costs already known, which a sparse table answers in two reads. */
+#include "cartfs/codecs/parser.h"
+
+/* A cost in the high half and a position in the low half, so that one comparison also breaks ties.
+ * The position is inverted when the longest step should win. */
+typedef uint64_t ranked_cost;
+
+#define COST_UNIT ((ranked_cost)1 << 32)
+#define UNREACHED UINT64_MAX
+
+/* Level k of a position's row is the least of the 2^k costs from that position on. Only the rows
+ * that the longest command can reach are kept, in a ring. */
+struct minima {
+    ranked_cost *rows;
+    size_t ring_mask;
+    unsigned levels;
+};
+
+static unsigned floor_log2(size_t value)
+{
+    return g_bit_storage(value) - 1;
+}
+
+/* A table for the commands that carry their units, or for those that do not. */
+static struct minima minima_new(const struct cfs_command *commands, size_t count,
+                                bool carries_units)
+{
+    size_t longest = 1;
+    size_t widest = 1;
+    for (size_t i = 0; i < count; i++) {
+        for (const struct cfs_band *band = commands[i].bands; band->shortest; band++) {
+            if (commands[i].carries_units == carries_units) {
+                longest = MAX(longest, band->longest);
+                widest = MAX(widest, band->longest - band->shortest + 1U);
+            }
+        }
+    }
+    size_t ring = (size_t)1 << g_bit_storage(longest);
+    unsigned levels = floor_log2(widest) + 1;
+    return (struct minima){g_new0(ranked_cost, ring * levels), ring - 1, levels};
+}
+
+static inline ranked_cost *minima_row(struct minima minima, size_t at)
+{
+    return minima.rows + (at & minima.ring_mask) * minima.levels;
+}
+
+/* Levels that span past the end of the input are meaningless, and never asked for. */
+static inline void minima_prepend(struct minima minima, size_t at, ranked_cost cost)
+{
+    ranked_cost *row = minima_row(minima, at);
+    row[0] = cost;
+    for (size_t level = 1, half = 1; level < minima.levels; level++, half *= 2) {
+        ranked_cost second_half = minima_row(minima, at + half)[level - 1];
+        cost = MIN(cost, second_half);
+        row[level] = cost;
+    }
+}
+
+static inline ranked_cost minima_least(struct minima minima, size_t first, size_t last)
+{
+    unsigned level = floor_log2(last - first + 1);
+    ranked_cost front = minima_row(minima, first)[level];
+    ranked_cost back = minima_row(minima, last + 1 - ((size_t)1 << level))[level];
+    return MIN(front, back);
+}
+
+/* The cheapest entry that a command leads to from `at`, with its band's price added. */
+static inline ranked_cost cheapest_landing(struct minima minima, const struct cfs_band *band,
+                                           size_t at, size_t reach)
+{
+    ranked_cost best = UNREACHED;
+    for (; band->shortest && band->shortest <= reach; band++) {
+        ranked_cost cost =
+            minima_least(minima, at + band->shortest, at + MIN(band->longest, reach));
+        best = MIN(best, cost + band->price * COST_UNIT);
+    }
+    return best;
+}
+
+struct cfs_step *cfs_parse(const struct cfs_command *commands, size_t command_count, size_t size,
+                           enum cfs_ties ties)
+{
+    /* `sloped` holds cost + position, which makes a price per unit the same for every length. */
+    struct minima flat = minima_new(commands, command_count, false);
+    struct minima sloped = minima_new(commands, command_count, true);
+    uint32_t inversion = ties == CFS_TIES_LONGEST ? UINT32_MAX : 0;
+    struct cfs_step *steps = g_new(struct cfs_step, size);
+
+    ranked_cost best = 0;
+    for (size_t at = size; at-- > 0;) {
+        ranked_cost next = (best & ~(COST_UNIT - 1)) | ((at + 1) ^ inversion);
+        minima_prepend(flat, at + 1, next);
+        minima_prepend(sloped, at + 1, next + (at + 1) * COST_UNIT);
+
+        best = UNREACHED;
+        size_t chosen = 0;
+        for (size_t i = 0; i < command_count; i++) {
+            const struct cfs_command *command = &commands[i];
+            size_t reach = command->reach ? MIN(command->reach[at], size - at) : size - at;
+            if (reach < command->bands->shortest) {
+                continue;
+            }
+            ranked_cost cost = command->operand_price * COST_UNIT;
+            cost += command->carries_units
+                        ? cheapest_landing(sloped, command->bands, at, reach) - at * COST_UNIT
+                        : cheapest_landing(flat, command->bands, at, reach);
+            chosen = cost < best ? i : chosen;
+            best = MIN(best, cost);
+        }
+        g_assert(best != UNREACHED);
+        size_t landing = (uint32_t)best ^ inversion;
+        steps[at] = (struct cfs_step){(uint16_t)chosen, (uint16_t)(landing - at)};
+    }
+    g_free(flat.rows);
+    g_free(sloped.rows);
+    return steps;
+}
