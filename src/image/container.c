@@ -25,10 +25,8 @@ struct cfs_container {
 const char *cfs_platform_name(enum cfs_platform platform)
 {
     static const char *const names[] = {
-        [CFS_PLATFORM_FLAT] = "flat file",
-        [CFS_PLATFORM_SNES] = "SNES",
-        [CFS_PLATFORM_GBA] = "Game Boy Advance",
-        [CFS_PLATFORM_MEGA_DRIVE] = "Mega Drive",
+        [CFS_PLATFORM_FLAT] = "flat file",       [CFS_PLATFORM_SNES] = "SNES",
+        [CFS_PLATFORM_GBA] = "Game Boy Advance", [CFS_PLATFORM_MEGA_DRIVE] = "Mega Drive",
         [CFS_PLATFORM_DETECT] = "unknown",
     };
     return names[platform];
@@ -132,6 +130,15 @@ cfs_container *cfs_container_unwrap(GBytes *file, enum cfs_platform platform, GB
     }
     *image = take_off_form(container, dump);
     return g_steal_pointer(&container);
+}
+
+cfs_container *cfs_container_unzip(GBytes *file, GBytes **dump, GError **error)
+{
+    g_autoptr(cfs_container) container = g_new0(cfs_container, 1);
+    container->platform = CFS_PLATFORM_DETECT;
+    *dump = take_off_archive(container, file, error);
+    container->platform = CFS_PLATFORM_FLAT;
+    return *dump ? g_steal_pointer(&container) : NULL;
 }
 
 static GBytes *put_on_header(const cfs_container *container, struct cfs_span image)

@@ -28,6 +28,9 @@ typedef struct cfs_container cfs_container;
 cfs_container *cfs_container_unwrap(GBytes *file, enum cfs_platform platform, GBytes **image,
                                     GError **error);
 
+/* Takes off only a zip, if there is one. `*dump` keeps its copier header and its byte order. */
+cfs_container *cfs_container_unzip(GBytes *file, GBytes **dump, GError **error);
+
 /* The file for `image`, in the form in which it came. A plain file shares the image's memory. */
 GBytes *cfs_container_wrap(const cfs_container *container, GBytes *image, GError **error);
 
