@@ -61,18 +61,20 @@ static GBytes *encode_outer(const struct cfs_chain *chain, struct cfs_span plain
 GBytes *cfs_chain_encode(const struct cfs_chain *chain, struct cfs_span plain, size_t *inner_size,
                          GError **error)
 {
-    g_autoptr(GBytes) inner =
-        chain->inner ? chain->inner->encode(&chain->options, plain, error) : cfs_span_copy(plain);
-    if (!inner) {
-        return NULL;
+    g_autoptr(GBytes) inner = NULL;
+    if (chain->inner) {
+        inner = chain->inner->encode(&chain->options, plain, error);
+        if (!inner) {
+            return NULL;
+        }
     }
-    size_t size = g_bytes_get_size(inner);
+    size_t size = inner ? g_bytes_get_size(inner) : plain.size;
     if (inner_size) {
         *inner_size = size;
     }
-    if (!chain->inner) {
+    if (!inner) {
         return chain->outer ? chain->outer->encode(&chain->options, plain, error)
-                            : g_steal_pointer(&inner);
+                            : cfs_span_copy(plain);
     }
     if (size > chain->inner_limit) {
         cfs_error_set(error, CFS_ERROR_INVALID,

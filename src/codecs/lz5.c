@@ -23,6 +23,7 @@ enum {
     LONGEST_SHORT = 32,
     LONGEST_WRITTEN = 1023,
     RELATIVE_WINDOW = 255,
+    MAX_SOURCE_HOPS = 32,    /* keeps the time linear */
     LARGEST_PLAIN = 0x10000, /* positions are 16 bits */
 };
 
@@ -117,8 +118,8 @@ static uint16_t *pattern_reach(struct cfs_span plain, size_t period, uint8_t ste
 }
 
 /* The inverted copies are left out: Epic Edit rejects one, and neither is known to work outside
- * the US release. */
-static const enum kind written_kinds[] = {LITERAL, FILL, PAIR, RAMP, RELATIVE, ABSOLUTE};
+ * the US release. Ties go by this order, which leaves the most for a second layer to find. */
+static const enum kind written_kinds[] = {LITERAL, RELATIVE, FILL, PAIR, RAMP, ABSOLUTE};
 
 static struct cfs_step *parse(struct cfs_span plain, const cfs_matches *absolute,
                               const cfs_matches *relative, enum cfs_ties ties)
@@ -156,6 +157,17 @@ static void append_header(GByteArray *out, enum kind kind, uint32_t length)
     }
 }
 
+/* Follows a source back to its own source while that matches too. Equal bytes then tend to get
+ * equal commands, which a second layer can pack. */
+static uint32_t early_source(const cfs_matches *matches, size_t at, size_t length)
+{
+    uint32_t source = matches->source[at];
+    for (int hops = 0; hops < MAX_SOURCE_HOPS && matches->length[source] >= length; hops++) {
+        source = matches->source[source];
+    }
+    return source;
+}
+
 static GBytes *encode_with_ties(struct cfs_span plain, enum cfs_ties ties, GError **error)
 {
     if (!cfs_stream_check_plain(NAME, plain, LARGEST_PLAIN, error)) {
@@ -173,7 +185,7 @@ static GBytes *encode_with_ties(struct cfs_span plain, enum cfs_ties ties, GErro
         enum kind kind = written_kinds[steps[at].command];
         append_header(out, kind, steps[at].length);
         if (kind == ABSOLUTE) {
-            cfs_append_int(out, 2, CFS_LITTLE_ENDIAN, absolute->source[at]);
+            cfs_append_int(out, 2, CFS_LITTLE_ENDIAN, early_source(absolute, at, steps[at].length));
         } else if (kind == RELATIVE) {
             cfs_append_int(out, 1, CFS_LITTLE_ENDIAN, at - relative->source[at]);
         } else {

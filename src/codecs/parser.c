@@ -106,8 +106,10 @@ struct cfs_step *cfs_parse(const struct cfs_command *commands, size_t command_co
             cost += command->carries_units
                         ? cheapest_landing(sloped, command->bands, at, reach) - at * COST_UNIT
                         : cheapest_landing(flat, command->bands, at, reach);
-            chosen = cost < best ? i : chosen;
-            best = MIN(best, cost);
+            if (cost / COST_UNIT < best / COST_UNIT) {
+                chosen = i;
+                best = cost;
+            }
         }
         g_assert(best != UNREACHED);
         size_t landing = (uint32_t)best ^ inversion;

@@ -18,7 +18,7 @@ struct cfs_command {
     bool carries_units;           /* each unit that it covers costs 1 more */
 };
 
-/* Which length to take among equally cheap ones. After that the earlier command wins. */
+/* Among equally cheap steps the earlier command wins; this says which of its lengths does. */
 enum cfs_ties {
     CFS_TIES_LONGEST,
     CFS_TIES_SHORTEST,
