@@ -1,6 +1,4 @@
-#include "cartfs/codecs/codec.h"
-
-#include "support/test.h"
+#include "codecs/trial.h"
 
 struct vector {
     const char *name;
@@ -10,19 +8,11 @@ struct vector {
     bool is_damaged;
 };
 
-static struct cfs_span toy_dictionary(void)
-{
-    GByteArray *nodes = g_byte_array_new();
-    cfs_append_fill(nodes, 0, 252 * 4);
-    cfs_append(nodes, test_hex("cd00ab00 0100fc01 0000fd01"));
-    return test_keep(g_byte_array_free_to_bytes(nodes));
-}
-
 /* A file is named after its codec, except that in ted5.tsv each vector is. */
 static struct cfs_chain chain_for(const char *file, const char *name)
 {
     struct cfs_chain chain = {.outer = cfs_codec_find(file), .inner_limit = UINT16_MAX};
-    chain.options = (struct cfs_codec_options){0xabcd, toy_dictionary()};
+    chain.options = (struct cfs_codec_options){0xabcd, trial_toy_dictionary()};
     if (g_str_has_prefix(name, "track_twice")) {
         chain.inner = &cfs_codec_lz5;
     } else if (g_str_has_prefix(name, "plane_carmack_rlew")) {
@@ -130,9 +120,10 @@ TEST(every_truncation_of_every_vector_is_damage)
 static void check_limit(const struct vector *vector)
 {
     size_t size = vector->plain.size;
+    bool is_odd = g_str_has_prefix(vector->name, "carmack_odd"); /* it states one byte more */
     if (size > 0) {
         ck_assert_msg(is_refused(vector, vector->stream, size - 1), "%s passes", vector->name);
-        ck_assert_msg(!is_refused(vector, vector->stream, size + 1), "%s fails", vector->name);
+        ck_assert_msg(!is_refused(vector, vector->stream, size + is_odd), "%s fails", vector->name);
     }
 }
 
@@ -155,4 +146,27 @@ static void check_encoding(const struct vector *vector)
 TEST(every_vector_survives_encoding)
 {
     for_each_vector(check_encoding);
+}
+
+/* The sanitizers do most of the judging here. */
+static void check_flipped_bits(const struct vector *vector)
+{
+    g_autofree uint8_t *stream = g_memdup2(vector->stream.data, vector->stream.size);
+    size_t faults = 0;
+    for (size_t bit = 0; bit < 8 * MIN(vector->stream.size, 48); bit++) {
+        stream[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        g_autoptr(GError) error = NULL;
+        size_t used = 0;
+        g_autoptr(GBytes) plain = cfs_chain_decode(
+            &vector->chain, (struct cfs_span){stream, vector->stream.size}, 5000, &used, &error);
+        faults +=
+            plain ? error || used > vector->stream.size || g_bytes_get_size(plain) > 5000 : !error;
+        stream[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    }
+    ck_assert_msg(faults == 0, "%s", vector->name);
+}
+
+TEST(a_flipped_bit_gives_an_error_or_a_result_within_bounds)
+{
+    for_each_vector(check_flipped_bits);
 }
