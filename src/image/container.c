@@ -49,15 +49,16 @@ static bool is_rom(struct cfs_span dump)
     return detect(dump) != CFS_PLATFORM_FLAT;
 }
 
-static GBytes *take_off_archive(cfs_container *container, GBytes *file, GError **error)
+static GBytes *take_off_archive(cfs_container *container, GBytes *file, enum cfs_platform platform,
+                                GError **error)
 {
     struct cfs_span bytes = cfs_span_of(file);
-    if (container->platform == CFS_PLATFORM_FLAT) {
+    if (platform == CFS_PLATFORM_FLAT) {
         return g_bytes_ref(file);
     }
     if (cfs_zip_recognise(bytes)) {
         container->archive = g_bytes_ref(file);
-        return cfs_zip_extract_rom(bytes, is_rom, container->platform != CFS_PLATFORM_DETECT,
+        return cfs_zip_extract_rom(bytes, is_rom, platform != CFS_PLATFORM_DETECT,
                                    &container->member, error);
     }
     bool rar = cfs_span_matches(bytes, 0, CFS_SPAN_TEXT("Rar!\x1A\x07"));
@@ -117,14 +118,11 @@ cfs_container *cfs_container_unwrap(GBytes *file, enum cfs_platform platform, GB
                                     GError **error)
 {
     g_autoptr(cfs_container) container = g_new0(cfs_container, 1);
-    container->platform = platform;
-    g_autoptr(GBytes) dump = take_off_archive(container, file, error);
+    g_autoptr(GBytes) dump = take_off_archive(container, file, platform, error);
     if (!dump) {
         return NULL;
     }
-    if (platform == CFS_PLATFORM_DETECT) {
-        container->platform = detect(cfs_span_of(dump));
-    }
+    container->platform = platform == CFS_PLATFORM_DETECT ? detect(cfs_span_of(dump)) : platform;
     if (!find_form(container->platform, cfs_span_of(dump), &container->form, error)) {
         return NULL;
     }
@@ -135,8 +133,7 @@ cfs_container *cfs_container_unwrap(GBytes *file, enum cfs_platform platform, GB
 cfs_container *cfs_container_unzip(GBytes *file, GBytes **dump, GError **error)
 {
     g_autoptr(cfs_container) container = g_new0(cfs_container, 1);
-    container->platform = CFS_PLATFORM_DETECT;
-    *dump = take_off_archive(container, file, error);
+    *dump = take_off_archive(container, file, CFS_PLATFORM_DETECT, error);
     container->platform = CFS_PLATFORM_FLAT;
     return *dump ? g_steal_pointer(&container) : NULL;
 }

@@ -47,8 +47,11 @@ static bool names_console_swapped(struct cfs_span image)
 /* `even` is where the bytes of even addresses start; those of odd ones come first. */
 static bool names_console_interleaved(struct cfs_span halves, size_t even)
 {
-    return cfs_span_matches(halves, CFS_MEGA_DRIVE_CONSOLE / 2, CFS_SPAN_TEXT("EA")) &&
-           cfs_span_matches(halves, even + CFS_MEGA_DRIVE_CONSOLE / 2, CFS_SPAN_TEXT("SG"));
+    uint8_t head[CFS_MEGA_DRIVE_HEADER_END];
+    for (size_t at = 0; at < sizeof head; at++) {
+        head[at] = cfs_span_u8(halves, (at % 2 ? 0 : even) + at / 2);
+    }
+    return names_console(CFS_SPAN(head));
 }
 
 static struct cfs_span after_header(struct cfs_span file)

@@ -236,5 +236,13 @@ GBytes *cfs_zip_replace(struct cfs_span archive, uint64_t index, struct cfs_span
         zip_discard(zip); /* a close that fails frees nothing */
         return NULL;
     }
-    return read_storage(storage, error);
+    g_autoptr(GBytes) rebuilt = read_storage(storage, error);
+    if (rebuilt && g_bytes_get_size(rebuilt) > CFS_IMAGE_LIMIT) {
+        cfs_error_set(error, CFS_ERROR_NO_SPACE,
+                      "the zip would grow past the %u MiB that cartfs can open again; unpack it "
+                      "and work on the ROM itself",
+                      CFS_IMAGE_LIMIT >> 20);
+        return NULL;
+    }
+    return g_steal_pointer(&rebuilt);
 }

@@ -1,0 +1,91 @@
+#include "cartfs/image/address.h"
+
+#include "support/test.h"
+
+#define NOT_ROM UINT32_MAX
+#define FORMAT(width, mapping, base)                                                               \
+    {                                                                                              \
+        width, CFS_LITTLE_ENDIAN, CFS_MAPPING_##mapping, base                                      \
+    }
+
+static uint32_t resolve(struct cfs_pointer_format format, uint32_t stored)
+{
+    uint32_t offset = 0;
+    return cfs_pointer_resolve(format, (struct cfs_address){stored}, &offset) ? offset : NOT_ROM;
+}
+
+TEST(an_address_leads_to_its_offset_or_is_not_rom)
+{
+    static const struct {
+        struct cfs_pointer_format format;
+        uint32_t stored, offset;
+    } cases[] = {
+        {FORMAT(3, LOROM, 0), 0x008000, 0},
+        {FORMAT(3, LOROM, 0), 0x81ABCD, 0xABCD},
+        {FORMAT(3, LOROM, 0), 0xFFFFFF, 0x3FFFFF},
+        {FORMAT(3, LOROM, 0), 0x807FFF, NOT_ROM},
+        {FORMAT(3, LOROM, 0), 0x700000, NOT_ROM},
+        {FORMAT(3, LOROM, 0), 0x7E8000, NOT_ROM},
+        {FORMAT(3, HIROM, 0), 0xC00000, 0},
+        {FORMAT(3, HIROM, 0), 0x848000, 0x48000},
+        {FORMAT(3, HIROM, 0), 0x401234, 0x1234},
+        {FORMAT(3, HIROM, 0), 0x847FFF, NOT_ROM},
+        {FORMAT(3, HIROM, 0), 0x7FFFFF, NOT_ROM},
+        {FORMAT(4, HIROM, 0), 0x1C00000, NOT_ROM},
+        {FORMAT(2, HIROM, 0xC60000), 0x1234, 0x61234},
+        {FORMAT(4, GBA, 0), 0x09FFFFFF, 0x1FFFFFF},
+        {FORMAT(4, GBA, 0), 0x0A000000, NOT_ROM},
+        {FORMAT(4, GBA, 0), 0, NOT_ROM},
+        {FORMAT(2, FLAT, 0x100), 5, 0x105},
+        {FORMAT(4, FLAT, 0x100), 0xFFFFFF80, NOT_ROM},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        uint32_t offset = resolve(cases[i].format, cases[i].stored);
+        ck_assert_msg(offset == cases[i].offset, "case %zu gives %x", i, offset);
+    }
+}
+
+static const struct {
+    struct cfs_pointer_format format;
+    struct cfs_extent reach;
+} reaches[] = {
+    {FORMAT(3, LOROM, 0), {0, 0x400000}},
+    {FORMAT(2, LOROM, 0x820000), {0x10000, 0x8000}},
+    {FORMAT(2, LOROM, 0x80C000), {0x4000, 0x8000}},
+    {FORMAT(3, HIROM, 0), {0, 0x400000}},
+    {FORMAT(3, HIROM, 0xC00000), {0, 0x400000}},
+    {FORMAT(2, HIROM, 0xC60000), {0x60000, 0x10000}},
+    {FORMAT(2, HIROM, 0x810000), {0x18000, 0x8000}},
+    {FORMAT(2, HIROM, 0x7E0000), {0, 0}},
+    {FORMAT(4, GBA, 0), {0, 0x2000000}},
+    {FORMAT(2, GBA, 0x08001000), {0x1000, 0x10000}},
+    {FORMAT(2, GBA, 0), {0, 0}},
+    {FORMAT(1, FLAT, 0x40), {0x40, 0x100}},
+    {FORMAT(4, FLAT, 0), {0, UINT32_MAX}},
+};
+
+TEST_WITH(every_offset_in_reach_encodes_and_resolves_again, .repeat = G_N_ELEMENTS(reaches))
+{
+    struct cfs_pointer_format format = reaches[_i].format;
+    struct cfs_extent reach = cfs_pointer_reach(format);
+    ck_assert_uint_eq(reach.offset, reaches[_i].reach.offset);
+    ck_assert_uint_eq(reach.length, reaches[_i].reach.length);
+    for (uint64_t step = 0; reach.length > 0 && step <= 300; step++) {
+        uint32_t offset = reach.offset + (uint32_t)((reach.length - 1) * step / 300);
+        uint64_t stored = cfs_pointer_encode(format, offset, (struct cfs_address){0}).value;
+        ck_assert_uint_eq(stored >> 8 * format.width, 0);
+        ck_assert_uint_eq(resolve(format, (uint32_t)stored), offset);
+    }
+}
+
+TEST(a_long_pointer_gets_the_bank_that_its_mapping_calls_for)
+{
+    struct cfs_pointer_format low = FORMAT(3, LOROM, 0);
+    struct cfs_pointer_format high = FORMAT(3, HIROM, 0);
+    struct cfs_address slow = {0x018000};
+    struct cfs_address fast = {0x818000};
+    ck_assert_uint_eq(cfs_pointer_encode(low, 0x10001, slow).value, 0x028001);
+    ck_assert_uint_eq(cfs_pointer_encode(low, 0x10001, fast).value, 0x828001);
+    ck_assert_uint_eq(cfs_pointer_encode(low, 0x3F0000, slow).value, 0xFE8000);
+    ck_assert_uint_eq(cfs_pointer_encode(high, 0x88000, fast).value, 0xC88000);
+}
