@@ -47,7 +47,7 @@ static bool double_depth(cfs_suffixes *suffixes, uint32_t depth)
     uint32_t count = (uint32_t)suffixes->count;
     g_autofree uint32_t *old_position = suffixes->position;
     g_autofree uint32_t *old_rank = suffixes->rank;
-    uint32_t *position = suffixes->position = g_new(uint32_t, count);
+    uint32_t *position = suffixes->position = g_new0(uint32_t, count);
     uint32_t *rank = suffixes->rank = g_new0(uint32_t, count);
 
     /* Each group fills in the order of its second halves; `rank` counts its members meanwhile. */
@@ -81,7 +81,7 @@ cfs_suffixes *cfs_suffixes_new(struct cfs_span text, size_t unit, uint16_t longe
     size_t count = text.size / unit;
     cfs_suffixes *suffixes = g_new(cfs_suffixes, 1);
     *suffixes = (cfs_suffixes){
-        text.data, unit, count, longest, g_new(uint32_t, count), g_new(uint32_t, count)};
+        text.data, unit, count, longest, g_new0(uint32_t, count), g_new0(uint32_t, count)};
     sort_by_first_unit(suffixes);
     uint32_t depth = 1;
     while (depth < MIN(longest, count) && double_depth(suffixes, depth)) {
