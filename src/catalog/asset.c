@@ -1,0 +1,95 @@
+#include "cartfs/catalog/asset.h"
+
+struct cfs_span cfs_asset_content(const struct cfs_asset *asset)
+{
+    return asset->content ? cfs_span_of(asset->content) : (struct cfs_span){NULL, 0};
+}
+
+size_t cfs_asset_max_size(const struct cfs_asset *asset)
+{
+    return asset->kind->length == CFS_LENGTH_FIXED ? asset->size : asset->kind->max_size;
+}
+
+static size_t measure_grid(const struct cfs_asset *asset, struct cfs_span content)
+{
+    struct cfs_grid grid = cfs_grid_of(asset, content);
+    uint64_t cells = MIN((uint64_t)grid.width * grid.height, UINT32_MAX / 8);
+    return 2U * grid.shape->size_width + (size_t)cells * grid.shape->cell_width;
+}
+
+size_t cfs_asset_measure(const struct cfs_asset *asset, struct cfs_span content)
+{
+    const struct cfs_kind *kind = asset->kind;
+    if (kind->length == CFS_LENGTH_STATED) {
+        return kind->measure ? kind->measure(content) : measure_grid(asset, content);
+    }
+    return kind->length == CFS_LENGTH_FIXED ? asset->size : content.size;
+}
+
+enum cfs_fullness cfs_asset_fullness(const struct cfs_asset *asset, struct cfs_span content)
+{
+    if (asset->kind->length == CFS_LENGTH_FREE) {
+        return CFS_FULLNESS_UNKNOWN;
+    }
+    return content.size < cfs_asset_measure(asset, content) ? CFS_FULLNESS_SHORT
+                                                            : CFS_FULLNESS_COMPLETE;
+}
+
+static bool check_length(const struct cfs_asset *asset, struct cfs_span content, GError **error)
+{
+    const char *noun = asset->kind->noun;
+    if (content.size > cfs_asset_max_size(asset)) {
+        return cfs_fail(error, CFS_ERROR_TOO_BIG,
+                        "%zu bytes, but this %s holds at most %zu; shorten it", content.size, noun,
+                        cfs_asset_max_size(asset));
+    }
+    size_t wanted = cfs_asset_measure(asset, content);
+    if (content.size == wanted) {
+        return true;
+    }
+    if (asset->kind->length == CFS_LENGTH_FIXED) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "%zu bytes, but this %s must have exactly %zu; write the whole file",
+                        content.size, noun, wanted);
+    }
+    if (asset->kind->shape.type == CFS_SHAPE_GRID && !asset->kind->measure) {
+        struct cfs_grid grid = cfs_grid_of(asset, content);
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "%zu bytes, but a %ux%u %s has %zu; make the size and the cells agree",
+                        content.size, grid.width, grid.height, noun, wanted);
+    }
+    if (content.size < wanted) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "this %s has not ended after its %zu bytes; complete it, with its end mark",
+                        noun, content.size);
+    }
+    return cfs_fail(error, CFS_ERROR_INVALID,
+                    "%zu bytes, but this %s ends after %zu; remove the rest or move its end mark",
+                    content.size, noun, wanted);
+}
+
+GBytes *cfs_asset_accept(const cfs_catalog *catalog, const struct cfs_asset *asset, GBytes *content,
+                         GPtrArray *warnings, GError **error)
+{
+    const struct cfs_kind *kind = asset->kind;
+    if (!check_length(asset, cfs_span_of(content), error)) {
+        return NULL;
+    }
+    g_autoptr(GBytes) normal =
+        kind->normalize ? kind->normalize(cfs_span_of(content), error) : g_bytes_ref(content);
+    if (!normal ||
+        (kind->validate && !kind->validate(catalog, asset, cfs_span_of(normal), warnings, error))) {
+        return NULL;
+    }
+    return g_steal_pointer(&normal);
+}
+
+bool cfs_asset_is_linked(const struct cfs_asset *asset, const char *path)
+{
+    for (guint i = 0; asset->links && i < asset->links->len; i++) {
+        if (g_str_has_prefix(path, asset->links->pdata[i])) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,281 @@
+#include "cartfs/catalog/scan.h"
+
+#include "cartfs/catalog/index.h"
+
+static const struct cfs_kind plain_pointer = {.noun = "pointer entry", .is_pointer = true};
+
+static void free_asset(gpointer data)
+{
+    struct cfs_asset *asset = data;
+    g_clear_pointer(&asset->content, g_bytes_unref);
+    g_clear_pointer(&asset->sites, g_array_unref);
+    g_clear_pointer(&asset->links, g_ptr_array_unref);
+    g_free(asset);
+}
+
+cfs_catalog *cfs_scan_begin(void)
+{
+    cfs_catalog *catalog = g_new0(cfs_catalog, 1);
+    catalog->assets = g_ptr_array_new_with_free_func(free_asset);
+    catalog->symlinks = g_array_new(FALSE, FALSE, sizeof(struct cfs_symlink));
+    catalog->rows = g_array_new(FALSE, FALSE, sizeof(struct cfs_pointer_row));
+    catalog->claims = g_array_new(FALSE, FALSE, sizeof(struct cfs_claim));
+    catalog->offers = g_array_new(FALSE, FALSE, sizeof(struct cfs_offer));
+    catalog->claimed = cfs_extents_new();
+    catalog->index = g_new0(struct cfs_catalog_index, 1);
+    catalog->index->by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    catalog->index->claim_ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    catalog->index->memory = g_ptr_array_new_with_free_func(g_free);
+    return catalog;
+}
+
+static int by_value(gconstpointer a, gconstpointer b)
+{
+    uint32_t left = *(const uint32_t *)a;
+    uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+static int by_offset(gconstpointer a, gconstpointer b)
+{
+    return by_value(&((const struct cfs_claim *)a)->extent.offset,
+                    &((const struct cfs_claim *)b)->extent.offset);
+}
+
+void cfs_scan_finish(cfs_catalog *catalog)
+{
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        cfs_scan_extent(catalog, asset, asset->stored);
+    }
+    g_array_sort(catalog->claims, by_offset);
+    for (guint i = 0; i < catalog->claims->len; i++) {
+        struct cfs_extent extent = g_array_index(catalog->claims, struct cfs_claim, i).extent;
+        uint32_t end = cfs_extent_end(extent);
+        g_array_append_val(catalog->index->claim_ends, end);
+        cfs_extents_add(catalog->claimed, extent);
+    }
+    g_array_sort(catalog->index->claim_ends, by_value);
+}
+
+const char *cfs_scan_text(cfs_catalog *catalog, const char *format, ...)
+{
+    char buffer[128];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = g_vsnprintf(buffer, sizeof buffer, format, arguments);
+    va_end(arguments);
+
+    /* Scans make thousands of short strings, and g_strdup_vprintf is several times slower. */
+    va_start(arguments, format);
+    char *text =
+        length < (int)sizeof buffer ? g_strdup(buffer) : g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(catalog->index->memory, text);
+    return text;
+}
+
+void *cfs_scan_allocate(cfs_catalog *catalog, size_t size)
+{
+    void *memory = g_malloc0(size);
+    g_ptr_array_add(catalog->index->memory, memory);
+    return memory;
+}
+
+struct cfs_asset *cfs_scan_asset(cfs_catalog *catalog, const char *path,
+                                 const struct cfs_kind *kind)
+{
+    struct cfs_asset *asset = g_new(struct cfs_asset, 1);
+    *asset = (struct cfs_asset){
+        .path = path,
+        .kind = kind,
+        .placement = kind->placement,
+        .size = kind->size,
+        .width = kind->shape.grid.width,
+        .height = kind->shape.grid.height,
+    };
+    g_ptr_array_add(catalog->assets, asset);
+    bool is_new = g_hash_table_insert(catalog->index->by_path, (gpointer)path, asset);
+    g_assert(is_new);
+    return asset;
+}
+
+void cfs_scan_content(cfs_catalog *catalog, struct cfs_asset *asset, GBytes *content)
+{
+    catalog->index->unpacked += g_bytes_get_size(content);
+    if (catalog->index->unpacked > CFS_CATALOG_LIMIT) {
+        g_bytes_unref(content);
+        cfs_scan_damage(asset, "the image unpacks to more than the 256 MiB that cartfs serves");
+        return;
+    }
+    asset->content = content;
+    if (asset->kind->length == CFS_LENGTH_FIXED && asset->size == 0) {
+        asset->size = (uint32_t)g_bytes_get_size(content);
+    }
+}
+
+void cfs_scan_damage(struct cfs_asset *asset, const char *reason)
+{
+    g_clear_pointer(&asset->content, g_bytes_unref);
+    asset->damage = reason;
+    if (asset->kind->length == CFS_LENGTH_FIXED && asset->size == 0 && !asset->read_only) {
+        asset->read_only = "it is damaged, so its length is unknown";
+    }
+}
+
+static bool has_own_length(const struct cfs_asset *asset)
+{
+    return asset->kind->length == CFS_LENGTH_STATED ||
+           (asset->kind->length == CFS_LENGTH_FIXED && asset->size > 0);
+}
+
+static size_t content_limit(const struct cfs_asset *asset)
+{
+    return asset->kind->length == CFS_LENGTH_FIXED && asset->size > 0 ? asset->size
+                                                                      : asset->kind->max_size;
+}
+
+static GBytes *read_packed(const struct cfs_asset *asset, struct cfs_span in, size_t *used,
+                           GError **error)
+{
+    g_autoptr(GBytes) content =
+        cfs_chain_decode(&asset->kind->chain, in, content_limit(asset), used, error);
+    if (content && has_own_length(asset)) {
+        size_t wanted = cfs_asset_measure(asset, cfs_span_of(content));
+        if (g_bytes_get_size(content) != wanted) {
+            cfs_error_set(error, CFS_ERROR_DAMAGED, "it unpacks to %zu bytes, not %zu",
+                          g_bytes_get_size(content), wanted);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&content);
+}
+
+static GBytes *read_raw(const struct cfs_asset *asset, struct cfs_span in, size_t *used,
+                        GError **error)
+{
+    if (has_own_length(asset)) {
+        in = cfs_span_slice(in, 0, content_limit(asset));
+    }
+    *used = has_own_length(asset) ? cfs_asset_measure(asset, in) : in.size;
+    if (*used > in.size) {
+        cfs_error_set(error, CFS_ERROR_DAMAGED, "it does not end within the %zu bytes there",
+                      in.size);
+        return NULL;
+    }
+    return g_bytes_new(in.data, *used);
+}
+
+/* Padding counts as the asset's only while it is zero: other tools pack more tightly. */
+static uint32_t padded_length(struct cfs_span in, size_t used, uint32_t padding)
+{
+    while (padding > 1 && used % padding != 0 && used < in.size && in.data[used] == 0) {
+        used++;
+    }
+    return (uint32_t)used;
+}
+
+void cfs_scan_load(cfs_catalog *catalog, struct cfs_asset *asset, const struct cfs_image *image,
+                   uint32_t offset, uint32_t bound)
+{
+    uint32_t bank = asset->placement.bank_size;
+    bound = bank ? MIN(bound, bank - offset % bank) : bound;
+    struct cfs_span in = cfs_image_slice(image, (struct cfs_extent){offset, bound});
+    g_autoptr(GError) error = NULL;
+    GBytes *content = NULL;
+    size_t used = 0;
+    if (in.size == 0 && bound > 0) {
+        cfs_error_set(&error, CFS_ERROR_DAMAGED, "that is outside the image");
+    } else if (catalog->index->unpacked > CFS_CATALOG_LIMIT) {
+        content = g_bytes_new(NULL, 0); /* cfs_scan_content refuses it, with no time spent */
+    } else {
+        content = (asset->kind->chain.outer ? read_packed : read_raw)(asset, in, &used, &error);
+    }
+    if (!content) {
+        asset->stored = (struct cfs_extent){offset, 1};
+        cfs_scan_damage(asset, cfs_scan_text(catalog, "no %s at 0x%x: %s", asset->kind->noun,
+                                             offset, error->message));
+        return;
+    }
+    asset->stored = (struct cfs_extent){offset, padded_length(in, used, asset->placement.padding)};
+    cfs_scan_content(catalog, asset, content);
+}
+
+struct cfs_asset *cfs_scan_pointer(cfs_catalog *catalog, const struct cfs_image *image,
+                                   const char *path, const struct cfs_kind *kind,
+                                   struct cfs_extent entry, const char *link)
+{
+    struct cfs_asset *asset = cfs_scan_asset(catalog, path, kind ? kind : &plain_pointer);
+    asset->size = entry.length;
+    asset->placement.pinned = "a pointer entry has a fixed place";
+    cfs_scan_load(catalog, asset, image, entry.offset, entry.length);
+    if (link) {
+        cfs_scan_link(asset, link);
+    }
+    return asset;
+}
+
+void cfs_scan_site(struct cfs_asset *asset, struct cfs_site site)
+{
+    if (!asset->sites) {
+        asset->sites = g_array_sized_new(FALSE, FALSE, sizeof site, 1);
+    }
+    g_array_append_val(asset->sites, site);
+}
+
+void cfs_scan_link(struct cfs_asset *asset, const char *prefix)
+{
+    if (!asset->links) {
+        asset->links = g_ptr_array_sized_new(1);
+    }
+    g_ptr_array_add(asset->links, (gpointer)prefix);
+}
+
+static void add_claim(cfs_catalog *catalog, struct cfs_claim claim)
+{
+    claim.extent.length = MIN(claim.extent.length, UINT32_MAX - claim.extent.offset);
+    if (claim.extent.length > 0) {
+        g_array_append_val(catalog->claims, claim);
+    }
+}
+
+void cfs_scan_extent(cfs_catalog *catalog, const struct cfs_asset *asset, struct cfs_extent extent)
+{
+    add_claim(catalog, (struct cfs_claim){extent, CFS_CLAIM_ASSET, asset->path, asset});
+}
+
+void cfs_scan_claim(cfs_catalog *catalog, enum cfs_claim_type type, struct cfs_extent extent,
+                    const char *label)
+{
+    add_claim(catalog, (struct cfs_claim){extent, type, label, NULL});
+}
+
+void cfs_scan_symlink(cfs_catalog *catalog, const char *path, const char *target)
+{
+    struct cfs_symlink symlink = {path, target};
+    g_array_append_val(catalog->symlinks, symlink);
+}
+
+void cfs_scan_row(cfs_catalog *catalog, struct cfs_pointer_row row)
+{
+    g_array_append_val(catalog->rows, row);
+}
+
+void cfs_scan_offer(cfs_catalog *catalog, struct cfs_offer offer)
+{
+    g_array_append_val(catalog->offers, offer);
+}
+
+void cfs_scan_name(cfs_catalog *catalog, const char *number, struct cfs_span name,
+                   const char *target)
+{
+    if (name.size == 0) {
+        return;
+    }
+    g_autofree char *safe = g_malloc0(name.size + 1);
+    for (size_t i = 0; i < name.size; i++) {
+        char byte = (char)name.data[i];
+        safe[i] = (char)(g_ascii_isalnum(byte) || byte == '.' || byte == '-' ? byte : '_');
+    }
+    cfs_scan_symlink(catalog, cfs_scan_text(catalog, "by-name/%s-%s", number, safe), target);
+}

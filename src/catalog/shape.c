@@ -1,0 +1,163 @@
+#include "cartfs/catalog/shape.h"
+
+#include "cartfs/catalog/asset.h"
+
+const struct cfs_field cfs_colour_field = {.name = "colour", .width = 2};
+
+struct cfs_grid cfs_grid_of(const struct cfs_asset *asset, struct cfs_span content)
+{
+    const struct cfs_grid_shape *shape = &asset->kind->shape.grid;
+    size_t field = shape->size_width;
+    return (struct cfs_grid){
+        .width = field ? cfs_span_int(content, 0, field, shape->order) : asset->width,
+        .height = field ? cfs_span_int(content, field, field, shape->order) : asset->height,
+        .cells = cfs_span_from(content, 2 * field),
+        .shape = shape,
+    };
+}
+
+uint32_t cfs_grid_cell(const struct cfs_grid *grid, uint32_t x, uint32_t y)
+{
+    if (x >= grid->width || y >= grid->height) {
+        return 0;
+    }
+    size_t width = grid->shape->cell_width;
+    return cfs_span_int(grid->cells, ((size_t)y * grid->width + x) * width, width,
+                        grid->shape->order);
+}
+
+/* The grids of one size file each ask for it, and it must be among the changes once. */
+static void change_size_file(const char *path, uint32_t width, uint32_t height,
+                             cfs_changes *changes)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        if (g_str_equal(cfs_changes_at(changes, i)->path, path)) {
+            return;
+        }
+    }
+    char *text = g_strdup_printf("%ux%u\n", width, height);
+    g_autoptr(GBytes) content = g_bytes_new_take(text, strlen(text));
+    cfs_changes_add(changes, path, content);
+}
+
+bool cfs_grid_change(const struct cfs_asset *asset, uint32_t width, uint32_t height,
+                     const uint32_t *cells, cfs_changes *changes, GError **error)
+{
+    const struct cfs_grid_shape *shape = &asset->kind->shape.grid;
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    if (shape->size_width) {
+        uint32_t largest = UINT32_MAX >> (32 - 8 * shape->size_width);
+        if (width > largest || height > largest) {
+            return cfs_fail(error, CFS_ERROR_TOO_BIG, "%ux%u is too large; no side may pass %u",
+                            width, height, largest);
+        }
+        cfs_append_int(bytes, shape->size_width, shape->order, width);
+        cfs_append_int(bytes, shape->size_width, shape->order, height);
+    } else if (width != asset->width || height != asset->height) {
+        if (!asset->size_path) {
+            return cfs_fail(error, CFS_ERROR_INVALID, "the size is %ux%u, but a %s must be %ux%u",
+                            width, height, asset->kind->noun, asset->width, asset->height);
+        }
+        change_size_file(asset->size_path, width, height, changes);
+    }
+    for (size_t i = 0; i < (size_t)width * height; i++) {
+        cfs_append_int(bytes, shape->cell_width, shape->order, cells[i]);
+    }
+    g_autoptr(GBytes) content = g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+    cfs_changes_add(changes, asset->path, content);
+    return true;
+}
+
+static void free_row(gpointer row)
+{
+    g_array_unref(row);
+}
+
+cfs_rows *cfs_rows_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_row);
+}
+
+GArray *cfs_rows_add(cfs_rows *rows, const uint32_t *values, size_t count)
+{
+    GArray *row = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), (guint)count);
+    g_array_append_vals(row, values, (guint)count);
+    g_ptr_array_add(rows, row);
+    return row;
+}
+
+static size_t field_offset(const struct cfs_record_shape *shape, const struct cfs_field *field,
+                           size_t record)
+{
+    return field->offset + record * (field->stride ? field->stride : shape->size);
+}
+
+static size_t record_count(const struct cfs_record_shape *shape, struct cfs_span content)
+{
+    size_t body = content.size - MIN(content.size, shape->trailer);
+    return shape->count ? shape->count : body / shape->size;
+}
+
+cfs_rows *cfs_rows_split(const struct cfs_asset *asset, struct cfs_span content)
+{
+    const struct cfs_record_shape *shape = &asset->kind->shape.records;
+    cfs_rows *rows = cfs_rows_new();
+    if (shape->split) {
+        shape->split(asset, content, rows);
+        return rows;
+    }
+    for (size_t record = 0; record < record_count(shape, content); record++) {
+        GArray *row = cfs_rows_add(rows, NULL, 0);
+        for (size_t i = 0; i < shape->field_count; i++) {
+            const struct cfs_field *field = &shape->fields[i];
+            size_t at = field_offset(shape, field, record);
+            uint32_t value = cfs_span_int(content, at, field->width, field->order);
+            g_array_append_val(row, value);
+        }
+    }
+    return rows;
+}
+
+/* The present content with room for `count` records, so that what no field covers is kept. */
+static GByteArray *resized_records(const struct cfs_asset *asset, size_t count, GError **error)
+{
+    const struct cfs_record_shape *shape = &asset->kind->shape.records;
+    struct cfs_span old = cfs_asset_content(asset);
+    size_t old_count = record_count(shape, old);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    if (count == old_count) {
+        cfs_append(bytes, old);
+    } else if (shape->count || asset->kind->length == CFS_LENGTH_FIXED) {
+        cfs_error_set(error, CFS_ERROR_INVALID, "has %zu records, but this %s must have %zu", count,
+                      asset->kind->noun, old_count);
+        return NULL;
+    } else {
+        cfs_append(bytes, cfs_span_slice(old, 0, MIN(count, old_count) * shape->size));
+        cfs_append_fill(bytes, 0, count * shape->size - bytes->len);
+        cfs_append(bytes, cfs_span_from(old, old_count * shape->size));
+    }
+    return g_steal_pointer(&bytes);
+}
+
+GBytes *cfs_rows_join(const struct cfs_asset *asset, const cfs_rows *rows, GError **error)
+{
+    const struct cfs_record_shape *shape = &asset->kind->shape.records;
+    if (shape->join) {
+        return shape->join(asset, rows, error);
+    }
+    GByteArray *bytes = resized_records(asset, rows->len, error);
+    if (!bytes) {
+        return NULL;
+    }
+    for (size_t record = 0; record < rows->len; record++) {
+        for (size_t i = 0; i < shape->field_count; i++) {
+            const struct cfs_field *field = &shape->fields[i];
+            size_t at = field_offset(shape, field, record);
+            if (at + field->width <= bytes->len) {
+                cfs_put_int(bytes->data + at, field->width, field->order,
+                            cfs_row_value(cfs_rows_at(rows, record), i));
+            }
+        }
+    }
+    return g_byte_array_free_to_bytes(bytes);
+}
