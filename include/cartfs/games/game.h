@@ -48,3 +48,13 @@ struct cfs_game {
 
 /* The built-in games, then NULL. */
 extern const struct cfs_game *const cfs_games[];
+
+/* By id, in any letter case. */
+const struct cfs_game *cfs_game_find(const char *id, GError **error);
+
+/* The first built-in game of that platform whose probe takes the image; NULL if none does. */
+const struct cfs_game *cfs_game_recognise(enum cfs_platform platform,
+                                          const struct cfs_image *image);
+
+cfs_catalog *cfs_game_scan(const struct cfs_game *game, const struct cfs_image *image,
+                           GError **error);

@@ -18,7 +18,13 @@ typedef struct cfs_outcome {
     GPtrArray *failures; /* of GError, "PATH: reason": one for each change that was refused */
 } cfs_outcome;
 
+/* Told how far a long save has come. Embed it in a struct that has whatever `tell` needs. */
+struct cfs_progress {
+    void (*tell)(struct cfs_progress *progress, size_t done, size_t total);
+};
+
 cfs_outcome *cfs_outcome_new(void);
+void cfs_outcome_reset(cfs_outcome *outcome);
 void cfs_outcome_free(cfs_outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_outcome, cfs_outcome_free)
 

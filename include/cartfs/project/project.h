@@ -2,8 +2,10 @@
 #pragma once
 
 #include "cartfs/catalog/changes.h"
+#include "cartfs/catalog/ledger.h"
 #include "cartfs/image/file.h"
 #include "cartfs/project/outcome.h"
+#include "cartfs/project/sidecar.h"
 #include "cartfs/project/snapshot.h"
 
 typedef struct cfs_project cfs_project;
@@ -38,6 +40,7 @@ struct cfs_save_options {
     uint64_t step;      /* unless 0, consecutive saves with this number are one step of history */
     bool through_mount; /* refuse a pointer value from which cartfs moved that slot, as stale */
     bool dry_run;
+    struct cfs_progress *progress; /* optional */
 };
 
 /* Saves all of `changes` or none, and returns once that is on disk. Content that an asset already
@@ -48,10 +51,23 @@ bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
 /* Saves the game's `expand` as one step. */
 bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **error);
 
-enum cfs_keeping {
-    CFS_KEEP_REFUSED,
-    CFS_KEEP_SCRATCH,
-};
+/* Saves a whole image that was derived from the current snapshot, as one step that `command` names
+ * in the log. Hold the lock from taking that snapshot until here. */
+bool cfs_project_adopt(cfs_project *project, cfs_snapshot *snapshot, const char *command,
+                       const cfs_outcome *outcome, GError **error);
+
+/* The ledger as it holds for the snapshot; empty if the sidecar is absent or unreadable. */
+cfs_ledger *cfs_project_ledger(const cfs_project *project);
+
+/* Such as "plain", or "zip, copier header". Borrowed until the next refresh. */
+const char *cfs_project_form(const cfs_project *project);
+
+/* A part of `snapshot` as a file in the form that the project's own has. */
+GBytes *cfs_project_wrap(const cfs_project *project, const cfs_snapshot *snapshot, size_t part,
+                         GError **error);
+
+/* The path at which a part is kept as first opened, whether or not it is there yet. */
+char *cfs_project_original(const cfs_project *project, size_t part);
 
 /* Keeps bytes that did not reach the image, durably and with the reason, and returns the absolute
  * path of the copy. It goes into the sidecar or, if that cannot be written, under the user's state

@@ -1,0 +1,31 @@
+/* One commit, as the history keeps it: enough to redo it and to undo it, byte for byte. */
+#pragma once
+
+#include "cartfs/catalog/ledger.h"
+#include "cartfs/project/outcome.h"
+#include "cartfs/project/snapshot.h"
+
+enum cfs_side {
+    CFS_BEFORE,
+    CFS_AFTER,
+};
+
+/* Time, command, saved files, each side's ledger; then for each part each side's hash and size,
+ * and the hunks that differ. */
+#define CFS_RECORD_TYPE "(xaya(ayuuub)" CFS_LEDGER_TYPE CFS_LEDGER_TYPE "a(ttuua(uayay)))"
+
+/* Floating. Both arrays go by enum cfs_side. */
+GVariant *cfs_record_new(const char *command, const cfs_outcome *outcome,
+                         const cfs_snapshot *const snapshots[2],
+                         const cfs_ledger *const ledgers[2]);
+
+int64_t cfs_record_time(GVariant *record); /* seconds since 1970 */
+char *cfs_record_command(GVariant *record);
+
+/* Adds its files to `saved`, joining each to an earlier entry of the same path. */
+void cfs_record_add_saved(GVariant *record, GArray *saved);
+cfs_ledger *cfs_record_ledger(GVariant *record, enum cfs_side side);
+void cfs_record_hashes(GVariant *record, enum cfs_side side, uint64_t hashes[CFS_PART_COUNT]);
+
+/* The image on that side, from one of which each part is on either side; else NULL. */
+cfs_snapshot *cfs_record_restore(GVariant *record, enum cfs_side side, const cfs_snapshot *from);

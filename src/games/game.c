@@ -1,0 +1,51 @@
+#include "cartfs/games/game.h"
+
+#include "cartfs/catalog/scan.h"
+
+extern const struct cfs_game cfs_game_ted5 __attribute__((weak));
+extern const struct cfs_game cfs_game_smk __attribute__((weak));
+extern const struct cfs_game cfs_game_fe __attribute__((weak));
+extern const struct cfs_game cfs_game_som __attribute__((weak));
+extern const struct cfs_game cfs_game_wily __attribute__((weak));
+
+const struct cfs_game *const cfs_games[] = {
+    &cfs_game_ted5, &cfs_game_smk, &cfs_game_fe, &cfs_game_som, &cfs_game_wily, NULL,
+};
+
+const struct cfs_game *cfs_game_find(const char *id, GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(cfs_games); i++) {
+        const struct cfs_game *game = cfs_games[i];
+        if (game && g_ascii_strcasecmp(game->id, id) == 0) {
+            return game;
+        }
+        if (game) {
+            g_string_append_printf(known, " %s", game->id);
+        }
+    }
+    cfs_error_set(error, CFS_ERROR_UNSUPPORTED, "%s: no such game; use one of:%s", id, known->str);
+    return NULL;
+}
+
+const struct cfs_game *cfs_game_recognise(enum cfs_platform platform, const struct cfs_image *image)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(cfs_games); i++) {
+        const struct cfs_game *game = cfs_games[i];
+        if (game && game->platform == platform && game->probe && game->probe(image)) {
+            return game;
+        }
+    }
+    return NULL;
+}
+
+cfs_catalog *cfs_game_scan(const struct cfs_game *game, const struct cfs_image *image,
+                           GError **error)
+{
+    g_autoptr(cfs_catalog) catalog = cfs_scan_begin();
+    if (!game->scan(game, image, catalog, error)) {
+        return NULL;
+    }
+    cfs_scan_finish(catalog);
+    return g_steal_pointer(&catalog);
+}

@@ -1,0 +1,46 @@
+#include "cartfs/project/outcome.h"
+
+static void clear_saved(gpointer saved)
+{
+    g_free(((struct cfs_saved *)saved)->path);
+}
+
+static void free_failure(gpointer failure)
+{
+    g_error_free(failure);
+}
+
+cfs_outcome *cfs_outcome_new(void)
+{
+    cfs_outcome *outcome = g_new(cfs_outcome, 1);
+    outcome->saved = g_array_new(FALSE, FALSE, sizeof(struct cfs_saved));
+    g_array_set_clear_func(outcome->saved, clear_saved);
+    outcome->warnings = g_ptr_array_new_with_free_func(g_free);
+    outcome->failures = g_ptr_array_new_with_free_func(free_failure);
+    return outcome;
+}
+
+void cfs_outcome_reset(cfs_outcome *outcome)
+{
+    g_array_set_size(outcome->saved, 0);
+    g_ptr_array_set_size(outcome->warnings, 0);
+    g_ptr_array_set_size(outcome->failures, 0);
+}
+
+void cfs_outcome_free(cfs_outcome *outcome)
+{
+    g_array_unref(outcome->saved);
+    g_ptr_array_unref(outcome->warnings);
+    g_ptr_array_unref(outcome->failures);
+    g_free(outcome);
+}
+
+char *cfs_saved_describe(const struct cfs_saved *saved)
+{
+    if (saved->old_stored == saved->new_stored && !saved->moved &&
+        (saved->new_stored == saved->size || saved->new_stored == 0)) {
+        return g_strdup_printf("%s: %u bytes", saved->path, saved->size);
+    }
+    return g_strdup_printf("%s: %u bytes, stored in %u (was %u)%s", saved->path, saved->size,
+                           saved->new_stored, saved->old_stored, saved->moved ? ", moved" : "");
+}

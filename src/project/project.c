@@ -1,0 +1,255 @@
+#include "cartfs/project/project.h"
+
+#include "cartfs/project/commit.h"
+#include "cartfs/project/transaction.h"
+
+/* How often a save starts over because another program wrote other parts of the image meanwhile. */
+enum {
+    SAVE_ATTEMPTS = 10
+};
+
+static bool lock(cfs_project *project, bool wait, GError **error)
+{
+    if (project->lock_depth++ > 0) {
+        return true;
+    }
+    if (!cfs_sidecar_lock(&project->sidecar, wait, error)) {
+        project->lock_depth--;
+        return false;
+    }
+    bool ready =
+        cfs_source_refresh(project->source, true, error) && cfs_commit_recover(project, error);
+    for (size_t part = 0; ready && part < CFS_PART_COUNT; part++) {
+        const char *file = project->source->paths[part];
+        ready = !file || cfs_sidecar_keep_original(&project->sidecar, file, error);
+    }
+    if (!ready) {
+        cfs_project_unlock(project);
+    }
+    return ready;
+}
+
+bool cfs_project_lock(cfs_project *project, GError **error)
+{
+    return lock(project, true, error);
+}
+
+void cfs_project_unlock(cfs_project *project)
+{
+    if (--project->lock_depth == 0) {
+        g_clear_pointer(&project->state, cfs_state_free);
+        cfs_sidecar_unlock(&project->sidecar);
+    }
+}
+
+cfs_project *cfs_project_open(const struct cfs_request *request, const struct cfs_io *io,
+                              GError **error)
+{
+    cfs_source *source = cfs_source_open(request, error);
+    if (!source) {
+        return NULL;
+    }
+    cfs_project *project = g_new0(cfs_project, 1);
+    project->source = source;
+    project->sidecar = (struct cfs_sidecar){io, g_strconcat(source->paths[0], ".cartfs", NULL), -1};
+    /* If the lock is taken, that commit is alive. The image reads correctly either way. */
+    if (cfs_commit_was_interrupted(project) && lock(project, false, NULL)) {
+        cfs_project_unlock(project);
+    }
+    return project;
+}
+
+void cfs_project_free(cfs_project *project)
+{
+    cfs_source_free(project->source);
+    g_free(project->sidecar.path);
+    g_free(project);
+}
+
+cfs_snapshot *cfs_project_snapshot(const cfs_project *project)
+{
+    return project->source->snapshot;
+}
+
+const char *cfs_project_file(const cfs_project *project, size_t part)
+{
+    return project->source->paths[part];
+}
+
+const char *cfs_project_sidecar(const cfs_project *project)
+{
+    return project->sidecar.path;
+}
+
+const char *cfs_project_form(const cfs_project *project)
+{
+    return cfs_container_describe(project->source->container);
+}
+
+GBytes *cfs_project_wrap(const cfs_project *project, const cfs_snapshot *snapshot, size_t part,
+                         GError **error)
+{
+    return cfs_source_wrap(project->source, snapshot, part, error);
+}
+
+char *cfs_project_original(const cfs_project *project, size_t part)
+{
+    return cfs_sidecar_original(&project->sidecar, project->source->paths[part]);
+}
+
+bool cfs_project_refresh(cfs_project *project, GError **error)
+{
+    return cfs_source_refresh(project->source, false, error);
+}
+
+char *cfs_project_keep(cfs_project *project, enum cfs_keeping keeping, const char *path,
+                       struct cfs_span content, const char *reason, GError **error)
+{
+    return cfs_sidecar_keep(&project->sidecar, keeping, path, content, reason, error);
+}
+
+static cfs_ledger *trusted_ledger(const cfs_state *state, const cfs_snapshot *snapshot)
+{
+    cfs_ledger *ledger = cfs_ledger_copy(state->ledger);
+    cfs_ledger_distrust(ledger, &snapshot->image, !cfs_state_describes(state, snapshot));
+    return ledger;
+}
+
+cfs_ledger *cfs_project_ledger(const cfs_project *project)
+{
+    g_autoptr(cfs_state) state = cfs_sidecar_check_format(&project->sidecar, NULL)
+                                     ? cfs_state_load(&project->sidecar, false, NULL)
+                                     : NULL;
+    return state ? trusted_ledger(state, project->source->snapshot) : cfs_ledger_new();
+}
+
+static bool commit_result(cfs_project *project, const cfs_result *result, const char *command,
+                          uint64_t step, const cfs_outcome *outcome, GError **error)
+{
+    const cfs_snapshot *before = project->source->snapshot;
+    if (memcmp(before->hashes, result->snapshot->hashes, sizeof before->hashes) == 0) {
+        return true;
+    }
+    g_autoptr(cfs_ledger) ledger = trusted_ledger(project->state, before);
+    g_autoptr(GBytes) record = cfs_sidecar_seal(
+        cfs_record_new(command, outcome, (const cfs_snapshot *const[]){before, result->snapshot},
+                       (const cfs_ledger *const[]){ledger, result->ledger}));
+    cfs_state *next = cfs_state_copy(project->state);
+    /* Undo cannot cross another program's change, so no step may span one. */
+    if (!cfs_state_describes(next, before) && next->position > 0) {
+        g_array_index(next->commits, struct cfs_commit, next->position - 1).step = 0;
+    }
+    cfs_state_append(next, step, g_bytes_get_size(record));
+    cfs_state_add_left_pointers(next, result->left_pointers);
+    g_array_unref(next->ledger);
+    next->ledger = cfs_ledger_copy(result->ledger);
+    return cfs_commit(project, result->snapshot, next, record, error);
+}
+
+static bool save_locked(cfs_project *project, struct cfs_plan plan, const char *command,
+                        struct cfs_save_options options, cfs_outcome *outcome, GError **error)
+{
+    g_autoptr(cfs_ledger) ledger = trusted_ledger(project->state, project->source->snapshot);
+    plan.ledger = ledger;
+    plan.stale_pointers = options.through_mount ? project->state->left_pointers : NULL;
+    g_autoptr(cfs_result) result =
+        cfs_transaction_run(project->source->snapshot, &plan, outcome, error);
+    if (!result) {
+        return false;
+    }
+    if (!commit_result(project, result, command, options.step, outcome, error)) {
+        if (outcome->saved->len > 0) {
+            g_prefix_error(error, "%s: ", g_array_index(outcome->saved, struct cfs_saved, 0).path);
+        }
+        cfs_outcome_reset(outcome);
+        return false;
+    }
+    return true;
+}
+
+/* Whether each changed path holds in `catalog` what it does in `other`, or else the change. */
+static bool paths_agree(const cfs_changes *changes, const cfs_catalog *catalog,
+                        const cfs_catalog *other)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        const struct cfs_change *change = cfs_changes_at(changes, i);
+        const struct cfs_asset *asset = cfs_catalog_find(catalog, change->path);
+        const struct cfs_asset *twin = other ? cfs_catalog_find(other, change->path) : NULL;
+        GBytes *wanted = other ? (twin ? twin->content : NULL) : change->content;
+        if (!asset || !asset->content || !wanted || !g_bytes_equal(asset->content, wanted)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool save_with_retries(cfs_project *project, const struct cfs_plan *plan,
+                              struct cfs_save_options options, cfs_outcome *outcome, GError **error)
+{
+    for (int attempt = 1;; attempt++) {
+        g_autoptr(cfs_snapshot) seen = cfs_snapshot_ref(project->source->snapshot);
+        g_autoptr(GError) failure = NULL;
+        if (save_locked(project, *plan, "save", options, outcome, &failure)) {
+            return true;
+        }
+        bool was_overtaken = failure->code == CFS_ERROR_STALE && outcome->failures->len == 0;
+        if (!was_overtaken || attempt == SAVE_ATTEMPTS ||
+            !paths_agree(plan->changes, project->source->snapshot->catalog, seen->catalog)) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return false;
+        }
+    }
+}
+
+bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
+                      struct cfs_save_options options, cfs_outcome *outcome, GError **error)
+{
+    struct cfs_plan plan = {.changes = changes, .progress = options.progress};
+    cfs_outcome_reset(outcome);
+    if (project->lock_depth == 0 && !cfs_project_refresh(project, error)) {
+        return false;
+    }
+    if (paths_agree(changes, project->source->snapshot->catalog, NULL)) {
+        return true;
+    }
+    if (options.dry_run) {
+        g_autoptr(cfs_ledger) ledger = cfs_project_ledger(project);
+        plan.ledger = ledger;
+        g_autoptr(cfs_result) result =
+            cfs_transaction_run(project->source->snapshot, &plan, outcome, error);
+        return result != NULL;
+    }
+    if (!cfs_project_lock(project, error)) {
+        return false;
+    }
+    bool saved = save_with_retries(project, &plan, options, outcome, error);
+    cfs_project_unlock(project);
+    return saved;
+}
+
+bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **error)
+{
+    const struct cfs_game *game = project->source->game;
+    if (!game->expand) {
+        return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
+                        "%s: %s has no such expansion; saves already use all the room there is",
+                        project->source->paths[0], game->name);
+    }
+    if (!cfs_project_lock(project, error)) {
+        return false;
+    }
+    bool saved = save_locked(project, (struct cfs_plan){.prepare = game->expand}, "expand",
+                             (struct cfs_save_options){0}, outcome, error);
+    cfs_project_unlock(project);
+    return saved;
+}
+
+bool cfs_project_adopt(cfs_project *project, cfs_snapshot *snapshot, const char *command,
+                       const cfs_outcome *outcome, GError **error)
+{
+    g_autoptr(cfs_ledger) ledger = cfs_ledger_copy(project->state->ledger);
+    g_autoptr(GArray) no_pointers = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    cfs_ledger_distrust(ledger, &snapshot->image, true);
+    return commit_result(project, &(cfs_result){snapshot, ledger, no_pointers}, command, 0, outcome,
+                         error);
+}
