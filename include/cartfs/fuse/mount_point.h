@@ -1,0 +1,49 @@
+/* Mount points as other processes see them: what is on one, and taking it off. */
+#pragma once
+
+#include <stdint.h>
+#include <sys/ioctl.h>
+
+#include "cartfs/base/error.h"
+
+#define CFS_SUBTYPE "cartfs"
+
+enum cfs_mount_state {
+    CFS_MOUNT_NONE, /* no cartfs is mounted there */
+    CFS_MOUNT_LIVE,
+    CFS_MOUNT_DEAD, /* its process is gone */
+};
+
+/* The folder's absolute path without symlinks, also if its mount is dead. */
+char *cfs_mount_point_resolve(const char *folder, GError **error);
+
+/* The calls below take a resolved path. */
+enum cfs_mount_state cfs_mount_point_state(const char *folder);
+
+/* Fails unless this user could mount there now. Takes a dead mount off. */
+bool cfs_mount_point_prepare(const char *folder, GError **error);
+
+/* What a mount leaves behind, a line each. */
+typedef struct cfs_farewell {
+    GPtrArray *refusals;
+    GPtrArray *scratch;
+    bool was_dead;
+    bool lingers; /* all is on disk, but the same mount is still served somewhere else */
+} cfs_farewell;
+
+void cfs_farewell_clear(cfs_farewell *farewell);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cfs_farewell, cfs_farewell_clear)
+
+/* Returns once all is on disk and the mount's process has ended. `farewell` starts zeroed. */
+bool cfs_mount_point_unmount(const char *folder, cfs_farewell *farewell, GError **error);
+
+/* The ioctl on a mount's root that fetches its farewell. Asking for line 0 has the scratch files
+ * kept, or fails with EBUSY while anything else is open. */
+struct cfs_farewell_line {
+    uint32_t index;
+    uint32_t count, refusals; /* the refusals come first */
+    int32_t process;
+    char text[8192];
+};
+
+#define CFS_IOCTL_FAREWELL _IOWR('c', 0xf5, struct cfs_farewell_line)

@@ -1,0 +1,14 @@
+/* From a draft to the image, or else to the sidecar and ERRORS.txt. These give 0 or an errno, and
+ * may move the tree on to a new listing. */
+#pragma once
+
+#include "cartfs/tree/draft.h"
+
+/* Saves a dirty draft or refuses it. The same bytes get the same verdict without another try. */
+int cfs_commit_draft(cfs_tree *tree, struct cfs_draft *draft);
+
+/* The same verdict, but nothing is saved. */
+int cfs_commit_rehearse(cfs_tree *tree, struct cfs_draft *draft);
+
+/* Saves content that arrives whole, by a rename, or refuses it. Clears no refusal. */
+int cfs_commit_content(cfs_tree *tree, const char *path, GBytes *content, uint64_t step);

@@ -1,0 +1,59 @@
+/* Bytes that are not in the image: a listed file's while it has writers, or a scratch file's. */
+#pragma once
+
+#include "cartfs/tree/node.h"
+
+struct cfs_draft {
+    struct cfs_node *node; /* NULL once cut off: someone else changed the file first */
+    char *path;            /* the listed file that it saves; NULL for scratch */
+    char *origin;          /* the listed file that a scratch file was renamed from; or NULL */
+    GByteArray *bytes;
+    GPtrArray *writers; /* of cfs_handle */
+    uint64_t base;      /* the fingerprint of the image's content that it started from */
+    uint64_t step;      /* of the handle that changed it last */
+
+    bool is_dirty;
+    bool is_rewritten; /* truncated or created since its last commit */
+    bool was_told;     /* a write has failed because it is cut off */
+    int verdict;       /* the errno with which these very bytes were refused; or 0 */
+    int64_t deadline;  /* for the quiet timer; INT64_MAX if that is not running */
+};
+
+struct cfs_handle {
+    struct cfs_node *node;
+    struct cfs_draft *draft; /* NULL unless it writes */
+    GArray *children;        /* of a folder, once listed */
+    pid_t opener;
+    uint64_t step;
+    bool syncs_each_write;
+    bool has_unsaved;  /* it changed the draft since the last commit, if only by O_TRUNC */
+    bool wrote;        /* or resized */
+    bool opener_wrote;
+};
+
+/* Gives a node that has none a scratch draft. */
+struct cfs_draft *cfs_draft_new(cfs_tree *tree, struct cfs_node *node, struct cfs_span content);
+
+/* Its node then shows the image again. */
+void cfs_draft_free(cfs_tree *tree, struct cfs_draft *draft);
+
+/* Makes it a clean draft of the listed file at `path`, or a scratch file if that is NULL. */
+void cfs_draft_aim(cfs_tree *tree, struct cfs_draft *draft, const char *path);
+
+/* Parts it from its node. It stays with its writers, and can only be refused. */
+void cfs_draft_cut_off(cfs_tree *tree, struct cfs_draft *draft);
+
+/* Nothing in it awaits a commit. */
+void cfs_draft_mark_clean(struct cfs_draft *draft);
+
+/* Takes the image's content again. */
+void cfs_draft_revert(cfs_tree *tree, struct cfs_draft *draft);
+
+void cfs_draft_resize(cfs_tree *tree, struct cfs_draft *draft, size_t size);
+
+/* For a draft with a path. */
+size_t cfs_draft_limit(cfs_tree *tree, const struct cfs_draft *draft);
+enum cfs_fullness cfs_draft_fullness(cfs_tree *tree, const struct cfs_draft *draft);
+
+/* Opens a node that is known to allow `flags`. */
+struct cfs_opened cfs_handle_open(cfs_tree *tree, struct cfs_node *node, int flags, pid_t process);

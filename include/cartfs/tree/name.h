@@ -1,0 +1,17 @@
+/* Names that come and go. Removing a listed name leaves the image alone, so the name returns. */
+#pragma once
+
+#include "cartfs/tree/state.h"
+
+/* The path of the folder above; the root is its own. */
+char *cfs_name_folder(const char *path);
+
+/* Refreshes the tree, and gives the place's path or an errno. */
+int cfs_name_resolve(cfs_tree *tree, struct cfs_place place, char **path);
+
+/* Whether a scratch file may have this name, which is not listed. */
+bool cfs_name_check_scratch(cfs_tree *tree, const char *path, GError **error);
+
+void cfs_name_remove(cfs_tree *tree, const char *path);
+void cfs_name_restore(cfs_tree *tree, const char *path);
+void cfs_name_restore_due(cfs_tree *tree, int64_t now);

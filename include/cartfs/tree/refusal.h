@@ -1,0 +1,19 @@
+/* The last refusal of each path, which stands until a good save of that path. */
+#pragma once
+
+#include "cartfs/tree/state.h"
+
+GTree *cfs_refusals_new(void);
+
+/* Keeps the content, logs the reason, lists both in ERRORS.txt, and gives the errno. */
+int cfs_refusal_add(cfs_tree *tree, const char *path, struct cfs_span content, const GError *error);
+void cfs_refusal_clear(cfs_tree *tree, const char *path);
+
+/* The errno of the refusal that stands; 0 if none does. */
+int cfs_refusal_find(const cfs_tree *tree, const char *path);
+
+GBytes *cfs_refusals_text(cfs_tree *tree);
+
+/* Only keeps the content. Gives the line "PATH: reason; kept in FILE". */
+char *cfs_keep_aside(cfs_tree *tree, enum cfs_keeping keeping, const char *path,
+                     struct cfs_span content, const char *reason);

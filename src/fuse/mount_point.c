@@ -1,0 +1,206 @@
+#include "cartfs/fuse/mount_point.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <mntent.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/statvfs.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define DEVICE "/dev/fuse"
+#define HELPER "fusermount3"
+
+enum {
+    EXIT_TIMEOUT = 3000 /* milliseconds */
+};
+
+char *cfs_mount_point_resolve(const char *folder, GError **error)
+{
+    /* A slash at the end would make realpath ask the mount itself. */
+    g_autofree char *bare = g_strdup(folder);
+    for (size_t length = strlen(bare); length > 1 && bare[length - 1] == '/'; length--) {
+        bare[length - 1] = '\0';
+    }
+    char *resolved = realpath(bare, NULL);
+    if (!resolved && errno == ENOENT) {
+        cfs_error_set(error, CFS_ERROR_NOT_FOUND,
+                      "%s: no such folder; check the name, or make it with mkdir", folder);
+    } else if (!resolved) {
+        cfs_error_set_system(error, errno, "open", folder);
+    }
+    return resolved;
+}
+
+static bool is_cartfs(const char *folder)
+{
+    bool found = false;
+    FILE *mounts = setmntent("/proc/self/mounts", "re");
+    if (!mounts) {
+        return false;
+    }
+    /* Of several mounts on one folder the last is on top. */
+    for (const struct mntent *mount = getmntent(mounts); mount; mount = getmntent(mounts)) {
+        if (strcmp(mount->mnt_dir, folder) == 0) {
+            found = strcmp(mount->mnt_type, "fuse." CFS_SUBTYPE) == 0;
+        }
+    }
+    endmntent(mounts);
+    return found;
+}
+
+enum cfs_mount_state cfs_mount_point_state(const char *folder)
+{
+    if (!is_cartfs(folder)) {
+        return CFS_MOUNT_NONE;
+    }
+    /* Unlike stat, this is never answered from the kernel's cache. */
+    struct statvfs room;
+    bool is_dead = statvfs(folder, &room) != 0 && (errno == ENOTCONN || errno == ECONNABORTED);
+    return is_dead ? CFS_MOUNT_DEAD : CFS_MOUNT_LIVE;
+}
+
+static bool fail_busy(const char *folder, GError **error)
+{
+    return cfs_fail(error, CFS_ERROR_FAILED,
+                    "%s: is busy; close its files and leave its folders (`fuser -vm` shows who "
+                    "has them), then unmount again",
+                    folder);
+}
+
+static bool check_helper(GError **error)
+{
+    g_autofree char *helper = g_find_program_in_path(HELPER);
+    return helper ||
+           cfs_fail(error, CFS_ERROR_NOT_FOUND, HELPER ": not found; install the package fuse3");
+}
+
+static bool take_off(const char *folder, bool even_if_busy, GError **error)
+{
+    if (umount2(folder, UMOUNT_NOFOLLOW | (even_if_busy ? MNT_DETACH : 0)) == 0) {
+        return true;
+    }
+    if (errno != EPERM) {
+        return errno == EBUSY ? fail_busy(folder, error)
+                              : cfs_fail_system(error, errno, "unmount", folder);
+    }
+    const char *words[] = {HELPER, even_if_busy ? "-uz" : "-u", "--", folder, NULL};
+    g_autofree char *complaint = NULL;
+    int status = 0;
+    if (!check_helper(error) || !g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH, NULL,
+                                              NULL, NULL, &complaint, &status, error)) {
+        return false;
+    }
+    if (strstr(complaint, "resource busy")) {
+        return fail_busy(folder, error);
+    }
+    return status == 0 || cfs_fail(error, CFS_ERROR_FAILED, "%s; unmount as the user who mounted",
+                                   g_strchomp(complaint));
+}
+
+static bool check_device(GError **error)
+{
+    int device = open(DEVICE, O_RDWR | O_CLOEXEC);
+    if (device >= 0) {
+        close(device);
+        return true;
+    }
+    return cfs_fail(error, CFS_ERROR_FAILED,
+                    DEVICE ": %s; %s, or work without a mount through `cartfs cat` and `cartfs put`",
+                    g_strerror(errno),
+                    errno == EACCES ? "have it made mode 0666"
+                                    : "run `sudo modprobe fuse` (for a container, `--device " DEVICE
+                                      "`)");
+}
+
+bool cfs_mount_point_prepare(const char *folder, GError **error)
+{
+    enum cfs_mount_state state = cfs_mount_point_state(folder);
+    if (state == CFS_MOUNT_LIVE) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "%s: is already a cartfs mount; unmount it, or choose another folder",
+                        folder);
+    }
+    if (state == CFS_MOUNT_DEAD && !take_off(folder, true, error)) {
+        return false;
+    }
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "%s: is not a folder; the image comes first, then an empty folder", folder);
+    }
+    if (!check_device(error)) {
+        return false;
+    }
+    if (geteuid() == 0) {
+        return true;
+    }
+    return access(folder, W_OK) == 0 ? check_helper(error)
+                                     : cfs_fail(error, CFS_ERROR_READ_ONLY,
+                                                "%s: you may not write here; mount on a folder of "
+                                                "your own",
+                                                folder);
+}
+
+void cfs_farewell_clear(cfs_farewell *farewell)
+{
+    g_clear_pointer(&farewell->refusals, g_ptr_array_unref);
+    g_clear_pointer(&farewell->scratch, g_ptr_array_unref);
+}
+
+/* Gives 0 or an errno. */
+static int fetch_farewell(const char *folder, cfs_farewell *farewell, pid_t *process)
+{
+    int root = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (root < 0) {
+        return errno;
+    }
+    int failure = 0;
+    struct cfs_farewell_line line = {0};
+    do {
+        if (ioctl(root, CFS_IOCTL_FAREWELL, &line) != 0) {
+            failure = errno;
+        } else if (line.index < line.count) {
+            g_ptr_array_add(line.index < line.refusals ? farewell->refusals : farewell->scratch,
+                            g_strndup(line.text, sizeof line.text));
+        }
+    } while (!failure && ++line.index < line.count);
+    close(root);
+    *process = line.process;
+    return failure;
+}
+
+bool cfs_mount_point_unmount(const char *folder, cfs_farewell *farewell, GError **error)
+{
+    farewell->refusals = g_ptr_array_new_with_free_func(g_free);
+    farewell->scratch = g_ptr_array_new_with_free_func(g_free);
+    enum cfs_mount_state state = cfs_mount_point_state(folder);
+    if (state == CFS_MOUNT_NONE) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "%s: is not a cartfs mount; `findmnt -t fuse.cartfs` lists those that are",
+                        folder);
+    }
+    if (state == CFS_MOUNT_DEAD) {
+        farewell->was_dead = true;
+        return take_off(folder, true, error);
+    }
+    pid_t process = 0;
+    int failure = fetch_farewell(folder, farewell, &process);
+    if (failure == EACCES) {
+        return cfs_fail(error, CFS_ERROR_READ_ONLY,
+                        "%s: is another user's mount; unmount as that user", folder);
+    }
+    if (failure) {
+        return failure == EBUSY ? fail_busy(folder, error)
+                                : cfs_fail_system(error, failure, "unmount", folder);
+    }
+    struct pollfd ending = {.fd = (int)syscall(SYS_pidfd_open, process, 0), .events = POLLIN};
+    bool is_off = take_off(folder, false, error);
+    if (ending.fd >= 0) {
+        farewell->lingers = is_off && poll(&ending, 1, EXIT_TIMEOUT) == 0;
+        close(ending.fd);
+    }
+    return is_off;
+}

@@ -1,0 +1,239 @@
+#include "cartfs/fuse/server.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "cartfs/fuse/mount_point.h"
+#include "cartfs/fuse/operations.h"
+#include "cartfs/fuse/watch.h"
+
+enum {
+    /* How long after a signal the requests that were already waiting may take, in microseconds. */
+    DRAINING_TIME = 1000 * 1000
+};
+
+struct cfs_server {
+    struct cfs_tree_host host; /* first, so that the host is the server */
+    struct cfs_requests requests;
+    cfs_log_function *log;
+    char *folder;
+    struct fuse_session *session;
+    struct fuse_buf buffer;
+    struct cfs_watch watch;
+    int signals;
+    bool is_serving;
+};
+
+static int64_t tell_time(struct cfs_tree_host *host G_GNUC_UNUSED)
+{
+    return g_get_monotonic_time();
+}
+
+/* Attributes only: dropping pages waits for their locks, which a waiting request may hold. */
+static void invalidate(struct cfs_tree_host *host, uint64_t inode)
+{
+    const cfs_server *server = (const cfs_server *)host;
+    if (server->is_serving) {
+        fuse_lowlevel_notify_inval_inode(server->session, inode, -1, 0);
+    }
+}
+
+static int catch_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) {
+        sigaddset(&signals, SIGHUP);
+    }
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    return signalfd(-1, &signals, SFD_CLOEXEC);
+}
+
+static void say_nothing(enum fuse_log_level level G_GNUC_UNUSED, const char *format G_GNUC_UNUSED,
+                        va_list arguments G_GNUC_UNUSED)
+{
+}
+
+static bool start_session(cfs_server *server, const char *image, bool read_only,
+                          const char *mount_options, GError **error)
+{
+    g_autofree char *source = g_strconcat("fsname=", image, NULL);
+    char *ours = NULL;
+    fuse_opt_add_opt_escaped(&ours, source);
+    g_autofree char *options =
+        g_strconcat("-o", ours, ",", mount_options, ",subtype=" CFS_SUBTYPE ",default_permissions",
+                    read_only ? ",ro" : "", NULL);
+    free(ours);
+
+    char *words[] = {(char *)CFS_SUBTYPE, options, NULL};
+    struct fuse_args arguments = FUSE_ARGS_INIT(2, words);
+    fuse_set_log_func(say_nothing);
+    server->session =
+        fuse_session_new(&arguments, &cfs_operations, sizeof cfs_operations, &server->requests);
+    fuse_set_log_func(NULL);
+    fuse_opt_free_args(&arguments);
+    return server->session ||
+           cfs_fail(error, CFS_ERROR_UNSUPPORTED, "-o %s: not all of these are mount options",
+                    mount_options);
+}
+
+static bool check_hides_nothing(const cfs_project *project, const char *folder, GError **error)
+{
+    g_autofree char *inside = g_build_path("/", folder, "/", NULL);
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        const char *file = cfs_project_file(project, part);
+        if (file && g_str_has_prefix(file, inside)) {
+            return cfs_fail(error, CFS_ERROR_INVALID,
+                            "%s: a mount here would hide the image %s; choose an empty folder",
+                            folder, file);
+        }
+    }
+    g_autofree char *sidecar = g_strconcat(cfs_project_sidecar(project), "/", NULL);
+    return !g_str_has_prefix(inside, sidecar) ||
+           cfs_fail(error, CFS_ERROR_INVALID,
+                    "%s: cartfs keeps the image's history here; choose an empty folder", folder);
+}
+
+cfs_server *cfs_server_mount(cfs_project *project, const char *folder,
+                             struct cfs_tree_options options, const char *mount_options,
+                             GError **error)
+{
+    if (!check_hides_nothing(project, folder, error)) {
+        return NULL;
+    }
+    g_autoptr(cfs_server) server = g_new(cfs_server, 1);
+    *server = (cfs_server){
+        .host = {tell_time, invalidate},
+        .log = options.log,
+        .folder = g_strdup(folder),
+        .watch = {.descriptor = -1},
+        .signals = catch_signals(),
+    };
+    if (server->signals < 0) {
+        cfs_error_set_system(error, errno, "mount", folder);
+        return NULL;
+    }
+    if (!start_session(server, cfs_project_file(project, 0), options.read_only, mount_options,
+                       error)) {
+        return NULL;
+    }
+    server->watch = cfs_watch_start(project);
+    server->requests.tree = cfs_tree_new(project, options, &server->host);
+    if (fuse_session_mount(server->session, folder) != 0) {
+        cfs_error_set(error, CFS_ERROR_FAILED,
+                      "%s: the system refused the mount; mount on a folder of your own, and in a "
+                      "container add `--cap-add SYS_ADMIN`",
+                      folder);
+        return NULL;
+    }
+    /* A request can be withdrawn between the poll and the read. */
+    fcntl(fuse_session_fd(server->session), F_SETFL, O_NONBLOCK);
+    return g_steal_pointer(&server);
+}
+
+bool cfs_server_detach(GError **error)
+{
+    return fuse_daemonize(false) == 0 ||
+           cfs_fail(error, CFS_ERROR_FAILED, "cannot go into the background; mount with -f");
+}
+
+/* The size of the request that was served, 0 once unmounted, or a negative errno. */
+static int serve_one(cfs_server *server)
+{
+    int size = fuse_session_receive_buf(server->session, &server->buffer);
+    if (size > 0) {
+        fuse_session_process_buf(server->session, &server->buffer);
+    }
+    return size;
+}
+
+/* Gives the time until more is due, as poll takes it. */
+static int run_timers(cfs_server *server)
+{
+    if (cfs_watch_take_due(&server->watch, g_get_monotonic_time())) {
+        cfs_tree_refresh(server->requests.tree);
+    }
+    int64_t next = cfs_tree_run_timers(server->requests.tree);
+    next = MIN(next, server->watch.due);
+    return next == INT64_MAX ? -1 : (int)(MAX(next - g_get_monotonic_time() + 999, 0) / 1000);
+}
+
+static void drain(cfs_server *server)
+{
+    int64_t deadline = g_get_monotonic_time() + DRAINING_TIME;
+    while (g_get_monotonic_time() < deadline && serve_one(server) > 0) {
+    }
+}
+
+static int serve(cfs_server *server)
+{
+    struct pollfd sources[] = {
+        {.fd = server->signals, .events = POLLIN},
+        {.fd = server->watch.descriptor, .events = POLLIN},
+        {.fd = fuse_session_fd(server->session), .events = POLLIN},
+    };
+    while (!fuse_session_exited(server->session)) {
+        if (poll(sources, G_N_ELEMENTS(sources), run_timers(server)) < 0) {
+            if (errno != EINTR) {
+                return errno;
+            }
+        } else if (sources[0].revents) {
+            drain(server);
+            break;
+        } else {
+            if (sources[1].revents) {
+                cfs_watch_read(&server->watch, g_get_monotonic_time());
+            }
+            int result = sources[2].revents ? serve_one(server) : 0;
+            if (result < 0 && result != -EINTR && result != -EAGAIN) {
+                return -result;
+            }
+        }
+    }
+    return 0;
+}
+
+bool cfs_server_run(cfs_server *server, GError **error)
+{
+    server->is_serving = true;
+    int failure = serve(server);
+    server->is_serving = false;
+
+    /* An unmount needs every file closed, but drops the releases that were still on their way. An
+     * aborted connection looks the same, except that it leaves its mount point dead. */
+    bool was_unmounted = fuse_session_exited(server->session) &&
+                         cfs_mount_point_state(server->folder) != CFS_MOUNT_DEAD;
+    cfs_tree_release_all(server->requests.tree, was_unmounted);
+    g_autoptr(GPtrArray) kept = cfs_tree_keep_scratch(server->requests.tree);
+    for (guint i = 0; i < kept->len; i++) {
+        server->log(CFS_LOG_WARNING, kept->pdata[i]);
+    }
+    return !failure || cfs_fail_system(error, failure, "serve", server->folder);
+}
+
+void cfs_server_free(cfs_server *server)
+{
+    g_clear_pointer(&server->requests.tree, cfs_tree_free);
+    g_clear_pointer(&server->requests.farewell, g_ptr_array_unref);
+    if (server->session) {
+        fuse_session_unmount(server->session);
+        fuse_session_destroy(server->session);
+    }
+    free(server->buffer.mem);
+    cfs_watch_stop(&server->watch);
+    if (server->signals >= 0) {
+        close(server->signals);
+    }
+    g_free(server->folder);
+    g_free(server);
+}

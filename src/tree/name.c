@@ -1,0 +1,193 @@
+#include "cartfs/tree/name.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+
+#include "cartfs/tree/draft.h"
+
+char *cfs_name_folder(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return g_strndup(path, slash ? (size_t)(slash - path) : 0);
+}
+
+int cfs_name_resolve(cfs_tree *tree, struct cfs_place place, char **path)
+{
+    cfs_tree_refresh(tree);
+    const struct cfs_node *folder = cfs_node_get(tree, place.folder, false);
+    if (!folder) {
+        return ESTALE;
+    }
+    if (strlen(place.name) > NAME_MAX) {
+        return ENAMETOOLONG;
+    }
+    *path = g_build_path("/", folder->path, place.name, NULL);
+    return 0;
+}
+
+bool cfs_name_check_scratch(cfs_tree *tree, const char *path, GError **error)
+{
+    if (strcmp(path, CFS_ERRORS_NAME) == 0) {
+        return cfs_fail(error, CFS_ERROR_FORBIDDEN,
+                        "%s: the mount lists its refusals under this name; choose another", path);
+    }
+    return !cfs_listing_is_asset_shaped(tree->listing, path) ||
+           cfs_fail(error, CFS_ERROR_FORBIDDEN,
+                    "%s: the image has no such asset, and a mount adds none; check the name", path);
+}
+
+void cfs_name_remove(cfs_tree *tree, const char *path)
+{
+    int64_t deadline = tree->host->now(tree->host) + CFS_RETURN_TIME;
+    g_hash_table_insert(tree->absent, g_strdup(path), g_memdup2(&deadline, sizeof deadline));
+    tree->next_return = MIN(tree->next_return, deadline);
+}
+
+void cfs_name_restore(cfs_tree *tree, const char *path)
+{
+    g_hash_table_remove(tree->absent, path);
+    cfs_node_touch_folder_of(tree, path);
+}
+
+void cfs_name_restore_due(cfs_tree *tree, int64_t now)
+{
+    if (now < tree->next_return) {
+        return;
+    }
+    tree->next_return = INT64_MAX;
+    GHashTableIter iterator;
+    gpointer path = NULL;
+    gpointer value = NULL;
+    g_hash_table_iter_init(&iterator, tree->absent);
+    while (g_hash_table_iter_next(&iterator, &path, &value)) {
+        const int64_t *deadline = value;
+        if (*deadline <= now) {
+            cfs_node_touch_folder_of(tree, path);
+            g_hash_table_iter_remove(&iterator);
+        } else {
+            tree->next_return = MIN(tree->next_return, *deadline);
+        }
+    }
+}
+
+static int refer_to(cfs_tree *tree, struct cfs_node *node, struct cfs_status *status)
+{
+    if (!node) {
+        return ENOENT;
+    }
+    node->references++;
+    cfs_node_status(tree, node, status);
+    return 0;
+}
+
+int cfs_tree_lookup(cfs_tree *tree, struct cfs_place place, struct cfs_status *status)
+{
+    g_autofree char *path = NULL;
+    int failure = cfs_name_resolve(tree, place, &path);
+    return failure ? failure : refer_to(tree, cfs_node_at(tree, path), status);
+}
+
+static int add_scratch(cfs_tree *tree, const char *path, enum cfs_entry_type type,
+                       struct cfs_span content, struct cfs_node **node)
+{
+    g_autoptr(GError) error = NULL;
+    if (!cfs_name_check_scratch(tree, path, &error)) {
+        return cfs_tree_log_error(tree, error);
+    }
+    int failure = cfs_tree_check_scratch(tree, path, 1, content.size);
+    if (!failure) {
+        *node = cfs_node_new(tree, path, CFS_ROLE_SCRATCH, type);
+        cfs_draft_new(tree, *node, content);
+        cfs_node_stamp(*node);
+    }
+    return failure;
+}
+
+/* Created in place of a symlink, a file saves the symlink's target and has no name: the symlink is
+ * back at once. */
+static int recreate(cfs_tree *tree, const struct cfs_entry *entry, struct cfs_node **node)
+{
+    if (entry->type == CFS_ENTRY_SYMLINK) {
+        *node = cfs_node_new(tree, NULL, CFS_ROLE_SCRATCH, CFS_ENTRY_FILE);
+        cfs_draft_aim(tree, cfs_draft_new(tree, *node, CFS_SPAN_TEXT("")), entry->target);
+        (*node)->draft->is_rewritten = true;
+        return 0;
+    }
+    g_autoptr(GError) error = NULL;
+    if (!cfs_listing_check_writable(tree->listing, entry, &error)) {
+        return cfs_tree_log_error(tree, error);
+    }
+    *node = cfs_node_at(tree, entry->path);
+    return 0;
+}
+
+int cfs_tree_create(cfs_tree *tree, struct cfs_place place, int flags, mode_t mode, pid_t process,
+                    struct cfs_status *status, struct cfs_opened *opened)
+{
+    g_autofree char *path = NULL;
+    int failure = tree->options.read_only ? EROFS : cfs_name_resolve(tree, place, &path);
+    if (failure) {
+        return failure;
+    }
+    struct cfs_node *node = cfs_node_at(tree, path);
+    if (node) {
+        /* It came back since the caller looked. */
+        return flags & O_EXCL ? EEXIST : ESTALE;
+    }
+    cfs_name_restore(tree, path);
+    const struct cfs_entry *entry = cfs_listing_find(tree->listing, path);
+    failure = entry ? recreate(tree, entry, &node)
+                    : add_scratch(tree, path, CFS_ENTRY_FILE, CFS_SPAN_TEXT(""), &node);
+    if (failure) {
+        return failure;
+    }
+    /* tar holds a symlink's place with an empty file, which is no attempt to save. */
+    int emptying = node->role == CFS_ROLE_LISTED ? O_TRUNC : 0;
+    node->mode = mode & 0777;
+    *opened = cfs_handle_open(tree, node, O_RDWR | (flags & O_DSYNC) | emptying, process);
+    return refer_to(tree, node, status);
+}
+
+int cfs_tree_symlink(cfs_tree *tree, struct cfs_place place, const char *text,
+                     struct cfs_status *status)
+{
+    g_autofree char *path = NULL;
+    int failure = tree->options.read_only ? EROFS : cfs_name_resolve(tree, place, &path);
+    if (failure || cfs_node_at(tree, path)) {
+        return failure ? failure : EEXIST;
+    }
+    cfs_name_restore(tree, path);
+    struct cfs_span wanted = {(const uint8_t *)text, strlen(text)};
+    struct cfs_node *node = cfs_node_at(tree, path);
+    if (!node) {
+        failure = add_scratch(tree, path, CFS_ENTRY_SYMLINK, wanted, &node);
+        return failure ? failure : refer_to(tree, node, status);
+    }
+    g_autoptr(GBytes) held =
+        node->type == CFS_ENTRY_SYMLINK ? cfs_node_content(tree, node, NULL) : NULL;
+    return held && cfs_span_equal(cfs_span_of(held), wanted) ? refer_to(tree, node, status) : EPERM;
+}
+
+int cfs_tree_unlink(cfs_tree *tree, struct cfs_place place)
+{
+    g_autofree char *path = NULL;
+    int failure = tree->options.read_only ? EROFS : cfs_name_resolve(tree, place, &path);
+    if (failure) {
+        return failure;
+    }
+    struct cfs_node *node = cfs_node_at(tree, path);
+    if (!node) {
+        return ENOENT;
+    }
+    if (node->type == CFS_ENTRY_FOLDER || node->role == CFS_ROLE_ERRORS) {
+        return EPERM;
+    }
+    if (cfs_listing_find(tree->listing, path)) {
+        cfs_name_remove(tree, path);
+    }
+    g_autoptr(GBytes) remains = node->handles > 0 ? cfs_node_content(tree, node, NULL) : NULL;
+    cfs_node_disown(tree, node, remains);
+    cfs_node_touch_folder_of(tree, path);
+    return 0;
+}

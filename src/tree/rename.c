@@ -1,0 +1,148 @@
+/* An asset is a name: renaming onto it saves, and renaming it away makes a scratch file. As on any
+ * file system, the inode that is renamed takes the name. */
+#include <errno.h>
+
+#include "cartfs/tree/commit.h"
+#include "cartfs/tree/name.h"
+#include "cartfs/tree/refusal.h"
+
+typedef struct move {
+    char *from, *to;
+    struct cfs_node *source;
+    GBytes *content;
+    struct cfs_node *replaced; /* or NULL */
+    GBytes *remains;           /* for those who have `replaced` open */
+} renaming;
+
+static void clear_move(struct move *move)
+{
+    g_free(move->from);
+    g_free(move->to);
+    g_bytes_unref(move->content);
+    g_bytes_unref(move->remains);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(renaming, clear_move)
+
+/* Frees both names, and gives the source a draft of what it carries. */
+static struct cfs_draft *vacate(cfs_tree *tree, const struct move *move)
+{
+    if (move->replaced) {
+        cfs_node_disown(tree, move->replaced, move->remains);
+    }
+    if (cfs_listing_find(tree->listing, move->from)) {
+        cfs_name_remove(tree, move->from);
+    }
+    cfs_node_touch_folder_of(tree, move->from);
+    return move->source->draft ? move->source->draft
+                               : cfs_draft_new(tree, move->source, cfs_span_of(move->content));
+}
+
+static int move_to_scratch(cfs_tree *tree, const struct move *move)
+{
+    g_autoptr(GError) error = NULL;
+    if (!move->replaced && !cfs_name_check_scratch(tree, move->to, &error)) {
+        /* The tool may now delete its temporary file. No save could ever clear a line in
+         * ERRORS.txt for this name, so there is none. */
+        g_autofree char *line = cfs_keep_aside(tree, CFS_KEEP_REFUSED, move->to,
+                                               cfs_span_of(move->content), error->message);
+        cfs_tree_log(tree, CFS_LOG_ERROR, "refused %s", line);
+        return cfs_error_to_errno(error);
+    }
+    bool was_listed = move->source->role == CFS_ROLE_LISTED;
+    int failure =
+        was_listed ? cfs_tree_check_scratch(tree, move->to, 1, g_bytes_get_size(move->content)) : 0;
+    if (failure) {
+        return failure;
+    }
+    struct cfs_draft *draft = vacate(tree, move);
+    if (was_listed) {
+        cfs_draft_aim(tree, draft, NULL);
+        draft->origin = g_strdup(move->from);
+    }
+    cfs_node_rename(tree, move->source, move->to, CFS_ROLE_SCRATCH);
+    return 0;
+}
+
+/* `saved` is the listed path that the source stands for from now on. If that is not the name it was
+ * given, the name is a symlink's, and goes back to the symlink. */
+static void take_over(cfs_tree *tree, const struct move *move, const char *saved)
+{
+    struct cfs_draft *draft = vacate(tree, move);
+    if (draft->writers->len > 0) {
+        cfs_draft_aim(tree, draft, saved);
+    } else {
+        cfs_draft_free(tree, draft);
+    }
+    if (strcmp(saved, move->to) == 0) {
+        cfs_node_rename(tree, move->source, move->to, CFS_ROLE_LISTED);
+    } else {
+        cfs_node_rename(tree, move->source, NULL, CFS_ROLE_SCRATCH);
+        cfs_node_collect(tree, move->source);
+    }
+}
+
+static int move_onto_listed(cfs_tree *tree, const struct move *move, const struct cfs_entry *entry)
+{
+    if (move->source->type == CFS_ENTRY_SYMLINK) {
+        g_autoptr(GBytes) text = cfs_tree_content(tree, move->to, NULL);
+        if (entry->type != CFS_ENTRY_SYMLINK || !g_bytes_equal(text, move->content)) {
+            return EPERM;
+        }
+        take_over(tree, move, move->to);
+        return 0;
+    }
+    g_autofree char *saved = g_strdup(entry->target ? entry->target : entry->path);
+    const struct cfs_draft *draft = move->source->draft;
+    uint64_t generation = tree->generation;
+    int failure = cfs_commit_content(tree, saved, move->content, draft ? draft->step : 0);
+    if (failure) {
+        return failure;
+    }
+    /* After a refusal vim moves its backup into place, which must not hide the refusal. */
+    if (tree->generation != generation || !draft || g_strcmp0(draft->origin, move->to) != 0) {
+        cfs_refusal_clear(tree, saved);
+    }
+    take_over(tree, move, saved);
+    return 0;
+}
+
+static bool is_fixed(const struct cfs_node *node)
+{
+    return node && (node->type == CFS_ENTRY_FOLDER || node->role == CFS_ROLE_ERRORS);
+}
+
+static int prepare(cfs_tree *tree, struct move *move, bool may_replace)
+{
+    move->source = cfs_node_at(tree, move->from);
+    move->replaced = cfs_node_at(tree, move->to);
+    if (!move->source) {
+        return ENOENT;
+    }
+    if (move->replaced && !may_replace) {
+        return EEXIST;
+    }
+    if (is_fixed(move->source) || is_fixed(move->replaced)) {
+        return EPERM;
+    }
+    if (move->replaced && move->replaced->handles > 0) {
+        move->remains = cfs_node_content(tree, move->replaced, NULL);
+    }
+    g_autoptr(GError) error = NULL;
+    move->content = cfs_node_content(tree, move->source, &error);
+    return move->content ? 0 : cfs_tree_log_error(tree, error);
+}
+
+int cfs_tree_rename(cfs_tree *tree, struct cfs_place from, struct cfs_place to, bool may_replace)
+{
+    g_auto(renaming) move = {0};
+    int failure = tree->options.read_only ? EROFS : cfs_name_resolve(tree, from, &move.from);
+    failure = failure ? failure : cfs_name_resolve(tree, to, &move.to);
+    failure = failure ? failure : prepare(tree, &move, may_replace);
+    if (failure || move.source == move.replaced) {
+        return failure;
+    }
+    const struct cfs_entry *entry = cfs_listing_find(tree->listing, move.to);
+    failure = entry ? move_onto_listed(tree, &move, entry) : move_to_scratch(tree, &move);
+    cfs_name_restore(tree, move.to);
+    return failure;
+}
