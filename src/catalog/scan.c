@@ -178,6 +178,10 @@ static uint32_t padded_length(struct cfs_span in, size_t used, uint32_t padding)
 void cfs_scan_load(cfs_catalog *catalog, struct cfs_asset *asset, const struct cfs_image *image,
                    uint32_t offset, uint32_t bound)
 {
+    if (asset->kind->load) {
+        asset->kind->load(catalog, asset, image, offset);
+        return;
+    }
     uint32_t bank = asset->placement.bank_size;
     bound = bank ? MIN(bound, bank - offset % bank) : bound;
     struct cfs_span in = cfs_image_slice(image, (struct cfs_extent){offset, bound});

@@ -5,6 +5,7 @@
 #include "cartfs/catalog/shape.h"
 #include "cartfs/codecs/codec.h"
 #include "cartfs/image/address.h"
+#include "cartfs/image/image.h"
 
 typedef struct cfs_catalog cfs_catalog;
 typedef struct cfs_edit cfs_edit;
@@ -49,6 +50,11 @@ struct cfs_kind {
     uint32_t max_size; /* unless fixed with a `size` */
     bool is_pointer;   /* bookkeeping: it follows repointing, and views and extract leave it out */
     const struct cfs_exchange *exchange;
+
+    /* Replaces cfs_scan_load, for content that is gathered from several places. `offset` may lie
+     * outside the image. */
+    void (*load)(cfs_catalog *catalog, struct cfs_asset *asset, const struct cfs_image *image,
+                 uint32_t offset);
 
     /* The length that `content` gives itself: more than it has while it is unfinished. */
     size_t (*measure)(struct cfs_span content);
