@@ -156,7 +156,8 @@ static bool allocate(struct search *search, uint32_t *offset, GError **error)
             return true;
         }
     }
-    const char *advice = search->edit->catalog->growth.advice;
+    const char *advice =
+        search->rules->confined ? search->rules->confined : search->edit->catalog->growth.advice;
     return fail_no_room(search, advice ? advice : "make it smaller or simpler", error);
 }
 

@@ -23,6 +23,7 @@ struct cfs_placement {
     uint32_t padding;         /* the stored length is zero-padded to a multiple of this */
     uint32_t bank_size;       /* it may not cross a multiple of this; 0 is no banks */
     struct cfs_extent window; /* all of it must lie in here; empty is anywhere */
+    const char *confined;     /* optional: why it must, as a refusal gives it */
     const char *pinned;       /* why it cannot move, as a refusal gives it; NULL if it can */
 };
 
