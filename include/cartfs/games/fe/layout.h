@@ -1,0 +1,111 @@
+/* Where one ROM keeps its chapters and pointer lists, and what each slot holds.
+ *
+ * A chapter's entry names its assets by one-byte indexes into a list of pointers. A slot has no
+ * type of its own: it has that of the field which names it or, if none does, the one that its
+ * target resembles. */
+#pragma once
+
+#include "cartfs/catalog/table.h"
+#include "cartfs/games/fe/version.h"
+
+enum {
+    CFS_FE_POINTER_SIZE = 4,
+    CFS_FE_SLOT_LIMIT = 256,
+    CFS_FE_CHAPTER_LIMIT = 255,
+    CFS_FE_ENTRY_NAME = 0x00, /* a pointer to the chapter's internal name */
+};
+
+#define CFS_FE_POINTER                                                                             \
+    {                                                                                              \
+        .width = CFS_FE_POINTER_SIZE, .mapping = CFS_MAPPING_GBA                                   \
+    }
+
+/* The fields of an entry that are indexes, in the order stored. */
+enum cfs_fe_role {
+    CFS_FE_ROLE_TILESET,
+    CFS_FE_ROLE_TILESET2,
+    CFS_FE_ROLE_PALETTE,
+    CFS_FE_ROLE_CONFIG,
+    CFS_FE_ROLE_MAP,
+    CFS_FE_ROLE_TILE_ANIMATION,
+    CFS_FE_ROLE_PALETTE_ANIMATION,
+    CFS_FE_ROLE_CHANGES,
+    CFS_FE_ROLE_EVENTS,
+    CFS_FE_ROLE_WORLD_EVENTS,
+    CFS_FE_ROLE_COUNT,
+};
+
+struct cfs_fe_role_rules {
+    const char *name; /* also that of the chapter's symlink, if the asset is served */
+    enum cfs_fe_list list;
+    bool optional; /* index 0 means none */
+};
+
+extern const struct cfs_fe_role_rules cfs_fe_roles[CFS_FE_ROLE_COUNT];
+
+/* By list. World-map events, which have no files, have only their `name`. */
+extern const struct cfs_table cfs_fe_tables[CFS_FE_LIST_COUNT];
+
+struct cfs_fe_slot {
+    uint32_t offset;
+    enum cfs_fe_list list;
+    unsigned covered_by; /* a bit for each list that is known to reach this far */
+    unsigned named_as;   /* a bit for each list through which a chapter names it */
+    unsigned uses;       /* how many fields of all the entries name it */
+
+    const struct cfs_asset *asset, *pointer_file; /* NULL where there is none */
+};
+
+enum cfs_fe_arrangement {
+    CFS_FE_STOCK,
+    CFS_FE_MOVED,
+    CFS_FE_SPLIT,
+};
+
+/* A catalog's `detail`. An asset that a slot points to has that slot as its own. */
+struct cfs_fe_layout {
+    const struct cfs_fe_version *version;
+    uint32_t chapter_table, chapter_count, entry_size;
+    const struct cfs_asset *entries[CFS_FE_CHAPTER_LIMIT];
+
+    enum cfs_fe_arrangement arrangement;
+    uint32_t lists[CFS_FE_LIST_COUNT]; /* 0 if the code's pointer is not usable */
+
+    /* Lists that overlap share their slots. NULL for index 0, and outside the ROM. */
+    struct cfs_fe_slot *slots[CFS_FE_LIST_COUNT][CFS_FE_SLOT_LIMIT];
+};
+
+/* Fills in all but the assets. It lasts as long as the catalog. */
+struct cfs_fe_layout *cfs_fe_layout_find(cfs_catalog *catalog, struct cfs_span rom, GError **error);
+
+/* Whether the pointer at `at` in `bytes` leads into `rom`, and where. */
+bool cfs_fe_follow(struct cfs_span rom, struct cfs_span bytes, size_t at, uint32_t *target);
+
+struct cfs_extent cfs_fe_entry_extent(const struct cfs_fe_layout *layout, uint32_t chapter);
+
+/* Where an entry holds an index; and that index, which is 0 in a release without the role. */
+uint32_t cfs_fe_index_at(const struct cfs_fe_layout *layout, enum cfs_fe_role role);
+uint8_t cfs_fe_index(const struct cfs_fe_layout *layout, struct cfs_span entry,
+                     enum cfs_fe_role role);
+
+/* The slot that `entry` names, whatever it holds; NULL if there is none. */
+struct cfs_fe_slot *cfs_fe_named_slot(const struct cfs_fe_layout *layout, struct cfs_span entry,
+                                      enum cfs_fe_role role);
+
+/* NULL unless the chapter names an asset of the right kind, which may still be damaged. */
+const struct cfs_asset *cfs_fe_chapter_asset(const struct cfs_fe_layout *layout, uint32_t chapter,
+                                             enum cfs_fe_role role);
+
+/* The sound assets, each once, that are `other` to the chapters in which `asset` has `role`. */
+GPtrArray *cfs_fe_partners(const struct cfs_fe_layout *layout, const struct cfs_asset *asset,
+                           enum cfs_fe_role role, enum cfs_fe_role other);
+
+/* The first of `lists` (a bit each) that the slot's target resembles, or CFS_FE_NO_LIST. */
+enum cfs_fe_list cfs_fe_identify(struct cfs_span rom, const struct cfs_fe_slot *slot,
+                                 unsigned lists);
+
+/* What cfs_fe_identify asks of a palette. */
+bool cfs_fe_resembles_palette(struct cfs_span bytes);
+
+/* Why unpacked bytes are no asset of a packed list, newly allocated; NULL if they are one. */
+char *cfs_fe_misfit(enum cfs_fe_list list, struct cfs_span plain);

@@ -1,0 +1,137 @@
+/* What the game can make of a list of map changes. */
+#include "cartfs/games/fe/changes.h"
+#include "cartfs/games/fe/layout.h"
+
+static bool lies_inside(const struct cfs_fe_change *change, struct cfs_span map)
+{
+    return change->x + change->width <= cfs_span_u8(map, 0) &&
+           change->y + change->height <= cfs_span_u8(map, 1);
+}
+
+static char *describe_overreach(const struct cfs_fe_change *change, struct cfs_span map,
+                                const char *map_path)
+{
+    return g_strdup_printf("map change 0x%02x (%ux%u at %u,%u) reaches outside the %ux%u of %s",
+                           change->id, change->width, change->height, change->x, change->y,
+                           cfs_span_u8(map, 0), cfs_span_u8(map, 1), map_path);
+}
+
+void cfs_fe_changes_warn_outside(struct cfs_span file, struct cfs_span map, const char *map_path,
+                                 GPtrArray *warnings)
+{
+    struct cfs_fe_changes list;
+    cfs_fe_changes_parse(file, &list);
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (!lies_inside(&list.records[i], map)) {
+            g_ptr_array_add(warnings, describe_overreach(&list.records[i], map, map_path));
+        }
+    }
+}
+
+/* Among the list's first `count` records. */
+static bool has_id(const struct cfs_fe_changes *list, uint32_t count, uint8_t id)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (list->records[i].id == id) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_cells(const struct cfs_fe_change *change, const struct cfs_fe_changes *old,
+                        GPtrArray *warnings, GError **error)
+{
+    bool warned = false;
+    for (uint32_t at = 0; at < change->cells.size; at += CFS_FE_CELL_SIZE) {
+        unsigned cell = cfs_span_le16(change->cells, at);
+        if (cfs_fe_is_cell(cell)) {
+            continue;
+        }
+        bool inherited = false;
+        for (uint32_t i = 0; i < old->count && !inherited; i++) {
+            inherited = old->records[i].id == change->id &&
+                        cfs_span_le16(old->records[i].cells, at) == cell;
+        }
+        if (inherited && warned) {
+            continue;
+        }
+        g_autofree char *reason =
+            g_strdup_printf("cell %u of change 0x%02x (offset 0x%x) is 0x%04x, which names no "
+                            "metatile; " CFS_FE_CELL_ADVICE,
+                            at / CFS_FE_CELL_SIZE, change->id, change->offset + at, cell);
+        if (!inherited) {
+            return cfs_fail(error, CFS_ERROR_INVALID, "%s", reason);
+        }
+        g_ptr_array_add(warnings, g_steal_pointer(&reason));
+        warned = true;
+    }
+    return true;
+}
+
+/* The game applies a rectangle unchecked, so a new one must fit a map that it is used with. */
+static bool check_place(const struct cfs_fe_change *change, const struct cfs_fe_changes *old,
+                        const GPtrArray *maps, GError **error)
+{
+    for (uint32_t i = 0; i < old->count; i++) {
+        const struct cfs_fe_change *was = &old->records[i];
+        if (was->id == change->id && was->x == change->x && was->y == change->y &&
+            was->width == change->width && was->height == change->height) {
+            return true;
+        }
+    }
+    const struct cfs_asset *map = NULL;
+    for (guint i = 0; i < maps->len; i++) {
+        map = g_ptr_array_index(maps, i);
+        if (lies_inside(change, cfs_asset_content(map))) {
+            return true;
+        }
+    }
+    g_autofree char *overreach =
+        map ? describe_overreach(change, cfs_asset_content(map), map->path) : NULL;
+    return !map ||
+           cfs_fail(error, CFS_ERROR_INVALID, "%s; move it, or enlarge the map first", overreach);
+}
+
+static void warn_of_ids(const struct cfs_fe_changes *list, const struct cfs_fe_changes *old,
+                        GPtrArray *warnings)
+{
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (has_id(list, i, list->records[i].id)) {
+            g_ptr_array_add(warnings,
+                            g_strdup_printf("id 0x%02x is used again at offset 0x%x; events "
+                                            "find a change by its id",
+                                            list->records[i].id, i * CFS_FE_CHANGE_SIZE));
+        }
+    }
+    for (uint32_t i = 0; i < old->count; i++) {
+        if (!has_id(list, list->count, old->records[i].id)) {
+            g_ptr_array_add(
+                warnings, g_strdup_printf("change 0x%02x is gone; see that no event still uses it",
+                                          old->records[i].id));
+        }
+    }
+}
+
+bool cfs_fe_changes_validate(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                             struct cfs_span content, GPtrArray *warnings, GError **error)
+{
+    struct cfs_fe_changes list;
+    struct cfs_fe_changes old;
+    cfs_fe_changes_parse(content, &list);
+    cfs_fe_changes_parse(cfs_asset_content(asset), &old);
+    g_autoptr(GPtrArray) maps =
+        cfs_fe_partners(catalog->detail, asset, CFS_FE_ROLE_CHANGES, CFS_FE_ROLE_MAP);
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (!check_cells(&list.records[i], &old, warnings, error) ||
+            !check_place(&list.records[i], &old, maps, error)) {
+            return false;
+        }
+    }
+    for (guint i = 0; i < maps->len; i++) {
+        const struct cfs_asset *map = g_ptr_array_index(maps, i);
+        cfs_fe_changes_warn_outside(content, cfs_asset_content(map), map->path, warnings);
+    }
+    warn_of_ids(&list, &old, warnings);
+    return true;
+}

@@ -1,0 +1,215 @@
+/* What a map is drawn with: tile configs, tilesets and palettes. */
+#include "cartfs/games/fe/format.h"
+#include "cartfs/games/fe/kinds.h"
+
+/* FE8's meanings. Two ids have no name. */
+static const char *const terrains[] = {
+    "none",
+    "plain",
+    "road",
+    "village",
+    "village (shut)",
+    "house",
+    "armory",
+    "vendor",
+    "arena",
+    "C.Room",
+    "fort",
+    "castle gate",
+    "forest",
+    "thicket",
+    "sand",
+    "desert",
+    "river",
+    "mountain",
+    "peak",
+    "bridge",
+    "bridge (2)",
+    "sea",
+    "lake",
+    "floor",
+    "floor (magic)",
+    "fence",
+    "wall",
+    "wall (breakable)",
+    "rubble",
+    "pillar",
+    "door",
+    "throne",
+    "chest (empty)",
+    "chest",
+    "roof",
+    "gate",
+    "church",
+    "ruins",
+    "cliff",
+    "ballista",
+    "long ballista",
+    "killer ballista",
+    "ship flat",
+    "wreck",
+    NULL,
+    "stairs",
+    NULL,
+    "glacier",
+    "arena (2)",
+    "valley",
+    "fence (2)",
+    "snag",
+    "snag bridge",
+    "sky",
+    "deeps",
+    "village ruins",
+    "inn",
+    "barrel",
+    "bone",
+    "dark",
+    "water",
+    "gunnels",
+    "deck",
+    "brace",
+    "mast",
+};
+
+static const char *terrain_label(uint32_t id)
+{
+    return id < G_N_ELEMENTS(terrains) ? terrains[id] : NULL;
+}
+
+static const struct cfs_field metatile_fields[] = {
+    {.name = "top_left", .offset = 0, .width = 2},
+    {.name = "top_right", .offset = 2, .width = 2},
+    {.name = "bottom_left", .offset = 4, .width = 2},
+    {.name = "bottom_right", .offset = 6, .width = 2},
+    {.name = "terrain",
+     .offset = CFS_FE_CONFIG_TERRAINS,
+     .width = 1,
+     .stride = 1,
+     .label = terrain_label},
+};
+
+/* The game's own configs break both rules, so they only warn, and only of the first new case. */
+static bool validate_config(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
+                            struct cfs_span content, GPtrArray *warnings,
+                            GError **error G_GNUC_UNUSED)
+{
+    struct cfs_span old = cfs_asset_content(asset);
+    for (unsigned at = 0; at < CFS_FE_CONFIG_TERRAINS; at += 2) {
+        unsigned corner = cfs_span_le16(content, at);
+        unsigned row = corner >> CFS_FE_CORNER_ROW_SHIFT;
+        if (row >= CFS_FE_PALETTE_ROWS && corner != cfs_span_le16(old, at)) {
+            g_ptr_array_add(warnings,
+                            g_strdup_printf("metatile 0x%03x (offset 0x%x) uses palette row %u; a "
+                                            "map's colours are rows 0 to %d",
+                                            at / CFS_FE_METATILE_SIZE, at, row,
+                                            CFS_FE_PALETTE_ROWS - 1));
+            break;
+        }
+    }
+    for (unsigned at = CFS_FE_CONFIG_TERRAINS; at < CFS_FE_CONFIG_SIZE; at++) {
+        unsigned terrain = cfs_span_u8(content, at);
+        if (terrain >= G_N_ELEMENTS(terrains) && terrain != cfs_span_u8(old, at)) {
+            g_ptr_array_add(warnings,
+                            g_strdup_printf("metatile 0x%03x (offset 0x%x) has terrain 0x%02x; the "
+                                            "game's terrains end at 0x%02zx",
+                                            at - CFS_FE_CONFIG_TERRAINS, at, terrain,
+                                            G_N_ELEMENTS(terrains) - 1));
+            break;
+        }
+    }
+    return true;
+}
+
+const struct cfs_kind cfs_fe_config_kind = {
+    .noun = "tile config",
+    .shape = {.type = CFS_SHAPE_RECORDS,
+              .records = {.fields = metatile_fields,
+                          .field_count = G_N_ELEMENTS(metatile_fields),
+                          .size = CFS_FE_METATILE_SIZE,
+                          .count = CFS_FE_METATILES}},
+    .chain = {.outer = &cfs_codec_gba_lz77},
+    .placement = CFS_FE_PLACEMENT(4),
+    .size = CFS_FE_CONFIG_SIZE,
+    .validate = validate_config,
+};
+
+/* The rules for a tileset that is longer than half of the tile memory. */
+static bool check_pairing(const struct cfs_fe_layout *layout, const struct cfs_asset *asset,
+                          size_t size, GPtrArray *warnings, GError **error)
+{
+    bool grows = size > cfs_asset_content(asset).size;
+    for (uint32_t chapter = 0; chapter < layout->chapter_count; chapter++) {
+        if (cfs_fe_chapter_asset(layout, chapter, CFS_FE_ROLE_TILESET2) != asset) {
+            continue;
+        }
+        g_autofree char *reason =
+            g_strdup_printf("chapter %02x loads these %zu bytes as its second tileset, which has "
+                            "room for %d; remove tiles",
+                            chapter, size, CFS_FE_TILESET2_LIMIT);
+        if (grows) {
+            return cfs_fail(error, CFS_ERROR_TOO_BIG, "%s", reason);
+        }
+        g_ptr_array_add(warnings, g_steal_pointer(&reason));
+        break;
+    }
+    g_autoptr(GPtrArray) seconds =
+        cfs_fe_partners(layout, asset, CFS_FE_ROLE_TILESET, CFS_FE_ROLE_TILESET2);
+    for (guint i = 0; grows && i < seconds->len; i++) {
+        const struct cfs_asset *second = g_ptr_array_index(seconds, i);
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("the game loads %s over these tiles from offset 0x%x",
+                                        second->path, CFS_FE_TILESET2_START));
+    }
+    return true;
+}
+
+static bool refuse_disguise(const char *how, GError **error)
+{
+    return cfs_fail(error, CFS_ERROR_INVALID,
+                    "no chapter names this slot, so only its content tells what it holds, and %s; "
+                    "name it in a chapter's entry first",
+                    how);
+}
+
+static bool validate_tileset(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                             struct cfs_span content, GPtrArray *warnings, GError **error)
+{
+    const struct cfs_fe_slot *slot = asset->detail;
+    if (content.size == 0 || content.size % CFS_FE_TILE_SIZE != 0) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "%zu bytes are not whole tiles; write one or more tiles of %d bytes",
+                        content.size, CFS_FE_TILE_SIZE);
+    }
+    if (!slot->uses && (slot->covered_by >> CFS_FE_CONFIGS & 1) &&
+        content.size == CFS_FE_CONFIG_SIZE) {
+        return refuse_disguise("288 tiles are as long as a tile config", error);
+    }
+    return content.size <= CFS_FE_TILESET2_LIMIT ||
+           check_pairing(catalog->detail, asset, content.size, warnings, error);
+}
+
+const struct cfs_kind cfs_fe_tileset_kind = {
+    .noun = "tileset",
+    .chain = {.outer = &cfs_codec_gba_lz77},
+    .placement = CFS_FE_PLACEMENT(4),
+    .length = CFS_LENGTH_FREE,
+    .max_size = CFS_FE_TILESET_LIMIT,
+    .validate = validate_tileset,
+};
+
+static bool validate_palette(const cfs_catalog *catalog G_GNUC_UNUSED,
+                             const struct cfs_asset *asset, struct cfs_span content,
+                             GPtrArray *warnings G_GNUC_UNUSED, GError **error)
+{
+    const struct cfs_fe_slot *slot = asset->detail;
+    return slot->uses || cfs_fe_resembles_palette(content) ||
+           refuse_disguise("these colours are all black or use bit 15", error);
+}
+
+const struct cfs_kind cfs_fe_palette_kind = {
+    .noun = "palette",
+    .shape = CFS_SHAPE_OF_COLOURS,
+    .placement = CFS_FE_PLACEMENT(0),
+    .size = CFS_FE_PALETTE_SIZE,
+    .validate = validate_palette,
+};

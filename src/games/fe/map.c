@@ -1,0 +1,134 @@
+/* Chapter maps: their limits, and the .mar files that map editors write. */
+#include "cartfs/games/fe/changes.h"
+#include "cartfs/games/fe/kinds.h"
+
+enum {
+    SCREEN_WIDTH = 15,
+    SCREEN_HEIGHT = 10,
+    MINIMAP_WIDTH = 60,
+    MINIMAP_HEIGHT = 62,
+    MAR_SCALE = 8, /* a .mar holds each cell times this */
+};
+
+static bool check_size(const struct cfs_grid *map, const struct cfs_grid *old, GPtrArray *warnings,
+                       GError **error)
+{
+    bool resized = map->width != old->width || map->height != old->height;
+    if (resized && (map->width == 0 || map->height == 0)) {
+        return cfs_fail(
+            error, CFS_ERROR_INVALID,
+            "a %ux%u map has no cells; put its width in byte 0 and its height in byte 1",
+            map->width, map->height);
+    }
+    uint32_t ram = cfs_fe_map_ram(map->width, map->height);
+    if (ram > CFS_FE_MAP_RAM) {
+        g_autofree char *reason =
+            g_strdup_printf("a %ux%u map needs %u bytes of work RAM, and the game has %d; keep "
+                            "(width + 6) x (height + 4) within that",
+                            map->width, map->height, ram, CFS_FE_MAP_RAM);
+        if (ram > cfs_fe_map_ram(old->width, old->height)) {
+            return cfs_fail(error, CFS_ERROR_TOO_BIG, "%s", reason);
+        }
+        g_ptr_array_add(warnings, g_steal_pointer(&reason));
+    }
+    if (resized && (map->width < SCREEN_WIDTH || map->height < SCREEN_HEIGHT)) {
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("a %ux%u map does not fill the %dx%d screen", map->width,
+                                        map->height, SCREEN_WIDTH, SCREEN_HEIGHT));
+    }
+    if (map->width > MINIMAP_WIDTH || map->height > MINIMAP_HEIGHT) {
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("the minimap may misdraw a %ux%u map; it is made "
+                                        "for %dx%d at most",
+                                        map->width, map->height, MINIMAP_WIDTH, MINIMAP_HEIGHT));
+    }
+    return true;
+}
+
+static bool check_cells(const struct cfs_grid *map, const struct cfs_grid *old, GPtrArray *warnings,
+                        GError **error)
+{
+    bool warned = false;
+    for (uint32_t i = 0; i < map->width * map->height; i++) {
+        uint32_t x = i % map->width;
+        uint32_t y = i / map->width;
+        uint32_t cell = cfs_grid_cell(map, x, y);
+        bool inherited = cell == cfs_grid_cell(old, x, y);
+        if (cfs_fe_is_cell(cell) || (inherited && warned)) {
+            continue;
+        }
+        g_autofree char *reason =
+            g_strdup_printf("the cell at %u,%u (offset 0x%x) is 0x%04x, which names no "
+                            "metatile; " CFS_FE_CELL_ADVICE,
+                            x, y, CFS_FE_MAP_CELLS + i * CFS_FE_CELL_SIZE, cell);
+        if (!inherited) {
+            return cfs_fail(error, CFS_ERROR_INVALID, "%s", reason);
+        }
+        g_ptr_array_add(warnings, g_steal_pointer(&reason));
+        warned = true;
+    }
+    return true;
+}
+
+static bool validate_map(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                         struct cfs_span content, GPtrArray *warnings, GError **error)
+{
+    struct cfs_grid map = cfs_grid_of(asset, content);
+    struct cfs_grid old = cfs_grid_of(asset, cfs_asset_content(asset));
+    if (!check_size(&map, &old, warnings, error) || !check_cells(&map, &old, warnings, error)) {
+        return false;
+    }
+    if (map.width < old.width || map.height < old.height) {
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("the map shrinks from %ux%u to %ux%u; see that no unit or "
+                                        "event is left outside it",
+                                        old.width, old.height, map.width, map.height));
+        g_autoptr(GPtrArray) lists =
+            cfs_fe_partners(catalog->detail, asset, CFS_FE_ROLE_MAP, CFS_FE_ROLE_CHANGES);
+        for (guint i = 0; i < lists->len; i++) {
+            cfs_fe_changes_warn_outside(cfs_asset_content(g_ptr_array_index(lists, i)), content,
+                                        asset->path, warnings);
+        }
+    }
+    return true;
+}
+
+/* A .mar does not say its size, so it must have the map's. */
+static bool convert_mar(const struct cfs_asset *asset, struct cfs_span file, cfs_changes *changes,
+                        GError **error)
+{
+    struct cfs_grid map = cfs_grid_of(asset, cfs_asset_content(asset));
+    size_t count = (size_t)map.width * map.height;
+    if (file.size != count * CFS_FE_CELL_SIZE) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "the .mar has %zu bytes, where one of this %ux%u map has %zu; give the map "
+                        "the size of the .mar first",
+                        file.size, map.width, map.height, count * CFS_FE_CELL_SIZE);
+    }
+    g_autofree uint32_t *cells = g_new(uint32_t, count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t value = cfs_span_le16(file, i * CFS_FE_CELL_SIZE);
+        cells[i] = value / MAR_SCALE;
+        if (value % MAR_SCALE != 0 || !cfs_fe_is_cell(cells[i])) {
+            return cfs_fail(error, CFS_ERROR_INVALID,
+                            "the .mar holds 0x%04x at %zu,%zu (offset 0x%zx), which names no "
+                            "metatile; use a metatile's number times 32, up to 0x7fe0",
+                            value, i % map.width, i / map.width, i * CFS_FE_CELL_SIZE);
+        }
+    }
+    return cfs_grid_change(asset, map.width, map.height, cells, changes, error);
+}
+
+static const struct cfs_exchange mar = {"mar", convert_mar};
+
+/* A hack may have raised the RAM limit, so a map of any size that two bytes can state is read. */
+const struct cfs_kind cfs_fe_map_kind = {
+    .noun = "map",
+    .shape = {.type = CFS_SHAPE_GRID, .grid = {.cell_width = CFS_FE_CELL_SIZE, .size_width = 1}},
+    .chain = {.outer = &cfs_codec_gba_lz77},
+    .placement = CFS_FE_PLACEMENT(4),
+    .length = CFS_LENGTH_STATED,
+    .max_size = CFS_FE_MAP_CELLS + CFS_FE_CELL_SIZE * UINT8_MAX * UINT8_MAX,
+    .exchange = &mar,
+    .validate = validate_map,
+};
