@@ -126,7 +126,7 @@ cfs_ledger *cfs_ledger_unpack(GVariant *packed)
     struct cfs_ledger_entry entry;
     gboolean allocated = FALSE;
     const char *owner = NULL;
-    while (g_variant_iter_loop(&iterator, "(uub^&ayt)", &entry.extent.offset, &entry.extent.length,
+    while (g_variant_iter_next(&iterator, "(uub^&ayt)", &entry.extent.offset, &entry.extent.length,
                                &allocated, &owner, &entry.hash)) {
         entry.allocated = allocated;
         entry.owner = *owner ? g_intern_string(owner) : NULL;
