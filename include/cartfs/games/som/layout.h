@@ -1,0 +1,58 @@
+/* Where things lie in Secret of Mana (USA). Words are little-endian. */
+#pragma once
+
+enum {
+    CFS_SOM_BANK_SIZE = 0x10000,
+    CFS_SOM_ADDRESS_BASE = 0xC00000, /* the CPU address of offset 0 */
+    CFS_SOM_STOCK_SIZE = 0x200000,
+    CFS_SOM_MAX_SIZE = 0x400000,
+};
+
+enum {
+    CFS_SOM_PIECE_COUNT = 1024,
+    CFS_SOM_PIECE_TABLE = 0xD0000, /* three thresholds, then a word for each id from 1 */
+    CFS_SOM_PIECE_TABLE_SIZE = 0x804,
+    CFS_SOM_PIECE_BANKS = 4,
+    CFS_SOM_NO_PIECE = 0xFFFF, /* the word of an id that has no piece */
+    CFS_SOM_LAYER_SIZE = 128,  /* tiles across and down */
+    CFS_SOM_PIECE_HEADER = 2,  /* a piece's file begins with its width and height */
+};
+
+/* Three tables of words, each an offset from CFS_SOM_MAP_BANK. A map's data runs to the next map's,
+ * so the last word only ends the one before. */
+enum {
+    CFS_SOM_MAP_COUNT = 511,
+    CFS_SOM_MAP_BANK = 0x80000,
+    CFS_SOM_TRIGGER_TABLE = 0x84000,
+    CFS_SOM_PLACEMENT_TABLE = 0x85000,
+    CFS_SOM_HEADER_TABLE = 0x87000,
+    CFS_SOM_MAP_TABLE_SIZE = 0x400,
+};
+
+/* A map's header: the offsets of its bytes, and the bits of each that hold a number. */
+enum {
+    CFS_SOM_HEADER_SIZE = 8,
+    CFS_SOM_HEADER_PALETTE = 1,
+    CFS_SOM_PALETTE_MASK = 0x7F,
+    CFS_SOM_HEADER_TILESET = 2,
+    CFS_SOM_TILESET_MASK = 0x3F,
+    CFS_SOM_LAYER_1_SECOND_HALF = 0x40, /* in the tileset byte; the next bit is layer 2's */
+};
+
+enum {
+    CFS_SOM_PALETTES = 0xC8000, /* set 0; those below the first would overlap pieces */
+    CFS_SOM_PALETTE_SIZE = 210, /* colours 1-15 of rows 1-7 */
+    CFS_SOM_FIRST_PALETTE = 24,
+    CFS_SOM_PALETTE_COUNT = 96,
+};
+
+enum {
+    CFS_SOM_TILESET_TABLE = 0xB4000, /* 3-byte addresses */
+    CFS_SOM_TILESET_COUNT = 32,
+    CFS_SOM_HALF_TILES = 192, /* a layer sees one half of a tileset */
+    CFS_SOM_TILESET_TILES = 2 * CFS_SOM_HALF_TILES,
+    CFS_SOM_ATTRIBUTES = 0xB0000,        /* four bytes each */
+    CFS_SOM_ATTRIBUTE_INDEXES = 0xB0400, /* a byte for each tile of each tileset */
+    CFS_SOM_GRAPHICS_POOLS = 0xCE270,    /* four 3-byte addresses */
+    CFS_SOM_GRAPHICS_SETS = 0xCE27E,     /* words: where each set's records start in this bank */
+};

@@ -1,0 +1,21 @@
+/* A map's placement list: which pieces it draws, where and when. */
+#pragma once
+
+#include "cartfs/catalog/asset.h"
+
+struct cfs_som_placement {
+    uint8_t layer; /* 1 or 2; 0 before the list has chosen one */
+    uint8_t flag;  /* an event flag */
+    uint8_t range; /* drawn while that flag is from the high nibble to the low one */
+    uint16_t piece;
+    uint8_t x, y; /* in tiles */
+};
+
+/* Reads the next record into `placement`, which starts zeroed and carries the layer from call to
+ * call. False at the end; the cursor has then overrun if the last record is cut short. */
+bool cfs_som_placement_next(struct cfs_cursor *list, struct cfs_som_placement *placement);
+
+/* Whether `piece`, a piece's content, stays inside the layer when placed so. */
+bool cfs_som_placement_fits(const struct cfs_som_placement *placement, struct cfs_span piece);
+
+extern const struct cfs_kind cfs_som_placements_kind;

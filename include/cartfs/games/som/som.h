@@ -1,0 +1,60 @@
+/* What the scan learns about a Secret of Mana image, and the parts of that scan. */
+#pragma once
+
+#include "cartfs/catalog/scan.h"
+#include "cartfs/codecs/mana.h"
+#include "cartfs/games/som/loader.h"
+
+#define CFS_SOM_PIECE_PATH "pieces/%04u.bin"
+
+#define CFS_SOM_UNKNOWN_LOADER                                                                     \
+    "the piece loader at 0xcc79 has a patch that cartfs does not know, so the pieces may lie "     \
+    "elsewhere; edit them before applying that patch"
+
+enum cfs_som_role {
+    CFS_SOM_ROLE_NONE,  /* the id has no piece */
+    CFS_SOM_ROLE_ALIAS, /* no map lists it and it repeats the next id's pointer, which it follows */
+    CFS_SOM_ROLE_PIECE,
+};
+
+struct cfs_som_slot {
+    enum cfs_som_role role;
+    bool listed;                   /* by some map's placements */
+    uint32_t offset;               /* where its pointer leads; UINT32_MAX if not into ROM */
+    const struct cfs_asset *piece; /* its own or its owner's; NULL if it has none */
+    struct cfs_mana_traits traits;
+};
+
+/* Either is NULL if the map has none. */
+struct cfs_som_map {
+    const struct cfs_asset *header;
+    const struct cfs_asset *placements;
+};
+
+/* The catalog's `detail`. */
+struct cfs_som {
+    struct cfs_som_loader loader;
+    struct cfs_som_slot slots[CFS_SOM_PIECE_COUNT];
+    struct cfs_som_map maps[CFS_SOM_MAP_COUNT];
+    bool doors[CFS_SOM_TILESET_COUNT][CFS_SOM_TILESET_TILES];
+};
+
+/* In this order: which ids are pieces depends on which the maps list. */
+void cfs_som_scan_maps(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
+void cfs_som_scan_pieces(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
+void cfs_som_link_maps(cfs_catalog *catalog, const struct cfs_som *som);
+
+/* Tilesets, their attributes, and palettes. */
+void cfs_som_scan_tiles(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
+
+/* The `validate` and the `store` of a piece, and the game's `expand`. */
+bool cfs_som_validate_piece(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                            struct cfs_span content, GPtrArray *warnings, GError **error);
+bool cfs_som_store_piece(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
+                         GError **error);
+bool cfs_som_expand(cfs_edit *edit, GError **error);
+
+/* Refuses content that would overhang a layer where a map draws the piece `id`, unless the piece
+ * already overhangs there. */
+bool cfs_som_check_placements(const struct cfs_som *som, uint32_t id, struct cfs_span content,
+                              GError **error);

@@ -1,0 +1,186 @@
+/* The piece table: which ids have a piece, which only repeat another, and which have none. */
+#include "cartfs/games/som/space.h"
+
+#define NOWHERE UINT32_MAX
+
+/* The retail ids that point just past the last piece of an area. */
+static const struct {
+    uint32_t first, last, offset;
+} end_marks[] = {{754, 767, 0xFFCFE}, {884, 886, 0xC92F1}, {903, 903, 0xCFBA2}};
+
+static const struct cfs_kind piece_kind = {
+    .noun = "map piece",
+    .shape = {.type = CFS_SHAPE_GRID, .grid = {.cell_width = 1, .size_width = 1}},
+    .chain = {.outer = &cfs_codec_mana},
+    .placement = {.reuse = CFS_REUSE_POOL},
+    .length = CFS_LENGTH_STATED,
+    .max_size = CFS_SOM_PIECE_HEADER + CFS_SOM_LAYER_SIZE * CFS_SOM_LAYER_SIZE,
+    .validate = cfs_som_validate_piece,
+    .store = cfs_som_store_piece,
+};
+
+static struct cfs_address read_entry(const struct cfs_site *site, struct cfs_span entry)
+{
+    return (struct cfs_address){cfs_span_int(entry, 0, site->format.width, site->format.order)};
+}
+
+static uint32_t target_of(const struct cfs_site *site, struct cfs_span entry)
+{
+    uint32_t offset = 0;
+    return cfs_pointer_resolve(site->format, read_entry(site, entry), &offset) ? offset : NOWHERE;
+}
+
+/* The game has no null test, so this holds only for an id that no map lists. */
+static bool means_no_piece(uint32_t id, uint32_t offset)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(end_marks); i++) {
+        if (id >= end_marks[i].first && id <= end_marks[i].last && offset == end_marks[i].offset) {
+            return true;
+        }
+    }
+    return offset == NOWHERE || offset % CFS_SOM_BANK_SIZE == CFS_SOM_NO_PIECE;
+}
+
+static bool check_target(const cfs_edit *edit, uint32_t id, uint32_t offset, GError **error)
+{
+    const struct cfs_som *som = cfs_edit_catalog(edit)->detail;
+    if (means_no_piece(id, offset)) {
+        return !som->slots[id].listed ||
+               cfs_fail(error, CFS_ERROR_INVALID,
+                        "that value means no piece, but a map draws piece %u; take it out of the "
+                        "map's placements first",
+                        id);
+    }
+    struct cfs_span rom = cfs_edit_image(edit)->parts[0];
+    g_autoptr(GError) damage = NULL;
+    size_t used = 0;
+    struct cfs_mana_traits traits;
+    g_autoptr(GBytes) piece = cfs_mana_decode(cfs_span_from(rom, offset), &used, &traits, &damage);
+    g_auto(cfs_som_space) space = cfs_som_space_survey(cfs_edit_catalog(edit), rom);
+    if (cfs_extents_overlap(space.free, (struct cfs_extent){offset, piece ? (uint32_t)used : 1})) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "0x%x leads into free space; pointers/pieces.tsv says where pieces start",
+                        offset);
+    }
+    if (!piece) {
+        return cfs_fail(error, CFS_ERROR_INVALID, "there is no piece at 0x%x: %s", offset,
+                        damage->message);
+    }
+    return cfs_som_check_placements(som, id, cfs_span_of(piece), error);
+}
+
+static bool store_pointer(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
+                          GError **error)
+{
+    const struct cfs_som *som = cfs_edit_catalog(edit)->detail;
+    struct cfs_site site = cfs_som_loader_site(&som->loader, asset->slot);
+    if (!check_target(edit, asset->slot, target_of(&site, content), error)) {
+        return false;
+    }
+    cfs_edit_write(edit, site.offset, content);
+    return true;
+}
+
+static const struct cfs_kind pointer_kind = {
+    .noun = "piece pointer",
+    .is_pointer = true,
+    .store = store_pointer,
+};
+
+static void assign_roles(struct cfs_som *som, struct cfs_span rom)
+{
+    uint32_t first = cfs_som_loader_first_id(&som->loader);
+    const struct cfs_som_slot *next = NULL;
+    for (uint32_t id = CFS_SOM_PIECE_COUNT; id-- > first;) {
+        struct cfs_som_slot *slot = &som->slots[id];
+        struct cfs_site site = cfs_som_loader_site(&som->loader, id);
+        slot->offset = target_of(&site, cfs_span_from(rom, site.offset));
+        /* Listed or not, FFFF in the fourth bank is its last byte, with no piece after it. */
+        if (slot->listed &&
+            slot->offset != som->loader.banks[CFS_SOM_PIECE_BANKS - 1] + CFS_SOM_NO_PIECE) {
+            slot->role = CFS_SOM_ROLE_PIECE;
+        } else if (!means_no_piece(id, slot->offset)) {
+            bool repeats = next && next->role != CFS_SOM_ROLE_NONE && next->offset == slot->offset;
+            slot->role = repeats ? CFS_SOM_ROLE_ALIAS : CFS_SOM_ROLE_PIECE;
+        }
+        next = slot;
+    }
+}
+
+static void decode_piece(cfs_catalog *catalog, struct cfs_span rom, struct cfs_som_slot *slot,
+                         struct cfs_asset *piece)
+{
+    if (slot->offset >= rom.size) {
+        cfs_scan_damage(piece, "its pointer leads outside the image");
+        return;
+    }
+    g_autoptr(GError) error = NULL;
+    size_t used = 0;
+    GBytes *content =
+        cfs_mana_decode(cfs_span_from(rom, slot->offset), &used, &slot->traits, &error);
+    if (!content) {
+        cfs_scan_damage(piece, cfs_scan_text(catalog, "at 0x%x: %s", slot->offset, error->message));
+        /* Its length is unknown. The rest is safe because only filler is ever taken for free. */
+        piece->stored = (struct cfs_extent){slot->offset, 1};
+        return;
+    }
+    piece->stored = (struct cfs_extent){slot->offset, (uint32_t)used};
+    cfs_scan_content(catalog, piece, content);
+}
+
+static const char *why_read_only(const struct cfs_som *som)
+{
+    return som->loader.type == CFS_SOM_LOADER_UNKNOWN ? CFS_SOM_UNKNOWN_LOADER : NULL;
+}
+
+/* Adds the piece `id` with the aliases that come before it. */
+static void add_piece(cfs_catalog *catalog, struct cfs_span rom, struct cfs_som *som, uint32_t id)
+{
+    const char *path = cfs_scan_text(catalog, CFS_SOM_PIECE_PATH, id);
+    struct cfs_asset *piece = cfs_scan_asset(catalog, path, &piece_kind);
+    piece->slot = id;
+    piece->read_only = why_read_only(som);
+    decode_piece(catalog, rom, &som->slots[id], piece);
+    som->slots[id].piece = piece;
+    cfs_scan_site(piece, cfs_som_loader_site(&som->loader, id));
+    for (uint32_t alias = id; alias-- > 0 && som->slots[alias].role == CFS_SOM_ROLE_ALIAS;) {
+        som->slots[alias].piece = piece;
+        cfs_scan_site(piece, cfs_som_loader_site(&som->loader, alias));
+        cfs_scan_symlink(catalog, cfs_scan_text(catalog, CFS_SOM_PIECE_PATH, alias), path);
+    }
+}
+
+static void add_pointer(cfs_catalog *catalog, const struct cfs_image *image,
+                        const struct cfs_som *som, uint32_t id)
+{
+    const struct cfs_som_slot *slot = &som->slots[id];
+    struct cfs_site site = cfs_som_loader_site(&som->loader, id);
+    /* Retargeting one id can also make or unmake aliases of its neighbours. */
+    struct cfs_asset *pointer = cfs_scan_pointer(
+        catalog, image, cfs_scan_text(catalog, "pointers/" CFS_SOM_PIECE_PATH, id), &pointer_kind,
+        (struct cfs_extent){site.offset, site.format.width}, "pieces/");
+    pointer->slot = id;
+    pointer->read_only = why_read_only(som);
+    struct cfs_address stored = read_entry(&site, cfs_image_from(image, site.offset));
+    cfs_scan_row(catalog, (struct cfs_pointer_row){
+                              .list = "pieces",
+                              .slot = cfs_scan_text(catalog, "%04u", id),
+                              .address = {site.format.base + stored.value},
+                              .has_target = slot->piece && slot->offset != NOWHERE,
+                              .offset = slot->offset,
+                              .target = slot->piece,
+                          });
+}
+
+void cfs_som_scan_pieces(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som)
+{
+    assign_roles(som, image->parts[0]);
+    for (uint32_t id = 0; id < CFS_SOM_PIECE_COUNT; id++) {
+        if (som->slots[id].role == CFS_SOM_ROLE_PIECE) {
+            add_piece(catalog, image->parts[0], som, id);
+        }
+    }
+    for (uint32_t id = cfs_som_loader_first_id(&som->loader); id < CFS_SOM_PIECE_COUNT; id++) {
+        add_pointer(catalog, image, som, id);
+    }
+}

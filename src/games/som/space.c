@@ -1,0 +1,199 @@
+#include "cartfs/games/som/space.h"
+
+#include "cartfs/catalog/room.h"
+
+enum {
+    /* Neither 00 nor FF, which other tools pad with and look for; as a stream it never decodes. */
+    FILLER = 0xFA,
+    GROWTH_STEP = 0x100000,
+};
+
+/* How an annexed bank begins: a RATS tag for the rest of the bank, and whose it is. */
+#define BANK_TAG                                                                                   \
+    CFS_SPAN_TEXT("STAR\xF7\xFF\x08\x00"                                                           \
+                  "cartfs")
+
+/* Where the retail pieces lie. */
+static const struct cfs_extent areas[] = {{0xC0C00, 34545}, {0xCF000, 2978}, {0xD0804, 193786}};
+
+/* Between those and what comes next. Each is free only if it is one repeated byte. */
+static const struct cfs_extent gaps[] = {
+    {0xC0BAA, 86}, {0xC92F1, 191}, {0xCFBA2, 1118}, {0xFFCFE, 770}};
+
+static struct cfs_extent added_part(struct cfs_span rom)
+{
+    return cfs_extent_between(CFS_SOM_STOCK_SIZE, (uint32_t)MIN(rom.size, CFS_SOM_MAX_SIZE));
+}
+
+static bool is_annexed(struct cfs_span rom, uint32_t offset)
+{
+    return offset % CFS_SOM_BANK_SIZE == 0 && cfs_span_matches(rom, offset, BANK_TAG);
+}
+
+/* What the image has past its stock size, where the loader reaches and others have no tag. */
+static void offer_added_part(cfs_catalog *catalog, const struct cfs_som_loader *loader,
+                             struct cfs_span rom)
+{
+    g_autoptr(cfs_extents) zones = cfs_extents_new();
+    if (loader->type == CFS_SOM_LOADER_LONG) {
+        cfs_extents_add(zones, added_part(rom));
+    }
+    for (size_t i = 0; i < CFS_SOM_PIECE_BANKS; i++) {
+        struct cfs_extent bank = {loader->banks[i], CFS_SOM_BANK_SIZE};
+        cfs_extents_add(zones, cfs_extent_clip(bank, added_part(rom)));
+    }
+    for (struct cfs_extent block = cfs_rats_find(rom, CFS_SOM_STOCK_SIZE); block.length > 0;
+         block = cfs_rats_find(rom, cfs_extent_end(block))) {
+        if (is_annexed(rom, block.offset)) {
+            struct cfs_extent tag = {block.offset, (uint32_t)BANK_TAG.size};
+            cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, tag, "tag of a bank of pieces");
+        } else {
+            cfs_extents_remove(zones, block);
+        }
+    }
+    for (uint32_t i = 0; i < zones->count; i++) {
+        cfs_scan_offer(catalog, (struct cfs_offer){zones->runs[i], FILLER, 1});
+    }
+}
+
+static bool is_in_reach(const struct cfs_som_loader *loader, struct cfs_extent zone)
+{
+    for (size_t i = 0; i < CFS_SOM_PIECE_BANKS; i++) {
+        if (cfs_extent_overlaps(zone, (struct cfs_extent){loader->banks[i], CFS_SOM_BANK_SIZE})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void cfs_som_space_offer(cfs_catalog *catalog, const struct cfs_som_loader *loader,
+                         struct cfs_span rom)
+{
+    if (loader->type == CFS_SOM_LOADER_UNKNOWN) {
+        return;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(areas); i++) {
+        if (is_in_reach(loader, areas[i])) {
+            cfs_scan_offer(catalog, (struct cfs_offer){areas[i], FILLER, 1});
+        }
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++) {
+        if (is_in_reach(loader, gaps[i])) {
+            uint8_t first = cfs_span_u8(rom, gaps[i].offset);
+            cfs_scan_offer(catalog, (struct cfs_offer){gaps[i], first, gaps[i].length});
+            cfs_scan_offer(catalog, (struct cfs_offer){gaps[i], FILLER, 1});
+        }
+    }
+    offer_added_part(catalog, loader, rom);
+}
+
+struct cfs_som_space cfs_som_space_survey(const cfs_catalog *catalog, struct cfs_span rom)
+{
+    struct cfs_som_space space = {cfs_extents_new(), cfs_extents_new()};
+    for (guint i = 0; i < catalog->offers->len; i++) {
+        cfs_extents_add(space.zones, g_array_index(catalog->offers, struct cfs_offer, i).extent);
+    }
+    cfs_room_add_offered(space.free, catalog, rom);
+    return space;
+}
+
+void cfs_som_space_clear(struct cfs_som_space *space)
+{
+    cfs_extents_free(space->zones);
+    cfs_extents_free(space->free);
+}
+
+bool cfs_som_space_owns(const struct cfs_som_space *space, const cfs_catalog *catalog,
+                        const struct cfs_asset *piece, size_t users)
+{
+    struct cfs_extent zone = cfs_extents_run_at(space->zones, piece->stored.offset);
+    return piece->content && cfs_extent_contains(zone, piece->stored) &&
+           cfs_catalog_count_claims(catalog, piece->stored) == users;
+}
+
+struct cfs_extent cfs_som_space_usable(struct cfs_extent run, struct cfs_extent starts)
+{
+    uint32_t start = MAX(run.offset, starts.offset);
+    start += start % CFS_SOM_BANK_SIZE == CFS_SOM_NO_PIECE;
+    return cfs_extent_between(start, start < cfs_extent_end(starts) ? cfs_extent_end(run) : start);
+}
+
+struct cfs_extent cfs_som_space_find(const cfs_extents *free, struct cfs_extent starts,
+                                     uint32_t length)
+{
+    for (uint32_t i = 0; i < free->count; i++) {
+        struct cfs_extent usable = cfs_som_space_usable(free->runs[i], starts);
+        if (usable.length >= length) {
+            return (struct cfs_extent){usable.offset, length};
+        }
+    }
+    return (struct cfs_extent){0, 0};
+}
+
+void cfs_som_space_wipe(cfs_edit *edit, struct cfs_extent extent)
+{
+    cfs_edit_declare_repack(edit, extent);
+    cfs_edit_fill(edit, extent, FILLER);
+}
+
+static uint32_t round_up(uint32_t value, uint32_t step)
+{
+    return (value + step - 1) / step * step;
+}
+
+static bool is_blank(const cfs_catalog *catalog, struct cfs_span rom, uint32_t offset)
+{
+    struct cfs_extent bank = {offset, CFS_SOM_BANK_SIZE};
+    struct cfs_span bytes = cfs_span_slice(rom, offset, CFS_SOM_BANK_SIZE);
+    return (bytes.data[0] == 0x00 || bytes.data[0] == 0xFF) &&
+           memcmp(bytes.data, bytes.data + 1, bytes.size - 1) == 0 &&
+           !cfs_extents_overlap(catalog->claimed, bank);
+}
+
+/* Where `length` bytes of new banks should start, which may be too late for them to fit. */
+static uint32_t choose_banks(const cfs_catalog *catalog, struct cfs_span rom, uint32_t length)
+{
+    uint32_t lowest = CFS_SOM_STOCK_SIZE + CFS_SOM_BANK_SIZE;
+    uint32_t end = MAX(round_up((uint32_t)rom.size, CFS_SOM_BANK_SIZE), lowest);
+    uint32_t blank = end;
+    while (blank > lowest && is_blank(catalog, rom, blank - CFS_SOM_BANK_SIZE)) {
+        blank -= CFS_SOM_BANK_SIZE;
+    }
+    for (struct cfs_extent block = cfs_rats_find(rom, CFS_SOM_STOCK_SIZE); block.length > 0;
+         block = cfs_rats_find(rom, cfs_extent_end(block))) {
+        blank = MAX(blank, round_up(cfs_extent_end(block), CFS_SOM_BANK_SIZE));
+    }
+    if (is_annexed(rom, blank - CFS_SOM_BANK_SIZE)) {
+        return blank;
+    }
+    if (end + length <= CFS_SOM_MAX_SIZE) {
+        return MAX(end, blank);
+    }
+    /* The randomizer pads to the largest size and fills that from the bottom, keeping no record.
+     * Its data may end in blanks, so one bank is left between. */
+    return blank + CFS_SOM_BANK_SIZE;
+}
+
+uint32_t cfs_som_space_annex(cfs_edit *edit, uint32_t count, cfs_extents *free)
+{
+    struct cfs_span rom = cfs_edit_image(edit)->parts[0];
+    uint32_t length = count * CFS_SOM_BANK_SIZE;
+    uint32_t first = choose_banks(cfs_edit_catalog(edit), rom, length);
+    if (first + length > CFS_SOM_MAX_SIZE) {
+        return 0;
+    }
+    /* Some graphics sets read past the stock image's end, where the console mirrors its start. */
+    g_autoptr(GBytes) mirror =
+        rom.size == CFS_SOM_STOCK_SIZE ? g_bytes_new(rom.data, CFS_SOM_BANK_SIZE) : NULL;
+    cfs_edit_grow(edit, 0, round_up(first + length, GROWTH_STEP), 0x00);
+    if (mirror) {
+        cfs_edit_write(edit, CFS_SOM_STOCK_SIZE, cfs_span_of(mirror));
+    }
+    cfs_som_space_wipe(edit, (struct cfs_extent){first, length});
+    for (uint32_t bank = first; bank < first + length; bank += CFS_SOM_BANK_SIZE) {
+        cfs_edit_write(edit, bank, BANK_TAG);
+        cfs_extents_add(
+            free, cfs_extent_between(bank + (uint32_t)BANK_TAG.size, bank + CFS_SOM_BANK_SIZE));
+    }
+    return first;
+}

@@ -1,0 +1,142 @@
+/* What pieces are drawn with: 16x16 tilesets, their attributes, and palettes. */
+#include "cartfs/catalog/table.h"
+#include "cartfs/games/som/som.h"
+
+enum {
+    TILE_SIZE = 8, /* four words */
+    TILESET_SIZE = CFS_SOM_TILESET_TILES * TILE_SIZE,
+    ADDRESS_SIZE = 3,
+    ATTRIBUTE_SIZE = 4,
+    DOOR_BYTE = 1, /* of an attribute */
+    DOOR_BIT = 0x80,
+};
+
+static const struct cfs_field corners[] = {
+    {.name = "top-left", .offset = 0, .width = 2},
+    {.name = "top-right", .offset = 2, .width = 2},
+    {.name = "bottom-left", .offset = 4, .width = 2},
+    {.name = "bottom-right", .offset = 6, .width = 2},
+};
+
+static const struct cfs_kind tileset_kind = {
+    .noun = "tileset",
+    .shape = {.type = CFS_SHAPE_RECORDS,
+              .records = {.fields = corners,
+                          .field_count = G_N_ELEMENTS(corners),
+                          .size = TILE_SIZE}},
+    .size = TILESET_SIZE,
+};
+
+static const struct cfs_kind palette_kind = {
+    .noun = "palette set",
+    .shape = CFS_SHAPE_OF_COLOURS,
+    .placement = {.pinned = "the game finds a palette by its number"},
+    .size = CFS_SOM_PALETTE_SIZE,
+};
+
+static const struct cfs_table palettes = {
+    .naming = {.folder = "palettes", .digits = 3},
+    .kind = &palette_kind,
+    .offset = CFS_SOM_PALETTES,
+    .first = CFS_SOM_FIRST_PALETTE,
+    .count = CFS_SOM_PALETTE_COUNT,
+    .stride = CFS_SOM_PALETTE_SIZE,
+};
+
+/* Bits from the high end of each byte. */
+struct bits {
+    struct cfs_cursor bytes;
+    uint32_t buffer;
+    uint32_t count;
+};
+
+static uint32_t take(struct bits *bits, uint32_t count)
+{
+    for (; bits->count < count; bits->count += 8) {
+        bits->buffer = bits->buffer << 8 | cfs_cursor_u8(&bits->bytes);
+    }
+    bits->count -= count;
+    return bits->buffer >> bits->count & ((1U << count) - 1);
+}
+
+/* Two's complement, to be added modulo a power of two. */
+static uint32_t take_signed(struct bits *bits, uint32_t count)
+{
+    uint32_t sign = 1U << (count - 1);
+    return (take(bits, count) ^ sign) - sign;
+}
+
+/* Each code says how a word differs from the one before. */
+static uint32_t next_word(struct bits *bits, uint32_t word)
+{
+    uint32_t code = take(bits, 2);
+    if (code == 0) {
+        return word;
+    }
+    if (code < 3) { /* 01, 10: the low byte alone counts up or down */
+        return (word & 0xFF00) | ((code == 1 ? word + 1 : word - 1) & 0xFF);
+    }
+    if (take(bits, 1) == 0) { /* 110 */
+        return word + take_signed(bits, 7);
+    }
+    if (take(bits, 1) == 1) { /* 1111 */
+        return take(bits, 16);
+    }
+    /* 11100 sets the palette row; 11101 the priority and the flips. */
+    uint32_t shift = take(bits, 1) == 0 ? 10 : 13;
+    word = (word & ~(7U << shift)) | take(bits, 3) << shift;
+    return word + take_signed(bits, 6);
+}
+
+static void add_tileset(cfs_catalog *catalog, struct cfs_span rom, uint32_t number)
+{
+    const char *path = cfs_scan_text(catalog, "tilesets/%02u.bin", number);
+    struct cfs_asset *asset = cfs_scan_asset(catalog, path, &tileset_kind);
+    asset->slot = number;
+    asset->read_only = "cartfs unpacks tilesets but does not pack them";
+
+    uint32_t entry = CFS_SOM_TILESET_TABLE + ADDRESS_SIZE * number;
+    uint32_t offset = cfs_span_int(rom, entry, ADDRESS_SIZE, CFS_LITTLE_ENDIAN) % CFS_SOM_MAX_SIZE;
+    struct bits bits = {.bytes = {.span = cfs_span_from(rom, offset)}};
+    uint8_t words[TILESET_SIZE];
+    uint32_t word = 0;
+    for (size_t at = 0; at < sizeof words; at += 2) {
+        word = next_word(&bits, word);
+        cfs_put_int(words + at, 2, CFS_LITTLE_ENDIAN, word);
+    }
+    if (bits.bytes.overrun) {
+        cfs_scan_damage(asset,
+                        cfs_scan_text(catalog, "at 0x%x: it runs past the image's end", offset));
+        return;
+    }
+    asset->stored = (struct cfs_extent){offset, (uint32_t)bits.bytes.at};
+    cfs_scan_content(catalog, asset, cfs_span_copy(CFS_SPAN(words)));
+}
+
+static void find_doors(struct cfs_span rom, uint32_t tileset, bool *doors)
+{
+    for (uint32_t tile = 0; tile < CFS_SOM_TILESET_TILES; tile++) {
+        uint32_t index =
+            cfs_span_u8(rom, CFS_SOM_ATTRIBUTE_INDEXES + tileset * CFS_SOM_TILESET_TILES + tile);
+        doors[tile] =
+            cfs_span_u8(rom, CFS_SOM_ATTRIBUTES + index * ATTRIBUTE_SIZE + DOOR_BYTE) & DOOR_BIT;
+    }
+}
+
+void cfs_som_scan_tiles(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som)
+{
+    uint32_t indexes_end =
+        CFS_SOM_ATTRIBUTE_INDEXES + CFS_SOM_TILESET_COUNT * CFS_SOM_TILESET_TILES;
+    cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, cfs_extent_between(CFS_SOM_ATTRIBUTES, indexes_end),
+                   "tile attributes");
+    cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
+                   (struct cfs_extent){CFS_SOM_TILESET_TABLE, ADDRESS_SIZE * CFS_SOM_TILESET_COUNT},
+                   "table of tilesets");
+    for (uint32_t tileset = 0; tileset < CFS_SOM_TILESET_COUNT; tileset++) {
+        add_tileset(catalog, image->parts[0], tileset);
+        find_doors(image->parts[0], tileset, som->doors[tileset]);
+    }
+    for (uint32_t set = palettes.first; set < palettes.first + palettes.count; set++) {
+        cfs_table_scan_slot(catalog, image, &palettes, palettes.offset, set);
+    }
+}
