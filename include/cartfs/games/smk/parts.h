@@ -1,0 +1,71 @@
+/* The parts of a Super Mario Kart scan, and what they have in common. */
+#pragma once
+
+#include "cartfs/catalog/place.h"
+#include "cartfs/games/smk/layout.h"
+
+/* Whether the region's code leads to a table in which some map decodes. */
+bool cfs_smk_locate_maps(const struct cfs_smk_region *region, const struct cfs_image *image,
+                         uint32_t *table);
+
+/* Each needs the catalog's `detail`. */
+void cfs_smk_scan_maps(cfs_catalog *catalog, const struct cfs_image *image);
+void cfs_smk_scan_ai(cfs_catalog *catalog, const struct cfs_image *image);
+void cfs_smk_scan_overlays(cfs_catalog *catalog, const struct cfs_image *image);
+void cfs_smk_scan_objects(cfs_catalog *catalog, const struct cfs_image *image);
+void cfs_smk_scan_starts(cfs_catalog *catalog, const struct cfs_image *image);
+void cfs_smk_scan_themes(cfs_catalog *catalog, const struct cfs_image *image);
+void cfs_smk_scan_properties(cfs_catalog *catalog, const struct cfs_image *image);
+void cfs_smk_scan_orders(cfs_catalog *catalog, const struct cfs_image *image);
+
+/* For how many of a theme's tiles Epic Edit can find a property. */
+size_t cfs_smk_property_room(const cfs_catalog *catalog, uint32_t theme);
+
+/* For a kind that may lie wherever Epic Edit can follow it. */
+#define CFS_SMK_PLACEMENT(reuse_)                                                                  \
+    {                                                                                              \
+        .reuse = (reuse_), .bank_size = CFS_SMK_BANK, .window = { 0, CFS_SMK_LARGEST }             \
+    }
+
+#define CFS_SMK_RECORDS(fields_, ...)                                                              \
+    {                                                                                              \
+        .type = CFS_SHAPE_RECORDS,                                                                 \
+        .records = {.fields = (fields_), .field_count = G_N_ELEMENTS(fields_), __VA_ARGS__},       \
+    }
+
+/* cfs_table_scan_slot, for a table of streams. */
+struct cfs_asset *cfs_smk_scan_stream(cfs_catalog *catalog, const struct cfs_image *image,
+                                      const struct cfs_table *table, uint32_t start, uint32_t slot);
+
+/* Adds a file for the record at `offset`. */
+struct cfs_asset *cfs_smk_scan_record(cfs_catalog *catalog, const struct cfs_image *image,
+                                      const char *path, const struct cfs_kind *kind,
+                                      uint32_t offset);
+
+/* The same, but if a file of that kind already stands for the record, adds a symlink to it and
+ * returns NULL. */
+struct cfs_asset *cfs_smk_scan_shared_record(cfs_catalog *catalog, const struct cfs_image *image,
+                                             const char *path, const struct cfs_kind *kind,
+                                             uint32_t offset);
+
+/* What a `validate` holds while it goes through an asset's records. */
+struct cfs_smk_review {
+    GPtrArray *warnings;
+    GError **error;
+    bool known; /* the record in hand is one that the asset already has */
+};
+
+/* Whether `content` agrees with what the asset holds now in these bytes. */
+bool cfs_smk_is_unchanged(const struct cfs_asset *asset, struct cfs_span content, size_t at,
+                          size_t size);
+
+/* Refuses a new record and is false. A known one is only warned of, so that a flaw in a hack does
+ * not stand in the way of other edits. */
+bool cfs_smk_reject(const struct cfs_smk_review *review, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
+
+#define cfs_smk_warn(warnings, ...) g_ptr_array_add(warnings, g_strdup_printf(__VA_ARGS__))
+
+/* For a `join`: fails unless each of the row's values is at most its limit. */
+bool cfs_smk_check_row(const struct cfs_asset *asset, const cfs_rows *rows, size_t index,
+                       const uint32_t *limits, GError **error);

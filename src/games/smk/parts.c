@@ -1,0 +1,74 @@
+#include "cartfs/games/smk/parts.h"
+
+struct cfs_asset *cfs_smk_scan_stream(cfs_catalog *catalog, const struct cfs_image *image,
+                                      const struct cfs_table *table, uint32_t start, uint32_t slot)
+{
+    struct cfs_asset *asset = cfs_table_scan_slot(catalog, image, table, start, slot);
+    bool is_us = cfs_smk_rom_of(catalog)->region == &cfs_smk_regions[1];
+    if (asset && asset->damage && !is_us) {
+        /* Epic Edit lets the other releases' streams cross a bank. We read those and write none. */
+        asset->damage = NULL;
+        asset->placement.bank_size = 0;
+        cfs_scan_load(catalog, asset, image, cfs_smk_follow(image->parts[0], start + 3 * slot),
+                      CFS_SMK_BANK);
+        asset->placement.bank_size = CFS_SMK_BANK;
+    }
+    return asset;
+}
+
+struct cfs_asset *cfs_smk_scan_record(cfs_catalog *catalog, const struct cfs_image *image,
+                                      const char *path, const struct cfs_kind *kind,
+                                      uint32_t offset)
+{
+    struct cfs_asset *asset = cfs_scan_asset(catalog, path, kind);
+    cfs_scan_load(catalog, asset, image, offset, UINT32_MAX);
+    return asset;
+}
+
+struct cfs_asset *cfs_smk_scan_shared_record(cfs_catalog *catalog, const struct cfs_image *image,
+                                             const char *path, const struct cfs_kind *kind,
+                                             uint32_t offset)
+{
+    for (size_t i = catalog->assets->len; i > 0; i--) {
+        const struct cfs_asset *earlier = cfs_catalog_at(catalog, i - 1);
+        if (earlier->kind == kind && earlier->content && earlier->stored.offset == offset) {
+            cfs_scan_symlink(catalog, path, earlier->path);
+            return NULL;
+        }
+    }
+    return cfs_smk_scan_record(catalog, image, path, kind, offset);
+}
+
+bool cfs_smk_is_unchanged(const struct cfs_asset *asset, struct cfs_span content, size_t at,
+                          size_t size)
+{
+    return cfs_span_matches(cfs_asset_content(asset), at, cfs_span_slice(content, at, size));
+}
+
+bool cfs_smk_reject(const struct cfs_smk_review *review, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!review->known) {
+        return cfs_fail(review->error, CFS_ERROR_INVALID, "%s", reason);
+    }
+    g_ptr_array_add(review->warnings, g_steal_pointer(&reason));
+    return true;
+}
+
+bool cfs_smk_check_row(const struct cfs_asset *asset, const cfs_rows *rows, size_t index,
+                       const uint32_t *limits, GError **error)
+{
+    const struct cfs_record_shape *shape = &asset->kind->shape.records;
+    for (size_t i = 0; i < shape->field_count; i++) {
+        uint32_t value = cfs_row_value(cfs_rows_at(rows, index), i);
+        if (value > limits[i]) {
+            return cfs_fail(error, CFS_ERROR_INVALID,
+                            "record %zu has 0x%x as its %s; use at most 0x%x", index, value,
+                            shape->fields[i].name, limits[i]);
+        }
+    }
+    return true;
+}

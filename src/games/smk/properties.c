@@ -1,0 +1,191 @@
+/* What each tile is to a kart. The stock game has one stream for all themes, of which each file is
+ * a window: the shared tiles' bytes come first, and that file hosts the rest. Epic Edit's patch
+ * gives each theme 256 plain bytes instead. */
+#include "cartfs/games/smk/parts.h"
+
+enum {
+    STREAM = 0x7FDBA,
+    STREAM_LIMIT = 0x1000,
+    SHARED_TILES = CFS_SMK_TILES - CFS_SMK_THEME_TILES,
+};
+
+static const char host_path[] = "common/properties.bin";
+static const struct cfs_naming naming = CFS_SMK_THEME_FILE("properties");
+static const struct cfs_chain chain = {.outer = &cfs_codec_lz5};
+
+/* An asset's `detail`: the whole stream, unpacked, and the asset's part of it. */
+struct window {
+    struct cfs_span stream;
+    struct cfs_extent part;
+};
+
+static const char *property_label(uint32_t value)
+{
+    static const char *const labels[] = {
+        [0x10] = "jump bar",   [0x12] = "bump edge", [0x14] = "item box",
+        [0x16] = "boost",      [0x18] = "oil",       [0x1A] = "coin",
+        [0x1C] = "bump",       [0x1E] = "plank",     [0x20] = "void",
+        [0x22] = "deep water", [0x24] = "lava",      [0x26] = "out of bounds",
+        [0x28] = "void edge",  [0x54] = "sand",      [0x56] = "rough",
+        [0x58] = "snow",       [0x5A] = "grass",     [0x5C] = "shallows",
+        [0x5E] = "mud",        [0x80] = "wall",      [0x82] = "fragile block",
+        [0x84] = "ice block",
+    };
+    if (value >= 0x40 && value <= 0x52 && value % 2 == 0) {
+        return "road";
+    }
+    return value < G_N_ELEMENTS(labels) ? labels[value] : NULL;
+}
+
+static bool validate_properties(const cfs_catalog *catalog G_GNUC_UNUSED,
+                                const struct cfs_asset *asset, struct cfs_span content,
+                                GPtrArray *warnings, GError **error)
+{
+    for (size_t at = 0; at < content.size; at++) {
+        const struct cfs_smk_review review = {warnings, error,
+                                              cfs_smk_is_unchanged(asset, content, at, 1)};
+        if (!property_label(content.data[at]) &&
+            !cfs_smk_reject(&review,
+                            "0x%02x at offset 0x%zx is no tile property, and Epic Edit refuses a "
+                            "ROM that has it; use a known one, such as 0x40 for road",
+                            content.data[at], at)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool store_window(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
+                         GError **error)
+{
+    const struct window *window = asset->detail;
+    g_autoptr(GByteArray) stream = g_byte_array_new();
+    cfs_append(stream, window->stream);
+    memcpy(stream->data + window->part.offset, content.data, content.size);
+    g_autoptr(GBytes) packed = cfs_chain_encode(&chain, cfs_span_of_array(stream), NULL, error);
+    return packed &&
+           cfs_store_packed(edit, asset->host ? asset->host : asset, cfs_span_of(packed), error);
+}
+
+static const struct cfs_field fields[] = {
+    {.name = "property", .width = 1, .label = property_label}};
+
+#define PROPERTIES_KIND                                                                            \
+    .noun = "tile properties", .shape = CFS_SMK_RECORDS(fields, .size = 1),                        \
+    .validate = validate_properties
+
+static const struct cfs_kind moved_kind = {PROPERTIES_KIND, .size = CFS_SMK_TILES};
+
+static const struct cfs_kind window_kind = {
+    PROPERTIES_KIND,
+    .placement = {.reuse = CFS_REUSE_SELF,
+                  .pinned = "Epic Edit reads tile properties only where the stock game has them, "
+                            "until a save in Epic Edit gives each theme its own"},
+    .max_size = CFS_SMK_THEME_TILES,
+    .store = store_window,
+};
+
+/* A theme's bytes run up to where the next theme's begin. */
+static struct cfs_extent theme_part(struct cfs_span starts, uint32_t theme, size_t stream_size)
+{
+    uint32_t start = cfs_span_le16(starts, 2 * theme);
+    uint32_t end = MIN(start + CFS_SMK_THEME_TILES, (uint32_t)stream_size);
+    for (uint32_t other = 0; other < CFS_SMK_THEMES; other++) {
+        uint32_t next = cfs_span_le16(starts, 2 * other);
+        if (next > start) {
+            end = MIN(end, next);
+        }
+    }
+    return cfs_extent_between(start, end);
+}
+
+static struct cfs_asset *scan_window(cfs_catalog *catalog, const char *path, struct window window,
+                                     const char *damage)
+{
+    struct cfs_asset *asset = cfs_scan_asset(catalog, path, &window_kind);
+    struct window *kept = cfs_scan_new(catalog, struct window, 1);
+    *kept = window;
+    asset->detail = kept;
+    if (cfs_smk_rom_of(catalog)->foreign[CFS_SMK_PATCH_PROPERTIES]) {
+        asset->read_only = "a hack has changed the code that loads tile properties, so the game "
+                           "may not read these";
+    }
+    if (damage) {
+        cfs_scan_damage(asset, damage);
+    } else if (window.part.length == 0 ||
+               !cfs_span_holds(window.stream, window.part.offset, window.part.length)) {
+        cfs_scan_damage(asset, cfs_scan_text(catalog,
+                                             "the stream of tile properties has only %zu "
+                                             "bytes, and these begin at %u",
+                                             window.stream.size, window.part.offset));
+    } else {
+        asset->size = window.part.length;
+        cfs_scan_content(catalog, asset,
+                         g_bytes_new(window.stream.data + window.part.offset, window.part.length));
+    }
+    return asset;
+}
+
+/* Stock windows are apart, but a hack may give two themes the same bytes. */
+static void link_overlaps(struct cfs_asset *const *assets, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < count; j++) {
+            const struct window *a = assets[i]->detail;
+            const struct window *b = assets[j]->detail;
+            if (i != j && cfs_extent_overlaps(a->part, b->part)) {
+                cfs_scan_link(assets[i], assets[j]->path);
+            }
+        }
+    }
+}
+
+static void scan_windows(cfs_catalog *catalog, const struct cfs_image *image)
+{
+    g_autoptr(GError) error = NULL;
+    size_t used = 0;
+    g_autoptr(GBytes) plain = cfs_chain_decode(
+        &chain, cfs_image_slice(image, cfs_extent_between(STREAM, CFS_SMK_STOCK_SIZE)),
+        STREAM_LIMIT, &used, &error);
+    const char *damage = plain ? NULL : cfs_scan_text(catalog, "%s", error->message);
+    struct window window = {.part = {0, SHARED_TILES}};
+    if (plain && g_bytes_get_size(plain) > 0) {
+        struct cfs_span unpacked = cfs_span_of(plain);
+        window.stream.size = unpacked.size;
+        window.stream.data =
+            memcpy(cfs_scan_allocate(catalog, unpacked.size), unpacked.data, unpacked.size);
+    }
+
+    struct cfs_asset *assets[1 + CFS_SMK_THEMES] = {
+        scan_window(catalog, host_path, window, damage)};
+    assets[0]->stored = (struct cfs_extent){STREAM, (uint32_t)used};
+
+    struct cfs_extent starts = {cfs_smk_rom_of(catalog)->maps - CFS_SMK_PROPERTY_STARTS,
+                                2 * CFS_SMK_THEMES};
+    cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, starts, "where each theme's properties begin");
+    for (uint32_t theme = 0; theme < CFS_SMK_THEMES; theme++) {
+        window.part = theme_part(cfs_image_slice(image, starts), theme, window.stream.size);
+        assets[1 + theme] =
+            scan_window(catalog, cfs_naming_path(catalog, &naming, theme), window, damage);
+        assets[1 + theme]->host = assets[0];
+    }
+    link_overlaps(assets, G_N_ELEMENTS(assets));
+}
+
+size_t cfs_smk_property_room(const cfs_catalog *catalog, uint32_t theme)
+{
+    const struct window *window = cfs_smk_theme_asset(catalog, theme, "properties")->detail;
+    return window ? cfs_span_from(window->stream, window->part.offset).size : CFS_SMK_TILES;
+}
+
+void cfs_smk_scan_properties(cfs_catalog *catalog, const struct cfs_image *image)
+{
+    if (!cfs_smk_rom_of(catalog)->patched[CFS_SMK_PATCH_PROPERTIES]) {
+        scan_windows(catalog, image);
+        return;
+    }
+    for (uint32_t theme = 0; theme < CFS_SMK_THEMES; theme++) {
+        cfs_smk_scan_record(catalog, image, cfs_naming_path(catalog, &naming, theme), &moved_kind,
+                            CFS_SMK_MOVED_PROPERTIES + CFS_SMK_TILES * theme);
+    }
+}
