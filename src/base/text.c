@@ -14,3 +14,13 @@ char *cfs_text_one_line(const char *text)
     }
     return g_string_free(line, FALSE);
 }
+
+bool cfs_text_to_number(const char *text, uint32_t *number)
+{
+    size_t prefix = text[0] == '$' ? 1 : g_ascii_strncasecmp(text, "0x", 2) == 0 ? 2 : 0;
+    guint64 value = 0;
+    bool is_number =
+        g_ascii_string_to_unsigned(text + prefix, prefix ? 16 : 10, 0, UINT32_MAX, &value, NULL);
+    *number = (uint32_t)value;
+    return is_number;
+}

@@ -38,6 +38,9 @@ void cfs_call_clear(struct cfs_call *call);
 /* Opens `image` with the call's options. */
 cfs_project *cfs_call_open(const struct cfs_call *call, const char *image, GError **error);
 
+/* Parses, then opens the first argument. After NULL, return the call's status. */
+cfs_project *cfs_call_begin(struct cfs_call *call, const GOptionEntry *options);
+
 /* Prints the complaint and where to find help; gives CFS_EXIT_USAGE. */
 enum cfs_exit cfs_call_misused(const struct cfs_call *call, const char *format, ...)
     G_GNUC_PRINTF(2, 3);

@@ -23,6 +23,9 @@ json_t *cfs_json_text(const char *text);
 void cfs_print_json(json_t *value);
 void cfs_print_bytes(struct cfs_span bytes);
 
+/* One line on stdout, whatever the arguments hold. */
+void cfs_print_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 /* The --json option, for a gboolean. */
 #define CFS_OPTION_JSON(flag)                                                                      \
     {                                                                                              \

@@ -1,0 +1,114 @@
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "cartfs/cli/output.h"
+
+#pragma weak cfs_command_mount
+#pragma weak cfs_command_unmount
+#pragma weak cfs_command_extract
+#pragma weak cfs_command_import
+#pragma weak cfs_command_log
+#pragma weak cfs_command_undo
+#pragma weak cfs_command_redo
+#pragma weak cfs_command_diff
+#pragma weak cfs_command_merge
+#pragma weak cfs_command_patch
+#pragma weak cfs_command_textconv
+#pragma weak cfs_command_probe
+
+extern const struct cfs_command cfs_command_mount, cfs_command_unmount, cfs_command_info,
+    cfs_command_ls, cfs_command_cat, cfs_command_put, cfs_command_check, cfs_command_whatis,
+    cfs_command_extract, cfs_command_import, cfs_command_log, cfs_command_undo, cfs_command_redo,
+    cfs_command_diff, cfs_command_merge, cfs_command_textconv, cfs_command_patch,
+    cfs_command_expand, cfs_command_probe, cfs_command_codec;
+
+static const struct cfs_command *const commands[] = {
+    &cfs_command_mount,   &cfs_command_unmount, &cfs_command_info,  &cfs_command_ls,
+    &cfs_command_cat,     &cfs_command_put,     &cfs_command_check, &cfs_command_whatis,
+    &cfs_command_extract, &cfs_command_import,  &cfs_command_log,   &cfs_command_undo,
+    &cfs_command_redo,    &cfs_command_diff,    &cfs_command_merge, &cfs_command_textconv,
+    &cfs_command_patch,   &cfs_command_expand,  &cfs_command_probe, &cfs_command_codec,
+};
+
+static void print_help(FILE *stream)
+{
+    fputs("Usage: cartfs COMMAND [OPTION...] ARGUMENT...\n\n"
+          "Shows the levels in a game's ROM as plain files, and saves edits back into it.\n\n"
+          "Commands:\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (commands[i]) {
+            fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+        }
+    }
+    fputs("\nGames, for --game:\n", stream);
+    for (const struct cfs_game *const *game = cfs_games; *game; game++) {
+        fprintf(stream, "  %-9s %s\n", (*game)->id, (*game)->name);
+    }
+    fputs("\nExamples:\n"
+          "  cartfs mount game.sfc mnt\n"
+          "  cartfs put --help\n"
+          "  cartfs --version\n",
+          stream);
+}
+
+static const struct cfs_command *find_command(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (commands[i] && g_str_equal(commands[i]->name, name)) {
+            return commands[i];
+        }
+    }
+    return NULL;
+}
+
+static enum cfs_exit run(const struct cfs_command *command, char **argv)
+{
+    struct cfs_call call = {.command = command, .argv = argv};
+    enum cfs_exit status = command->run(&call);
+    cfs_call_clear(&call);
+    return status;
+}
+
+static enum cfs_exit dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return CFS_EXIT_USAGE;
+    }
+    const struct cfs_command *command = find_command(argv[1]);
+    if (command) {
+        return run(command, argv + 1);
+    }
+    if (g_str_equal(argv[1], "--version")) {
+        puts("cartfs " CFS_VERSION);
+        return CFS_EXIT_OK;
+    }
+    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[1])) {
+        command = argc > 2 ? find_command(argv[2]) : NULL;
+        if (command) {
+            return run(command, (char *[]){argv[2], (char[]){"--help"}, NULL});
+        }
+        print_help(stdout);
+        return CFS_EXIT_OK;
+    }
+    /* `mount -t fuse.cartfs` ends up running `cartfs IMAGE DIR -o OPTIONS`. */
+    if (argc == 5 && g_str_equal(argv[3], "-o")) {
+        return run(&cfs_command_mount, argv);
+    }
+    cfs_say("%s: no such command; see `cartfs --help`", argv[1]);
+    return CFS_EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    /* A file size limit must be a refusal like any other, not the end of a mount. */
+    signal(SIGXFSZ, SIG_IGN);
+    enum cfs_exit status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        cfs_say("standard output: cannot write: %s; check where it leads", g_strerror(errno));
+        return (int)MAX(status, CFS_EXIT_FAILED);
+    }
+    return (int)status;
+}

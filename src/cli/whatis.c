@@ -1,0 +1,120 @@
+#include <stdlib.h>
+
+#include "cartfs/base/text.h"
+#include "cartfs/catalog/room.h"
+#include "cartfs/cli/output.h"
+
+struct answer {
+    uint32_t offset;
+    json_t *owners; /* NULL for text */
+    size_t count;
+};
+
+static void add_owner(struct answer *answer, const char *type, const char *name,
+                      struct cfs_extent extent)
+{
+    uint32_t start = extent.offset % CFS_PART_SPAN;
+    answer->count++;
+    if (answer->owners) {
+        json_array_append_new(answer->owners,
+                              json_pack("{ss so sI sI}", "type", type, "name", cfs_json_text(name),
+                                        "start", (json_int_t)start, "length",
+                                        (json_int_t)extent.length));
+    } else {
+        cfs_print_line("0x%x: %s (%s), byte %u of the %u at 0x%x", answer->offset % CFS_PART_SPAN,
+                       name, type, answer->offset - extent.offset, extent.length, start);
+    }
+}
+
+static void add_claims(struct answer *answer, const cfs_catalog *catalog)
+{
+    static const char *const types[] = {
+        [CFS_CLAIM_ASSET] = "asset",
+        [CFS_CLAIM_BOOKKEEPING] = "bookkeeping",
+        [CFS_CLAIM_RESERVED] = "reserved",
+    };
+    for (guint i = 0; i < catalog->claims->len; i++) {
+        const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
+        if (cfs_extent_overlaps(claim->extent, (struct cfs_extent){answer->offset, 1})) {
+            bool is_pointer = claim->asset && claim->asset->kind->is_pointer;
+            add_owner(answer, is_pointer ? "pointer" : types[claim->type], claim->label,
+                      claim->extent);
+        }
+    }
+}
+
+static void add_unclaimed(struct answer *answer, const cfs_project *project)
+{
+    const cfs_snapshot *snapshot = cfs_project_snapshot(project);
+    g_autoptr(cfs_ledger) ledger = cfs_project_ledger(project);
+    const struct cfs_ledger_entry *entry = cfs_ledger_find(ledger, answer->offset);
+    g_autoptr(cfs_extents) filler = cfs_extents_new();
+    cfs_room_add_offered(filler, snapshot->catalog, snapshot->image.parts[0]);
+    cfs_room_remove_tagged(filler, snapshot->catalog, snapshot->image.parts[0]);
+    struct cfs_extent run = cfs_extents_run_at(filler, answer->offset);
+    if (entry && entry->allocated) {
+        add_owner(answer, "allocated", "a block that cartfs placed", entry->extent);
+    } else if (entry) {
+        add_owner(answer, "vacated", entry->owner ? entry->owner : "free space", entry->extent);
+    } else if (run.length > 0) {
+        add_owner(answer, "free", "filler", run);
+    }
+}
+
+/* In a set of files, the one that the user named. */
+static size_t part_named(const cfs_project *project, const char *image)
+{
+    g_autofree char *resolved = realpath(image, NULL);
+    for (size_t part = 1; resolved && part < CFS_PART_COUNT; part++) {
+        if (g_strcmp0(resolved, cfs_project_file(project, part)) == 0) {
+            return part;
+        }
+    }
+    return 0;
+}
+
+static enum cfs_exit run(struct cfs_call *call)
+{
+    gboolean json = FALSE;
+    const GOptionEntry options[] = {CFS_OPTION_JSON(&json), G_OPTION_ENTRY_NULL};
+    g_autoptr(cfs_project) project = cfs_call_begin(call, options);
+    if (!project) {
+        return call->status;
+    }
+    uint32_t offset = 0;
+    if (!cfs_text_to_number(call->arguments[1], &offset)) {
+        return cfs_call_misused(call, "%s is no offset, such as 0x1f40, $1f40 or 8000",
+                                call->arguments[1]);
+    }
+    const cfs_snapshot *snapshot = cfs_project_snapshot(project);
+    size_t part = part_named(project, call->request.image);
+    if (offset >= snapshot->image.parts[part].size) {
+        cfs_say("%s: 0x%x is past its end at 0x%zx; give an offset, not a console address",
+                snapshot->image.names[part], offset, snapshot->image.parts[part].size);
+        return CFS_EXIT_FAILED;
+    }
+    struct answer answer = {cfs_part_start(part) + offset, json ? json_array() : NULL, 0};
+    add_claims(&answer, snapshot->catalog);
+    if (answer.count == 0) {
+        add_unclaimed(&answer, project);
+    }
+    if (json) {
+        cfs_print_json(json_pack("{sI so}", "offset", (json_int_t)offset, "owners", answer.owners));
+    } else if (answer.count == 0) {
+        cfs_print_line("0x%x: nothing that cartfs knows; it is never overwritten", offset);
+    }
+    return CFS_EXIT_OK;
+}
+
+const struct cfs_command cfs_command_whatis = {
+    .name = "whatis",
+    .usage = "IMAGE OFFSET",
+    .summary = "Say who owns a byte",
+    .details = "OFFSET is decimal, or hex after 0x or $. It does not count a copier header.",
+    .examples = "  cartfs whatis game.sfc 0x68d2c\n"
+                "  cartfs whatis --json MAPHEAD.WL6 6",
+    .min_arguments = 2,
+    .max_arguments = 2,
+    .opens_image = true,
+    .run = run,
+};

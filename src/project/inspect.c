@@ -1,0 +1,156 @@
+#include "cartfs/project/inspect.h"
+
+#include "cartfs/catalog/room.h"
+#include "cartfs/project/commit.h"
+
+static void ask_game(const cfs_snapshot *snapshot, cfs_report *report)
+{
+    if (snapshot->game->inspect) {
+        snapshot->game->inspect(&snapshot->image, snapshot->catalog, report);
+    }
+}
+
+static void add_text(cfs_report *report, const char *key, const char *text)
+{
+    cfs_report_fact(report, key, g_variant_new_take_string(g_utf8_make_valid(text, -1)));
+}
+
+static void add_number(cfs_report *report, const char *key, size_t number)
+{
+    cfs_report_fact(report, key, g_variant_new_uint32((uint32_t)number));
+}
+
+static void add_files(cfs_report *report, const cfs_project *project)
+{
+    GVariantBuilder files;
+    g_variant_builder_init(&files, G_VARIANT_TYPE_STRING_ARRAY);
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        const char *file = cfs_project_file(project, part);
+        if (file) {
+            g_variant_builder_add_value(&files,
+                                        g_variant_new_take_string(g_utf8_make_valid(file, -1)));
+        }
+    }
+    cfs_report_fact(report, "files", g_variant_builder_end(&files));
+}
+
+static void add_counts(cfs_report *report, const cfs_catalog *catalog)
+{
+    size_t assets = 0;
+    size_t damaged = 0;
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        assets += !cfs_catalog_at(catalog, i)->kind->is_pointer;
+        damaged += !cfs_catalog_at(catalog, i)->content;
+    }
+    add_number(report, "assets", assets);
+    add_number(report, "damaged_assets", damaged);
+}
+
+static void add_room(cfs_report *report, const cfs_project *project)
+{
+    const cfs_snapshot *snapshot = cfs_project_snapshot(project);
+    const cfs_catalog *catalog = snapshot->catalog;
+    struct cfs_span image = snapshot->image.parts[0];
+    g_autoptr(cfs_ledger) ledger = cfs_project_ledger(project);
+    g_autoptr(cfs_extents) room = cfs_extents_new();
+    for (guint i = 0; i < ledger->len; i++) {
+        const struct cfs_ledger_entry *entry = cfs_ledger_at(ledger, i);
+        if (!entry->allocated && !entry->owner) {
+            cfs_extents_add(room, entry->extent);
+        }
+    }
+    cfs_room_add_offered(room, catalog, image);
+    cfs_room_remove_tagged(room, catalog, image);
+    add_number(report, "free_bytes", cfs_extents_total(room));
+    add_number(report, "size_limit", MAX(catalog->growth.limit, image.size));
+}
+
+cfs_report *cfs_inspect_facts(const cfs_project *project)
+{
+    const cfs_snapshot *snapshot = cfs_project_snapshot(project);
+    cfs_report *report = cfs_report_new();
+    add_text(report, "game", snapshot->game->id);
+    add_text(report, "name", snapshot->game->name);
+    add_files(report, project);
+    add_text(report, "container", cfs_project_form(project));
+    add_number(report, "size", snapshot->image.parts[0].size);
+    ask_game(snapshot, report);
+    add_counts(report, snapshot->catalog);
+    add_room(report, project);
+    if (snapshot->catalog->read_only) {
+        add_text(report, "read_only", snapshot->catalog->read_only);
+    }
+    if (g_file_test(cfs_project_sidecar(project), G_FILE_TEST_IS_DIR)) {
+        add_text(report, "sidecar", cfs_project_sidecar(project));
+    }
+    return report;
+}
+
+static void check_asset(cfs_report *report, const cfs_catalog *catalog,
+                        const struct cfs_asset *asset)
+{
+    if (!asset->content) {
+        cfs_report_finding(report, CFS_SEVERITY_ERROR, asset->path, "damaged: %s", asset->damage);
+        return;
+    }
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) error = NULL;
+    if (asset->kind->validate &&
+        !asset->kind->validate(catalog, asset, cfs_asset_content(asset), warnings, &error)) {
+        cfs_report_finding(report, CFS_SEVERITY_ERROR, asset->path, "%s", error->message);
+    }
+    for (guint i = 0; i < warnings->len; i++) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, asset->path, "%s",
+                           (const char *)warnings->pdata[i]);
+    }
+}
+
+/* Slots that name one and the same blob are normal; anything else that overlaps is odd. */
+static void check_overlaps(cfs_report *report, const cfs_catalog *catalog)
+{
+    const struct cfs_claim *furthest = NULL;
+    for (guint i = 0; i < catalog->claims->len; i++) {
+        const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
+        if (claim->asset && !claim->asset->content) {
+            continue;
+        }
+        bool are_twins = furthest && furthest->extent.offset == claim->extent.offset &&
+                         furthest->extent.length == claim->extent.length;
+        if (furthest && !are_twins && (claim->asset || furthest->asset) &&
+            claim->asset != furthest->asset &&
+            cfs_extent_overlaps(claim->extent, furthest->extent)) {
+            const struct cfs_claim *subject = claim->asset ? claim : furthest;
+            cfs_report_finding(report, CFS_SEVERITY_WARNING, subject->label,
+                               "overlaps %s at 0x%x; an edit leaves those bytes alone",
+                               (subject == claim ? furthest : claim)->label,
+                               claim->extent.offset % CFS_PART_SPAN);
+        }
+        if (!furthest || cfs_extent_end(claim->extent) > cfs_extent_end(furthest->extent)) {
+            furthest = claim;
+        }
+    }
+}
+
+static void check_sidecar(cfs_report *report, const struct cfs_sidecar *sidecar)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cfs_state) state =
+        cfs_sidecar_check_format(sidecar, &error) ? cfs_state_load(sidecar, false, &error) : NULL;
+    if (!state) {
+        cfs_report_finding(report, CFS_SEVERITY_ERROR, NULL, "%s", error->message);
+    }
+}
+
+cfs_report *cfs_inspect_findings(const cfs_project *project)
+{
+    const cfs_snapshot *snapshot = cfs_project_snapshot(project);
+    const cfs_catalog *catalog = snapshot->catalog;
+    cfs_report *report = cfs_report_new();
+    ask_game(snapshot, report);
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        check_asset(report, catalog, cfs_catalog_at(catalog, i));
+    }
+    check_overlaps(report, catalog);
+    check_sidecar(report, &project->sidecar);
+    return report;
+}
