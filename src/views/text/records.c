@@ -1,0 +1,176 @@
+/* A line of field names, a record a line, then `end`. */
+#include "cartfs/base/text.h"
+#include "cartfs/views/rows.h"
+#include "cartfs/views/text/form.h"
+
+static const struct cfs_field *field_at(const struct cfs_record_shape *shape, size_t index)
+{
+    return index < shape->field_count ? &shape->fields[index] : shape->tail;
+}
+
+/* Fills a field's column, of which `used` characters are written. Columns depend on the shape
+ * alone, so no edit moves another line's text. */
+static void pad(GString *text, const struct cfs_field *field, size_t used)
+{
+    for (size_t i = used; i < MAX(strlen(field->name), (size_t)2 * field->width) + 2; i++) {
+        g_string_append_c(text, ' ');
+    }
+}
+
+static void end_line(GString *text)
+{
+    while (text->str[text->len - 1] == ' ') {
+        g_string_truncate(text, text->len - 1);
+    }
+    g_string_append_c(text, '\n');
+}
+
+static char *tail_heading(const struct cfs_record_shape *shape)
+{
+    return g_strconcat(shape->tail->name, "...", NULL);
+}
+
+static void write_header(const struct cfs_record_shape *shape, GString *text)
+{
+    for (size_t i = 0; i < shape->field_count; i++) {
+        g_string_append(text, shape->fields[i].name);
+        pad(text, &shape->fields[i], strlen(shape->fields[i].name));
+    }
+    if (shape->tail) {
+        g_autofree char *heading = tail_heading(shape);
+        g_string_append(text, heading);
+    }
+    end_line(text);
+}
+
+static void write_labels(const struct cfs_record_shape *shape, const GArray *row, GString *text)
+{
+    const char *separator = "# ";
+    for (guint i = 0; i < row->len; i++) {
+        const struct cfs_field *field = field_at(shape, i);
+        const char *label = field->label ? field->label(cfs_row_value(row, i)) : NULL;
+        if (label) {
+            g_autofree char *line = cfs_text_one_line(label);
+            g_string_append_printf(text, "%s%s", separator, line);
+            separator = ", ";
+        }
+    }
+}
+
+static void write_records(const struct cfs_asset *asset, GString *text)
+{
+    const struct cfs_record_shape *shape = &asset->kind->shape.records;
+    g_autoptr(cfs_rows) rows = cfs_rows_split(asset, cfs_asset_content(asset));
+    write_header(shape, text);
+    for (guint record = 0; record < rows->len; record++) {
+        const GArray *row = cfs_rows_at(rows, record);
+        for (guint i = 0; i < row->len; i++) {
+            const struct cfs_field *field = field_at(shape, i);
+            cfs_text_append_hex(text, field->width, cfs_row_value(row, i));
+            if (i < shape->field_count) {
+                pad(text, field, (size_t)2 * field->width);
+            } else {
+                g_string_append_c(text, ' ');
+            }
+        }
+        write_labels(shape, row, text);
+        end_line(text);
+    }
+    g_string_append(text, "end\n");
+}
+
+static bool read_heading(struct cfs_reader *reader, const char *heading, GError **error)
+{
+    return cfs_reader_take(reader, heading) ||
+           cfs_reader_expected(reader, error, "`%s` in the line of field names", heading);
+}
+
+static bool read_header(const struct cfs_record_shape *shape, struct cfs_reader *reader,
+                        GError **error)
+{
+    for (size_t i = 0; i < shape->field_count; i++) {
+        if (!read_heading(reader, shape->fields[i].name, error)) {
+            return false;
+        }
+    }
+    g_autofree char *tail = shape->tail ? tail_heading(shape) : NULL;
+    return (!tail || read_heading(reader, tail, error)) &&
+           cfs_reader_end_line(reader, "the last field's name", error);
+}
+
+static bool read_row(const struct cfs_record_shape *shape, struct cfs_reader *reader, GArray *row,
+                     GError **error)
+{
+    while (row->len < shape->field_count || (shape->tail && cfs_reader_has_word(reader))) {
+        const struct cfs_field *field = field_at(shape, row->len);
+        g_autofree char *what = g_strconcat("`", field->name, "`", NULL);
+        uint32_t value = 0;
+        if (!cfs_reader_hex(reader, what, field->width, &value, error)) {
+            return false;
+        }
+        g_array_append_val(row, value);
+    }
+    return cfs_reader_end_line(reader, "the last field", error);
+}
+
+/* How many records the text may hold. */
+struct bounds {
+    size_t least, most;
+};
+
+static struct bounds bounds_of(const struct cfs_asset *asset, size_t present)
+{
+    const struct cfs_record_shape *shape = &asset->kind->shape.records;
+    if (shape->count) {
+        return (struct bounds){shape->count, shape->count};
+    }
+    if (!shape->join && asset->kind->length == CFS_LENGTH_FIXED && asset->content) {
+        return (struct bounds){present, present};
+    }
+    return (struct bounds){0, MAX(present, cfs_asset_max_size(asset))};
+}
+
+static bool read_rows(const struct cfs_asset *asset, struct bounds bounds,
+                      struct cfs_reader *reader, cfs_rows *rows, GError **error)
+{
+    const struct cfs_kind *kind = asset->kind;
+    while (cfs_reader_in_list(reader)) {
+        if (rows->len == bounds.most) {
+            return cfs_reader_expected(reader, error, "`end`, as this %s has no room for record %u",
+                                       kind->noun, rows->len + 1);
+        }
+        if (!read_row(&kind->shape.records, reader, cfs_rows_add(rows, NULL, 0), error)) {
+            return false;
+        }
+    }
+    if (rows->len < bounds.least) {
+        return cfs_reader_expected(reader, error, "record %u of the %zu that this %s must have",
+                                   rows->len + 1, bounds.least, kind->noun);
+    }
+    return cfs_reader_end_list(reader, error);
+}
+
+static bool read_records(const struct cfs_asset *asset, struct cfs_reader *reader,
+                         cfs_changes *changes, GError **error)
+{
+    g_autoptr(cfs_rows) present = cfs_rows_split(asset, cfs_asset_content(asset));
+    g_autoptr(cfs_rows) rows = cfs_rows_new();
+    if (!read_header(&asset->kind->shape.records, reader, error) ||
+        !read_rows(asset, bounds_of(asset, present->len), reader, rows, error)) {
+        return false;
+    }
+    /* Content that would not validate has no promise of surviving a join. */
+    g_autoptr(GBytes) content = asset->content && cfs_rows_equal(rows, present)
+                                    ? g_bytes_ref(asset->content)
+                                    : cfs_rows_join(asset, rows, error);
+    if (content) {
+        cfs_changes_add(changes, asset->path, content);
+    }
+    return content != NULL;
+}
+
+const struct cfs_text_form cfs_text_records = {
+    .legend = "a record a line, in hex",
+    .write = write_records,
+    .read = read_records,
+};

@@ -1,0 +1,95 @@
+/* The text view: a .txt for each asset that is no pointer. */
+#include "cartfs/views/view.h"
+
+#include "cartfs/base/text.h"
+#include "cartfs/views/text/form.h"
+
+/* NULL for an asset that is text already. */
+static const struct cfs_text_form *form_of(const struct cfs_asset *asset)
+{
+    static const struct cfs_text_form *const forms[] = {
+        [CFS_SHAPE_BYTES] = &cfs_text_bytes,
+        [CFS_SHAPE_GRID] = &cfs_text_grid,
+        [CFS_SHAPE_RECORDS] = &cfs_text_records,
+        [CFS_SHAPE_TEXT] = NULL,
+    };
+    return forms[asset->kind->shape.type];
+}
+
+static char *with_suffix(const char *path, const char *old, const char *new)
+{
+    size_t stem = strlen(path) - (g_str_has_suffix(path, old) ? strlen(old) : 0);
+    return g_strdup_printf("%.*s%s", (int)stem, path, new);
+}
+
+static void list(const cfs_snapshot *snapshot, GArray *files)
+{
+    for (guint i = 0; i < snapshot->catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(snapshot->catalog, i);
+        if (!asset->kind->is_pointer) {
+            struct cfs_view_file file = {
+                .path = form_of(asset) ? with_suffix(asset->path, ".bin", ".txt")
+                                       : g_strdup(asset->path),
+                .writable = !asset->read_only,
+            };
+            g_array_append_val(files, file);
+        }
+    }
+}
+
+static const struct cfs_asset *find(const cfs_snapshot *snapshot, const char *path, GError **error)
+{
+    g_autofree char *binary = with_suffix(path, ".txt", ".bin");
+    const struct cfs_asset *asset = cfs_catalog_find(snapshot->catalog, path);
+    asset = asset ? asset : cfs_catalog_find(snapshot->catalog, binary);
+    if (!asset) {
+        cfs_error_set(error, CFS_ERROR_NOT_FOUND, "no asset has this name; `cartfs ls` lists them");
+    }
+    return asset;
+}
+
+static GBytes *render(const cfs_snapshot *snapshot, const char *path, GError **error)
+{
+    const struct cfs_asset *asset = find(snapshot, path, error);
+    if (!asset) {
+        return NULL;
+    }
+    if (!asset->content) {
+        cfs_error_set(error, CFS_ERROR_DAMAGED, "damaged: %s; restore it from a backup",
+                      asset->damage);
+        return NULL;
+    }
+    const struct cfs_text_form *form = form_of(asset);
+    if (!form) {
+        return g_bytes_ref(asset->content);
+    }
+    g_autofree char *noun = cfs_text_one_line(asset->kind->noun);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "# %s: %s\n", noun, form->legend);
+    form->write(asset, text);
+    return g_string_free_to_bytes(text);
+}
+
+static bool parse(const cfs_snapshot *snapshot, const char *path, struct cfs_span content,
+                  cfs_changes *changes, GError **error)
+{
+    const struct cfs_asset *asset = find(snapshot, path, error);
+    if (!asset) {
+        return false;
+    }
+    const struct cfs_text_form *form = form_of(asset);
+    if (!form) {
+        g_autoptr(GBytes) text = cfs_span_copy(content);
+        cfs_changes_add(changes, asset->path, text);
+        return true;
+    }
+    struct cfs_reader reader = cfs_reader_start(content);
+    return form->read(asset, &reader, changes, error);
+}
+
+const struct cfs_view cfs_view_text = {
+    .name = "text",
+    .list = list,
+    .render = render,
+    .parse = parse,
+};
