@@ -108,12 +108,12 @@ static bool check_device(GError **error)
         close(device);
         return true;
     }
-    return cfs_fail(error, CFS_ERROR_FAILED,
-                    DEVICE ": %s; %s, or work without a mount through `cartfs cat` and `cartfs put`",
-                    g_strerror(errno),
-                    errno == EACCES ? "have it made mode 0666"
-                                    : "run `sudo modprobe fuse` (for a container, `--device " DEVICE
-                                      "`)");
+    return cfs_fail(
+        error, CFS_ERROR_FAILED,
+        DEVICE ": %s; %s, or work without a mount through `cartfs cat` and `cartfs put`",
+        g_strerror(errno),
+        errno == EACCES ? "have it made mode 0666"
+                        : "run `sudo modprobe fuse` (for a container, `--device " DEVICE "`)");
 }
 
 bool cfs_mount_point_prepare(const char *folder, GError **error)

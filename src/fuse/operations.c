@@ -70,8 +70,8 @@ static void reply_entry(fuse_req_t request, int failure, const struct cfs_status
 
 static void on_init(void *requests G_GNUC_UNUSED, struct fuse_conn_info *connection)
 {
-    connection->want |= connection->capable & (FUSE_CAP_ATOMIC_O_TRUNC | FUSE_CAP_AUTO_INVAL_DATA |
-                                               FUSE_CAP_IOCTL_DIR);
+    connection->want |= connection->capable &
+                        (FUSE_CAP_ATOMIC_O_TRUNC | FUSE_CAP_AUTO_INVAL_DATA | FUSE_CAP_IOCTL_DIR);
     connection->want &= ~(unsigned)(FUSE_CAP_WRITEBACK_CACHE | FUSE_CAP_HANDLE_KILLPRIV);
     connection->max_background = BACKGROUND_REQUESTS;
 }

@@ -68,12 +68,12 @@ static bool start_session(cfs_server *server, const char *image, bool read_only,
                           const char *mount_options, GError **error)
 {
     g_autofree char *source = g_strconcat("fsname=", image, NULL);
-    char *ours = NULL;
-    fuse_opt_add_opt_escaped(&ours, source);
-    g_autofree char *options =
-        g_strconcat("-o", ours, ",", mount_options, ",subtype=" CFS_SUBTYPE ",default_permissions",
-                    read_only ? ",ro" : "", NULL);
-    free(ours);
+    g_autofree char *options = g_strdup("-osubtype=" CFS_SUBTYPE ",default_permissions");
+    fuse_opt_add_opt_escaped(&options, source);
+    if (*mount_options) {
+        fuse_opt_add_opt(&options, mount_options);
+    }
+    fuse_opt_add_opt(&options, read_only ? "ro" : "rw");
 
     char *words[] = {(char *)CFS_SUBTYPE, options, NULL};
     struct fuse_args arguments = FUSE_ARGS_INIT(2, words);
@@ -82,9 +82,8 @@ static bool start_session(cfs_server *server, const char *image, bool read_only,
         fuse_session_new(&arguments, &cfs_operations, sizeof cfs_operations, &server->requests);
     fuse_set_log_func(NULL);
     fuse_opt_free_args(&arguments);
-    return server->session ||
-           cfs_fail(error, CFS_ERROR_UNSUPPORTED, "-o %s: not all of these are mount options",
-                    mount_options);
+    return server->session || cfs_fail(error, CFS_ERROR_UNSUPPORTED,
+                                       "-o %s: not all of these are mount options", mount_options);
 }
 
 static bool check_hides_nothing(const cfs_project *project, const char *folder, GError **error)

@@ -32,8 +32,9 @@ char *cfs_keep_aside(cfs_tree *tree, enum cfs_keeping keeping, const char *path,
     reason += g_str_has_prefix(reason, prefix) ? strlen(prefix) : 0;
     g_autoptr(GError) error = NULL;
     g_autofree char *copy = cfs_project_keep(tree->project, keeping, path, content, reason, &error);
-    g_autofree char *line = copy ? g_strconcat(prefix, reason, "; kept in ", copy, NULL)
-                                 : g_strconcat(prefix, reason, "; not kept: ", error->message, NULL);
+    g_autofree char *line = copy
+                                ? g_strconcat(prefix, reason, "; kept in ", copy, NULL)
+                                : g_strconcat(prefix, reason, "; not kept: ", error->message, NULL);
     return cfs_text_one_line(line);
 }
 

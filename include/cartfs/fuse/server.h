@@ -6,8 +6,8 @@
 typedef struct cfs_server cfs_server;
 
 /* Mounts on `folder`, a resolved path; requests wait until cfs_server_run. `mount_options` are
- * libfuse's, with commas between, and fail with CFS_ERROR_UNSUPPORTED if it does not know them. From
- * here on the signals that end a mount are blocked. Borrows the project. */
+ * libfuse's, with commas between, and fail with CFS_ERROR_UNSUPPORTED if it does not know them.
+ * From here on the signals that end a mount are blocked. Borrows the project. */
 cfs_server *cfs_server_mount(cfs_project *project, const char *folder,
                              struct cfs_tree_options options, const char *mount_options,
                              GError **error);

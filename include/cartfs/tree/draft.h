@@ -26,8 +26,8 @@ struct cfs_handle {
     pid_t opener;
     uint64_t step;
     bool syncs_each_write;
-    bool has_unsaved;  /* it changed the draft since the last commit, if only by O_TRUNC */
-    bool wrote;        /* or resized */
+    bool has_unsaved; /* it changed the draft since the last commit, if only by O_TRUNC */
+    bool wrote;       /* or resized */
     bool opener_wrote;
 };
 

@@ -1,0 +1,42 @@
+#include "cartfs/cli/output.h"
+#include "cartfs/fuse/mount_point.h"
+
+static enum cfs_exit run(struct cfs_call *call)
+{
+    if (!cfs_call_parse(call, NULL)) {
+        return call->status;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = cfs_mount_point_resolve(call->arguments[0], &error);
+    g_auto(cfs_farewell) farewell = {0};
+    if (!folder || !cfs_mount_point_unmount(folder, &farewell, &error)) {
+        return cfs_say_error(error);
+    }
+    if (farewell.was_dead) {
+        cfs_say("%s: cleared a dead mount, whose process had ended; finished saves are safe",
+                folder);
+    }
+    if (farewell.lingers) {
+        cfs_say("%s: unmounted here, but still mounted somewhere else, as by a bind mount", folder);
+    }
+    for (guint i = 0; i < farewell.scratch->len; i++) {
+        cfs_say("%s", (const char *)farewell.scratch->pdata[i]);
+    }
+    for (guint i = 0; i < farewell.refusals->len; i++) {
+        cfs_say("%s", (const char *)farewell.refusals->pdata[i]);
+    }
+    return farewell.refusals->len > 0 ? CFS_EXIT_FAILED : CFS_EXIT_OK;
+}
+
+const struct cfs_command cfs_command_unmount = {
+    .name = "unmount",
+    .usage = "DIR",
+    .summary = "unmount, once all is on disk",
+    .details =
+        "Lists the refused saves that still stand, and then exits with 1. Scratch files that\n"
+        "are not empty are kept beside the image, and named.\n",
+    .examples = "  cartfs unmount mnt\n",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .run = run,
+};
