@@ -103,6 +103,21 @@ static void add_chapter(cfs_catalog *catalog, const struct cfs_image *image,
     }
 }
 
+static void claim_sites(cfs_catalog *catalog, const struct cfs_fe_version *version)
+{
+    cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
+                   (struct cfs_extent){version->chapter_sites[0], CFS_FE_POINTER_SIZE},
+                   "the code's pointer to the chapter table");
+    for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
+        if (version->list_sites[list]) {
+            cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
+                           (struct cfs_extent){version->list_sites[list], CFS_FE_POINTER_SIZE},
+                           cfs_scan_text(catalog, "the code's pointer to the list of %s",
+                                         cfs_fe_tables[list].name));
+        }
+    }
+}
+
 static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_image *image,
                  cfs_catalog *catalog, GError **error)
 {
@@ -112,6 +127,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
         return false;
     }
     catalog->detail = layout;
+    claim_sites(catalog, layout->version);
     for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
         add_list(catalog, image, list);
     }

@@ -177,3 +177,34 @@ TEST(a_row_is_a_rectangle_followed_by_its_cells)
     ck_assert_ptr_null(cfs_rows_join(asset, rows, &error));
     assert_error(error, CFS_ERROR_INVALID, "would end the list");
 }
+
+/* Few ids, sizes and cells, so that records are often kept, resized, repeated and dropped. */
+static struct cfs_span random_list(const struct cfs_asset *asset, GRand *random)
+{
+    g_autoptr(cfs_rows) rows = cfs_rows_new();
+    for (uint32_t count = g_rand_int(random) % 7; count > 0; count--) {
+        uint32_t width = g_rand_int(random) % 4;
+        GArray *row =
+            cfs_rows_add(rows, (const uint32_t[]){g_rand_int(random) % 5, 1, 1, width, 1}, 5);
+        for (uint32_t i = 0; i < width; i++) {
+            uint32_t cell = g_rand_int(random) % 2 * 4;
+            g_array_append_val(row, cell);
+        }
+    }
+    return test_keep(cfs_rows_join(asset, rows, NULL));
+}
+
+TEST(lists_that_keep_changing_reuse_their_space)
+{
+    /* FE6 is half the size, which halves the time of each save. */
+    g_autoptr(cfs_project) project = open_sample((struct fe_options){.release = FE6});
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int round = 0; round < 40; round++) {
+        const char *path = round % 2 ? VALLEY : CASTLE;
+        struct cfs_span file = random_list(fixture_asset(project, path), random);
+        fixture_save(project, path, file);
+        assert_same_bytes(fixture_content(project, path), file);
+    }
+    size_t largest_list = 7 * 12 + 6 * 6;
+    ck_assert_uint_le(test_read(ROM).size, (8 << 20) + 2 * largest_list);
+}

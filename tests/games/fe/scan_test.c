@@ -151,6 +151,12 @@ TEST_WITH(other_regions_and_games_are_refused_by_name, .repeat = 4)
     assert_contains(sh_fails(1, "cartfs info %s " ROM, cases[_i][1]), cases[_i][2]);
 }
 
+TEST(whatis_knows_the_pointers_in_the_code)
+{
+    g_autoptr(cfs_project) project = open_fe8u();
+    assert_contains(sh("cartfs whatis " ROM " 0x34682"), "pointer to the list of maps");
+}
+
 TEST(a_rom_that_ends_before_its_tables_is_refused)
 {
     g_autoptr(GByteArray) rom = fe_sample((struct fe_options){.size = 1 << 20});
@@ -166,12 +172,12 @@ TEST_WITH(the_scan_survives_scrambled_tables, .repeat = 3)
     g_autoptr(cfs_project) project = open_rom(rom);
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)_i);
     const cfs_snapshot *stock = cfs_project_snapshot(project);
-    const GArray *claims = stock->catalog->claims;
+    const GPtrArray *assets = stock->catalog->assets;
     int damaged = 0;
     for (int round = 0; round < 200; round++) {
         for (int i = 0; i < 4; i++) {
             struct cfs_extent extent =
-                g_array_index(claims, struct cfs_claim, g_rand_int(random) % claims->len).extent;
+                cfs_catalog_at(stock->catalog, g_rand_int(random) % assets->len)->stored;
             rom->data[extent.offset + g_rand_int(random) % MIN(extent.length, 24)] =
                 (uint8_t)g_rand_int(random);
         }
