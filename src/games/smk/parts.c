@@ -4,10 +4,10 @@ struct cfs_asset *cfs_smk_scan_stream(cfs_catalog *catalog, const struct cfs_ima
                                       const struct cfs_table *table, uint32_t start, uint32_t slot)
 {
     struct cfs_asset *asset = cfs_table_scan_slot(catalog, image, table, start, slot);
-    bool is_us = cfs_smk_rom_of(catalog)->region == &cfs_smk_regions[1];
+    bool is_us = cfs_smk_rom_of(catalog)->region == &cfs_smk_regions[CFS_SMK_US];
     if (asset && asset->damage && !is_us) {
         /* Epic Edit lets the other releases' streams cross a bank. We read those and write none. */
-        asset->damage = NULL;
+        asset->damage = asset->read_only = NULL;
         asset->placement.bank_size = 0;
         cfs_scan_load(catalog, asset, image, cfs_smk_follow(image->parts[0], start + 3 * slot),
                       CFS_SMK_BANK);

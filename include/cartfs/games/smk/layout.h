@@ -76,7 +76,10 @@ struct cfs_smk_region {
 
 /* By the header's region byte. */
 enum {
-    CFS_SMK_REGIONS = 3
+    CFS_SMK_JAPAN,
+    CFS_SMK_US,
+    CFS_SMK_EUROPE,
+    CFS_SMK_REGIONS
 };
 extern const struct cfs_smk_region cfs_smk_regions[CFS_SMK_REGIONS];
 

@@ -1,0 +1,106 @@
+#include "support/kart.h"
+
+enum container {
+    PLAIN,
+    COPIER_HEADER,
+    ZIP,
+    CONTAINERS
+};
+
+static const char *const files[CONTAINERS] = {KART, "kart.smc", "kart.zip"};
+
+static void write_file(enum container container, struct cfs_span image)
+{
+    test_write(KART, image);
+    if (container == COPIER_HEADER) {
+        sh("{ printf '%%512s' 'kept'; cat " KART "; } > kart.smc && rm " KART);
+    } else if (container == ZIP) {
+        sh("zip -qm kart.zip " KART);
+    }
+}
+
+static struct cfs_span read_image(enum container container)
+{
+    if (container == COPIER_HEADER) {
+        sh("cmp -n 512 kart.smc <(printf '%%512s' 'kept')");
+        return cfs_span_from(test_read("kart.smc"), 512);
+    }
+    if (container == ZIP) {
+        sh("unzip -qo kart.zip");
+    }
+    return test_read(KART);
+}
+
+/* Saves through one mount, reads back through another, and gives the image. */
+static struct cfs_span save(enum container container, const char *path, struct cfs_span content)
+{
+    test_write("new.bin", content);
+    sh("mkdir -p mnt && cartfs mount %s mnt && cp new.bin mnt/%s && cartfs unmount mnt",
+       files[container], path);
+    sh("cartfs mount %s mnt && cmp new.bin mnt/%s && cartfs unmount mnt", files[container], path);
+    return read_image(container);
+}
+
+static struct cfs_span map_of(uint8_t tile)
+{
+    return test_keep(g_bytes_new_take(g_strnfill(MAP_SIZE, (char)tile), MAP_SIZE));
+}
+
+TEST_WITH(a_map_shrinks_keeps_its_size_and_grows_in_every_region_and_container,
+          .repeat = SMK_REGIONS * CONTAINERS)
+{
+    enum smk_region region = (enum smk_region)(_i / CONTAINERS);
+    enum container container = (enum container)(_i % CONTAINERS);
+    uint32_t entry = smk_offsets[region].maps + 3 * CIRCUIT_ID;
+    struct cfs_span stock = kart_image(region, 0);
+    write_file(container, stock);
+
+    struct cfs_span shrunk = save(container, CIRCUIT "map.bin", map_of(SMK_ROAD));
+    assert_same_bytes(kart_unpack(shrunk, entry, 2), map_of(SMK_ROAD));
+    ck_assert_uint_lt(kart_stream(shrunk, entry).length, kart_stream(stock, entry).length);
+    ck_assert_uint_eq(shrunk.size, STOCK_SIZE);
+    assert_only_changed(stock, shrunk, kart_stream(shrunk, entry));
+
+    struct cfs_span equal = save(container, CIRCUIT "map.bin", map_of(SMK_GROUND));
+    assert_same_bytes(kart_unpack(equal, entry, 2), map_of(SMK_GROUND));
+    ck_assert_uint_eq(kart_stream(equal, entry).length, kart_stream(shrunk, entry).length);
+    assert_only_changed(shrunk, equal, kart_stream(shrunk, entry));
+
+    struct cfs_span busy = kart_noisy(map_of(SMK_ROAD), 0, 6000, 192);
+    struct cfs_span grown = save(container, CIRCUIT "map.bin", busy);
+    uint32_t length = kart_stream(grown, entry).length;
+    assert_same_bytes(kart_unpack(grown, entry, 2), busy);
+    assert_same_bytes(cfs_span_slice(grown, entry, 3), BYTES(0x08, 0x00, 0xC8));
+    assert_same_bytes(cfs_span_slice(grown, STOCK_SIZE, 4), CFS_SPAN_TEXT("STAR"));
+    ck_assert_uint_eq(cfs_span_le16(grown, STOCK_SIZE + 4), length - 1);
+    ck_assert_uint_eq(grown.size, 0xC0000);
+    assert_only_changed(equal, grown, {entry, 3}, {STOCK_SIZE, 8 + length});
+}
+
+TEST_WITH(two_slots_with_one_map_part_when_one_is_written, .repeat = SMK_REGIONS * CONTAINERS)
+{
+    enum smk_region region = (enum smk_region)(_i / CONTAINERS);
+    enum container container = (enum container)(_i % CONTAINERS);
+    uint32_t twin = smk_offsets[region].maps;
+    uint32_t entry = twin + 3 * CIRCUIT_ID;
+    struct cfs_span stock = kart_image(region, 0);
+    struct cfs_span shared = fixture_patched(stock, entry, cfs_span_slice(stock, twin, 3));
+    write_file(container, shared);
+
+    struct cfs_span parted = save(container, CIRCUIT "map.bin", map_of(SMK_ROAD));
+
+    assert_same_bytes(kart_unpack(parted, entry, 2), map_of(SMK_ROAD));
+    assert_same_bytes(kart_unpack(parted, twin, 2), kart_unpack(stock, twin, 2));
+    assert_only_changed(shared, parted, {entry, 3},
+                        {STOCK_SIZE, 8 + kart_stream(parted, entry).length});
+}
+
+TEST(a_write_through_a_symlink_reaches_every_course_that_shares_the_start)
+{
+    write_file(PLAIN, kart_image(SMK_US, 0));
+    struct cfs_span start = BYTES(1, 1, 2, 1, 3, 1, 4, 1);
+
+    struct cfs_span saved = save(PLAIN, "tracks/23-battle-course-2/start.bin", start);
+
+    assert_same_bytes(cfs_span_slice(saved, 0x18BFF, 8), start);
+}
