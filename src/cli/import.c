@@ -1,0 +1,52 @@
+#include "cartfs/cli/output.h"
+#include "cartfs/cli/progress.h"
+#include "cartfs/tree/import.h"
+
+static void print_saved(const cfs_outcome *outcome, bool dry_run)
+{
+    for (guint i = 0; i < outcome->saved->len; i++) {
+        g_autofree char *line =
+            cfs_saved_describe(&g_array_index(outcome->saved, struct cfs_saved, i));
+        cfs_print_line("%s %s", dry_run ? "would save" : "saved", line);
+    }
+}
+
+static enum cfs_exit run(struct cfs_call *call)
+{
+    gboolean dry_run = FALSE;
+    const GOptionEntry options[] = {
+        {"dry-run", 'n', 0, G_OPTION_ARG_NONE, &dry_run, "check and list, but save nothing", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(cfs_project) project = cfs_call_begin(call, options);
+    if (!project) {
+        return call->status;
+    }
+    const char *folder = call->arguments[1];
+    struct cfs_meter meter = cfs_meter_start("importing");
+    struct cfs_save_options saving = {.dry_run = dry_run, .progress = &meter.progress};
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    g_autoptr(GError) error = NULL;
+    bool imported = cfs_import(project, folder, saving, outcome, &error);
+    cfs_meter_stop(&meter);
+    print_saved(outcome, dry_run);
+    enum cfs_exit status = cfs_say_outcome(outcome, error);
+    if (outcome->saved->len == 0) {
+        cfs_say("%s: %s", folder, imported ? "nothing differs from the image" : "nothing was saved");
+    }
+    return status;
+}
+
+const struct cfs_command cfs_command_import = {
+    .name = "import",
+    .usage = "IMAGE DIR",
+    .summary = "Save every file of a folder that differs, all or nothing",
+    .details = "DIR is laid out as `cartfs extract` writes it, and may mix raw, text and Tiled files.\n"
+               "An asset that has no file there stays as it is.",
+    .examples = "  cartfs import hack.sfc levels --dry-run\n"
+                "  cp clean.sfc hack.sfc && cartfs import hack.sfc levels",
+    .min_arguments = 2,
+    .max_arguments = 2,
+    .opens_image = true,
+    .run = run,
+};

@@ -1,0 +1,105 @@
+#include "cartfs/tree/extract.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "cartfs/image/file.h"
+#include "cartfs/tree/outside.h"
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+static void collect(cfs_listing *listing, const struct cfs_entry *folder, GPtrArray *files)
+{
+    const GPtrArray *children = cfs_listing_children(listing, folder);
+    for (guint i = 0; i < children->len; i++) {
+        const struct cfs_entry *entry = children->pdata[i];
+        if (entry->type == CFS_ENTRY_FOLDER && !g_str_equal(entry->path, CFS_VIEWS_FOLDER)) {
+            collect(listing, entry, files);
+        } else if (entry->type == CFS_ENTRY_FILE && !cfs_outside_omits(entry)) {
+            g_ptr_array_add(files, children->pdata[i]);
+        }
+    }
+}
+
+static bool make_real_folder(const char *path, GError **error)
+{
+    struct stat status;
+    if ((mkdir(path, 0777) != 0 && errno != EEXIST) || lstat(path, &status) != 0) {
+        return cfs_fail_system(error, errno, "create", path);
+    }
+    return S_ISDIR(status.st_mode) ||
+           cfs_fail(error, CFS_ERROR_INVALID, "%s: a %s lies where a folder belongs; move it away",
+                    path, S_ISLNK(status.st_mode) ? "symlink" : "file");
+}
+
+/* Makes each folder that `path` names after its first `trusted` characters. */
+static bool make_folders_above(const char *path, size_t trusted, GError **error)
+{
+    for (const char *at = strchr(path + trusted, '/'); at; at = strchr(at + 1, '/')) {
+        g_autofree char *folder = g_strndup(path, (size_t)(at - path));
+        if (!make_real_folder(folder, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool holds(const char *path, GBytes *content)
+{
+    g_autoptr(GBytes) present = g_file_test(path, G_FILE_TEST_IS_SYMLINK)
+                                    ? NULL
+                                    : cfs_file_read(path, g_bytes_get_size(content), NULL, NULL);
+    return present && g_bytes_equal(present, content);
+}
+
+/* Renames a new file into place, so a link that has the name is replaced, not written through. */
+static bool write_file(const char *path, struct cfs_span content, GError **error)
+{
+    GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
+    const char *data = content.size > 0 ? (const char *)content.data : "";
+    g_autoptr(GError) failure = NULL;
+    return g_file_set_contents_full(path, data, (gssize)content.size, flags, 0666, &failure) ||
+           cfs_fail(error, CFS_ERROR_FAILED, "%s: cannot write: %s", path, failure->message);
+}
+
+static bool extract_file(const cfs_listing *listing, const struct cfs_entry *file,
+                         const char *folder, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(GBytes) content = cfs_listing_read(listing, file, error);
+    return content && make_folders_above(path, strlen(path) - strlen(name), error) &&
+           (holds(path, content) || write_file(path, cfs_span_of(content), error));
+}
+
+/* Takes `failure`. A folder that cannot be made fails each of its files alike, and is told once. */
+static void add_failure(GPtrArray *failures, GError *failure)
+{
+    const GError *last = failures->len > 0 ? failures->pdata[failures->len - 1] : NULL;
+    if (last && g_str_equal(last->message, failure->message)) {
+        g_error_free(failure);
+    } else {
+        g_ptr_array_add(failures, failure);
+    }
+}
+
+void cfs_extract(cfs_snapshot *snapshot, struct cfs_extraction extraction, GPtrArray *failures)
+{
+    GError *failure = NULL;
+    if (g_mkdir_with_parents(extraction.folder, 0777) != 0) {
+        cfs_error_set_system(&failure, errno, "create", extraction.folder);
+        add_failure(failures, failure);
+        return;
+    }
+    g_autoptr(cfs_listing) listing = cfs_listing_new(snapshot);
+    g_autofree char *root = cfs_outside_path(extraction.view, "");
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    collect(listing, cfs_listing_resolve(listing, root, NULL), files);
+    for (guint i = 0; i < files->len; i++) {
+        const struct cfs_entry *file = files->pdata[i];
+        if (!extract_file(listing, file, extraction.folder, file->path + strlen(root), &failure)) {
+            add_failure(failures, g_steal_pointer(&failure));
+        }
+        if (extraction.progress) {
+            extraction.progress->tell(extraction.progress, i + 1, files->len);
+        }
+    }
+}

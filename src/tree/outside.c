@@ -1,0 +1,120 @@
+#include "cartfs/tree/outside.h"
+
+#include <dirent.h>
+#include <errno.h>
+
+/* Deeper than any asset lies. It ends a loop of symlinks. */
+enum {
+    MAX_DEPTH = 4
+};
+
+char *cfs_outside_path(const struct cfs_view *view, const char *name)
+{
+    return view ? g_strconcat(CFS_VIEWS_FOLDER "/", view->name, "/", name, NULL) : g_strdup(name);
+}
+
+bool cfs_outside_omits(const struct cfs_entry *entry)
+{
+    return entry->list || (entry->asset && entry->asset->kind->is_pointer);
+}
+
+/* Every path that the name could stand for, the likeliest first. */
+static GStrv candidates(const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    GPtrArray *paths = g_ptr_array_new();
+    g_ptr_array_add(paths, g_strdup(name));
+    g_ptr_array_add(paths, g_strdup(lower));
+    for (const struct cfs_view *const *view = cfs_views; *view; view++) {
+        if ((*view)->parse) {
+            g_ptr_array_add(paths, cfs_outside_path(*view, lower));
+        }
+    }
+    g_ptr_array_add(paths, NULL);
+    return (GStrv)g_ptr_array_free(paths, FALSE);
+}
+
+const struct cfs_entry *cfs_outside_find(cfs_listing *listing, const char *name)
+{
+    g_auto(GStrv) paths = candidates(name);
+    const struct cfs_entry *entry = NULL;
+    for (char **path = paths; !entry && *path; path++) {
+        entry = cfs_listing_resolve(listing, *path, NULL);
+    }
+    return entry;
+}
+
+bool cfs_outside_is_asset_shaped(cfs_listing *listing, const char *name)
+{
+    g_auto(GStrv) paths = candidates(name);
+    bool is_shaped = false;
+    for (char **path = paths; !is_shaped && *path; path++) {
+        is_shaped = cfs_listing_is_asset_shaped(listing, *path);
+    }
+    return is_shaped;
+}
+
+struct walk {
+    cfs_listing *listing;
+    const char *folder;
+    GPtrArray *names;
+    GPtrArray *failures;
+};
+
+static bool is_passed_over(const struct walk *walk, const char *name, const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    if (g_str_has_suffix(lower, ".png") || g_str_equal(lower, "pointers") ||
+        g_str_equal(lower, CFS_VIEWS_FOLDER)) {
+        return true;
+    }
+    const struct cfs_entry *same = cfs_listing_find(walk->listing, name);
+    if (same && same->type == CFS_ENTRY_SYMLINK && g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+        return true;
+    }
+    const struct cfs_entry *entry = cfs_outside_find(walk->listing, name);
+    return entry ? cfs_outside_omits(entry) : !strchr(name, '/');
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_DEPTH
+static void visit(const struct walk *walk, const char *inside, int depth)
+{
+    g_autofree char *folder = g_build_filename(walk->folder, inside, NULL);
+    g_autofree struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_visible, by_name);
+    if (count < 0) {
+        GError *failure = NULL;
+        cfs_error_set_system(&failure, errno, "list", folder);
+        g_ptr_array_add(walk->failures, failure);
+    }
+    for (int i = 0; i < count; i++) {
+        g_autofree struct dirent *entry = entries[i];
+        g_autofree char *name = g_build_filename(inside, entry->d_name, NULL);
+        g_autofree char *path = g_build_filename(walk->folder, name, NULL);
+        if (is_passed_over(walk, name, path)) {
+            continue;
+        }
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            g_ptr_array_add(walk->names, g_steal_pointer(&name));
+        } else if (depth < MAX_DEPTH) {
+            visit(walk, name, depth + 1);
+        }
+    }
+}
+
+GPtrArray *cfs_outside_list(cfs_listing *listing, const char *folder, GPtrArray *failures)
+{
+    struct walk walk = {listing, folder, g_ptr_array_new_with_free_func(g_free), failures};
+    visit(&walk, "", 0);
+    return walk.names;
+}
