@@ -71,6 +71,11 @@ static void append_triggers(struct list *list, uint32_t map)
     }
 }
 
+static struct list list_at(uint8_t *rom, uint32_t table)
+{
+    return (struct list){rom, table, table + 0x400};
+}
+
 static void put_maps(uint8_t *rom)
 {
     uint32_t pieces[1024];
@@ -80,9 +85,9 @@ static void put_maps(uint8_t *rom)
             pieces[count++] = id;
         }
     }
-    struct list triggers = {rom, 0x84000, 0x84400};
-    struct list placements = {rom, 0x85000, 0x85400};
-    struct list headers = {rom, 0x87000, 0x87400};
+    struct list triggers = list_at(rom, 0x84000);
+    struct list placements = list_at(rom, 0x85000);
+    struct list headers = list_at(rom, 0x87000);
     for (uint32_t map = 0; map < 512; map++) {
         begin_entry(&triggers, map);
         begin_entry(&placements, map);

@@ -63,7 +63,7 @@ static bool build(struct piece *piece, int left, int top, int width, int height,
 static void add_river(struct piece *piece)
 {
     for (int y = 0; y < piece->height; y++) {
-        int left = piece->width * 5 / 8 + noise(piece, 400, y / 2 * 2) / 48 - 2;
+        int left = piece->width * 5 / 8 + noise(piece, 400, (y + 1) / 4 * 4) / 48 - 2;
         for (int x = left; x < MIN(left + 5, piece->width); x++) {
             *cell(piece, x, y) = SAMPLE_SOM_WATER;
         }

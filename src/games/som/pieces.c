@@ -30,6 +30,16 @@ static uint32_t target_of(const struct cfs_site *site, struct cfs_span entry)
     return cfs_pointer_resolve(site->format, read_entry(site, entry), &offset) ? offset : NOWHERE;
 }
 
+bool cfs_som_is_null_offset(uint32_t offset)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(end_marks); i++) {
+        if (offset == end_marks[i].offset) {
+            return true;
+        }
+    }
+    return offset % CFS_SOM_BANK_SIZE == CFS_SOM_NO_PIECE;
+}
+
 /* The game has no null test, so this holds only for an id that no map lists. */
 static bool means_no_piece(uint32_t id, uint32_t offset)
 {

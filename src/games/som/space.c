@@ -114,7 +114,7 @@ bool cfs_som_space_owns(const struct cfs_som_space *space, const cfs_catalog *ca
 struct cfs_extent cfs_som_space_usable(struct cfs_extent run, struct cfs_extent starts)
 {
     uint32_t start = MAX(run.offset, starts.offset);
-    start += start % CFS_SOM_BANK_SIZE == CFS_SOM_NO_PIECE;
+    start += cfs_som_is_null_offset(start);
     return cfs_extent_between(start, start < cfs_extent_end(starts) ? cfs_extent_end(run) : start);
 }
 

@@ -174,8 +174,8 @@ TEST(a_grown_piece_moves_to_the_gap_in_its_bank_with_its_aliases)
     g_auto(owned_scene) scene = scene_of(sample_som_new());
     struct cfs_span rom = save(&scene, 752, som_noise(32, 23));
 
-    ck_assert_uint_eq(som_model_offset(rom, 752), 0xFFCFE);
-    ck_assert_uint_eq(som_model_offset(rom, 741), 0xFFCFE);
+    ck_assert_uint_eq(som_model_offset(rom, 752), 0xFFCFF);
+    ck_assert_uint_eq(som_model_offset(rom, 741), 0xFFCFF);
     ck_assert_uint_eq(count_moved(scene.before, rom), 1);
     assert_same_ids(&scene);
     assert_rest_kept(&scene, rom);
@@ -335,6 +335,35 @@ TEST(ids_that_share_a_piece_stay_shared_until_one_is_written)
     ck_assert_uint_ne(som_model_offset(rom, 20), som_model_offset(rom, 40));
 }
 
+TEST(an_id_with_no_piece_can_be_given_one)
+{
+    g_auto(owned_scene) scene = scene_of(sample_som_new());
+    fixture_save(scene.project, "pointers/pieces/0760.bin",
+                 fixture_content(scene.project, "pointers/pieces/0600.bin"));
+
+    save(&scene, 760, som_noise(8, 8));
+    ck_assert_uint_ne(som_model_offset(save(&scene, 14, som_noise(64, 40)), 760), 0xFFCFF);
+}
+
+TEST(a_mount_repacks_refuses_and_saves_again_after_expanding)
+{
+    g_auto(owned_scene) scene = scene_of(sample_som_new());
+    test_write("small", som_noise(64, 32));
+    test_write("large", som_noise(128, 128));
+    sh("mkdir mnt && cartfs mount " SOM_IMAGE " mnt");
+
+    sh("cp small mnt/maps/131/pieces/0014.bin && cmp small mnt/pieces/0014.bin");
+    assert_contains(sh_fails(1, "cp large mnt/pieces/0002.bin"), "No space left");
+    assert_contains(sh("cat mnt/ERRORS.txt"), "cartfs expand");
+    sh("cartfs expand " SOM_IMAGE " && cp large mnt/pieces/0002.bin && cartfs unmount mnt");
+
+    g_autoptr(GBytes) small = cfs_span_copy(test_read("small"));
+    g_autoptr(GBytes) large = cfs_span_copy(test_read("large"));
+    scene.pieces->pieces[14] = small;
+    scene.pieces->pieces[2] = large;
+    som_verify(scene.pieces);
+}
+
 TEST(expanding_changes_two_bytes_of_code_and_spreads_the_pieces)
 {
     g_auto(owned_scene) scene = scene_of(sample_som_new());
@@ -438,7 +467,8 @@ TEST(a_full_randomized_image_says_what_is_missing)
     hack->data[0x3FFFFF] = 1;
     g_auto(owned_scene) scene = scene_of(hack);
 
-    ck_assert_uint_eq(missing_bytes(&scene, 14, som_noise(64, 64), "no blank bank"), 4098 - 1118);
+    /* The largest gap, less its first byte, where an end mark points. */
+    ck_assert_uint_eq(missing_bytes(&scene, 14, som_noise(64, 64), "no blank bank"), 4098 - 1117);
 }
 
 /* On the stock, an expanded and a randomized image. */

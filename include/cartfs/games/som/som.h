@@ -44,6 +44,9 @@ void cfs_som_scan_maps(cfs_catalog *catalog, const struct cfs_image *image, stru
 void cfs_som_scan_pieces(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
 void cfs_som_link_maps(cfs_catalog *catalog, const struct cfs_som *som);
 
+/* Whether, for some id, a pointer to `offset` would be taken for "no piece". */
+bool cfs_som_is_null_offset(uint32_t offset);
+
 /* Tilesets, their attributes, and palettes. */
 void cfs_som_scan_tiles(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
 

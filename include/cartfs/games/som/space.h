@@ -25,7 +25,7 @@ bool cfs_som_space_owns(const struct cfs_som_space *space, const cfs_catalog *ca
                         const struct cfs_asset *piece, size_t users);
 
 /* The longest stream that `run` can hold with its first byte in `starts`, and where it would go.
- * A stream may cross the end of a bank, but never starts at the word that means "no piece". */
+ * A stream may cross the end of a bank, but never starts where a pointer means "no piece". */
 struct cfs_extent cfs_som_space_usable(struct cfs_extent run, struct cfs_extent starts);
 
 /* The lowest place in `free` for `length` bytes that start in `starts`; empty if there is none. */
