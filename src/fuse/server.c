@@ -43,7 +43,8 @@ static void invalidate(struct cfs_tree_host *host, uint64_t inode)
     }
 }
 
-static int catch_signals(void)
+/* Gives the signals that end a mount. */
+static sigset_t block_signals(void)
 {
     sigset_t signals;
     sigemptyset(&signals);
@@ -55,8 +56,7 @@ static int catch_signals(void)
     }
     sigprocmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    return signalfd(-1, &signals, SFD_CLOEXEC);
+    return signals;
 }
 
 static void say_nothing(enum fuse_log_level level G_GNUC_UNUSED, const char *format G_GNUC_UNUSED,
@@ -116,18 +116,13 @@ cfs_server *cfs_server_mount(cfs_project *project, const char *folder,
         .log = options.log,
         .folder = g_strdup(folder),
         .watch = {.descriptor = -1},
-        .signals = catch_signals(),
+        .signals = -1,
     };
-    if (server->signals < 0) {
-        cfs_error_set_system(error, errno, "mount", folder);
-        return NULL;
-    }
     if (!start_session(server, cfs_project_file(project, 0), options.read_only, mount_options,
                        error)) {
         return NULL;
     }
-    server->watch = cfs_watch_start(project);
-    server->requests.tree = cfs_tree_new(project, options, &server->host);
+    sigset_t signals = block_signals();
     if (fuse_session_mount(server->session, folder) != 0) {
         cfs_error_set(error, CFS_ERROR_FAILED,
                       "%s: the system refused the mount; mount on a folder of your own, and in a "
@@ -135,6 +130,14 @@ cfs_server *cfs_server_mount(cfs_project *project, const char *folder,
                       folder);
         return NULL;
     }
+    /* Only now has libfuse made sure that a new descriptor is not 0, 1 or 2. */
+    server->signals = signalfd(-1, &signals, SFD_CLOEXEC);
+    if (server->signals < 0) {
+        cfs_error_set_system(error, errno, "mount", folder);
+        return NULL;
+    }
+    server->watch = cfs_watch_start(project);
+    server->requests.tree = cfs_tree_new(project, options, &server->host);
     /* A request can be withdrawn between the poll and the read. */
     fcntl(fuse_session_fd(server->session), F_SETFL, O_NONBLOCK);
     return g_steal_pointer(&server);

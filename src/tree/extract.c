@@ -54,7 +54,8 @@ static bool holds(const char *path, GBytes *content)
 /* Renames a new file into place, so a link that has the name is replaced, not written through. */
 static bool write_file(const char *path, struct cfs_span content, GError **error)
 {
-    GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
+    GFileSetContentsFlags flags =
+        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
     const char *data = content.size > 0 ? (const char *)content.data : "";
     g_autoptr(GError) failure = NULL;
     return g_file_set_contents_full(path, data, (gssize)content.size, flags, 0666, &failure) ||

@@ -158,7 +158,10 @@ static int check_room(cfs_tree *tree, struct cfs_draft *draft, uint64_t offset,
         return 0;
     }
     if (!draft->path) {
-        return cfs_tree_check_scratch(tree, draft->node->path, 0, end - draft->bytes->len);
+        g_autoptr(GError) error = NULL;
+        bool fits =
+            cfs_tree_check_scratch(tree, draft->node->path, 0, end - draft->bytes->len, &error);
+        return fits ? 0 : cfs_tree_log_error(tree, error);
     }
     size_t limit = cfs_draft_limit(tree, draft);
     return end <= limit ? 0 : refuse_overrun(tree, draft, limit, offset, bytes);

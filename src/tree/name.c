@@ -26,6 +26,11 @@ int cfs_name_resolve(cfs_tree *tree, struct cfs_place place, char **path)
     return 0;
 }
 
+int cfs_name_resolve_to_change(cfs_tree *tree, struct cfs_place place, char **path)
+{
+    return tree->options.read_only ? EROFS : cfs_name_resolve(tree, place, path);
+}
+
 bool cfs_name_check_scratch(cfs_tree *tree, const char *path, GError **error)
 {
     if (strcmp(path, CFS_ERRORS_NAME) == 0) {
@@ -88,45 +93,39 @@ int cfs_tree_lookup(cfs_tree *tree, struct cfs_place place, struct cfs_status *s
     return failure ? failure : refer_to(tree, cfs_node_at(tree, path), status);
 }
 
-static int add_scratch(cfs_tree *tree, const char *path, enum cfs_entry_type type,
-                       struct cfs_span content, struct cfs_node **node)
+static struct cfs_node *add_scratch(cfs_tree *tree, const char *path, enum cfs_entry_type type,
+                                    struct cfs_span content, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    if (!cfs_name_check_scratch(tree, path, &error)) {
-        return cfs_tree_log_error(tree, error);
+    if (!cfs_name_check_scratch(tree, path, error) ||
+        !cfs_tree_check_scratch(tree, path, 1, content.size, error)) {
+        return NULL;
     }
-    int failure = cfs_tree_check_scratch(tree, path, 1, content.size);
-    if (!failure) {
-        *node = cfs_node_new(tree, path, CFS_ROLE_SCRATCH, type);
-        cfs_draft_new(tree, *node, content);
-        cfs_node_stamp(*node);
-    }
-    return failure;
+    struct cfs_node *node = cfs_node_new(tree, path, CFS_ROLE_SCRATCH, type);
+    cfs_draft_new(tree, node, content);
+    cfs_node_stamp(node);
+    return node;
 }
 
 /* Created in place of a symlink, a file saves the symlink's target and has no name: the symlink is
  * back at once. */
-static int recreate(cfs_tree *tree, const struct cfs_entry *entry, struct cfs_node **node)
+static struct cfs_node *recreate(cfs_tree *tree, const struct cfs_entry *entry, GError **error)
 {
-    if (entry->type == CFS_ENTRY_SYMLINK) {
-        *node = cfs_node_new(tree, NULL, CFS_ROLE_SCRATCH, CFS_ENTRY_FILE);
-        cfs_draft_aim(tree, cfs_draft_new(tree, *node, CFS_SPAN_TEXT("")), entry->target);
-        (*node)->draft->is_rewritten = true;
-        return 0;
+    if (entry->type != CFS_ENTRY_SYMLINK) {
+        return cfs_listing_check_writable(tree->listing, entry, error)
+                   ? cfs_node_at(tree, entry->path)
+                   : NULL;
     }
-    g_autoptr(GError) error = NULL;
-    if (!cfs_listing_check_writable(tree->listing, entry, &error)) {
-        return cfs_tree_log_error(tree, error);
-    }
-    *node = cfs_node_at(tree, entry->path);
-    return 0;
+    struct cfs_node *node = cfs_node_new(tree, NULL, CFS_ROLE_SCRATCH, CFS_ENTRY_FILE);
+    cfs_draft_aim(tree, cfs_draft_new(tree, node, CFS_SPAN_TEXT("")), entry->target);
+    node->draft->is_rewritten = true;
+    return node;
 }
 
 int cfs_tree_create(cfs_tree *tree, struct cfs_place place, int flags, mode_t mode, pid_t process,
                     struct cfs_status *status, struct cfs_opened *opened)
 {
     g_autofree char *path = NULL;
-    int failure = tree->options.read_only ? EROFS : cfs_name_resolve(tree, place, &path);
+    int failure = cfs_name_resolve_to_change(tree, place, &path);
     if (failure) {
         return failure;
     }
@@ -137,10 +136,11 @@ int cfs_tree_create(cfs_tree *tree, struct cfs_place place, int flags, mode_t mo
     }
     cfs_name_restore(tree, path);
     const struct cfs_entry *entry = cfs_listing_find(tree->listing, path);
-    failure = entry ? recreate(tree, entry, &node)
-                    : add_scratch(tree, path, CFS_ENTRY_FILE, CFS_SPAN_TEXT(""), &node);
-    if (failure) {
-        return failure;
+    g_autoptr(GError) error = NULL;
+    node = entry ? recreate(tree, entry, &error)
+                 : add_scratch(tree, path, CFS_ENTRY_FILE, CFS_SPAN_TEXT(""), &error);
+    if (!node) {
+        return cfs_tree_log_error(tree, error);
     }
     /* tar holds a symlink's place with an empty file, which is no attempt to save. */
     int emptying = node->role == CFS_ROLE_LISTED ? O_TRUNC : 0;
@@ -153,7 +153,7 @@ int cfs_tree_symlink(cfs_tree *tree, struct cfs_place place, const char *text,
                      struct cfs_status *status)
 {
     g_autofree char *path = NULL;
-    int failure = tree->options.read_only ? EROFS : cfs_name_resolve(tree, place, &path);
+    int failure = cfs_name_resolve_to_change(tree, place, &path);
     if (failure || cfs_node_at(tree, path)) {
         return failure ? failure : EEXIST;
     }
@@ -161,8 +161,9 @@ int cfs_tree_symlink(cfs_tree *tree, struct cfs_place place, const char *text,
     struct cfs_span wanted = {(const uint8_t *)text, strlen(text)};
     struct cfs_node *node = cfs_node_at(tree, path);
     if (!node) {
-        failure = add_scratch(tree, path, CFS_ENTRY_SYMLINK, wanted, &node);
-        return failure ? failure : refer_to(tree, node, status);
+        g_autoptr(GError) error = NULL;
+        node = add_scratch(tree, path, CFS_ENTRY_SYMLINK, wanted, &error);
+        return node ? refer_to(tree, node, status) : cfs_tree_log_error(tree, error);
     }
     g_autoptr(GBytes) held =
         node->type == CFS_ENTRY_SYMLINK ? cfs_node_content(tree, node, NULL) : NULL;
@@ -172,7 +173,7 @@ int cfs_tree_symlink(cfs_tree *tree, struct cfs_place place, const char *text,
 int cfs_tree_unlink(cfs_tree *tree, struct cfs_place place)
 {
     g_autofree char *path = NULL;
-    int failure = tree->options.read_only ? EROFS : cfs_name_resolve(tree, place, &path);
+    int failure = cfs_name_resolve_to_change(tree, place, &path);
     if (failure) {
         return failure;
     }

@@ -6,7 +6,7 @@
 #include "cartfs/tree/name.h"
 #include "cartfs/tree/refusal.h"
 
-typedef struct move {
+typedef struct {
     char *from, *to;
     struct cfs_node *source;
     GBytes *content;
@@ -14,7 +14,7 @@ typedef struct move {
     GBytes *remains;           /* for those who have `replaced` open */
 } renaming;
 
-static void clear_move(struct move *move)
+static void clear_move(renaming *move)
 {
     g_free(move->from);
     g_free(move->to);
@@ -24,7 +24,7 @@ static void clear_move(struct move *move)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(renaming, clear_move)
 
 /* Frees both names, and gives the source a draft of what it carries. */
-static struct cfs_draft *vacate(cfs_tree *tree, const struct move *move)
+static struct cfs_draft *vacate(cfs_tree *tree, const renaming *move)
 {
     if (move->replaced) {
         cfs_node_disown(tree, move->replaced, move->remains);
@@ -37,7 +37,7 @@ static struct cfs_draft *vacate(cfs_tree *tree, const struct move *move)
                                : cfs_draft_new(tree, move->source, cfs_span_of(move->content));
 }
 
-static int move_to_scratch(cfs_tree *tree, const struct move *move)
+static int move_to_scratch(cfs_tree *tree, const renaming *move)
 {
     g_autoptr(GError) error = NULL;
     if (!move->replaced && !cfs_name_check_scratch(tree, move->to, &error)) {
@@ -49,10 +49,9 @@ static int move_to_scratch(cfs_tree *tree, const struct move *move)
         return cfs_error_to_errno(error);
     }
     bool was_listed = move->source->role == CFS_ROLE_LISTED;
-    int failure =
-        was_listed ? cfs_tree_check_scratch(tree, move->to, 1, g_bytes_get_size(move->content)) : 0;
-    if (failure) {
-        return failure;
+    if (was_listed &&
+        !cfs_tree_check_scratch(tree, move->to, 1, g_bytes_get_size(move->content), &error)) {
+        return cfs_tree_log_error(tree, error);
     }
     struct cfs_draft *draft = vacate(tree, move);
     if (was_listed) {
@@ -65,7 +64,7 @@ static int move_to_scratch(cfs_tree *tree, const struct move *move)
 
 /* `saved` is the listed path that the source stands for from now on. If that is not the name it was
  * given, the name is a symlink's, and goes back to the symlink. */
-static void take_over(cfs_tree *tree, const struct move *move, const char *saved)
+static void take_over(cfs_tree *tree, const renaming *move, const char *saved)
 {
     struct cfs_draft *draft = vacate(tree, move);
     if (draft->writers->len > 0) {
@@ -81,7 +80,7 @@ static void take_over(cfs_tree *tree, const struct move *move, const char *saved
     }
 }
 
-static int move_onto_listed(cfs_tree *tree, const struct move *move, const struct cfs_entry *entry)
+static int move_onto_listed(cfs_tree *tree, const renaming *move, const struct cfs_entry *entry)
 {
     if (move->source->type == CFS_ENTRY_SYMLINK) {
         g_autoptr(GBytes) text = cfs_tree_content(tree, move->to, NULL);
@@ -111,7 +110,7 @@ static bool is_fixed(const struct cfs_node *node)
     return node && (node->type == CFS_ENTRY_FOLDER || node->role == CFS_ROLE_ERRORS);
 }
 
-static int prepare(cfs_tree *tree, struct move *move, bool may_replace)
+static int prepare(cfs_tree *tree, renaming *move, bool may_replace)
 {
     move->source = cfs_node_at(tree, move->from);
     move->replaced = cfs_node_at(tree, move->to);
@@ -135,7 +134,7 @@ static int prepare(cfs_tree *tree, struct move *move, bool may_replace)
 int cfs_tree_rename(cfs_tree *tree, struct cfs_place from, struct cfs_place to, bool may_replace)
 {
     g_auto(renaming) move = {0};
-    int failure = tree->options.read_only ? EROFS : cfs_name_resolve(tree, from, &move.from);
+    int failure = cfs_name_resolve_to_change(tree, from, &move.from);
     failure = failure ? failure : cfs_name_resolve(tree, to, &move.to);
     failure = failure ? failure : prepare(tree, &move, may_replace);
     if (failure || move.source == move.replaced) {

@@ -1,5 +1,4 @@
 /* The tree's life, its timers, and how it follows the image. */
-#include <errno.h>
 #include <unistd.h>
 
 #include "cartfs/base/text.h"
@@ -249,20 +248,19 @@ void cfs_tree_count_scratch(const cfs_tree *tree, size_t *files, size_t *bytes)
     *bytes = MIN(tree->scratch_size, CFS_SCRATCH_BYTE_LIMIT);
 }
 
-int cfs_tree_check_scratch(const cfs_tree *tree, const char *path, size_t files, uint64_t bytes)
+bool cfs_tree_check_scratch(const cfs_tree *tree, const char *path, size_t files, uint64_t bytes,
+                            GError **error)
 {
     size_t used_files = 0;
     size_t used_bytes = 0;
     cfs_tree_count_scratch(tree, &used_files, &used_bytes);
-    if (files <= CFS_SCRATCH_FILE_LIMIT - used_files &&
-        bytes <= CFS_SCRATCH_BYTE_LIMIT - used_bytes) {
-        return 0;
-    }
-    cfs_tree_log(tree, CFS_LOG_ERROR,
-                 "%s: a mount holds at most %d scratch files and %d MiB in them; remove some",
-                 path ? path : "an unlinked file", CFS_SCRATCH_FILE_LIMIT,
-                 CFS_SCRATCH_BYTE_LIMIT >> 20);
-    return ENOSPC;
+    bool fits = files <= CFS_SCRATCH_FILE_LIMIT - used_files &&
+                bytes <= CFS_SCRATCH_BYTE_LIMIT - used_bytes;
+    return fits ||
+           cfs_fail(error, CFS_ERROR_NO_SPACE,
+                    "%s: a mount holds at most %d scratch files and %d MiB in them; remove some",
+                    path ? path : "an unlinked file", CFS_SCRATCH_FILE_LIMIT,
+                    CFS_SCRATCH_BYTE_LIMIT >> 20);
 }
 
 GPtrArray *cfs_tree_keep_scratch(cfs_tree *tree)

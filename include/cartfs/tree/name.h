@@ -8,6 +8,7 @@ char *cfs_name_folder(const char *path);
 
 /* Refreshes the tree, and gives the place's path or an errno. */
 int cfs_name_resolve(cfs_tree *tree, struct cfs_place place, char **path);
+int cfs_name_resolve_to_change(cfs_tree *tree, struct cfs_place place, char **path);
 
 /* Whether a scratch file may have this name, which is not listed. */
 bool cfs_name_check_scratch(cfs_tree *tree, const char *path, GError **error);

@@ -52,5 +52,6 @@ GBytes *cfs_tree_content(cfs_tree *tree, const char *path, GError **error);
 /* A hash of that, or of a folder's names; 0 if there is nothing to read. */
 uint64_t cfs_tree_fingerprint(cfs_tree *tree, const char *path);
 
-/* ENOSPC, with a logged reason, unless there is room for so many more. */
-int cfs_tree_check_scratch(const cfs_tree *tree, const char *path, size_t files, uint64_t bytes);
+/* Whether there is room for so many more scratch files and bytes. */
+bool cfs_tree_check_scratch(const cfs_tree *tree, const char *path, size_t files, uint64_t bytes,
+                            GError **error);
