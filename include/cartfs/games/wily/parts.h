@@ -1,0 +1,32 @@
+/* The parts of the scan, and what they share. The catalog's `detail` is the survey. */
+#pragma once
+
+#include "cartfs/catalog/scan.h"
+#include "cartfs/games/wily/survey.h"
+
+struct cfs_wily_scan {
+    cfs_catalog *catalog;
+    const struct cfs_image *image;
+    struct cfs_span rom;
+    struct cfs_wily_survey *survey;
+};
+
+void cfs_wily_scan_stages(const struct cfs_wily_scan *scan);
+void cfs_wily_scan_music(const struct cfs_wily_scan *scan);
+void cfs_wily_scan_tables(const struct cfs_wily_scan *scan);
+
+/* Adds the asset that the pointer at `site` leads to, unread unless that pointer is unusable, in
+ * which case it is damaged. Either way `stored.offset` is where it should begin. */
+struct cfs_asset *cfs_wily_scan_target(const struct cfs_wily_scan *scan, const char *path,
+                                       const struct cfs_kind *kind, uint32_t site);
+
+/* Adds and reads it: at its fixed or stated length, or for an unknown length up to its fence. */
+struct cfs_asset *cfs_wily_scan_data(const struct cfs_wily_scan *scan, const char *path,
+                                     const struct cfs_kind *kind, uint32_t site);
+
+/* Keeps what may be the rest of unread data at `offset` from being taken for free space. */
+void cfs_wily_reserve(const struct cfs_wily_scan *scan, uint32_t offset, const char *label);
+
+/* Adds the line of pointers/LIST.tsv for the pointer at `site`. */
+void cfs_wily_scan_row(const struct cfs_wily_scan *scan, const char *list, const char *slot,
+                       uint32_t site, const struct cfs_asset *target);

@@ -1,0 +1,26 @@
+/* The start-up check that shows a red screen when a block of the image has changed. */
+#pragma once
+
+#include "cartfs/games/game.h"
+#include "cartfs/games/wily/layout.h"
+
+enum cfs_wily_guard {
+    CFS_WILY_GUARD_INTACT,
+    CFS_WILY_GUARD_NO_BRANCH,
+    CFS_WILY_GUARD_NO_COMPARE,
+    CFS_WILY_GUARD_UNKNOWN,
+};
+
+#define CFS_WILY_UNKNOWN_GUARD_WARNING                                                             \
+    "the start-up check at 0x368 is neither the game's own nor a known bypass, so the image may "  \
+    "not boot; try it in an emulator"
+
+enum cfs_wily_guard cfs_wily_guard_of(struct cfs_span rom);
+
+/* The first block that start-up would reject; CFS_WILY_BLOCK_COUNT if there is none. */
+uint32_t cfs_wily_first_bad_block(struct cfs_span rom);
+
+bool cfs_wily_checksum_is_right(struct cfs_span rom);
+
+/* Sets the header checksum and, while the check is intact, the block sums. Changes no code. */
+void cfs_wily_seal(const struct cfs_game *game, cfs_edit *edit);

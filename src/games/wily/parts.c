@@ -1,0 +1,66 @@
+#include "cartfs/games/wily/parts.h"
+
+/* More than either free area holds, so a longer reservation would protect nothing more. */
+enum {
+    LONGEST_RESERVATION = 0x2000
+};
+
+void cfs_wily_reserve(const struct cfs_wily_scan *scan, uint32_t offset, const char *label)
+{
+    if (cfs_wily_is_target(offset)) {
+        struct cfs_extent extent = {offset,
+                                    cfs_wily_room(scan->survey, offset, LONGEST_RESERVATION)};
+        cfs_scan_claim(scan->catalog, CFS_CLAIM_RESERVED, extent, label);
+    }
+}
+
+struct cfs_asset *cfs_wily_scan_target(const struct cfs_wily_scan *scan, const char *path,
+                                       const struct cfs_kind *kind, uint32_t site)
+{
+    struct cfs_asset *asset = cfs_scan_asset(scan->catalog, path, kind);
+    cfs_scan_site(asset, (struct cfs_site){.offset = site, .format = CFS_WILY_POINTER});
+    uint32_t offset = cfs_span_be32(scan->rom, site);
+    if (cfs_wily_is_target(offset)) {
+        asset->stored.offset = offset;
+    } else {
+        cfs_scan_damage(asset, cfs_scan_text(scan->catalog,
+                                             "its pointer at 0x%x holds 0x%x, which is odd or "
+                                             "outside the game's data",
+                                             site, offset));
+    }
+    return asset;
+}
+
+struct cfs_asset *cfs_wily_scan_data(const struct cfs_wily_scan *scan, const char *path,
+                                     const struct cfs_kind *kind, uint32_t site)
+{
+    struct cfs_asset *asset = cfs_wily_scan_target(scan, path, kind, site);
+    if (asset->damage) {
+        return asset;
+    }
+    uint32_t offset = asset->stored.offset;
+    uint32_t bound = kind->size;
+    if (kind->length == CFS_LENGTH_STATED) {
+        bound = cfs_wily_room(scan->survey, offset, kind->max_size);
+    } else if (kind->size == 0) {
+        bound = cfs_wily_rely_on_room(scan->survey, offset, kind->max_size);
+    }
+    cfs_scan_load(scan->catalog, asset, scan->image, offset, bound);
+    if (asset->damage) {
+        cfs_wily_rely_on_room(scan->survey, offset, kind->max_size);
+        cfs_wily_reserve(scan, offset, path);
+    }
+    return asset;
+}
+
+void cfs_wily_scan_row(const struct cfs_wily_scan *scan, const char *list, const char *slot,
+                       uint32_t site, const struct cfs_asset *target)
+{
+    uint32_t value = cfs_span_be32(scan->rom, site);
+    cfs_scan_row(scan->catalog, (struct cfs_pointer_row){.list = list,
+                                                         .slot = slot,
+                                                         .address = {value},
+                                                         .has_target = cfs_wily_is_target(value),
+                                                         .offset = value,
+                                                         .target = target});
+}

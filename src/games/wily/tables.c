@@ -1,0 +1,205 @@
+/* What never changes size: enemy properties, the small tables, and palettes. */
+#include "cartfs/catalog/table.h"
+#include "cartfs/games/wily/names.h"
+#include "cartfs/games/wily/parts.h"
+#include "cartfs/games/wily/store.h"
+
+#define DAMAGE(weapon, at)                                                                         \
+    {                                                                                              \
+        .name = (weapon), .offset = (at), .width = 1, .label = cfs_wily_damage_name                \
+    }
+
+static const struct cfs_field enemy_fields[] = {
+    {.name = "health", .offset = 0x00, .width = 1},
+    {.name = "contact", .offset = 0x01, .width = 1},
+    DAMAGE("buster", 0x02),
+    DAMAGE("hyper-bomb", 0x03),
+    DAMAGE("thunder-beam", 0x04),
+    DAMAGE("super-arm", 0x05),
+    DAMAGE("ice-slasher", 0x06),
+    DAMAGE("rolling-cutter", 0x07),
+    DAMAGE("fire-storm", 0x08),
+    DAMAGE("atomic-fire", 0x09),
+    DAMAGE("air-shooter", 0x0A),
+    DAMAGE("leaf-shield", 0x0B),
+    DAMAGE("bubble-lead", 0x0C),
+    DAMAGE("quick-boomerang", 0x0D),
+    DAMAGE("time-stopper", 0x0E),
+    DAMAGE("metal-blade", 0x0F),
+    DAMAGE("crash-bomber", 0x10),
+    DAMAGE("needle-cannon", 0x11),
+    DAMAGE("magnet-missile", 0x12),
+    DAMAGE("gemini-laser", 0x13),
+    DAMAGE("hard-knuckle", 0x14),
+    DAMAGE("top-spin", 0x15),
+    DAMAGE("search-snake", 0x16),
+    DAMAGE("spark-shock", 0x17),
+    DAMAGE("shadow-blade", 0x18),
+    DAMAGE("atomic-fire-half", 0x19),
+    DAMAGE("atomic-fire-full", 0x1A),
+    DAMAGE("crash-blast", 0x1B),
+};
+
+enum {
+    ENEMY_SIZE = 0x1C,
+    MENU_SIZE = 11 * 2, /* the words that are known to be entries */
+    PALETTE_SIZE = 16 * 2,
+    COLOUR_BITS = 0x0EEE,
+};
+
+static const struct cfs_kind enemy_kind = {
+    .noun = "enemy's properties",
+    .shape = {.type = CFS_SHAPE_RECORDS,
+              .records = {enemy_fields, G_N_ELEMENTS(enemy_fields), .size = ENEMY_SIZE,
+                          .count = 1}},
+    .size = ENEMY_SIZE,
+};
+
+static const struct cfs_table enemy_table = {
+    .naming = {.folder = "enemy-properties", .digits = 3, .hex = true},
+    .kind = &enemy_kind,
+    .offset = CFS_WILY_ENEMY_PROPERTIES,
+    .count = CFS_WILY_ENEMY_COUNT,
+    .stride = ENEMY_SIZE,
+};
+
+/* Warns of the first value in a column that an edit changed to one for which `is_usual` fails. */
+static void warn_of_unusual(const struct cfs_asset *asset, struct cfs_span content,
+                            bool (*is_usual)(uint32_t value), const char *expected,
+                            GPtrArray *warnings)
+{
+    size_t width = asset->kind->shape.records.size;
+    for (size_t at = 0; at < content.size; at += width) {
+        uint32_t value = cfs_span_int(content, at, width, CFS_BIG_ENDIAN);
+        if (value != cfs_span_int(cfs_asset_content(asset), at, width, CFS_BIG_ENDIAN) &&
+            !is_usual(value)) {
+            g_ptr_array_add(warnings, g_strdup_printf("%0*x at offset 0x%zx is not %s",
+                                                      (int)(2 * width), value, at, expected));
+            return;
+        }
+    }
+}
+
+static bool is_track(uint32_t value)
+{
+    return value < CFS_WILY_TRACK_COUNT;
+}
+
+static bool is_weapon(uint32_t value)
+{
+    return value <= 0x1E; /* Rush Jet */
+}
+
+static bool is_colour(uint32_t value)
+{
+    return (value & COLOUR_BITS) == value;
+}
+
+/* What is usual in a table of one column. An asset's `detail`. */
+struct habit {
+    bool (*is_usual)(uint32_t value); /* NULL if nothing is known */
+    const char *expected;
+};
+
+static bool validate_column(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
+                            struct cfs_span content, GPtrArray *warnings,
+                            GError **error G_GNUC_UNUSED)
+{
+    const struct habit *habit = asset->detail;
+    if (habit->is_usual) {
+        warn_of_unusual(asset, content, habit->is_usual, habit->expected, warnings);
+    } else if (!cfs_span_equal(content, cfs_asset_content(asset))) {
+        g_ptr_array_add(warnings, g_strdup("nobody has published where this table ends, so its "
+                                           "later bytes may be other data; test the game"));
+    }
+    return true;
+}
+
+#define COLUMN_KIND(what, field_name, bytes, labels, most)                                         \
+    {                                                                                              \
+        .noun = (what),                                                                            \
+        .shape = {.type = CFS_SHAPE_RECORDS,                                                       \
+                  .records = {&(const struct cfs_field){.name = (field_name),                      \
+                                                        .width = (bytes),                          \
+                                                        .order = CFS_BIG_ENDIAN,                   \
+                                                        .label = (labels)},                        \
+                              1, .size = (bytes)}},                                                \
+        .placement = CFS_WILY_UNMEASURED, .max_size = (most), .validate = validate_column,         \
+    }
+
+static const struct cfs_kind stage_music_kind =
+    COLUMN_KIND("table of stage music", "track", 1, cfs_wily_track_name,
+                CFS_WILY_BOSS_MUSIC - CFS_WILY_STAGE_MUSIC);
+static const struct cfs_kind boss_music_kind =
+    COLUMN_KIND("table of boss music", "byte", 1, NULL, CFS_WILY_MM2_MENU - CFS_WILY_BOSS_MUSIC);
+static const struct cfs_kind menu_kind =
+    COLUMN_KIND("weapon menu", "weapon", 2, cfs_wily_weapon_name, MENU_SIZE);
+static const struct cfs_kind scores_kind =
+    COLUMN_KIND("table of scores", "word", 2, NULL, CFS_WILY_SCORES_END - CFS_WILY_SCORES);
+static const struct cfs_kind palette_kind = COLUMN_KIND("palette", "bgr", 2, NULL, PALETTE_SIZE);
+
+static const struct habit tracks = {is_track, "a track's number, 00 to 52"};
+static const struct habit weapons = {is_weapon, "a known weapon, 0000 to 001e"};
+static const struct habit colours = {is_colour, "a colour, which is 0BGR with even digits"};
+static const struct habit unknown = {NULL, NULL};
+
+static const struct {
+    const char *path;
+    const struct cfs_kind *kind;
+    const struct habit *habit;
+    uint32_t offset;
+} tables[] = {
+    {"tables/stage-music.bin", &stage_music_kind, &tracks, CFS_WILY_STAGE_MUSIC},
+    {"tables/boss-music.bin", &boss_music_kind, &unknown, CFS_WILY_BOSS_MUSIC},
+    {"tables/weapon-menu-mm2.bin", &menu_kind, &weapons, CFS_WILY_MM2_MENU},
+    {"tables/weapon-menu-mm3.bin", &menu_kind, &weapons, CFS_WILY_MM3_MENU},
+    {"tables/scores.bin", &scores_kind, &unknown, CFS_WILY_SCORES},
+};
+
+static const char *palette_path(const struct cfs_wily_scan *scan, uint32_t slot)
+{
+    return cfs_scan_text(scan->catalog, "palettes/%02x.bin", slot);
+}
+
+/* A palette's length is unknown, so a second slot that names it gets a symlink and no copy. */
+static const struct cfs_asset *scan_palette(const struct cfs_wily_scan *scan, uint32_t slot,
+                                            uint32_t site)
+{
+    uint32_t target = cfs_span_be32(scan->rom, site);
+    if (!cfs_wily_is_target(target)) {
+        return NULL;
+    }
+    for (uint32_t other = 0; other < slot; other++) {
+        if (cfs_span_be32(scan->rom, cfs_wily_slot(CFS_WILY_PALETTE_POINTERS, other)) == target) {
+            const char *owner = palette_path(scan, other);
+            cfs_scan_symlink(scan->catalog, palette_path(scan, slot), owner);
+            return cfs_catalog_find(scan->catalog, owner);
+        }
+    }
+    struct cfs_asset *palette =
+        cfs_wily_scan_data(scan, palette_path(scan, slot), &palette_kind, site);
+    palette->slot = slot;
+    palette->detail = &colours;
+    return palette;
+}
+
+void cfs_wily_scan_tables(const struct cfs_wily_scan *scan)
+{
+    cfs_catalog *catalog = scan->catalog;
+    for (uint32_t slot = 0; slot < enemy_table.count; slot++) {
+        cfs_table_scan_slot(catalog, scan->image, &enemy_table, enemy_table.offset, slot);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        struct cfs_asset *table = cfs_scan_asset(catalog, tables[i].path, tables[i].kind);
+        cfs_scan_load(catalog, table, scan->image, tables[i].offset, tables[i].kind->max_size);
+        table->detail = tables[i].habit;
+    }
+    for (uint32_t slot = 0; slot < scan->survey->palette_count; slot++) {
+        const char *number = cfs_scan_text(catalog, "%02x", slot);
+        uint32_t site = cfs_wily_slot(CFS_WILY_PALETTE_POINTERS, slot);
+        cfs_scan_pointer(
+            catalog, scan->image, cfs_scan_text(catalog, "pointers/palettes/%s.bin", number),
+            &cfs_wily_pointer_kind, (struct cfs_extent){site, CFS_WILY_POINTER_SIZE}, "palettes/");
+        cfs_wily_scan_row(scan, "palettes", number, site, scan_palette(scan, slot, site));
+    }
+}
