@@ -179,6 +179,11 @@ void cfs_edit_declare_repack(cfs_edit *edit, struct cfs_extent area)
     cfs_ledger_forget(edit->ledger, area);
 }
 
+void cfs_edit_declare_moved(cfs_edit *edit, struct cfs_extent bytes)
+{
+    cfs_extents_add(edit->repacked, bytes);
+}
+
 void cfs_edit_warn(cfs_edit *edit, const char *format, ...)
 {
     va_list arguments;

@@ -28,4 +28,7 @@ void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler);
 /* The step lays out `area` by itself, moving the assets in it. The ledger forgets the area. */
 void cfs_edit_declare_repack(cfs_edit *edit, struct cfs_extent area);
 
+/* The step moves these bytes of other assets along with its own, through cfs_place. */
+void cfs_edit_declare_moved(cfs_edit *edit, struct cfs_extent bytes);
+
 void cfs_edit_warn(cfs_edit *edit, const char *format, ...) G_GNUC_PRINTF(2, 3);

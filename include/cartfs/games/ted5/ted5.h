@@ -1,0 +1,63 @@
+/* What the files of the TED5 game share. */
+#pragma once
+
+#include "cartfs/games/game.h"
+#include "cartfs/games/ted5/set.h"
+
+/* What the file name's extension tells about the game that will load the set. */
+struct cfs_ted5_engine {
+    const char *name;
+    const char *extensions;
+    bool is_wolfenstein_family; /* maps are 64x64, and tile codes roughly Wolfenstein's */
+    bool has_wolfenstein_limits;
+    uint16_t max_width, max_height; /* 0 for no known limit */
+};
+
+/* A catalog's `detail`. The slot of a map's asset is the map's. */
+struct cfs_ted5 {
+    struct cfs_ted5_set set;
+    const struct cfs_ted5_engine *engine; /* never NULL */
+    /* TED5 copies each map of a MAPTEMP as one block: header, planes and mark, with no gap. */
+    bool keeps_blocks;
+    struct cfs_kind plane_kind;
+    const struct cfs_asset *planes[CFS_TED5_SLOTS][CFS_TED5_PLANES];
+};
+
+static inline const struct cfs_ted5 *cfs_ted5_of(const cfs_catalog *catalog)
+{
+    return catalog->detail;
+}
+
+/* Which of its map's planes the asset is. */
+size_t cfs_ted5_plane_number(const struct cfs_ted5 *ted5, const struct cfs_asset *plane);
+
+const struct cfs_ted5_engine *cfs_ted5_engine_for(const char *file_name);
+
+/* The plane's kind lacks its chain, which depends on the set. */
+extern const struct cfs_kind cfs_ted5_plane_kind;
+extern const struct cfs_kind cfs_ted5_name_kind;
+extern const struct cfs_kind cfs_ted5_size_kind;
+extern const struct cfs_kind cfs_ted5_header_kind;
+extern const struct cfs_kind cfs_ted5_slot_kind;
+
+/* name.txt's content for a stored name: code page 437 as UTF-8, and a newline. */
+GBytes *cfs_ted5_name_text(struct cfs_span name);
+
+/* Where the `!ID!` of a map lies; empty if it has none. */
+struct cfs_extent cfs_ted5_find_mark(const struct cfs_image *image, const struct cfs_ted5_set *set,
+                                     const struct cfs_ted5_map *map);
+
+/* Stores a map with this header, and with new cells for the planes that are not NULL. */
+bool cfs_ted5_store_map(cfs_edit *edit, uint32_t slot, struct cfs_ted5_header header,
+                        GBytes *const cells[CFS_TED5_PLANES], GError **error);
+
+/* Writes a slot, and the size of its map's header, into every head. */
+void cfs_ted5_set_slot(cfs_edit *edit, uint32_t slot, uint32_t value, uint32_t header_size);
+
+void cfs_ted5_scan_tileinfo(cfs_catalog *catalog, const struct cfs_image *image,
+                            const struct cfs_ted5_set *set);
+void cfs_ted5_report_editor_head(const struct cfs_image *image, const struct cfs_ted5_set *set,
+                                 struct cfs_report *report);
+
+bool cfs_ted5_locate(const struct cfs_request *request, char *paths[CFS_PART_COUNT],
+                     GError **error);

@@ -1,0 +1,288 @@
+#include "cartfs/catalog/scan.h"
+#include "cartfs/games/ted5/ted5.h"
+
+#define SIGNATURE CFS_SPAN_TEXT("TED5v1.0")
+
+struct map_scan {
+    cfs_catalog *catalog;
+    const struct cfs_image *image;
+    struct cfs_ted5 *ted5;
+    uint32_t slot;
+    const struct cfs_ted5_map *map;
+    const char *number;
+    const char *folder; /* with its slash */
+    const char *damage; /* of the header; NULL if it is sound */
+    const char *size_path;
+};
+
+/* A junk offset must not be taken for one in another file of the set. */
+static struct cfs_extent in_data_file(struct cfs_extent extent)
+{
+    return extent.offset < CFS_IMAGE_LIMIT ? extent : (struct cfs_extent){0, 0};
+}
+
+static struct cfs_asset *add_asset(const struct map_scan *scan, const char *path,
+                                   const struct cfs_kind *kind, GBytes *content, const char *damage)
+{
+    struct cfs_asset *asset = cfs_scan_asset(scan->catalog, path, kind);
+    asset->slot = scan->slot;
+    if (content) {
+        cfs_scan_content(scan->catalog, asset, content);
+    } else {
+        cfs_scan_damage(asset, damage);
+    }
+    if (!content && scan->damage) {
+        asset->read_only = "its map's header is damaged";
+    }
+    return asset;
+}
+
+static const struct cfs_asset *add_header(const struct map_scan *scan)
+{
+    uint8_t bytes[CFS_TED5_HEADER_SIZE];
+    cfs_ted5_format_header(&scan->map->header, bytes);
+    struct cfs_asset *header =
+        add_asset(scan, cfs_scan_text(scan->catalog, "pointers/headers/%s.bin", scan->number),
+                  &cfs_ted5_header_kind,
+                  scan->map->has_header ? cfs_span_copy(CFS_SPAN(bytes)) : NULL, scan->damage);
+    header->stored = in_data_file(scan->map->stored);
+    cfs_scan_link(header, scan->folder);
+    return header;
+}
+
+static void add_name_and_size(struct map_scan *scan, const struct cfs_asset *host)
+{
+    cfs_catalog *catalog = scan->catalog;
+    const struct cfs_ted5_header *header = &scan->map->header;
+    struct cfs_span name = {header->name, strnlen((const char *)header->name, sizeof header->name)};
+    add_asset(scan, cfs_scan_text(catalog, "%sname.txt", scan->folder), &cfs_ted5_name_kind,
+              scan->damage ? NULL : cfs_ted5_name_text(name), scan->damage)
+        ->host = host;
+    if (!scan->damage) {
+        cfs_scan_name(catalog, scan->number, name, cfs_scan_text(catalog, "maps/%s", scan->number));
+    }
+
+    const char *text = cfs_scan_text(catalog, "%ux%u\n", header->width, header->height);
+    scan->size_path = cfs_scan_text(catalog, "%ssize.txt", scan->folder);
+    struct cfs_asset *size =
+        add_asset(scan, scan->size_path, &cfs_ted5_size_kind,
+                  scan->damage ? NULL : g_bytes_new(text, strlen(text)), scan->damage);
+    size->host = host;
+    cfs_scan_link(size, cfs_scan_text(catalog, "%splane", scan->folder));
+}
+
+static void add_plane(const struct map_scan *scan, size_t number)
+{
+    cfs_catalog *catalog = scan->catalog;
+    const struct cfs_ted5_header *header = &scan->map->header;
+    struct cfs_extent stored = header->planes[number];
+    const char *damage = scan->damage;
+    GBytes *cells = NULL;
+    if (!damage) {
+        g_autoptr(GError) error = NULL;
+        size_t used = 0;
+        cells = cfs_ted5_read_plane(scan->image, &scan->ted5->set, header, number, &used, &error);
+        damage =
+            cells ? NULL
+                  : cfs_scan_text(catalog, "no plane at 0x%x: %s", stored.offset, error->message);
+    }
+    /* ChaosEdit gives the plane that it does not store the offset of plane 1. */
+    if (!cells && number == 2 && stored.offset == header->planes[1].offset) {
+        return;
+    }
+    struct cfs_asset *plane =
+        add_asset(scan, cfs_scan_text(catalog, "%splane%zu.bin", scan->folder, number),
+                  &scan->ted5->plane_kind, cells, damage);
+    plane->stored = scan->map->has_header ? in_data_file(stored) : (struct cfs_extent){0, 0};
+    plane->size_path = scan->size_path;
+    if (!scan->damage) {
+        plane->width = header->width;
+        plane->height = header->height;
+        plane->size = 2U * header->width * header->height;
+        plane->read_only = NULL;
+    }
+    scan->ted5->planes[scan->slot][number] = plane;
+    const char *slot = cfs_scan_text(catalog, "%s/plane%zu", scan->number, number);
+    cfs_scan_row(catalog, (struct cfs_pointer_row){
+                              "headers", slot, {stored.offset}, true, stored.offset, plane});
+}
+
+static const struct cfs_asset *add_map(struct map_scan *scan)
+{
+    const struct cfs_ted5_map *map = scan->map;
+    if (!map->has_header) {
+        scan->damage = cfs_scan_text(
+            scan->catalog, "the map's header at 0x%x is cut off or missing", map->stored.offset);
+    } else if (!cfs_ted5_has_legal_size(&map->header)) {
+        scan->damage = cfs_scan_text(scan->catalog, "the map's header at 0x%x gives it %ux%u cells",
+                                     map->stored.offset, map->header.width, map->header.height);
+    }
+    const struct cfs_asset *header = add_header(scan);
+    add_name_and_size(scan, header);
+    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+        if (map->has_header ? map->header.planes[plane].length > 0 : plane == 0) {
+            add_plane(scan, plane);
+        }
+    }
+    cfs_scan_claim(scan->catalog, CFS_CLAIM_BOOKKEEPING,
+                   cfs_ted5_find_mark(scan->image, &scan->ted5->set, map), "a map's !ID! mark");
+    return header;
+}
+
+static void add_slot(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_ted5 *ted5,
+                     uint32_t slot)
+{
+    const struct cfs_ted5_head *head = &ted5->set.heads[0];
+    struct map_scan scan = {
+        .catalog = catalog,
+        .image = image,
+        .ted5 = ted5,
+        .slot = slot,
+        .map = &ted5->set.maps[slot],
+        .number = cfs_scan_text(catalog, "%02u", slot),
+        .folder = cfs_scan_text(catalog, "maps/%02u/", slot),
+    };
+    const struct cfs_asset *header = scan.map->exists ? add_map(&scan) : NULL;
+    if (slot < head->slot_count) {
+        const char *path = cfs_scan_text(catalog, "pointers/maps/%s.bin", scan.number);
+        cfs_scan_pointer(catalog, image, path, &cfs_ted5_slot_kind,
+                         (struct cfs_extent){head->slots + 4 * slot, 4}, scan.folder)
+            ->slot = slot;
+        uint32_t value = cfs_ted5_slot_value(image, head, slot);
+        cfs_scan_row(catalog, (struct cfs_pointer_row){
+                                  "maps", scan.number, {value}, header != NULL, value, header});
+    }
+}
+
+static bool has_header_at(const struct cfs_ted5_set *set, uint32_t offset)
+{
+    for (size_t slot = 0; slot < CFS_TED5_SLOTS; slot++) {
+        if (set->maps[slot].exists && set->maps[slot].stored.offset == offset) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where the heads disagree, the maps that only the second leads to must stay as they are. */
+static void claim_second_head(cfs_catalog *catalog, const struct cfs_image *image,
+                              const struct cfs_ted5_set *set)
+{
+    const struct cfs_ted5_head *head = &set->heads[1];
+    cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING,
+                   (struct cfs_extent){head->slots, 4 * head->slot_count},
+                   "the second head's slots");
+    for (uint32_t slot = 0; slot < head->slot_count; slot++) {
+        uint32_t value = cfs_ted5_slot_value(image, head, slot);
+        if (!cfs_ted5_is_offset(value) || has_header_at(set, value)) {
+            continue;
+        }
+        const char *label = cfs_scan_text(catalog, "map %u of the second head", slot);
+        struct cfs_ted5_map map = cfs_ted5_read_map(image, set, value, CFS_TED5_HEADER_SIZE);
+        cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, in_data_file(map.stored), label);
+        for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+            cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, in_data_file(map.header.planes[plane]),
+                           label);
+        }
+    }
+}
+
+static void claim_heads(cfs_catalog *catalog, const struct cfs_image *image,
+                        const struct cfs_ted5_set *set)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(set->heads); i++) {
+        const struct cfs_ted5_head *head = &set->heads[i];
+        uint32_t size = head->header_sizes ? head->slot_count * (head->is_editors ? 4 : 1) : 0;
+        cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING,
+                       (struct cfs_extent){head->header_sizes, size},
+                       "the sizes of the map headers");
+        cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
+                       (struct cfs_extent){head->slots - 2, head->slot_count ? 2 : 0},
+                       "the RLEW tag");
+    }
+    claim_second_head(catalog, image, set);
+}
+
+static bool fail_no_maps(const struct cfs_image *image, GError **error)
+{
+    const char *head = image->names[CFS_TED5_HEAD];
+    if (!head) {
+        return cfs_fail(error, CFS_ERROR_NOT_FOUND,
+                        "its MAPHEAD or MAPTHEAD is missing, and no map can be found without; put "
+                        "that beside it, or name it with --head");
+    }
+    if (!image->names[CFS_TED5_DICTIONARY] && cfs_ted5_head_wants_dictionary(image)) {
+        return cfs_fail(error, CFS_ERROR_NOT_FOUND,
+                        "it is Huffman-packed and its MAPDICT is missing; put that beside it, or "
+                        "name it with --dict");
+    }
+    return cfs_fail(error, CFS_ERROR_DAMAGED,
+                    "none of the maps that %s lists is in it; check that the files are whole and "
+                    "from one release, or name the right ones with --head and --dict",
+                    head);
+}
+
+static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_image *image,
+                 cfs_catalog *catalog, GError **error)
+{
+    struct cfs_ted5 *ted5 = cfs_scan_new(catalog, struct cfs_ted5, 1);
+    cfs_ted5_read_set(image, &ted5->set);
+    if (ted5->set.score == 0) {
+        return fail_no_maps(image, error);
+    }
+    const char *name = image->names[CFS_TED5_DATA] ? image->names[CFS_TED5_DATA] : "";
+    ted5->engine = cfs_ted5_engine_for(name);
+    ted5->keeps_blocks = ted5->set.packing == CFS_TED5_RLEW &&
+                         g_ascii_strncasecmp(name, "gamemaps", strlen("gamemaps")) != 0;
+    ted5->plane_kind = cfs_ted5_plane_kind;
+    ted5->plane_kind.chain = ted5->set.chain;
+    catalog->detail = ted5;
+    catalog->growth.limit = CFS_IMAGE_LIMIT;
+
+    for (uint32_t slot = 0; slot < CFS_TED5_SLOTS; slot++) {
+        add_slot(catalog, image, ted5, slot);
+    }
+    claim_heads(catalog, image, &ted5->set);
+    cfs_ted5_scan_tileinfo(catalog, image, &ted5->set);
+    if (cfs_span_matches(image->parts[CFS_TED5_DATA], 0, SIGNATURE)) {
+        cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
+                       (struct cfs_extent){0, (uint32_t)SIGNATURE.size}, "the signature");
+    }
+    return true;
+}
+
+static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
+                    struct cfs_report *report)
+{
+    const struct cfs_ted5 *ted5 = cfs_ted5_of(catalog);
+    const struct cfs_ted5_set *set = &ted5->set;
+    uint32_t maps = 0;
+    for (uint32_t slot = 0; slot < CFS_TED5_SLOTS; slot++) {
+        const struct cfs_ted5_map *map = &set->maps[slot];
+        maps += map->exists;
+        if (map->exists && slot < set->heads[1].slot_count &&
+            cfs_ted5_slot_value(image, &set->heads[1], slot) != map->stored.offset) {
+            cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
+                               "%s and %s disagree about map %u; cartfs goes by the first",
+                               image->names[CFS_TED5_HEAD], image->names[CFS_TED5_SECOND_HEAD],
+                               slot);
+        }
+    }
+    const char *head = set->heads[0].is_editors ? "MAPTHEAD" : "MAPHEAD";
+    cfs_report_fact(report, "engine", g_variant_new_string(ted5->engine->name));
+    cfs_report_fact(report, "packing", g_variant_new_string(set->chain.outer->name));
+    cfs_report_fact(report, "head", g_variant_new_string(set->heads[0].slot_count ? head : "none"));
+    cfs_report_fact(report, "rlew_tag",
+                    g_variant_new_printf("0x%04x", set->chain.options.rlew_tag));
+    cfs_report_fact(report, "maps", g_variant_new_uint32(maps));
+    cfs_ted5_report_editor_head(image, set, report);
+}
+
+const struct cfs_game cfs_game_ted5 = {
+    .id = "ted5",
+    .name = "TED5 map set",
+    .platform = CFS_PLATFORM_FLAT,
+    .locate = cfs_ted5_locate,
+    .scan = scan,
+    .inspect = inspect,
+};

@@ -1,0 +1,328 @@
+/* Placing a map. In a GAMEMAPS its header stays put, because the head may be inside the game's EXE,
+ * and each plane moves alone. In a MAPTEMP the whole map moves as one block. */
+#include "cartfs/catalog/place.h"
+#include "cartfs/codecs/huffman.h"
+#include "cartfs/games/ted5/ted5.h"
+
+/* Moving a plane by fewer bytes than this tries every value of its offset's low byte. */
+enum {
+    SHIFTS = 256
+};
+
+/* Offset 0 in a head means that there is no map. */
+static const struct cfs_placement anywhere = {
+    .reuse = CFS_REUSE_POOL,
+    .window = {1, CFS_IMAGE_LIMIT},
+};
+static const struct cfs_placement in_place = {.pinned = "a map's header stays where it is"};
+
+struct draft {
+    cfs_edit *edit;
+    const struct cfs_ted5 *ted5;
+    uint32_t slot;
+    const struct cfs_ted5_map *old;
+    struct cfs_ted5_header header;
+    GBytes *packed[CFS_TED5_PLANES]; /* NULL for a plane that stays as it is */
+    char name[sizeof "maps/99"];     /* under which the ledger knows the map */
+};
+
+struct cfs_extent cfs_ted5_find_mark(const struct cfs_image *image, const struct cfs_ted5_set *set,
+                                     const struct cfs_ted5_map *map)
+{
+    uint32_t at = cfs_extent_end(map->stored);
+    for (size_t plane = 0; set->packing == CFS_TED5_RLEW && plane < CFS_TED5_PLANES; plane++) {
+        struct cfs_extent stored = map->header.planes[plane];
+        at = stored.offset == at ? cfs_extent_end(stored) : at;
+    }
+    bool found =
+        map->has_header && cfs_span_matches(image->parts[CFS_TED5_DATA], at, CFS_TED5_MARK);
+    return (struct cfs_extent){at, found ? (uint32_t)CFS_TED5_MARK.size : 0};
+}
+
+void cfs_ted5_set_slot(cfs_edit *edit, uint32_t slot, uint32_t value, uint32_t header_size)
+{
+    const struct cfs_ted5_set *set = &cfs_ted5_of(cfs_edit_catalog(edit))->set;
+    for (size_t i = 0; i < G_N_ELEMENTS(set->heads); i++) {
+        const struct cfs_ted5_head *head = &set->heads[i];
+        uint32_t width = head->is_editors ? 4 : 1;
+        uint32_t size_at = head->header_sizes + width * slot;
+        if (slot >= head->slot_count) {
+            continue;
+        }
+        cfs_edit_write_int(edit, head->slots + 4 * slot, 4, CFS_LITTLE_ENDIAN, value);
+        if (head->header_sizes && cfs_image_from(cfs_edit_image(edit), size_at).size >= width) {
+            cfs_edit_write_int(edit, size_at, width, CFS_LITTLE_ENDIAN, header_size);
+        }
+    }
+}
+
+/* `extent` if nothing else uses any of it, else an empty one. */
+static struct cfs_extent own(const struct draft *draft, struct cfs_extent extent)
+{
+    bool is_own = cfs_catalog_count_claims(cfs_edit_catalog(draft->edit), extent) == 1;
+    return is_own ? extent : (struct cfs_extent){0, 0};
+}
+
+static struct cfs_extent own_plane(const struct draft *draft, size_t plane)
+{
+    const struct cfs_asset *asset = draft->ted5->planes[draft->slot][plane];
+    return asset && asset->content ? own(draft, asset->stored) : (struct cfs_extent){0, 0};
+}
+
+/* Whether plane 2 is not stored, but has plane 1's offset and must go on having it. */
+static bool is_echo(const struct draft *draft, size_t plane)
+{
+    return plane == 2 && !draft->ted5->planes[draft->slot][2] &&
+           draft->old->header.planes[2].length > 0;
+}
+
+static void set_plane(struct draft *draft, size_t plane, uint32_t offset, size_t length)
+{
+    draft->header.planes[plane] = (struct cfs_extent){offset, (uint32_t)length};
+    if (plane == 1 && is_echo(draft, 2)) {
+        draft->header.planes[2].offset = offset;
+    }
+}
+
+static GBytes *pack_header(const struct draft *draft, GError **error)
+{
+    const struct cfs_ted5_set *set = &draft->ted5->set;
+    uint8_t bytes[CFS_TED5_HEADER_SIZE];
+    cfs_ted5_format_header(&draft->header, bytes);
+    return set->packing == CFS_TED5_HUFFMAN
+               ? cfs_huffman_pack(set->chain.options.huffman_dictionary, CFS_SPAN(bytes), error)
+               : cfs_span_copy(CFS_SPAN(bytes));
+}
+
+static bool header_fits(const struct draft *draft)
+{
+    g_autoptr(GBytes) packed = pack_header(draft, NULL);
+    return packed && g_bytes_get_size(packed) <= draft->old->stored.length;
+}
+
+static bool place_plane(struct draft *draft, size_t plane, const struct cfs_placement *rules,
+                        struct cfs_extent old, GError **error)
+{
+    const char *owner = draft->ted5->planes[draft->slot][plane]->path;
+    struct cfs_span packed = cfs_span_of(draft->packed[plane]);
+    uint32_t offset = 0;
+    if (!cfs_place(draft->edit, owner, rules, old, packed, &offset, error)) {
+        return false;
+    }
+    set_plane(draft, plane, offset, packed.size);
+    return true;
+}
+
+/* A packed header must fit its old size, and how well it packs depends on the offsets in it. So
+ * this tries a placed plane at many offsets, from `lowest` up, until the header fits. */
+static bool shift_plane(struct draft *draft, size_t plane, uint32_t lowest, GError **error)
+{
+    const char *owner = draft->ted5->planes[draft->slot][plane]->path;
+    uint32_t length = draft->header.planes[plane].length;
+    struct cfs_placement rules = {.window = cfs_extent_between(lowest, CFS_IMAGE_LIMIT)};
+    struct cfs_extent room = {0, length + SHIFTS - 1};
+    cfs_vacate(draft->edit, owner, CFS_REUSE_POOL, draft->header.planes[plane]);
+    if (!cfs_allocate(draft->edit, owner, &rules, room.length, &room.offset, error)) {
+        return false;
+    }
+    cfs_vacate(draft->edit, owner, CFS_REUSE_POOL, room);
+    for (uint32_t shift = 0; shift < SHIFTS; shift++) {
+        rules.window = (struct cfs_extent){room.offset + shift, length};
+        set_plane(draft, plane, rules.window.offset, length);
+        if (header_fits(draft)) {
+            break;
+        }
+    }
+    return place_plane(draft, plane, &rules, (struct cfs_extent){0, 0}, error);
+}
+
+static bool squeeze_header(struct draft *draft, GError **error)
+{
+    uint8_t *name = draft->header.name;
+    size_t length = strnlen((const char *)name, CFS_TED5_NAME_SIZE);
+    memset(name + length, 0, CFS_TED5_NAME_SIZE - length);
+    const uint32_t lowest[] = {1, (uint32_t)cfs_edit_image(draft->edit)->parts[0].size};
+    for (size_t i = 0; i < G_N_ELEMENTS(lowest); i++) {
+        for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+            if (draft->packed[plane] && !header_fits(draft) &&
+                !shift_plane(draft, plane, lowest[i], error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool overwrite_header(struct draft *draft, GError **error)
+{
+    struct cfs_extent old = draft->old->stored;
+    if (!header_fits(draft) && !squeeze_header(draft, error)) {
+        return false;
+    }
+    g_autoptr(GBytes) packed = pack_header(draft, error);
+    if (!packed) {
+        return false;
+    }
+    g_autoptr(GByteArray) bytes = g_bytes_unref_to_array(g_steal_pointer(&packed));
+    if (bytes->len > old.length) {
+        return cfs_fail(error, CFS_ERROR_NO_SPACE,
+                        "the map's header packs to %u bytes, but must keep to its %u: %u bytes "
+                        "missing; give the map a shorter name",
+                        bytes->len, old.length, bytes->len - old.length);
+    }
+    cfs_append_fill(bytes, 0, old.length - bytes->len);
+    return cfs_place(draft->edit, draft->name, &in_place, old, cfs_span_of_array(bytes),
+                     &old.offset, error);
+}
+
+/* For a slot that shares its header with another. */
+static bool copy_header(struct draft *draft, GError **error)
+{
+    g_autoptr(GBytes) packed = pack_header(draft, error);
+    if (!packed) {
+        return false;
+    }
+    g_autoptr(GByteArray) bytes = g_bytes_unref_to_array(g_steal_pointer(&packed));
+    uint32_t size = bytes->len;
+    if (draft->slot >= draft->ted5->set.heads[0].slot_count || size > UINT8_MAX) {
+        return cfs_fail(error, CFS_ERROR_NO_SPACE,
+                        "the map's header overlaps other data and cannot move; `cartfs check` says "
+                        "which");
+    }
+    cfs_append(bytes, CFS_TED5_MARK);
+    uint32_t offset = 0;
+    if (!cfs_place(draft->edit, draft->name, &anywhere, (struct cfs_extent){0, 0},
+                   cfs_span_of_array(bytes), &offset, error)) {
+        return false;
+    }
+    cfs_ted5_set_slot(draft->edit, draft->slot, offset, size);
+    cfs_edit_warn(draft->edit, "the map shared its header and now has its own; a game that keeps "
+                               "the head inside its EXE will not see this edit");
+    return true;
+}
+
+static bool store_apart(struct draft *draft, const struct cfs_placement *rules, GError **error)
+{
+    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+        if (draft->packed[plane] &&
+            !place_plane(draft, plane, rules, own_plane(draft, plane), error)) {
+            return false;
+        }
+    }
+    return own(draft, draft->old->stored).length > 0 ? overwrite_header(draft, error)
+                                                     : copy_header(draft, error);
+}
+
+static bool keeps_its_lengths(const struct draft *draft)
+{
+    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+        GBytes *packed = draft->packed[plane];
+        if (packed && g_bytes_get_size(packed) != own_plane(draft, plane).length) {
+            return false;
+        }
+    }
+    return own(draft, draft->old->stored).length > 0;
+}
+
+/* Gives up all of the old map but the run that begins with its header, which is returned. */
+static struct cfs_extent give_up_block(const struct draft *draft)
+{
+    const struct cfs_image *image = cfs_edit_image(draft->edit);
+    g_autoptr(cfs_extents) pieces = cfs_extents_new();
+    cfs_extents_add(pieces, own(draft, draft->old->stored));
+    cfs_extents_add(pieces, own(draft, cfs_ted5_find_mark(image, &draft->ted5->set, draft->old)));
+    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+        cfs_extents_add(pieces, own_plane(draft, plane));
+    }
+    struct cfs_extent block = {0, 0};
+    for (uint32_t i = 0; i < pieces->count; i++) {
+        cfs_edit_declare_moved(draft->edit, pieces->runs[i]);
+        if (pieces->runs[i].offset == draft->old->stored.offset) {
+            block = pieces->runs[i];
+        } else {
+            cfs_vacate(draft->edit, draft->name, CFS_REUSE_POOL, pieces->runs[i]);
+        }
+    }
+    return block;
+}
+
+static bool store_block(struct draft *draft, GError **error)
+{
+    struct cfs_span data = cfs_edit_image(draft->edit)->parts[CFS_TED5_DATA];
+    g_autoptr(GByteArray) block = g_byte_array_new();
+    struct cfs_extent inside[CFS_TED5_PLANES] = {0};
+    cfs_append_fill(block, 0, CFS_TED5_HEADER_SIZE);
+    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+        struct cfs_extent old = draft->header.planes[plane];
+        struct cfs_span bytes = draft->packed[plane] ? cfs_span_of(draft->packed[plane])
+                                                     : cfs_span_slice(data, old.offset, old.length);
+        /* A plane that the end of the file cuts off has nothing whole to move. */
+        if (draft->packed[plane] || (bytes.size == old.length && !is_echo(draft, plane))) {
+            inside[plane] = (struct cfs_extent){block->len, (uint32_t)bytes.size};
+            cfs_append(block, bytes);
+        }
+    }
+    cfs_append(block, CFS_TED5_MARK);
+
+    uint32_t offset = 0;
+    if (!cfs_place(draft->edit, draft->name, &anywhere, give_up_block(draft),
+                   cfs_span_of_array(block), &offset, error)) {
+        return false;
+    }
+    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+        if (inside[plane].length > 0) {
+            set_plane(draft, plane, offset + inside[plane].offset, inside[plane].length);
+        }
+    }
+    uint8_t header[CFS_TED5_HEADER_SIZE];
+    cfs_ted5_format_header(&draft->header, header);
+    cfs_edit_write(draft->edit, offset, CFS_SPAN(header));
+    if (offset != draft->old->stored.offset) {
+        cfs_ted5_set_slot(draft->edit, draft->slot, offset, CFS_TED5_HEADER_SIZE);
+    }
+    return true;
+}
+
+static bool pack_planes(struct draft *draft, GBytes *const cells[CFS_TED5_PLANES], GError **error)
+{
+    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+        if (!cells[plane]) {
+            continue;
+        }
+        draft->packed[plane] =
+            cfs_chain_encode(&draft->ted5->set.chain, cfs_span_of(cells[plane]), NULL, error);
+        if (!draft->packed[plane]) {
+            return false;
+        }
+        if (g_bytes_get_size(draft->packed[plane]) > UINT16_MAX) {
+            return cfs_fail(error, CFS_ERROR_INVALID,
+                            "plane %zu packs to %zu bytes, but its length must fit 16 bits; make "
+                            "the map smaller or simpler",
+                            plane, g_bytes_get_size(draft->packed[plane]));
+        }
+    }
+    return true;
+}
+
+static bool store_packed(struct draft *draft, GError **error)
+{
+    if (!draft->ted5->keeps_blocks) {
+        return store_apart(draft, &anywhere, error);
+    }
+    return (keeps_its_lengths(draft) && store_apart(draft, &in_place, NULL)) ||
+           store_block(draft, error);
+}
+
+bool cfs_ted5_store_map(cfs_edit *edit, uint32_t slot, struct cfs_ted5_header header,
+                        GBytes *const cells[CFS_TED5_PLANES], GError **error)
+{
+    const struct cfs_ted5 *ted5 = cfs_ted5_of(cfs_edit_catalog(edit));
+    struct draft draft = {
+        .edit = edit, .ted5 = ted5, .slot = slot, .old = &ted5->set.maps[slot], .header = header};
+    g_snprintf(draft.name, sizeof draft.name, "maps/%02u", slot);
+    bool stored = pack_planes(&draft, cells, error) && store_packed(&draft, error);
+    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+        g_clear_pointer(&draft.packed[plane], g_bytes_unref);
+    }
+    return stored;
+}
