@@ -8,7 +8,7 @@ WARNINGS  := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-p
 # Expanded when first used, so that `make test` can install the libraries beforehand.
 once = $(eval $1 := $$(shell $2))$($1)
 LIBRARY_FLAGS = $(call once,LIBRARY_FLAGS,pkg-config --cflags $(LIBRARIES) | sed 's/-I/-isystem /g')
-LIBRARY_LINKS = $(call once,LIBRARY_LINKS,pkg-config --libs $(LIBRARIES)) -lm
+LIBRARY_LINKS = $(call once,LIBRARY_LINKS,pkg-config --libs $(LIBRARIES))
 CHECK_LINKS   = $(call once,CHECK_LINKS,pkg-config --libs check)
 
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCFS_VERSION='"$(VERSION)"' \
@@ -17,7 +17,7 @@ TEST_FLAGS   = -Itests -DTEST_ROOT='"$(CURDIR)"' -DTEST_BUILD='"$(abspath $(BUIL
 
 sources = $(sort $(shell find $1 -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
-link    = @echo "link $@" && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_LINKS)
+link    = @echo "link $@" && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_LINKS) -lm
 
 CLI_SOURCES     := $(call sources,src/cli)
 CORE_SOURCES    := $(filter-out $(CLI_SOURCES),$(call sources,src))

@@ -1,5 +1,8 @@
 #include "samples/sample.h"
 
+#include <errno.h>
+#include <stdio.h>
+
 static GList *samples;
 
 static int by_name(gconstpointer a, gconstpointer b)
@@ -32,8 +35,9 @@ const struct sample *sample_find(const char *name)
 void sample_write_file(const char *folder, const char *name, struct cfs_span content)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GError) error = NULL;
-    g_file_set_contents_full(path, (const char *)content.data, (gssize)content.size,
-                             G_FILE_SET_CONTENTS_NONE, 0666, &error);
-    g_assert_no_error(error);
+    FILE *file = fopen(path, "wb");
+    if (!file || (content.size && fwrite(content.data, content.size, 1, file) != 1) ||
+        fclose(file) != 0) {
+        g_error("%s: %s", path, g_strerror(errno));
+    }
 }

@@ -2,6 +2,8 @@
 
 #include <sys/wait.h>
 
+#include "samples/sample.h"
+
 /* Results that live until the test's process ends. */
 static GPtrArray *kept;
 
@@ -62,10 +64,7 @@ struct cfs_span test_read(const char *path)
 
 void test_write(const char *path, struct cfs_span content)
 {
-    g_autoptr(GError) error = NULL;
-    g_file_set_contents_full(path, (const char *)content.data, (gssize)content.size,
-                             G_FILE_SET_CONTENTS_NONE, 0666, &error);
-    assert_no_error(error);
+    sample_write_file(*path == '/' ? "/" : ".", path, content);
 }
 
 struct cfs_span test_hex(const char *digits)
