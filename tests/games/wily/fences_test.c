@@ -8,6 +8,11 @@ static void tangle(uint8_t *rom)
     /* Cut Man's first list lies elsewhere, so its dead bytes and the second list end the table. */
     uint32_t table = cfs_span_be32(image, 0x779C4);
     wily_sample_put(rom, table, 4, cfs_span_be32(image, table + 8));
+    /* In the next stages, the empty first list and the start of the second look like a pointer. */
+    for (uint32_t id = 1; id < 5; id++) {
+        uint32_t first = cfs_span_be32(image, cfs_span_be32(image, 0x779C4 + 4 * id));
+        wily_sample_put(rom, first + 2, 2, 0x0402);
+    }
     /* Elec Man's lists all lie below his table, which only the next stage's table ends. */
     uint32_t next = cfs_span_be32(image, 0x779C4 + 4 * 6);
     for (uint32_t slot = 0; slot < 24; slot++) {
