@@ -1,4 +1,5 @@
 /* Fire Emblem on the Game Boy Advance: FE6, FE7 and FE8. */
+#include "cartfs/games/fe/art.h"
 #include "cartfs/games/fe/kinds.h"
 #include "cartfs/games/game.h"
 #include "cartfs/image/gba.h"
@@ -156,4 +157,5 @@ const struct cfs_game cfs_game_fe = {
     .probe = probe,
     .scan = scan,
     .inspect = cfs_fe_inspect,
+    .art = &cfs_fe_art,
 };

@@ -3,6 +3,7 @@
 
 #include <zlib.h>
 
+#include "cartfs/games/smk/art.h"
 #include "cartfs/games/smk/parts.h"
 #include "cartfs/games/snes.h"
 #include "cartfs/image/snes.h"
@@ -192,4 +193,5 @@ const struct cfs_game cfs_game_smk = {
     .scan = scan,
     .seal = seal,
     .inspect = inspect,
+    .art = &cfs_smk_art,
 };

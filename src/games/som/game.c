@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "cartfs/games/snes.h"
+#include "cartfs/games/som/art.h"
 #include "cartfs/games/som/space.h"
 #include "cartfs/image/snes.h"
 
@@ -107,4 +108,5 @@ const struct cfs_game cfs_game_som = {
     .seal = seal,
     .expand = cfs_som_expand,
     .inspect = inspect,
+    .art = &cfs_som_art,
 };

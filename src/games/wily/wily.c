@@ -1,4 +1,5 @@
 /* Mega Man: The Wily Wars, for the Mega Drive. */
+#include "cartfs/games/wily/art.h"
 #include "cartfs/games/wily/checks.h"
 #include "cartfs/games/wily/parts.h"
 #include "cartfs/games/wily/seal.h"
@@ -108,4 +109,5 @@ const struct cfs_game cfs_game_wily = {
     .scan = scan_image,
     .seal = cfs_wily_seal,
     .inspect = cfs_wily_inspect,
+    .art = &cfs_wily_art,
 };

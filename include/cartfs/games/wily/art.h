@@ -1,0 +1,6 @@
+/* Screens and stages as diagrams, since the format of the game's graphics is not known. */
+#pragma once
+
+#include "cartfs/games/art.h"
+
+extern const struct cfs_art cfs_wily_art;

@@ -1,0 +1,72 @@
+/* A .tmx file, as far as a game could store it: a finite, orthogonal map of tile layers. */
+#pragma once
+
+#include "cartfs/base/error.h"
+#include "cartfs/base/span.h"
+
+enum {
+    CFS_TMX_CELL_LIMIT = 4 << 20, /* in all layers together */
+    CFS_TMX_COUNT_LIMIT = 512,    /* of layers, of tilesets, and of each one's properties */
+};
+
+/* A gid is 0 for an empty cell, or else a tileset's first gid plus a tile's number. The bits above
+ * this one are flips and rotations. */
+#define CFS_TMX_LAST_GID 0x0FFFFFFFu
+
+/* Every name is safe to show: short, and on one line. */
+struct cfs_tmx_property {
+    char *name;
+    char *value;
+};
+
+struct cfs_tmx_tileset {
+    char *name;
+    uint32_t first_gid;
+};
+
+struct cfs_tmx_layer {
+    char *name;
+    GArray *properties; /* of struct cfs_tmx_property */
+    uint32_t *gids;     /* one for each cell of the map */
+};
+
+typedef struct cfs_tmx {
+    uint32_t width, height;
+    GArray *properties; /* of struct cfs_tmx_property */
+    GArray *tilesets;   /* of struct cfs_tmx_tileset */
+    GArray *layers;     /* of struct cfs_tmx_layer, from the bottom up */
+} cfs_tmx;
+
+/* Refuses whatever else a map holds. It opens no other file, and expands no entity. */
+cfs_tmx *cfs_tmx_read(struct cfs_span file, GError **error);
+
+cfs_tmx *cfs_tmx_new(void);
+void cfs_tmx_free(cfs_tmx *tmx);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_tmx, cfs_tmx_free)
+
+/* These copy their strings. A new layer has no gids yet, and is valid until the next is added. */
+struct cfs_tmx_layer *cfs_tmx_add_layer(cfs_tmx *tmx, const char *name);
+void cfs_tmx_add_tileset(cfs_tmx *tmx, const char *name, uint32_t first_gid);
+void cfs_tmx_add_property(GArray *properties, const char *name, const char *value);
+
+static inline struct cfs_tmx_layer *cfs_tmx_layer_at(const cfs_tmx *tmx, size_t index)
+{
+    return &g_array_index(tmx->layers, struct cfs_tmx_layer, index);
+}
+
+/* The value, by a name in any letter case; NULL if there is none. */
+const char *cfs_tmx_property(const GArray *properties, const char *name);
+
+/* Refuses a property whose name is not among `known`, which ends with NULL. */
+bool cfs_tmx_check_properties(const GArray *properties, const char *const *known, GError **error);
+
+/* Reads the value of `name`: decimal, or hex after 0x. */
+bool cfs_tmx_number(const char *name, const char *text, uint32_t most, uint32_t *value,
+                    GError **error);
+
+/* Decodes the text of a <data> element to exactly `count` gids. `compression` may be empty. */
+bool cfs_tmx_decode(const char *text, const char *encoding, const char *compression, uint32_t *gids,
+                    size_t count, GError **error);
+
+/* Fails unless a layer has as many cells as its map. */
+bool cfs_tmx_check_count(size_t found, size_t count, GError **error);

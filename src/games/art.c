@@ -1,0 +1,206 @@
+#include "cartfs/games/art.h"
+
+#include "cartfs/games/schematic.h"
+
+static void clear_scene(gpointer scene)
+{
+    g_free(((struct cfs_scene *)scene)->stem);
+}
+
+/* The length of the folder in `path`, with its slash. */
+static size_t folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+struct cfs_scene *cfs_scenes_add(cfs_scenes *scenes, const struct cfs_asset *asset,
+                                 const char *name)
+{
+    GString *stem = g_string_new(asset->path);
+    if (name) {
+        g_string_append(g_string_truncate(stem, folder_length(asset->path)), name);
+    } else if (g_str_has_suffix(asset->path, ".bin")) {
+        g_string_truncate(stem, stem->len - strlen(".bin"));
+    }
+    struct cfs_scene scene = {.stem = g_string_free(stem, FALSE), .asset = asset};
+    g_array_append_val(scenes, scene);
+    return &g_array_index(scenes, struct cfs_scene, scenes->len - 1);
+}
+
+struct cfs_scene *cfs_scenes_add_map(cfs_scenes *scenes, const struct cfs_asset *grid,
+                                     const char *name, struct cfs_tileset tileset)
+{
+    struct cfs_scene *scene = cfs_scenes_add(scenes, grid, name);
+    scene->layers[0] = (struct cfs_layer){.name = "map", .grid = grid, .tileset = tileset};
+    scene->layer_count = 1;
+    return scene;
+}
+
+void cfs_scenes_add_sheet(cfs_scenes *scenes, const struct cfs_asset *asset,
+                          struct cfs_tileset sheet)
+{
+    if (asset) {
+        cfs_scenes_add(scenes, asset, NULL)->sheet = sheet;
+    }
+}
+
+static uint32_t largest_cell(const struct cfs_asset *grid)
+{
+    return UINT32_MAX >> (32 - 8 * grid->kind->shape.grid.cell_width);
+}
+
+/* Grids that share a folder share a sheet, so each gets one that suits the widest cells. */
+static void add_schematic_scenes(cfs_scenes *scenes, const cfs_catalog *catalog)
+{
+    g_autoptr(GHashTable) drawn = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < scenes->len; i++) {
+        const struct cfs_scene *scene = cfs_scenes_at(scenes, i);
+        for (size_t layer = 0; layer < scene->layer_count; layer++) {
+            g_hash_table_add(drawn, (gpointer)scene->layers[layer].grid);
+        }
+    }
+    g_autoptr(GPtrArray) grids = g_ptr_array_new();
+    uint32_t last_tile = 0;
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        if (asset->kind->shape.type == CFS_SHAPE_GRID && !g_hash_table_contains(drawn, asset)) {
+            g_ptr_array_add(grids, (gpointer)asset);
+            last_tile = MAX(last_tile, MIN(largest_cell(asset), UINT16_MAX));
+        }
+    }
+    for (guint i = 0; i < grids->len; i++) {
+        cfs_scenes_add_map(scenes, grids->pdata[i], NULL,
+                           cfs_schematic_tileset("cells", last_tile + 1));
+    }
+}
+
+cfs_scenes *cfs_scenes_list(const struct cfs_game *game, const struct cfs_image *image,
+                            const cfs_catalog *catalog)
+{
+    cfs_scenes *scenes = g_array_new(FALSE, FALSE, sizeof(struct cfs_scene));
+    g_array_set_clear_func(scenes, clear_scene);
+    if (game->art) {
+        game->art->list(image, catalog, scenes);
+    }
+    add_schematic_scenes(scenes, catalog);
+    return scenes;
+}
+
+const struct cfs_scene *cfs_scenes_find(const cfs_scenes *scenes, const char *path,
+                                        const char *extension)
+{
+    for (guint i = 0; i < scenes->len; i++) {
+        const struct cfs_scene *scene = cfs_scenes_at(scenes, i);
+        if (g_str_has_prefix(path, scene->stem) &&
+            g_str_equal(path + strlen(scene->stem), extension)) {
+            return scene;
+        }
+    }
+    return NULL;
+}
+
+static bool check_decodes(const struct cfs_asset *asset, GError **error)
+{
+    return asset->content ||
+           cfs_fail(error, CFS_ERROR_DAMAGED, "%s is damaged: %s; restore it from a backup",
+                    asset->path, asset->damage);
+}
+
+bool cfs_scene_check(const struct cfs_scene *scene, GError **error)
+{
+    for (size_t i = 0; i < scene->layer_count; i++) {
+        if (!check_decodes(scene->layers[i].grid, error)) {
+            return false;
+        }
+    }
+    return check_decodes(scene->asset, error);
+}
+
+cfs_picture *cfs_scene_draw_layers(const struct cfs_scene *scene, GError **error)
+{
+    struct cfs_grid size = cfs_layer_grid(&scene->layers[0]);
+    cfs_picture *picture =
+        cfs_tileset_new_picture(&scene->layers[0].tileset, size.width, size.height, error);
+    if (!picture) {
+        return NULL;
+    }
+    uint32_t count = size.width * size.height;
+    g_autofree uint32_t *tiles = g_new(uint32_t, count);
+    for (size_t i = 0; i < scene->layer_count; i++) {
+        const struct cfs_layer *layer = &scene->layers[i];
+        struct cfs_grid grid = cfs_layer_grid(layer);
+        for (uint32_t at = 0; at < count; at++) {
+            tiles[at] =
+                cfs_layer_tile(layer, cfs_grid_cell(&grid, at % size.width, at / size.width));
+        }
+        cfs_tileset_draw(&layer->tileset, tiles, size.width, size.height, picture->canvas);
+    }
+    return picture;
+}
+
+cfs_picture *cfs_scene_draw(const struct cfs_scene *scene, GError **error)
+{
+    if (!cfs_scene_check(scene, error)) {
+        return NULL;
+    }
+    if (scene->draw) {
+        return scene->draw(scene, error);
+    }
+    return scene->layer_count > 0 ? cfs_scene_draw_layers(scene, error)
+                                  : cfs_tileset_draw_sheet(&scene->sheet, error);
+}
+
+struct cfs_grid cfs_layer_grid(const struct cfs_layer *layer)
+{
+    return cfs_grid_of(layer->grid, cfs_asset_content(layer->grid));
+}
+
+uint32_t cfs_layer_tile(const struct cfs_layer *layer, uint32_t cell)
+{
+    return layer->coding ? layer->coding->tile_of(cell) : cell;
+}
+
+bool cfs_layer_put(const struct cfs_layer *layer, uint32_t *cell, uint32_t tile, GError **error)
+{
+    const struct cfs_coding *coding = layer->coding;
+    if (tile == cfs_layer_tile(layer, *cell)) {
+        return true;
+    }
+    if (tile == CFS_NO_TILE && !(coding && coding->may_be_empty)) {
+        return cfs_fail(error, CFS_ERROR_INVALID, "a %s has no empty cells; paint a tile there",
+                        layer->grid->kind->noun);
+    }
+    uint32_t last = coding ? coding->last_tile : largest_cell(layer->grid);
+    if (tile != CFS_NO_TILE && tile > last) {
+        return cfs_fail(error, CFS_ERROR_INVALID, "there is no tile %u; use 0 to %u", tile, last);
+    }
+    if (!coding) {
+        *cell = tile;
+        return true;
+    }
+    const char *refusal = coding->put(cell, tile);
+    return !refusal || cfs_fail(error, CFS_ERROR_INVALID, "%s", refusal);
+}
+
+const struct cfs_asset *cfs_art_find(const cfs_catalog *catalog, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *path = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const struct cfs_asset *asset = cfs_catalog_find(catalog, path);
+    for (guint i = 0; !asset && i < catalog->symlinks->len; i++) {
+        const struct cfs_symlink *link = &g_array_index(catalog->symlinks, struct cfs_symlink, i);
+        if (g_str_has_prefix(path, link->path)) {
+            g_autofree char *target = g_strconcat(link->target, path + strlen(link->path), NULL);
+            asset = cfs_catalog_find(catalog, target);
+        }
+    }
+    return asset;
+}
+
+struct cfs_span cfs_art_content(const struct cfs_asset *asset)
+{
+    return asset ? cfs_asset_content(asset) : (struct cfs_span){NULL, 0};
+}

@@ -1,0 +1,77 @@
+#include "cartfs/games/picture.h"
+
+#include <inttypes.h>
+
+cfs_picture *cfs_picture_new(uint64_t width, uint64_t height, GError **error)
+{
+    if (width == 0 || height == 0) {
+        cfs_error_set(error, CFS_ERROR_DAMAGED, "there is nothing to draw; give it a size");
+        return NULL;
+    }
+    if (width > CFS_PICTURE_LIMIT / height) {
+        cfs_error_set(error, CFS_ERROR_TOO_BIG,
+                      "%" PRIu64 "x%" PRIu64 " is past a picture's limit of %d pixels; use the "
+                      "text view",
+                      width, height, CFS_PICTURE_LIMIT);
+        return NULL;
+    }
+    cfs_picture *picture = g_new0(cfs_picture, 1);
+    picture->canvas =
+        (struct cfs_canvas){g_malloc0(width * height), (uint32_t)width, (uint32_t)height, width};
+    for (size_t i = 0; i < CFS_COLOUR_COUNT; i++) {
+        picture->colours[i].alpha = UINT8_MAX;
+    }
+    return picture;
+}
+
+void cfs_picture_free(cfs_picture *picture)
+{
+    g_free(picture->canvas.pixels);
+    g_free(picture);
+}
+
+struct cfs_canvas cfs_canvas_part(struct cfs_canvas canvas, uint32_t x, uint32_t y, uint32_t width,
+                                  uint32_t height)
+{
+    if (x >= canvas.width || y >= canvas.height) {
+        return (struct cfs_canvas){.pixels = canvas.pixels};
+    }
+    return (struct cfs_canvas){canvas.pixels + y * canvas.stride + x, MIN(width, canvas.width - x),
+                               MIN(height, canvas.height - y), canvas.stride};
+}
+
+struct cfs_canvas cfs_canvas_inset(struct cfs_canvas canvas, uint32_t margin)
+{
+    return cfs_canvas_part(canvas, margin, margin, canvas.width - MIN(canvas.width, 2 * margin),
+                           canvas.height - MIN(canvas.height, 2 * margin));
+}
+
+void cfs_canvas_fill(struct cfs_canvas canvas, uint8_t colour)
+{
+    for (uint32_t y = 0; y < canvas.height; y++) {
+        memset(canvas.pixels + y * canvas.stride, colour, canvas.width);
+    }
+}
+
+void cfs_canvas_overlay(struct cfs_canvas canvas, struct cfs_canvas top)
+{
+    canvas = cfs_canvas_part(canvas, 0, 0, top.width, top.height);
+    for (uint32_t y = 0; y < canvas.height; y++) {
+        uint8_t *to = canvas.pixels + y * canvas.stride;
+        const uint8_t *from = top.pixels + y * top.stride;
+        for (uint32_t x = 0; x < canvas.width; x++) {
+            to[x] = from[x] == CFS_BACKDROP ? to[x] : from[x];
+        }
+    }
+}
+
+static uint8_t widen(uint32_t bits)
+{
+    uint32_t level = bits & 0x1F;
+    return (uint8_t)(level << 3 | level >> 2);
+}
+
+struct cfs_colour cfs_colour_from_15_bits(uint32_t word)
+{
+    return (struct cfs_colour){widen(word), widen(word >> 5), widen(word >> 10), UINT8_MAX};
+}

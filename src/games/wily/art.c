@@ -1,0 +1,229 @@
+#include "cartfs/games/wily/art.h"
+
+#include "cartfs/games/schematic.h"
+#include "cartfs/games/wily/layout.h"
+#include "cartfs/games/wily/stage_kinds.h"
+#include "cartfs/games/wily/survey.h"
+
+enum {
+    BLOCK_SIDE = 16, /* in the game's pixels */
+    BLOCKS = 256,
+    STAGE_BLOCK_SIDE = 8, /* a whole stage is drawn at half size */
+    STAGE_COLUMNS = 8,
+    MARK_SIDE = 11,
+
+    OBJECT_MODE = 7,
+    MODE_ITEM = 2,
+
+    FLAGS_SHIFT = 8,
+    FLAG_RIGHT = 0x10,
+    FLAG_LEFT = 0x20,
+    FLAG_DOWN = 0x40,
+    FLAG_UP = 0x80,
+};
+
+/* A tileset's `sources`. Its `asset` is the stage's map. */
+enum {
+    PROPERTIES
+};
+
+/* The file `folder`/NN.bin beside the stage's map. */
+static struct cfs_span member_of(const struct cfs_tileset *tileset, const char *folder,
+                                 uint32_t number)
+{
+    g_autofree char *stage = g_path_get_dirname(tileset->asset->path);
+    return cfs_art_content(cfs_art_find(tileset->catalog, "%s/%s/%02x.bin", stage, folder, number));
+}
+
+/* Blocks that behave alike get one hue, and those whose property is 0 are dark. */
+static uint8_t block_colour(const struct cfs_tileset *tileset, uint32_t block, bool ink)
+{
+    struct cfs_span properties = tileset->sources[PROPERTIES];
+    uint32_t property = block < properties.size ? properties.data[block] : block;
+    if (property == 0) {
+        return ink ? CFS_SLATE : cfs_schematic_colour(cfs_schematic_hue(block), CFS_DARK);
+    }
+    return cfs_schematic_colour(cfs_schematic_hue(property - 1), ink ? CFS_DIM : CFS_MUTED);
+}
+
+static void paint_block(const struct cfs_tileset *tileset, uint32_t block, struct cfs_canvas canvas)
+{
+    cfs_schematic_label(canvas, block, block_colour(tileset, block, false),
+                        block_colour(tileset, block, true));
+}
+
+/* On a screen of any scale: each object's id, on red or, for an item, on yellow. */
+static void mark_objects(struct cfs_span list, struct cfs_canvas screen)
+{
+    uint32_t scale = CFS_WILY_SCREEN_WIDTH * BLOCK_SIDE / screen.width;
+    for (; list.size >= CFS_WILY_OBJECT_SIZE; list = cfs_span_from(list, CFS_WILY_OBJECT_SIZE)) {
+        uint32_t x = CLAMP(list.data[CFS_WILY_OBJECT_X] / scale, MARK_SIDE / 2,
+                           screen.width - 1 - MARK_SIDE / 2);
+        uint32_t y = CLAMP(list.data[CFS_WILY_OBJECT_Y] / scale, MARK_SIDE / 2,
+                           screen.height - 1 - MARK_SIDE / 2);
+        struct cfs_canvas mark =
+            cfs_canvas_part(screen, x - MARK_SIDE / 2, y - MARK_SIDE / 2, MARK_SIDE, MARK_SIDE);
+        bool is_item = list.data[OBJECT_MODE] == MODE_ITEM;
+        cfs_canvas_fill(mark, CFS_WHITE);
+        cfs_schematic_label(cfs_canvas_inset(mark, 1), list.data[CFS_WILY_OBJECT_ID],
+                            cfs_schematic_colour(is_item ? CFS_YELLOW : CFS_RED, CFS_VIVID),
+                            is_item ? CFS_BLACK : CFS_WHITE);
+    }
+}
+
+static cfs_picture *draw_screen(const struct cfs_scene *scene, GError **error)
+{
+    cfs_picture *picture = cfs_scene_draw_layers(scene, error);
+    if (picture) {
+        mark_objects(member_of(&scene->layers[0].tileset, "enemies", scene->asset->slot),
+                     picture->canvas);
+    }
+    return picture;
+}
+
+static void paint_screen(const struct cfs_tileset *tileset, uint32_t number,
+                         struct cfs_canvas canvas)
+{
+    struct cfs_span blocks = member_of(tileset, "screens", number);
+    cfs_canvas_fill(canvas, CFS_CHARCOAL);
+    for (uint32_t i = 0; i < blocks.size; i++) {
+        cfs_canvas_fill(cfs_canvas_part(canvas, i % CFS_WILY_SCREEN_WIDTH * STAGE_BLOCK_SIDE,
+                                        i / CFS_WILY_SCREEN_WIDTH * STAGE_BLOCK_SIDE,
+                                        STAGE_BLOCK_SIDE, STAGE_BLOCK_SIDE),
+                        block_colour(tileset, blocks.data[i], false));
+    }
+    mark_objects(member_of(tileset, "enemies", number), canvas);
+    cfs_schematic_label(cfs_canvas_part(canvas, 0, 0, MARK_SIDE, MARK_SIDE), number, CFS_BLACK,
+                        CFS_WHITE);
+}
+
+/* The flags' value beside the screen's number, and an arrow for each way that it may scroll. */
+static void paint_flags(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_t flags,
+                        struct cfs_canvas canvas)
+{
+    static const struct {
+        uint8_t flag;
+        enum cfs_direction direction;
+        uint32_t x, y; /* 0, 1 or 2 halves of the way across */
+    } arrows[] = {
+        {FLAG_RIGHT, CFS_RIGHT, 2, 1},
+        {FLAG_LEFT, CFS_LEFT, 0, 1},
+        {FLAG_DOWN, CFS_DOWN, 1, 2},
+        {FLAG_UP, CFS_UP, 1, 0},
+    };
+    uint8_t ink = cfs_schematic_colour(CFS_GREEN, CFS_VIVID);
+    for (size_t i = 0; i < G_N_ELEMENTS(arrows); i++) {
+        if (flags & arrows[i].flag) {
+            cfs_schematic_arrow(cfs_canvas_part(canvas,
+                                                arrows[i].x * (canvas.width - MARK_SIDE) / 2,
+                                                arrows[i].y * (canvas.height - MARK_SIDE) / 2,
+                                                MARK_SIDE, MARK_SIDE),
+                                arrows[i].direction, ink);
+        }
+    }
+    cfs_schematic_label(cfs_canvas_part(canvas, MARK_SIDE, 0, MARK_SIDE, MARK_SIDE), flags,
+                        CFS_BLACK, ink);
+}
+
+static uint32_t screen_of(uint32_t cell)
+{
+    return cell == CFS_WILY_EMPTY_CELL ? CFS_NO_TILE : cell & UINT8_MAX;
+}
+
+static const char *put_screen(uint32_t *cell, uint32_t screen)
+{
+    uint32_t flags = *cell == CFS_WILY_EMPTY_CELL ? 0 : *cell & ~(uint32_t)UINT8_MAX;
+    *cell = screen == CFS_NO_TILE ? CFS_WILY_EMPTY_CELL : flags | screen;
+    return NULL;
+}
+
+static uint32_t flags_of(uint32_t cell)
+{
+    return cell == CFS_WILY_EMPTY_CELL || cell >> FLAGS_SHIFT == 0 ? CFS_NO_TILE
+                                                                   : cell >> FLAGS_SHIFT;
+}
+
+static const char *put_flags(uint32_t *cell, uint32_t flags)
+{
+    if (*cell == CFS_WILY_EMPTY_CELL) {
+        return "there are flags but no screen; erase them, or paint a screen there";
+    }
+    *cell = (flags == CFS_NO_TILE ? 0 : flags << FLAGS_SHIFT) | (*cell & UINT8_MAX);
+    return NULL;
+}
+
+static const struct cfs_coding screen_coding = {UINT8_MAX, true, screen_of, put_screen};
+static const struct cfs_coding flags_coding = {UINT8_MAX, true, flags_of, put_flags};
+
+static struct cfs_tileset of_screens(struct cfs_tileset tileset, const char *name, uint32_t count)
+{
+    g_strlcpy(tileset.name, name, sizeof tileset.name);
+    tileset.tile_width = CFS_WILY_SCREEN_WIDTH * STAGE_BLOCK_SIDE;
+    tileset.tile_height = CFS_WILY_SCREEN_HEIGHT * STAGE_BLOCK_SIDE;
+    tileset.count = count;
+    return tileset;
+}
+
+static void add_stage(const cfs_catalog *catalog, const struct cfs_asset *map, cfs_scenes *scenes)
+{
+    g_autofree char *folder = g_path_get_dirname(map->path);
+    g_autofree char *name = g_strdup_printf("blocks-%02x", map->slot);
+    struct cfs_tileset blocks = cfs_schematic_tileset(name, BLOCKS);
+    blocks.paint = paint_block;
+    blocks.sources[PROPERTIES] =
+        cfs_art_content(cfs_art_find(catalog, "%s/tsa-properties.bin", folder));
+    blocks.catalog = catalog;
+    blocks.asset = map;
+
+    const struct cfs_wily_stage *stage = map->detail;
+    for (uint32_t number = 0; number < stage->screens.count; number++) {
+        g_autofree char *path = g_strdup_printf("%s/screens/%02x.bin", folder, number);
+        const struct cfs_asset *screen = cfs_catalog_find(catalog, path);
+        if (screen) {
+            cfs_scenes_add_map(scenes, screen, NULL, blocks)->draw = draw_screen;
+        }
+    }
+
+    g_autofree char *screens_name = g_strdup_printf("screens-%02x", map->slot);
+    struct cfs_tileset screens = of_screens(blocks, screens_name, MAX(stage->screens.count, 1));
+    screens.columns = STAGE_COLUMNS;
+    screens.paint = paint_screen;
+    struct cfs_tileset flags = of_screens(blocks, "flags", UINT8_MAX + 1);
+    flags.paint = paint_flags;
+    struct cfs_scene *scene = cfs_scenes_add(scenes, map, NULL);
+    scene->layers[0] = (struct cfs_layer){"screens", map, &screen_coding, screens};
+    scene->layers[1] = (struct cfs_layer){"flags", map, &flags_coding, flags};
+    scene->layer_count = 2;
+}
+
+/* A colour is the word 0BGR, in which the console reads the top three bits of each digit. */
+static uint8_t level_of(uint32_t digit)
+{
+    return (uint8_t)((digit >> 1 & 7) * UINT8_MAX / 7);
+}
+
+static void colour_swatches(const struct cfs_tileset *tileset, struct cfs_colour *colours)
+{
+    for (size_t i = 0; i < tileset->count; i++) {
+        uint32_t word = cfs_span_be16(tileset->palette, 2 * i);
+        colours[i] = (struct cfs_colour){level_of(word), level_of(word >> 4), level_of(word >> 8),
+                                         UINT8_MAX};
+    }
+}
+
+static void list(const struct cfs_image *image G_GNUC_UNUSED, const cfs_catalog *catalog,
+                 cfs_scenes *scenes)
+{
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        if (asset->kind == &cfs_wily_map_kind) {
+            add_stage(catalog, asset, scenes);
+        } else if (g_str_has_prefix(asset->path, "palettes/")) {
+            cfs_scenes_add_sheet(
+                scenes, asset,
+                cfs_tileset_of_swatches(cfs_asset_content(asset), 16, colour_swatches));
+        }
+    }
+}
+
+const struct cfs_art cfs_wily_art = {list};

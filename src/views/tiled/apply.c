@@ -1,0 +1,164 @@
+/* Turns a Tiled map into new content for a scene's assets. */
+#include "cartfs/views/tiled/scene.h"
+
+/* Tiled renumbers gids as it likes, so a tileset is known by its name. Maps from other tools have a
+ * single tileset, under any name. */
+static bool read_tile(const struct cfs_tiled_source *source, uint32_t gid, uint32_t *tile,
+                      GError **error)
+{
+    if (gid > CFS_TMX_LAST_GID) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "the game cannot store a flipped or rotated tile; paint it upright");
+    }
+    if (gid == 0) {
+        *tile = CFS_NO_TILE;
+        return true;
+    }
+    const GArray *tilesets = source->tmx->tilesets;
+    const struct cfs_tmx_tileset *owner = NULL;
+    for (guint i = 0; i < tilesets->len; i++) {
+        const struct cfs_tmx_tileset *tileset = &g_array_index(tilesets, struct cfs_tmx_tileset, i);
+        if (tileset->first_gid <= gid && (!owner || tileset->first_gid > owner->first_gid)) {
+            owner = tileset;
+        }
+    }
+    const char *wanted = source->target->tileset.name;
+    if (!owner) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "gid %u is in no tileset; paint it from tileset \"%s\"", gid, wanted);
+    }
+    if (tilesets->len > 1 && g_ascii_strcasecmp(owner->name, wanted) != 0) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "the tile is from tileset \"%s\"; paint it from \"%s\"", owner->name,
+                        wanted);
+    }
+    *tile = gid - owner->first_gid;
+    return true;
+}
+
+bool cfs_tiled_read_cell(const struct cfs_tiled_source *source, uint32_t x, uint32_t y,
+                         uint32_t *cell, GError **error)
+{
+    uint32_t tile = 0;
+    if (!read_tile(source, source->layer->gids[y * source->tmx->width + x], &tile, error) ||
+        !cfs_layer_put(source->target, cell, tile, error)) {
+        g_prefix_error(error, "layer \"%s\" at %u,%u: ", source->layer->name, x, y);
+        return false;
+    }
+    return true;
+}
+
+/* Takes the file's layer that stands for `target` out of `layers`. */
+static const struct cfs_tmx_layer *take_layer(const struct cfs_scene *scene,
+                                              const struct cfs_layer *target, GPtrArray *layers,
+                                              GError **error)
+{
+    for (guint i = 0; scene->patches.base_properties && i < layers->len; i++) {
+        const struct cfs_tmx_layer *layer = layers->pdata[i];
+        if (cfs_tmx_property(layer->properties, CFS_TILED_MAIN)) {
+            return g_ptr_array_steal_index(layers, i);
+        }
+    }
+    for (guint i = 0; i < layers->len; i++) {
+        const struct cfs_tmx_layer *layer = layers->pdata[i];
+        if (g_ascii_strcasecmp(layer->name, target->name) == 0 ||
+            (scene->layer_count == 1 && layers->len == 1)) {
+            return g_ptr_array_steal_index(layers, i);
+        }
+    }
+    cfs_error_set(error, CFS_ERROR_INVALID, "there is no layer \"%s\"; give one that name",
+                  target->name);
+    return NULL;
+}
+
+static bool check_layer_properties(const struct cfs_scene *scene, const struct cfs_tmx_layer *layer,
+                                   GError **error)
+{
+    static const char *const none[] = {NULL};
+    const char *const *known = scene->patches.base_properties;
+    if (!cfs_tmx_check_properties(layer->properties, known ? known : none, error)) {
+        g_prefix_error(error, "layer \"%s\": ", layer->name);
+        return false;
+    }
+    return true;
+}
+
+/* Writes the one grid that `count` sources share. */
+static bool apply_grid(const struct cfs_tiled_source *sources, size_t count, cfs_changes *changes,
+                       GError **error)
+{
+    const cfs_tmx *tmx = sources->tmx;
+    const struct cfs_asset *asset = sources->target->grid;
+    struct cfs_grid old = cfs_layer_grid(sources->target);
+    if (!old.shape->size_width && !asset->size_path &&
+        (tmx->width != old.width || tmx->height != old.height)) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "the map is %ux%u, but this %s is always %ux%u; undo the resize",
+                        tmx->width, tmx->height, asset->kind->noun, old.width, old.height);
+    }
+    g_autofree uint32_t *cells = g_new(uint32_t, tmx->width * tmx->height);
+    for (uint32_t at = 0; at < tmx->width * tmx->height; at++) {
+        uint32_t x = at % tmx->width;
+        uint32_t y = at / tmx->width;
+        cells[at] = cfs_grid_cell(&old, x, y);
+        for (size_t i = 0; i < count; i++) {
+            if (!cfs_tiled_read_cell(&sources[i], x, y, &cells[at], error)) {
+                return false;
+            }
+        }
+    }
+    return cfs_grid_change(asset, tmx->width, tmx->height, cells, changes, error);
+}
+
+/* A title that is shown with escapes stays as it is for as long as they do. */
+static bool apply_title(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_changes *changes,
+                        GError **error)
+{
+    g_autofree char *old = cfs_tiled_title(scene);
+    const char *const known[] = {old ? CFS_TILED_TITLE : NULL, NULL};
+    if (!cfs_tmx_check_properties(tmx->properties, known, error)) {
+        return false;
+    }
+    const char *title = cfs_tmx_property(tmx->properties, CFS_TILED_TITLE);
+    if (title && g_strcmp0(title, old) != 0) {
+        char *line = g_strconcat(title, "\n", NULL);
+        g_autoptr(GBytes) content = g_bytes_new_take(line, strlen(line));
+        cfs_changes_add(changes, scene->title->path, content);
+    }
+    return true;
+}
+
+bool cfs_tiled_apply(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_changes *changes,
+                     GError **error)
+{
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
+    for (guint i = 0; i < tmx->layers->len; i++) {
+        g_ptr_array_add(rest, cfs_tmx_layer_at(tmx, i));
+    }
+    struct cfs_tiled_source sources[CFS_LAYER_LIMIT];
+    for (size_t i = 0; i < scene->layer_count; i++) {
+        const struct cfs_layer *target = &scene->layers[i];
+        sources[i] = (struct cfs_tiled_source){tmx, take_layer(scene, target, rest, error), target};
+        if (!sources[i].layer || !check_layer_properties(scene, sources[i].layer, error)) {
+            return false;
+        }
+    }
+    if (rest->len > 0 && !scene->patches.list) {
+        const struct cfs_tmx_layer *extra = rest->pdata[0];
+        return cfs_fail(
+            error, CFS_ERROR_INVALID, "layer \"%s\": %s; merge it down or remove it", extra->name,
+            scene->patches.base_properties ? "this map has no list of changes to keep it in"
+                                           : "the game cannot store another layer");
+    }
+    for (size_t first = 0, end = 1; end <= scene->layer_count; end++) {
+        if (end < scene->layer_count && scene->layers[end].grid == scene->layers[first].grid) {
+            continue;
+        }
+        if (!apply_grid(&sources[first], end - first, changes, error)) {
+            return false;
+        }
+        first = end;
+    }
+    return apply_title(scene, tmx, changes, error) &&
+           (!scene->patches.list || cfs_tiled_apply_patches(scene, tmx, rest, changes, error));
+}

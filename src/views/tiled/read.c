@@ -1,0 +1,353 @@
+/* The XML of a .tmx file. */
+#include <expat.h>
+
+#include "cartfs/base/text.h"
+#include "cartfs/views/tiled/tmx.h"
+#include "cartfs/views/view.h"
+
+G_STATIC_ASSERT(CFS_VIEW_LIMIT <= INT_MAX); /* XML_Parse takes an int */
+
+enum {
+    DEPTH_LIMIT = 16
+};
+
+enum place {
+    IN_FILE,
+    IN_MAP,
+    IN_LAYER,
+    IN_PROPERTIES,
+    IN_DATA,
+    IN_LEAF,
+    IN_EDITOR_PART, /* says nothing about the level, so anything may be in it */
+};
+
+struct reader {
+    XML_Parser parser;
+    cfs_tmx *tmx;
+    GError *error;
+    enum place places[DEPTH_LIMIT];
+    size_t depth;
+
+    struct cfs_tmx_layer *layer; /* NULL outside a layer */
+    size_t listed;               /* <tile> elements so far */
+    char *encoding, *compression;
+    GString *text;
+};
+
+#define refuse(reader, ...) cfs_fail(&(reader)->error, CFS_ERROR_INVALID, __VA_ARGS__)
+
+static const char *attribute(const XML_Char **attributes, const char *name, const char *absent)
+{
+    for (; *attributes; attributes += 2) {
+        if (g_str_equal(attributes[0], name)) {
+            return attributes[1];
+        }
+    }
+    return absent;
+}
+
+static size_t cell_count(const cfs_tmx *tmx)
+{
+    return (size_t)tmx->width * tmx->height;
+}
+
+static bool check_room(struct reader *reader, const GArray *list, const char *things)
+{
+    return list->len < CFS_TMX_COUNT_LIMIT ||
+           cfs_fail(&reader->error, CFS_ERROR_TOO_BIG, "there are more than %d %s; remove some",
+                    CFS_TMX_COUNT_LIMIT, things);
+}
+
+static bool start_map(struct reader *reader, const XML_Char **attributes)
+{
+    if (!g_str_equal(attribute(attributes, "infinite", "0"), "0")) {
+        return refuse(reader, "the map is infinite; turn Infinite off in Map Properties");
+    }
+    if (!g_str_equal(attribute(attributes, "orientation", "orthogonal"), "orthogonal")) {
+        return refuse(reader, "the map is not orthogonal; set Orientation in Map Properties");
+    }
+    return cfs_tmx_number("width", attribute(attributes, "width", ""), UINT16_MAX,
+                          &reader->tmx->width, &reader->error) &&
+           cfs_tmx_number("height", attribute(attributes, "height", ""), UINT16_MAX,
+                          &reader->tmx->height, &reader->error);
+}
+
+static bool start_tileset(struct reader *reader, const XML_Char **attributes)
+{
+    uint32_t first_gid = 0;
+    if (!check_room(reader, reader->tmx->tilesets, "tilesets") ||
+        !cfs_tmx_number("firstgid", attribute(attributes, "firstgid", ""), CFS_TMX_LAST_GID,
+                        &first_gid, &reader->error)) {
+        return false;
+    }
+    const char *name = attribute(attributes, "name", attribute(attributes, "source", ""));
+    cfs_tmx_add_tileset(reader->tmx, name, first_gid);
+    return true;
+}
+
+static bool check_side(struct reader *reader, const XML_Char **attributes, const char *name,
+                       uint32_t wanted)
+{
+    const char *text = attribute(attributes, name, NULL);
+    uint32_t side = wanted;
+    if (text && !cfs_tmx_number(name, text, UINT32_MAX, &side, &reader->error)) {
+        return false;
+    }
+    return side == wanted ||
+           refuse(reader, "its %s is %u, but the map's is %u; make them agree", name, side, wanted);
+}
+
+static bool start_layer(struct reader *reader, const XML_Char **attributes)
+{
+    cfs_tmx *tmx = reader->tmx;
+    if (!check_room(reader, tmx->layers, "layers")) {
+        return false;
+    }
+    reader->layer = cfs_tmx_add_layer(tmx, attribute(attributes, "name", ""));
+    if ((uint64_t)tmx->layers->len * cell_count(tmx) > CFS_TMX_CELL_LIMIT) {
+        return cfs_fail(&reader->error, CFS_ERROR_TOO_BIG,
+                        "at %ux%u the layers have more than %d cells; make the map smaller",
+                        tmx->width, tmx->height, CFS_TMX_CELL_LIMIT);
+    }
+    static const char *const shifts[] = {"offsetx", "offsety", "x", "y"};
+    for (size_t i = 0; i < G_N_ELEMENTS(shifts); i++) {
+        if (g_ascii_strtod(attribute(attributes, shifts[i], "0"), NULL) != 0) {
+            return refuse(reader, "the game cannot store its offset; set that to 0, and move the "
+                                  "tiles with Map > Offset Map");
+        }
+    }
+    return check_side(reader, attributes, "width", tmx->width) &&
+           check_side(reader, attributes, "height", tmx->height);
+}
+
+static bool start_property(struct reader *reader, const XML_Char **attributes)
+{
+    GArray *properties = reader->layer ? reader->layer->properties : reader->tmx->properties;
+    if (!check_room(reader, properties, "properties")) {
+        return false;
+    }
+    cfs_tmx_add_property(properties, attribute(attributes, "name", ""),
+                         attribute(attributes, "value", ""));
+    return true;
+}
+
+static bool start_data(struct reader *reader, const XML_Char **attributes)
+{
+    if (reader->layer->gids) {
+        return refuse(reader, "it has two <data> elements; keep one");
+    }
+    reader->layer->gids = g_new0(uint32_t, cell_count(reader->tmx) + 1);
+    reader->listed = 0;
+    g_free(reader->encoding);
+    g_free(reader->compression);
+    reader->encoding = g_strdup(attribute(attributes, "encoding", ""));
+    reader->compression = g_strdup(attribute(attributes, "compression", ""));
+    g_string_truncate(reader->text, 0);
+    return true;
+}
+
+static bool start_tile(struct reader *reader, const XML_Char **attributes)
+{
+    if (*reader->encoding) {
+        return refuse(reader, "its data is encoded, but also has <tile> elements; keep one form");
+    }
+    size_t at = MIN(reader->listed, cell_count(reader->tmx)); /* the spare gid takes any surplus */
+    reader->listed++;
+    return cfs_tmx_number("gid", attribute(attributes, "gid", "0"), UINT32_MAX,
+                          &reader->layer->gids[at], &reader->error);
+}
+
+static const struct element {
+    enum place parent;
+    enum place place;
+    const char *name;
+    bool (*start)(struct reader *reader, const XML_Char **attributes);
+} elements[] = {
+    {IN_FILE, IN_MAP, "map", start_map},
+    {IN_MAP, IN_EDITOR_PART, "editorsettings", NULL},
+    {IN_MAP, IN_EDITOR_PART, "tileset", start_tileset},
+    {IN_MAP, IN_PROPERTIES, "properties", NULL},
+    {IN_MAP, IN_LAYER, "layer", start_layer},
+    {IN_LAYER, IN_PROPERTIES, "properties", NULL},
+    {IN_LAYER, IN_DATA, "data", start_data},
+    {IN_PROPERTIES, IN_LEAF, "property", start_property},
+    {IN_DATA, IN_LEAF, "tile", start_tile},
+};
+
+static bool refuse_element(struct reader *reader, const char *name, const XML_Char **attributes)
+{
+    static const char *const layers[][2] = {
+        {"objectgroup", "object layer"}, {"imagelayer", "image layer"}, {"group", "group"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
+        if (g_str_equal(name, layers[i][0])) {
+            g_autofree char *title = g_strndup(attribute(attributes, "name", ""), 64);
+            g_autofree char *shown = cfs_text_one_line(title);
+            return refuse(reader, "the game cannot store the %s \"%s\"; keep only tile layers",
+                          layers[i][1], shown);
+        }
+    }
+    g_autofree char *shown = g_strescape(name, NULL);
+    return refuse(reader, "a tile map has no <%.32s> here; save a map from Tiled", shown);
+}
+
+static bool enter(struct reader *reader, const char *name, const XML_Char **attributes)
+{
+    enum place parent = reader->places[reader->depth];
+    if (reader->depth + 1 == DEPTH_LIMIT) {
+        return refuse(reader, "elements nest more than %d deep; save a map from Tiled",
+                      DEPTH_LIMIT - 1);
+    }
+    if (parent == IN_EDITOR_PART) {
+        reader->places[++reader->depth] = parent;
+        return true;
+    }
+    for (const struct element *element = elements; element < elements + G_N_ELEMENTS(elements);
+         element++) {
+        if (element->parent == parent && g_str_equal(element->name, name)) {
+            reader->places[++reader->depth] = element->place;
+            return !element->start || element->start(reader, attributes);
+        }
+    }
+    return refuse_element(reader, name, attributes);
+}
+
+static bool leave(struct reader *reader)
+{
+    enum place place = reader->places[reader->depth--];
+    if (place == IN_DATA) {
+        size_t count = cell_count(reader->tmx);
+        return *reader->encoding
+                   ? cfs_tmx_decode(reader->text->str, reader->encoding, reader->compression,
+                                    reader->layer->gids, count, &reader->error)
+                   : cfs_tmx_check_count(reader->listed, count, &reader->error);
+    }
+    if (place == IN_LAYER) {
+        if (!reader->layer->gids) {
+            return refuse(reader, "it has no <data>; save a map from Tiled");
+        }
+        reader->layer = NULL;
+    }
+    return true;
+}
+
+static bool take_text(struct reader *reader, const char *text, int length)
+{
+    enum place place = reader->places[reader->depth];
+    if (place == IN_DATA && *reader->encoding) {
+        g_string_append_len(reader->text, text, length);
+        return true;
+    }
+    for (int i = 0; place != IN_EDITOR_PART && i < length; i++) {
+        if (!g_ascii_isspace(text[i])) {
+            return refuse(reader, "the game cannot store the text here; remove it");
+        }
+    }
+    return true;
+}
+
+/* Says where the error is. Expat may call again after it was stopped, so each handler looks first
+ * whether there is one. */
+static void stop(struct reader *reader)
+{
+    if (reader->layer) {
+        g_prefix_error(&reader->error, "layer \"%s\": ", reader->layer->name);
+    } else {
+        g_prefix_error(&reader->error,
+                       "line %lu: ", (unsigned long)XML_GetCurrentLineNumber(reader->parser));
+    }
+    XML_StopParser(reader->parser, XML_FALSE);
+}
+
+static void XMLCALL on_start(void *data, const XML_Char *name, const XML_Char **attributes)
+{
+    struct reader *reader = data;
+    if (!reader->error && !enter(reader, name, attributes)) {
+        stop(reader);
+    }
+}
+
+static void XMLCALL on_end(void *data, const XML_Char *name G_GNUC_UNUSED)
+{
+    struct reader *reader = data;
+    if (!reader->error && !leave(reader)) {
+        stop(reader);
+    }
+}
+
+static void XMLCALL on_text(void *data, const XML_Char *text, int length)
+{
+    struct reader *reader = data;
+    if (!reader->error && !take_text(reader, text, length)) {
+        stop(reader);
+    }
+}
+
+static void refuse_entities(struct reader *reader)
+{
+    if (!reader->error) {
+        cfs_error_set(&reader->error, CFS_ERROR_INVALID,
+                      "cartfs expands no entities; remove them and the DOCTYPE");
+        stop(reader);
+    }
+}
+
+/* Old versions of Tiled name a DTD, which is harmless since it is never loaded. */
+static void XMLCALL on_doctype(void *data, const XML_Char *name G_GNUC_UNUSED,
+                               const XML_Char *system G_GNUC_UNUSED,
+                               const XML_Char *public G_GNUC_UNUSED, int has_declarations)
+{
+    if (has_declarations) {
+        refuse_entities(data);
+    }
+}
+
+static void XMLCALL on_skipped_entity(void *data, const XML_Char *name G_GNUC_UNUSED,
+                                      int is_parameter G_GNUC_UNUSED)
+{
+    refuse_entities(data);
+}
+
+static void parse(struct reader *reader, struct cfs_span file)
+{
+    XML_Parser parser = reader->parser;
+    XML_SetUserData(parser, reader);
+    XML_SetElementHandler(parser, on_start, on_end);
+    XML_SetCharacterDataHandler(parser, on_text);
+    XML_SetStartDoctypeDeclHandler(parser, on_doctype);
+    XML_SetSkippedEntityHandler(parser, on_skipped_entity);
+    if (XML_Parse(parser, (const char *)file.data, (int)file.size, XML_TRUE) != XML_STATUS_OK &&
+        !reader->error) {
+        cfs_error_set(&reader->error, CFS_ERROR_INVALID,
+                      "line %lu, column %lu: %s; write the whole file, as XML",
+                      (unsigned long)XML_GetCurrentLineNumber(parser),
+                      (unsigned long)XML_GetCurrentColumnNumber(parser) + 1,
+                      XML_ErrorString(XML_GetErrorCode(parser)));
+    }
+}
+
+cfs_tmx *cfs_tmx_read(struct cfs_span file, GError **error)
+{
+    if (file.size > CFS_VIEW_LIMIT) {
+        cfs_error_set(error, CFS_ERROR_TOO_BIG,
+                      "%zu bytes, but a map has at most %u; save its layers as CSV", file.size,
+                      CFS_VIEW_LIMIT);
+        return NULL;
+    }
+    XML_Parser parser = XML_ParserCreate(NULL);
+    if (!parser) {
+        cfs_error_set(error, CFS_ERROR_FAILED, "there is no memory to read XML; free some");
+        return NULL;
+    }
+    g_autoptr(cfs_tmx) tmx = cfs_tmx_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct reader reader = {.parser = parser, .tmx = tmx, .text = text};
+    parse(&reader, file);
+    XML_ParserFree(parser);
+    g_free(reader.encoding);
+    g_free(reader.compression);
+    if (reader.error) {
+        g_propagate_error(error, reader.error);
+        return NULL;
+    }
+    return g_steal_pointer(&tmx);
+}

@@ -1,0 +1,128 @@
+#include "cartfs/views/tiled/tmx.h"
+
+#include "cartfs/base/text.h"
+
+enum {
+    SHOWN_LIMIT = 64 /* bytes of a name or a value that a message may quote */
+};
+
+static char *shown(const char *text)
+{
+    g_autofree char *start = g_strndup(text, SHOWN_LIMIT);
+    return cfs_text_one_line(start);
+}
+
+static GArray *new_array(size_t element_size, GDestroyNotify clear)
+{
+    GArray *array = g_array_new(FALSE, FALSE, (guint)element_size);
+    g_array_set_clear_func(array, clear);
+    return array;
+}
+
+static void clear_property(gpointer data)
+{
+    struct cfs_tmx_property *property = data;
+    g_free(property->name);
+    g_free(property->value);
+}
+
+static void clear_tileset(gpointer tileset)
+{
+    g_free(((struct cfs_tmx_tileset *)tileset)->name);
+}
+
+static void clear_layer(gpointer data)
+{
+    struct cfs_tmx_layer *layer = data;
+    g_free(layer->name);
+    g_array_unref(layer->properties);
+    g_free(layer->gids);
+}
+
+cfs_tmx *cfs_tmx_new(void)
+{
+    cfs_tmx *tmx = g_new0(cfs_tmx, 1);
+    tmx->properties = new_array(sizeof(struct cfs_tmx_property), clear_property);
+    tmx->tilesets = new_array(sizeof(struct cfs_tmx_tileset), clear_tileset);
+    tmx->layers = new_array(sizeof(struct cfs_tmx_layer), clear_layer);
+    return tmx;
+}
+
+void cfs_tmx_free(cfs_tmx *tmx)
+{
+    g_array_unref(tmx->properties);
+    g_array_unref(tmx->tilesets);
+    g_array_unref(tmx->layers);
+    g_free(tmx);
+}
+
+struct cfs_tmx_layer *cfs_tmx_add_layer(cfs_tmx *tmx, const char *name)
+{
+    struct cfs_tmx_layer layer = {
+        .name = shown(name),
+        .properties = new_array(sizeof(struct cfs_tmx_property), clear_property),
+    };
+    g_array_append_val(tmx->layers, layer);
+    return cfs_tmx_layer_at(tmx, tmx->layers->len - 1);
+}
+
+void cfs_tmx_add_tileset(cfs_tmx *tmx, const char *name, uint32_t first_gid)
+{
+    struct cfs_tmx_tileset tileset = {shown(name), first_gid};
+    g_array_append_val(tmx->tilesets, tileset);
+}
+
+void cfs_tmx_add_property(GArray *properties, const char *name, const char *value)
+{
+    struct cfs_tmx_property property = {shown(name), g_strdup(value)};
+    g_array_append_val(properties, property);
+}
+
+const char *cfs_tmx_property(const GArray *properties, const char *name)
+{
+    for (guint i = 0; i < properties->len; i++) {
+        const struct cfs_tmx_property *property =
+            &g_array_index(properties, struct cfs_tmx_property, i);
+        if (g_ascii_strcasecmp(property->name, name) == 0) {
+            return property->value;
+        }
+    }
+    return NULL;
+}
+
+bool cfs_tmx_check_properties(const GArray *properties, const char *const *known, GError **error)
+{
+    for (guint i = 0; i < properties->len; i++) {
+        const struct cfs_tmx_property *property =
+            &g_array_index(properties, struct cfs_tmx_property, i);
+        const char *const *name = known;
+        while (*name && g_ascii_strcasecmp(*name, property->name) != 0) {
+            name++;
+        }
+        if (!*name) {
+            return cfs_fail(error, CFS_ERROR_INVALID,
+                            "the game cannot store the property \"%s\"; remove it", property->name);
+        }
+        if (cfs_tmx_property(properties, *name) != property->value) {
+            return cfs_fail(error, CFS_ERROR_INVALID,
+                            "the property \"%s\" is there twice; keep one", property->name);
+        }
+    }
+    return true;
+}
+
+bool cfs_tmx_number(const char *name, const char *text, uint32_t most, uint32_t *value,
+                    GError **error)
+{
+    g_autofree char *digits = g_strstrip(g_strdup(text));
+    bool hex = g_ascii_strncasecmp(digits, "0x", 2) == 0;
+    guint64 number = 0;
+    if (!g_ascii_string_to_unsigned(hex ? digits + 2 : digits, hex ? 16 : 10, 0, most, &number,
+                                    NULL)) {
+        g_autofree char *quoted = shown(text);
+        return cfs_fail(error, CFS_ERROR_INVALID, "%s is \"%s\"; give a number from 0 to %u", name,
+                        quoted, most);
+    }
+    *value = (uint32_t)number;
+    return true;
+}

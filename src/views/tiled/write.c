@@ -1,0 +1,182 @@
+/* Writes a scene as a .tmx file. Each element has a line of its own, as FEBuilder needs. */
+#include "cartfs/base/text.h"
+#include "cartfs/views/tiled/scene.h"
+
+/* A tileset has a gid for every 16-bit value, also for those past its sheet: Tiled shows such a
+ * cell as a missing tile, and keeps it. */
+enum {
+    GIDS_PER_TILESET = 0x10000
+};
+
+struct writer {
+    GString *out;
+    const struct cfs_scene *scene;
+    uint32_t width, height;
+    uint32_t *gids; /* of the layer in hand */
+    uint32_t layers_written;
+};
+
+char *cfs_tiled_sheet_path(const struct cfs_scene *scene, size_t layer)
+{
+    const char *slash = strrchr(scene->stem, '/');
+    return g_strdup_printf("%.*stileset%s%s.png", slash ? (int)(slash + 1 - scene->stem) : 0,
+                           scene->stem, layer ? "-" : "", layer ? scene->layers[layer].name : "");
+}
+
+char *cfs_tiled_title(const struct cfs_scene *scene)
+{
+    if (!scene->title || !scene->title->content) {
+        return NULL;
+    }
+    struct cfs_span text = cfs_asset_content(scene->title);
+    size_t size = text.size - (cfs_span_u8(text, text.size - 1) == '\n');
+    g_autofree char *line = size ? g_strndup((const char *)text.data, size) : g_strdup("");
+    return cfs_text_one_line(line);
+}
+
+static uint32_t first_gid(size_t layer)
+{
+    return 1 + (uint32_t)layer * GIDS_PER_TILESET;
+}
+
+static void write_map(const struct writer *writer, size_t layer_count)
+{
+    const struct cfs_tileset *tileset = &writer->scene->layers[0].tileset;
+    struct cfs_colour colours[CFS_COLOUR_COUNT] = {0};
+    tileset->colour(tileset, colours);
+    struct cfs_colour backdrop = colours[CFS_BACKDROP];
+    g_string_append_printf(
+        writer->out,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+        "<map version=\"1.0\" orientation=\"orthogonal\" renderorder=\"right-down\" width=\"%u\" "
+        "height=\"%u\" tilewidth=\"%u\" tileheight=\"%u\" infinite=\"0\" "
+        "backgroundcolor=\"#%02x%02x%02x\" nextlayerid=\"%zu\" nextobjectid=\"1\">\n",
+        writer->width, writer->height, tileset->tile_width, tileset->tile_height, backdrop.red,
+        backdrop.green, backdrop.blue, layer_count + 1);
+    g_autofree char *title = cfs_tiled_title(writer->scene);
+    if (title) {
+        g_autofree char *escaped = g_markup_escape_text(title, -1);
+        g_string_append_printf(writer->out,
+                               " <properties>\n"
+                               "  <property name=\"" CFS_TILED_TITLE "\" value=\"%s\"/>\n"
+                               " </properties>\n",
+                               escaped);
+    }
+}
+
+static void write_tileset(const struct writer *writer, size_t layer)
+{
+    const struct cfs_tileset *tileset = &writer->scene->layers[layer].tileset;
+    g_autofree char *path = cfs_tiled_sheet_path(writer->scene, layer);
+    g_autofree char *image = g_path_get_basename(path);
+    g_autofree char *element = g_markup_printf_escaped(
+        " <tileset firstgid=\"%u\" name=\"%s\" tilewidth=\"%u\" tileheight=\"%u\" "
+        "tilecount=\"%u\" columns=\"%u\">\n"
+        "  <image source=\"%s\" width=\"%u\" height=\"%u\"/>\n"
+        " </tileset>\n",
+        first_gid(layer), tileset->name, tileset->tile_width, tileset->tile_height, tileset->count,
+        tileset->columns, image, tileset->columns * tileset->tile_width,
+        (tileset->count + tileset->columns - 1) / tileset->columns * tileset->tile_height);
+    g_string_append(writer->out, element);
+}
+
+static void open_layer(struct writer *writer, const char *name, bool visible)
+{
+    g_autofree char *element =
+        g_markup_printf_escaped(" <layer id=\"%u\" name=\"%s\" width=\"%u\" height=\"%u\"",
+                                ++writer->layers_written, name, writer->width, writer->height);
+    g_string_append_printf(writer->out, "%s%s>\n", element, visible ? "" : " visible=\"0\"");
+}
+
+static void close_layer(const struct writer *writer)
+{
+    g_string_append(writer->out, "  <data encoding=\"csv\">\n");
+    uint32_t count = writer->width * writer->height;
+    for (uint32_t i = 0; i < count; i++) {
+        char text[16];
+        g_snprintf(text, sizeof text, "%u%s%s", writer->gids[i], i + 1 < count ? "," : "",
+                   (i + 1) % writer->width == 0 ? "\n" : "");
+        g_string_append(writer->out, text);
+    }
+    g_string_append(writer->out, "</data>\n </layer>\n");
+}
+
+static bool write_layer(struct writer *writer, size_t index, GError **error)
+{
+    const struct cfs_layer *layer = &writer->scene->layers[index];
+    struct cfs_grid grid = cfs_layer_grid(layer);
+    for (uint32_t i = 0; i < writer->width * writer->height; i++) {
+        uint32_t x = i % writer->width;
+        uint32_t y = i / writer->width;
+        uint32_t tile = cfs_layer_tile(layer, cfs_grid_cell(&grid, x, y));
+        if (tile != CFS_NO_TILE && tile >= CFS_TMX_LAST_GID) {
+            return cfs_fail(error, CFS_ERROR_TOO_BIG,
+                            "the cell at %u,%u is 0x%x, too large for Tiled; use the text view", x,
+                            y, tile);
+        }
+        writer->gids[i] = tile == CFS_NO_TILE ? 0 : first_gid(index) + tile;
+    }
+    open_layer(writer, layer->name, true);
+    if (writer->scene->patches.base_properties) {
+        g_string_append(writer->out, "  <properties>\n"
+                                     "   <property name=\"" CFS_TILED_MAIN "\" value=\"\"/>\n"
+                                     "  </properties>\n");
+    }
+    close_layer(writer);
+    return true;
+}
+
+/* Hidden, so that the map opens as its level begins. */
+static void write_patch(struct writer *writer, const GArray *row)
+{
+    for (uint32_t i = 0; i < writer->width * writer->height; i++) {
+        uint32_t cell = 0;
+        writer->gids[i] = cfs_patch_cell(row, i % writer->width, i / writer->width, &cell)
+                              ? first_gid(0) + cfs_layer_tile(&writer->scene->layers[0], cell)
+                              : 0;
+    }
+    g_autofree char *name = g_strdup_printf("Change %u", cfs_row_value(row, CFS_PATCH_ID));
+    open_layer(writer, name, false);
+    g_string_append(writer->out, "  <properties>\n");
+    for (size_t field = 0; field < CFS_PATCH_FIELD_COUNT; field++) {
+        g_string_append_printf(writer->out, "   <property name=\"%s\" value=\"%u\"/>\n",
+                               cfs_patch_properties[field], cfs_row_value(row, field));
+    }
+    g_string_append(writer->out, "  </properties>\n");
+    close_layer(writer);
+}
+
+GBytes *cfs_tiled_write(const struct cfs_scene *scene, GError **error)
+{
+    if (!cfs_scene_check(scene, error)) {
+        return NULL;
+    }
+    const struct cfs_asset *list = scene->patches.list;
+    g_autoptr(cfs_rows) patches =
+        list ? cfs_rows_split(list, cfs_asset_content(list)) : cfs_rows_new();
+    struct cfs_grid size = cfs_layer_grid(&scene->layers[0]);
+    size_t layer_count = scene->layer_count + patches->len;
+    if ((uint64_t)size.width * size.height > CFS_TMX_CELL_LIMIT / layer_count) {
+        cfs_error_set(error, CFS_ERROR_TOO_BIG,
+                      "at %ux%u the layers have more than %d cells; use the text view", size.width,
+                      size.height, CFS_TMX_CELL_LIMIT);
+        return NULL;
+    }
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autofree uint32_t *gids = g_new(uint32_t, size.width * size.height);
+    struct writer writer = {out, scene, size.width, size.height, gids, 0};
+    write_map(&writer, layer_count);
+    for (size_t i = 0; i < scene->layer_count; i++) {
+        write_tileset(&writer, i);
+    }
+    for (size_t i = 0; i < scene->layer_count; i++) {
+        if (!write_layer(&writer, i, error)) {
+            return NULL;
+        }
+    }
+    for (guint i = 0; i < patches->len; i++) {
+        write_patch(&writer, cfs_rows_at(patches, i));
+    }
+    g_string_append(out, "</map>\n");
+    return g_string_free_to_bytes(g_steal_pointer(&out));
+}
