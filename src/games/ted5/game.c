@@ -1,4 +1,5 @@
 #include "cartfs/catalog/scan.h"
+#include "cartfs/games/ted5/art.h"
 #include "cartfs/games/ted5/ted5.h"
 
 #define SIGNATURE CFS_SPAN_TEXT("TED5v1.0")
@@ -285,4 +286,5 @@ const struct cfs_game cfs_game_ted5 = {
     .locate = cfs_ted5_locate,
     .scan = scan,
     .inspect = inspect,
+    .art = &cfs_ted5_art,
 };

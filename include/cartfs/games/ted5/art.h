@@ -1,0 +1,6 @@
+/* Maps as diagrams, since their tiles are kept in other files. */
+#pragma once
+
+#include "cartfs/games/art.h"
+
+extern const struct cfs_art cfs_ted5_art;
