@@ -21,6 +21,9 @@ static void mark_changed(cfs_tree *tree, cfs_handle *handle)
     draft->step = handle->step;
     if (draft->node) {
         cfs_node_stamp(draft->node);
+        /* The kernel drops the status by itself. Invalidating it again at the release would void
+         * the stat of a read that waits behind that release. */
+        g_hash_table_remove(tree->vouched, draft->node);
     }
     if (draft->path) {
         handle->has_unsaved = true;

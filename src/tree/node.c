@@ -227,7 +227,9 @@ void cfs_node_status(cfs_tree *tree, struct cfs_node *node, struct cfs_status *s
         /* A scratch file may be renamed onto a symlink, which then has to reappear. */
         .name_lasts = node->role == CFS_ROLE_LISTED,
     };
-    g_hash_table_add(tree->vouched, node);
+    if (status->stat_lasts) {
+        g_hash_table_add(tree->vouched, node);
+    }
 }
 
 int cfs_tree_stat(cfs_tree *tree, uint64_t inode, struct cfs_status *status)

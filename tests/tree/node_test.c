@@ -53,7 +53,7 @@ TEST_WITH(a_file_that_changes_indirectly_is_invalidated_and_gets_a_new_time, .re
     ck_assert_str_eq(toy_cat("first.bin"), "1");
 }
 
-TEST(a_revert_is_invalidated_and_gets_a_new_time)
+TEST(a_revert_gets_a_new_time_and_voids_no_waiting_stat)
 {
     toy_start();
     cfs_handle *handle = toy_open(MAP, O_RDWR);
@@ -61,7 +61,7 @@ TEST(a_revert_is_invalidated_and_gets_a_new_time)
     uint64_t inode = toy_inode(MAP);
     int64_t written = time_of(MAP);
     assert_errno(toy_close(handle), EINVAL);
-    ck_assert(toy_was_invalidated(inode) && time_of(MAP) > written && !keeps_cache(MAP));
+    ck_assert(!toy_was_invalidated(inode) && time_of(MAP) > written && !keeps_cache(MAP));
 }
 
 TEST(a_stat_that_finds_a_change_does_not_invalidate_its_own_answer)
