@@ -6,7 +6,8 @@ struct attempt {
     const char *path;
     GBytes *content;
     const struct cfs_draft *draft; /* NULL for a rename */
-    struct cfs_save_options options;
+    uint64_t step;
+    bool is_rehearsal;
 };
 
 static bool changes_its_asset(const cfs_catalog *catalog, const struct cfs_change *change)
@@ -81,7 +82,8 @@ static bool save_locked(cfs_tree *tree, const struct attempt *attempt, cfs_chang
         }
     }
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-    bool saved = cfs_project_save(tree->project, changes, attempt->options, outcome, error);
+    struct cfs_save_options options = {.step = attempt->step, .through_mount = true};
+    bool saved = cfs_project_save(tree->project, changes, options, outcome, error);
     cfs_tree_follow(tree, saved ? attempt->draft : NULL);
     if (saved) {
         log_outcome(tree, outcome);
@@ -89,6 +91,16 @@ static bool save_locked(cfs_tree *tree, const struct attempt *attempt, cfs_chang
     return saved;
 }
 
+static bool would_save(cfs_tree *tree, const cfs_changes *changes)
+{
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    g_autoptr(GError) error = NULL;
+    return cfs_project_save(tree->project, changes, (struct cfs_save_options){.dry_run = true},
+                            outcome, &error);
+}
+
+/* A rehearsal that fails goes on to the real save for its reason, since only that can tell a stale
+ * pointer from an invalid one. */
 static bool save(cfs_tree *tree, const struct attempt *attempt, GError **error)
 {
     cfs_tree_refresh(tree);
@@ -100,9 +112,8 @@ static bool save(cfs_tree *tree, const struct attempt *attempt, GError **error)
     if (!changes_anything(tree, changes)) {
         return true;
     }
-    if (attempt->options.dry_run) {
-        g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-        return cfs_project_save(tree->project, changes, attempt->options, outcome, error);
+    if (attempt->is_rehearsal && would_save(tree, changes)) {
+        return true;
     }
     if (!cfs_project_lock(tree->project, error)) {
         return false;
@@ -114,7 +125,6 @@ static bool save(cfs_tree *tree, const struct attempt *attempt, GError **error)
 
 static int save_or_refuse(cfs_tree *tree, struct attempt attempt)
 {
-    attempt.options.through_mount = true;
     g_autoptr(GError) error = NULL;
     if (save(tree, &attempt, &error)) {
         return 0;
@@ -122,13 +132,12 @@ static int save_or_refuse(cfs_tree *tree, struct attempt attempt)
     return cfs_refusal_add(tree, attempt.path, cfs_span_of(attempt.content), error);
 }
 
-static int judge(cfs_tree *tree, struct cfs_draft *draft, bool dry_run)
+static int judge(cfs_tree *tree, struct cfs_draft *draft, bool is_rehearsal)
 {
     if (!draft->verdict) {
         g_autoptr(GBytes) content = cfs_span_copy(cfs_span_of_array(draft->bytes));
-        struct cfs_save_options options = {.step = draft->step, .dry_run = dry_run};
-        draft->verdict =
-            save_or_refuse(tree, (struct attempt){draft->path, content, draft, options});
+        draft->verdict = save_or_refuse(
+            tree, (struct attempt){draft->path, content, draft, draft->step, is_rehearsal});
     }
     return draft->verdict;
 }
@@ -149,5 +158,5 @@ int cfs_commit_draft(cfs_tree *tree, struct cfs_draft *draft)
 
 int cfs_commit_content(cfs_tree *tree, const char *path, GBytes *content, uint64_t step)
 {
-    return save_or_refuse(tree, (struct attempt){path, content, NULL, {.step = step}});
+    return save_or_refuse(tree, (struct attempt){path, content, NULL, step, false});
 }
