@@ -1,0 +1,159 @@
+#include "support/texts.h"
+
+#define KART "smk/kart.sfc"
+#define TRACK "tracks/07-mario-circuit-1"
+#define OTHER "tracks/00-mario-circuit-3"
+
+static void extract(const char *sample, const char *view)
+{
+    g_setenv("IMAGE", fixture_sample(sample), TRUE);
+    sh("cp -r %s clean && cartfs extract $IMAGE t --view %s", sample, view);
+}
+
+static void assert_untouched(const char *sample)
+{
+    sh("diff -r %s clean", sample);
+}
+
+/* Edits one number in the last asset of every kind that lets it. */
+static void edit_every_kind(cfs_project *project)
+{
+    g_autoptr(cfs_snapshot) snapshot = cfs_snapshot_ref(cfs_project_snapshot(project));
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    for (guint i = snapshot->catalog->assets->len; i-- > 0;) {
+        const struct cfs_asset *asset = cfs_catalog_at(snapshot->catalog, i);
+        if (asset->kind->is_pointer || !asset->content ||
+            !g_hash_table_add(done, (gpointer)asset->kind)) {
+            continue;
+        }
+        g_autoptr(GBytes) content = texts_flip(snapshot, asset, 2, 1);
+        if (content) {
+            g_autoptr(cfs_changes) changes = cfs_changes_new();
+            g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+            cfs_changes_add(changes, asset->path, content);
+            cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, NULL);
+        }
+    }
+}
+
+static void check_rebuild(const char *folder, const char *image)
+{
+    for (const char *const *view = (const char *const[]){"raw", "text", NULL}; *view; view++) {
+        sh("mkdir %s && cp -r %s %s", *view, folder, *view);
+    }
+    g_autoptr(cfs_project) project = fixture_open(image);
+    edit_every_kind(project);
+    sh("cartfs extract %s wanted", image);
+    for (const char *const *view = (const char *const[]){"raw", "text", NULL}; *view; view++) {
+        sh("cartfs extract %s %s/t --view %s", image, *view, *view);
+        assert_contains(sh("cd %s && cartfs import %s t", *view, image), "saved ");
+        sh("cd %s && cartfs extract %s built && diff -r built ../wanted", *view, image);
+        assert_contains(sh("cd %s && cartfs import %s t", *view, image), "nothing differs");
+    }
+}
+
+TEST_WITH(a_tree_from_an_edited_sample_builds_it_from_the_clean_one, .repeat = sample_count())
+{
+    check_rebuild(sample_at(_i)->name, fixture_sample(sample_at(_i)->name));
+}
+
+TEST_WITH(a_tree_from_an_edited_corpus_set_builds_it_from_the_clean_one,
+          .repeat = TEXTS_CORPUS_SETS, .skip = test_needs_corpus)
+{
+    const char *set = texts_corpus_set(_i);
+    check_rebuild(set, set);
+}
+
+TEST_WITH(importing_every_view_unchanged_writes_nothing, .repeat = sample_count())
+{
+    extract(sample_at(_i)->name, "raw");
+    sh("cartfs extract $IMAGE t --view text");
+    ck_assert_str_eq(sh("cartfs import $IMAGE t"), "cartfs: t: nothing differs from the image\n");
+    assert_untouched(sample_at(_i)->name);
+}
+
+TEST(a_copy_of_a_mount_imports_without_its_pointers)
+{
+    extract("fe", "raw");
+    sh("mkdir m && cartfs mount $IMAGE m && cp -r m/. copy && cartfs unmount m");
+    sh("printf 1234 > copy/pointers/maps/04.bin");
+    assert_contains(sh("cartfs import $IMAGE copy"), "nothing differs");
+}
+
+TEST(raw_and_text_files_are_one_save_and_absent_ones_change_nothing)
+{
+    extract("smk", "raw");
+    sh("mkdir -p few/" TRACK " few/" OTHER " && cp t/" TRACK "/map.bin few/" OTHER);
+    sh("cartfs cat " KART " views/text/" OTHER "/map.txt > few/" TRACK "/map.txt");
+    assert_contains(sh("cartfs import " KART " few --dry-run"), "would save " TRACK "/map.bin");
+    assert_untouched("smk");
+    ck_assert_str_eq(sh("cartfs import " KART " few | grep -c ^saved"), "2\n");
+    sh("cp t/" OTHER "/map.bin few/old && cp few/" OTHER "/map.bin t/" OTHER);
+    sh("cp few/old t/" TRACK "/map.bin && cartfs extract " KART " now && diff -r t now");
+}
+
+TEST(every_bad_file_is_listed_and_the_good_ones_are_not_saved)
+{
+    extract("smk", "text");
+    sh("sed -i '3s/^../01/' t/" OTHER "/map.txt && sed -i '5s/^../xx/' t/" TRACK "/map.txt");
+    sh("sed -i 2d t/common/cup-order.txt && "
+       "rm t/common/properties.txt && echo 1 > t/common/properties.bin");
+    sh("mkdir t/tracks/24-new && cp t/" OTHER "/map.txt t/tracks/24-new");
+    const char *said = sh_fails(1, "cartfs import " KART " t");
+    assert_contains(said, "cartfs: t/" TRACK "/map.txt: line 5, column 1: expected a cell");
+    assert_contains(said, "cartfs: t/common/cup-order.txt: line 2, column 1: expected `track`");
+    assert_contains(said, "cartfs: t/common/properties.bin: 2 bytes, but");
+    assert_contains(said, "cartfs: t/tracks/24-new/map.txt: the image has no such asset");
+    assert_contains(said, "nothing was saved");
+    assert_untouched("smk");
+}
+
+TEST(two_files_must_agree_about_their_asset)
+{
+    extract("smk", "text");
+    sh("cartfs extract " KART " t && cp t/" OTHER "/map.txt t/" TRACK);
+    assert_contains(sh_fails(1, "cartfs import " KART " t"),
+                    "t/" TRACK "/map.txt: disagrees with t/" TRACK "/map.bin");
+    assert_untouched("smk");
+    sh("cp t/" OTHER "/map.bin t/" TRACK);
+    assert_contains(sh("cartfs import " KART " t"), "saved " TRACK "/map.bin");
+}
+
+TEST(other_files_are_skipped)
+{
+    extract("smk", "raw");
+    sh("mkdir t/.git t/build && cd t && touch README.txt .git/x build/map.bin && cd " TRACK " && "
+       "touch .map.bin map.bin~ map.png notes.txt && ln -s . loop");
+    const char *said = sh("cartfs import " KART " t");
+    assert_contains(said, "warning: t/" TRACK "/notes.txt: skipped");
+    assert_contains(said, "nothing differs");
+}
+
+TEST(names_in_another_letter_case_work)
+{
+    extract("smk", "text");
+    sh("mkdir -p u/TRACKS/07-Mario-Circuit-1 && cp t/" OTHER "/map.txt u/TRACKS/07*/ && "
+       "cd u/TRACKS/07* && mv map.txt MAP.TXT");
+    assert_contains(sh("cartfs import " KART " u"), "saved " TRACK "/map.bin");
+}
+
+TEST(a_folder_with_nothing_to_import_is_refused)
+{
+    extract("smk", "text");
+    assert_contains(sh_fails(1, "cartfs import " KART " ."), "no file in it has the name");
+    assert_contains(sh_fails(1, "cartfs import " KART " t/tracks"), "no file in it has the name");
+    assert_contains(sh_fails(1, "cartfs import " KART " absent"), "absent: cannot list");
+}
+
+/* The import waits for the lock until its second is up. */
+TEST(long_work_shows_progress_on_a_terminal_only)
+{
+    extract("smk", "raw");
+    const char *slowly = "mkdir -p $IMAGE.cartfs && exec 9> $IMAGE.cartfs/lock && flock 9 && "
+                         "{ (sleep 1.5; flock -u 9) & }";
+    sh("cp t/" OTHER "/map.bin t/" TRACK);
+    assert_contains(sh("%s && script -qec 'cartfs import $IMAGE t' /dev/null </dev/null", slowly),
+                    "cartfs: importing: ");
+    sh("cartfs extract clean/kart.sfc t");
+    ck_assert_str_eq(sh("%s && cartfs import $IMAGE t > /dev/null", slowly), "");
+}
