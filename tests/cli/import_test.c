@@ -119,6 +119,69 @@ TEST(two_files_must_agree_about_their_asset)
     assert_contains(sh("cartfs import " KART " t"), "saved " TRACK "/map.bin");
 }
 
+/* The first word of a chapter's entry is a pointer, which its text does not show. */
+TEST(a_view_agrees_with_bytes_that_it_does_not_show)
+{
+    extract("fe", "text");
+    sh("cartfs extract $IMAGE raw && cd raw/chapters && "
+       "{ head -c 4 01/entry.bin; tail -c +5 00/entry.bin; } > ../../t/chapters/00/entry.bin");
+    assert_contains(sh("cartfs import $IMAGE t"), "saved chapters/00/entry.bin");
+    sh("cartfs cat $IMAGE chapters/00/entry.bin | cmp - t/chapters/00/entry.bin");
+}
+
+TEST(a_read_only_asset_is_refused_only_if_it_differs)
+{
+    extract("som", "text");
+    sh("sed -i 's/$/\\r/' t/tilesets/00.txt && cartfs import $IMAGE t");
+    sh("sed -i '3s/^..../0123/' t/tilesets/00.txt");
+    assert_contains(sh_fails(1, "cartfs import $IMAGE t"),
+                    "t/tilesets/00.txt: read-only: cartfs unpacks tilesets");
+}
+
+/* Piece 17 is a symlink to 18 until a map lists it. */
+TEST_WITH(an_asset_that_another_file_brings_about_imports_with_it, .repeat = 2)
+{
+    const char *view = _i ? "text" : "raw";
+    extract("som", "text");
+    sh("sed -i '3s/025f/0011/' t/maps/016/placements.txt && cartfs import $IMAGE t");
+    sh("cartfs put $IMAGE views/text/pieces/0017.txt t/pieces/0001.txt");
+    sh("cartfs extract $IMAGE new --view %s && cartfs import clean/mana.sfc new", view);
+    sh("cartfs extract clean/mana.sfc built --view %s && diff -r new built", view);
+    assert_contains(sh("cartfs import $IMAGE new"), "nothing differs");
+}
+
+TEST(an_unchanged_file_of_an_asset_that_goes_away_is_fine)
+{
+    extract("som", "text");
+    sh("sed -i '3s/025f/0011/' t/maps/016/placements.txt && cartfs import $IMAGE t");
+    sh("cartfs extract $IMAGE t --view text && sed -i '3s/0011/025f/' t/maps/016/placements.txt");
+    assert_contains(sh("cartfs import $IMAGE t"), "saved maps/016/placements.bin");
+}
+
+TEST(a_size_goes_together_with_its_planes)
+{
+    extract("ted5", "text");
+    sh("cd t/maps/00 && echo 2x1 > size.txt && rm plane* && echo 'size 2 1\n1 2' > plane0.txt");
+    sh("printf '\\3\\0\\4\\0' > t/maps/00/plane1.bin && cartfs import $IMAGE t");
+    sh("for f in size.txt plane0.bin plane1.bin; do cartfs cat $IMAGE maps/00/$f; done > got");
+    assert_same_bytes(test_read("got"), CFS_SPAN_TEXT("2x1\n\1\0\2\0\3\0\4\0"));
+
+    /* The planes' bytes stay, so only the size differs; alone, it would crop them. */
+    sh("cartfs extract $IMAGE raw && printf '1X2\\r\\n' > raw/maps/00/size.txt");
+    sh("cartfs import $IMAGE raw && cartfs cat $IMAGE maps/00/plane0.bin > got");
+    assert_same_bytes(test_read("got"), test_hex("0100 0200"));
+}
+
+TEST_WITH(a_size_file_and_a_size_line_must_agree, .repeat = 2)
+{
+    extract("ted5", "text");
+    sh("cd t/maps/00 && rm plane[12].txt -f && %s",
+       _i ? "echo 2x1 > size.txt" : "echo 'size 2 1\n1 2' > plane0.txt");
+    assert_contains(sh_fails(1, "cartfs import $IMAGE t"),
+                    "t/maps/00/size.txt: disagrees with t/maps/00/plane0.txt");
+    assert_untouched("ted5");
+}
+
 TEST(other_files_are_skipped)
 {
     extract("smk", "raw");

@@ -202,7 +202,8 @@ TEST_WITH(sed_awk_and_patch_edit_a_grid_through_a_mount, .repeat = sample_count(
     sh("%s | cmp - new.bin && cp m/views/text/$TEXT new.txt", stored);
     ck_assert_str_eq(sh_fails(1, "diff old.txt new.txt | grep -c '^[<>]'"), "2\n");
 
-    sh("diff -u new.txt old.txt | patch m/views/text/$TEXT && %s | cmp - old.bin", stored);
+    sh_fails(1, "diff -u new.txt old.txt > back.diff");
+    sh("patch m/views/text/$TEXT back.diff && %s | cmp - old.bin", stored);
 
     sh("awk 'NR == %u { $%u = \"%X\" } 1' old.txt > m/views/text/$TEXT", y + 3, x + 1,
        cell);
