@@ -1,6 +1,7 @@
+#include "cartfs/tree/extract.h"
+
 #include "cartfs/cli/output.h"
 #include "cartfs/cli/progress.h"
-#include "cartfs/tree/extract.h"
 
 static const struct cfs_view *find_view(const char *name)
 {
@@ -52,8 +53,9 @@ const struct cfs_command cfs_command_extract = {
     .name = "extract",
     .usage = "IMAGE DIR",
     .summary = "Write an image's assets as real files",
-    .details = "Files in DIR that differ from the image are overwritten; the rest keep their times.\n"
-               "Pointers and symlinks are left out.",
+    .details =
+        "Files in DIR that differ from the image are overwritten; the rest keep their times.\n"
+        "Pointers and symlinks are left out.",
     .examples = "  cartfs extract game.sfc levels --view text\n"
                 "  cartfs extract game.gba pictures --view png",
     .min_arguments = 2,

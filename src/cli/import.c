@@ -1,6 +1,7 @@
+#include "cartfs/tree/import.h"
+
 #include "cartfs/cli/output.h"
 #include "cartfs/cli/progress.h"
-#include "cartfs/tree/import.h"
 
 static void print_saved(const cfs_outcome *outcome, bool dry_run)
 {
@@ -32,7 +33,8 @@ static enum cfs_exit run(struct cfs_call *call)
     print_saved(outcome, dry_run);
     enum cfs_exit status = cfs_say_outcome(outcome, error);
     if (outcome->saved->len == 0) {
-        cfs_say("%s: %s", folder, imported ? "nothing differs from the image" : "nothing was saved");
+        cfs_say("%s: %s", folder,
+                imported ? "nothing differs from the image" : "nothing was saved");
     }
     return status;
 }
@@ -41,8 +43,9 @@ const struct cfs_command cfs_command_import = {
     .name = "import",
     .usage = "IMAGE DIR",
     .summary = "Save every file of a folder that differs, all or nothing",
-    .details = "DIR is laid out as `cartfs extract` writes it, and may mix raw, text and Tiled files.\n"
-               "An asset that has no file there stays as it is.",
+    .details =
+        "DIR is laid out as `cartfs extract` writes it, and may mix raw, text and Tiled files.\n"
+        "An asset that has no file there stays as it is.",
     .examples = "  cartfs import hack.sfc levels --dry-run\n"
                 "  cp clean.sfc hack.sfc && cartfs import hack.sfc levels",
     .min_arguments = 2,

@@ -24,7 +24,8 @@ TEST(extracting_again_touches_only_the_files_that_differ)
 TEST(extract_never_writes_through_a_link)
 {
     fixture_sample("smk");
-    sh("mkdir -p out/common elsewhere && echo safe | tee soft hard && ln -s ../elsewhere out/themes");
+    sh("mkdir -p out/common elsewhere && echo safe | tee soft hard && ln -s ../elsewhere "
+       "out/themes");
     sh("ln -s ../../soft out/common/tileset.bin && ln hard out/common/properties.bin");
     sh("ln -s ../../absent out/common/cup-order.bin");
     ck_assert_str_eq(sh_fails(1, "cartfs extract " KART " out"),

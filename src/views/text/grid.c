@@ -66,9 +66,10 @@ static bool is_unchanged(const struct cfs_asset *asset, struct size size, const 
 {
     struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
     bool same = asset->content && grid.width == size.width && grid.height == size.height;
-    for (guint i = 0; same && i < cells->len; i++) {
-        same = g_array_index(cells, uint32_t, i) ==
-               cfs_grid_cell(&grid, i % grid.width, i / grid.width);
+    for (uint32_t y = 0; same && y < size.height; y++) {
+        for (uint32_t x = 0; same && x < size.width; x++) {
+            same = g_array_index(cells, uint32_t, y * size.width + x) == cfs_grid_cell(&grid, x, y);
+        }
     }
     return same;
 }

@@ -38,9 +38,8 @@ struct subject {
 static const struct subject grid = {&cfs_text_grid, &sized_kind, "0202 0100 0b0a 0000 ff12",
                                     "size 2 2\n0001 0a0b\n0000 12ff\n"};
 static const struct subject screen = {&cfs_text_grid, &fixed_kind, "0a0b", "size 2 1\n0a 0b\n"};
-static const struct subject list = {
-    &cfs_text_records, &list_kind, "01aa0010 03bb0f00 ff",
-    "enemy  x\n01     0010  # bat\n03     0f00\nend\n"};
+static const struct subject list = {&cfs_text_records, &list_kind, "01aa0010 03bb0f00 ff",
+                                    "enemy  x\n01     0010  # bat\n03     0f00\nend\n"};
 static const struct subject pair = {&cfs_text_records, &pair_kind, "02000000 00000000",
                                     "enemy  x\n02     0000  # two\\x0alines\\x0d\xef\xbf\xbd\n"
                                     "00     0000\nend\n"};
@@ -133,8 +132,10 @@ static const struct {
     const struct subject *subject;
     const char *text, *message;
 } mistakes[] = {
-    {&grid, "", "line 1, column 1: expected the line `size WIDTH HEIGHT`; found the end of the file"},
-    {&grid, "size 2x2", "line 1, column 6: expected the width in decimal, up to 65535; found \"2x2\""},
+    {&grid, "",
+     "line 1, column 1: expected the line `size WIDTH HEIGHT`; found the end of the file"},
+    {&grid, "size 2x2",
+     "line 1, column 6: expected the width in decimal, up to 65535; found \"2x2\""},
     {&grid, "size 1 65536", "line 1, column 8: expected the height in decimal"},
     {&grid, "size 1 1 1", "line 1, column 10: expected the line to end after the height"},
     {&grid, "size 65535 65535\n0 0\n", "line 2, column 4: expected cell 3 of the 65535"},
@@ -142,21 +143,25 @@ static const struct {
     {&grid, "size 2 1\n1 12345\n", "line 2, column 3: expected a cell as up to 4 hex digits"},
     {&grid, "size 2 1\n1 -1\n", "found \"-1\""},
     {&grid, "size 2 1\n1 \x1b[m\n", "found \"\\x1b[m\""},
-    {&grid, "size 2 1\n1\xc2\xa0"
-            "2\n", "which is not all ASCII"},
+    {&grid,
+     "size 2 1\n1\xc2\xa0"
+     "2\n",
+     "which is not all ASCII"},
     {&grid, "size 2 1\n1 2 3\n", "line 2, column 5: expected the line to end after the 2 cells"},
     {&grid, "size 2 2\n1 2\n", "line 3, column 1: expected row 2 of the 2"},
     {&grid, "size 2 1\n1 2\n3 4\n", "line 3, column 1: expected no more than the 1 rows"},
     {&grid, "size 2 1\n0001 12", "line 2, column 6: expected all 4 digits or a line end"},
     {&screen, "#\nsize 1 2\n1\n2\n", "line 2, column 1: the size is 1x2, but a screen must be 2x1"},
     {&list, "x enemy\nend\n", "line 1, column 1: expected `enemy` in the line of field names"},
-    {&list, "enemy x\n1\nend\n", "line 2, column 2: expected `x` as up to 4 hex digits; found the end"},
+    {&list, "enemy x\n1\nend\n",
+     "line 2, column 2: expected `x` as up to 4 hex digits; found the end"},
     {&list, "enemy x\n100 1\nend\n", "line 2, column 1: expected `enemy` as up to 2 hex digits"},
     {&list, "enemy x\n1 1 bat\nend\n", "line 2, column 5: expected the line to end after the last"},
     {&list, "enemy x\n1 1\n", "line 3, column 1: expected the line `end`"},
     {&list, "enemy x\nend\n1 1\n", "line 3, column 1: expected nothing after `end`"},
     {&pair, "enemy x\n1 1\nend\n", "line 3, column 1: expected record 2 of the 2"},
-    {&pair, "enemy x\n1 1\n1 1\n1 1\nend\n", "line 4, column 1: expected `end`, as this pair has no"},
+    {&pair, "enemy x\n1 1\n1 1\n1 1\nend\n",
+     "line 4, column 1: expected `end`, as this pair has no"},
     {&bytes, "00 0102\nend\n", "line 1, column 4: expected a byte as up to 2 hex digits"},
 };
 

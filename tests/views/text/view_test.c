@@ -51,8 +51,8 @@ static GBytes *with_flipped_bit(const struct cfs_asset *asset, GBytes *edited, s
     struct cfs_span content = cfs_asset_content(asset);
     g_autofree uint8_t *wanted = g_memdup2(content.data, content.size);
     wanted[at] ^= 1;
-    ck_assert_msg(edited && cfs_span_equal(cfs_span_of(edited),
-                                           (struct cfs_span){wanted, content.size}),
+    ck_assert_msg(edited &&
+                      cfs_span_equal(cfs_span_of(edited), (struct cfs_span){wanted, content.size}),
                   "%s: not just byte %zu", asset->path, at);
     return edited;
 }
@@ -197,16 +197,14 @@ TEST_WITH(sed_awk_and_patch_edit_a_grid_through_a_mount, .repeat = sample_count(
     g_autofree char *stored = g_strdup_printf("cartfs cat %s %s", image, asset->path);
     sh("mkdir m && cartfs mount %s m && cp m/views/text/$TEXT old.txt", image);
 
-    sh("sed -i -E '%us/[0-9a-f]+/%x/%u' m/views/text/$TEXT", y + 3, cell,
-       x + 1);
+    sh("sed -i -E '%us/[0-9a-f]+/%x/%u' m/views/text/$TEXT", y + 3, cell, x + 1);
     sh("%s | cmp - new.bin && cp m/views/text/$TEXT new.txt", stored);
     ck_assert_str_eq(sh_fails(1, "diff old.txt new.txt | grep -c '^[<>]'"), "2\n");
 
     sh_fails(1, "diff -u new.txt old.txt > back.diff");
     sh("patch m/views/text/$TEXT back.diff && %s | cmp - old.bin", stored);
 
-    sh("awk 'NR == %u { $%u = \"%X\" } 1' old.txt > m/views/text/$TEXT", y + 3, x + 1,
-       cell);
+    sh("awk 'NR == %u { $%u = \"%X\" } 1' old.txt > m/views/text/$TEXT", y + 3, x + 1, cell);
     sh("cartfs unmount m && %s | cmp - new.bin", stored);
 }
 
