@@ -17,8 +17,8 @@
 
 #define FIELDS_TO_30                                                                               \
     FIELD("tileset", 0x04, 1), FIELD("tileset2", 0x05, 1), FIELD("palette", 0x06, 1),              \
-        FIELD("tile_config", 0x07, 1), FIELD("map", 0x08, 1), FIELD("tile_animation", 0x09, 1),    \
-        FIELD("palette_animation", 0x0A, 1), FIELD("map_changes", 0x0B, 1), FIELD("fog", 0x0C, 1), \
+        FIELD("tile-config", 0x07, 1), FIELD("map", 0x08, 1), FIELD("tile-animation", 0x09, 1),    \
+        FIELD("palette-animation", 0x0A, 1), FIELD("map-changes", 0x0B, 1), FIELD("fog", 0x0C, 1), \
         BYTES(0d, 3), SIXTEEN_BYTES(1), SIXTEEN_BYTES(2)
 
 #define FIELDS_TO_70                                                                               \
@@ -29,9 +29,9 @@ static const struct cfs_field fe6_fields[] = {
     FIELDS_TO_30,
     BYTES(30, 4),
     BYTES(34, 4),
-    FIELD("title_text", 0x38, 2),
+    FIELD("title-text", 0x38, 2),
     FIELD("events", 0x3A, 1),
-    FIELD("world_map_events", 0x3B, 1),
+    FIELD("world-map-events", 0x3B, 1),
     BYTES(3c, 4),
     BYTES(40, 4),
     BYTES(44, 4),
@@ -39,7 +39,7 @@ static const struct cfs_field fe6_fields[] = {
 
 /* FE7J's are the same. */
 static const struct cfs_field fe8_fields[] = {
-    FIELDS_TO_70, FIELD("title_text", 0x70, 2),
+    FIELDS_TO_70, FIELD("title-text", 0x70, 2),
     BYTES(72, 2), FIELD("events", 0x74, 1),
     BYTES(75, 3), BYTES(78, 4),
     BYTES(7c, 4), SIXTEEN_BYTES(8),
@@ -49,7 +49,7 @@ static const struct cfs_field fe8_fields[] = {
 static const struct cfs_field fe7u_fields[] = {
     FIELDS_TO_70,
     BYTES(70, 4),
-    FIELD("title_text", 0x74, 2),
+    FIELD("title-text", 0x74, 2),
     BYTES(76, 2),
     FIELD("events", 0x78, 1),
     BYTES(79, 3),

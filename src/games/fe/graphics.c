@@ -77,10 +77,10 @@ static const char *terrain_label(uint32_t id)
 }
 
 static const struct cfs_field metatile_fields[] = {
-    {.name = "top_left", .offset = 0, .width = 2},
-    {.name = "top_right", .offset = 2, .width = 2},
-    {.name = "bottom_left", .offset = 4, .width = 2},
-    {.name = "bottom_right", .offset = 6, .width = 2},
+    {.name = "top-left", .offset = 0, .width = 2},
+    {.name = "top-right", .offset = 2, .width = 2},
+    {.name = "bottom-left", .offset = 4, .width = 2},
+    {.name = "bottom-right", .offset = 6, .width = 2},
     {.name = "terrain",
      .offset = CFS_FE_CONFIG_TERRAINS,
      .width = 1,
