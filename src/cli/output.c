@@ -63,3 +63,12 @@ void cfs_print_line(const char *format, ...)
     g_autofree char *line = cfs_text_one_line(text);
     puts(line);
 }
+
+void cfs_print_saved(const cfs_outcome *outcome, const char *indent)
+{
+    for (guint i = 0; i < outcome->saved->len; i++) {
+        g_autofree char *text =
+            cfs_saved_describe(&g_array_index(outcome->saved, struct cfs_saved, i));
+        cfs_print_line("%s%s", indent, text);
+    }
+}

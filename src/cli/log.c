@@ -1,0 +1,75 @@
+#include "cartfs/cli/output.h"
+#include "cartfs/project/history.h"
+
+static char *format_time(int64_t seconds, const char *format)
+{
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(seconds);
+    return time ? g_date_time_format(time, format) : g_strdup("?");
+}
+
+static json_t *to_json(const struct cfs_step *step, guint number)
+{
+    json_t *files = json_array();
+    for (guint i = 0; i < step->outcome->saved->len; i++) {
+        const struct cfs_saved *saved = &g_array_index(step->outcome->saved, struct cfs_saved, i);
+        json_array_append_new(
+            files, json_pack("{so sI sI sI sb}", "path", cfs_json_text(saved->path), "size",
+                             (json_int_t)saved->size, "stored", (json_int_t)saved->new_stored,
+                             "old_stored", (json_int_t)saved->old_stored, "moved", saved->moved));
+    }
+    g_autofree char *time = format_time(step->time, "%FT%T%:z");
+    return json_pack("{si ss so sb sb so}", "step", number, "time", time, "command",
+                     cfs_json_text(step->command), "undone", step->is_undone,
+                     "foreign_change_after", step->precedes_foreign_change, "files", files);
+}
+
+static void print_step(const struct cfs_step *step, guint number)
+{
+    if (step->precedes_foreign_change) {
+        cfs_print_line("      another program changed the image here; undo stops at this line");
+    }
+    g_autofree char *time = format_time(step->time, "%F %T");
+    cfs_print_line("%4u  %s  %s%s", number, time, step->command,
+                   step->is_undone ? " (undone)" : "");
+    cfs_print_saved(step->outcome, "        ");
+}
+
+static enum cfs_exit run(struct cfs_call *call)
+{
+    gboolean json = FALSE;
+    const GOptionEntry options[] = {CFS_OPTION_JSON(&json), G_OPTION_ENTRY_NULL};
+    g_autoptr(cfs_project) project = cfs_call_begin(call, options);
+    if (!project) {
+        return call->status;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cfs_steps) steps = cfs_history_list(project, &error);
+    if (!steps) {
+        return cfs_say_error(error);
+    }
+    g_autoptr(json_t) array = json_array();
+    for (guint number = steps->len; number > 0; number--) {
+        const struct cfs_step *step = &g_array_index(steps, struct cfs_step, number - 1);
+        if (json) {
+            json_array_append_new(array, to_json(step, number));
+        } else {
+            print_step(step, number);
+        }
+    }
+    if (json) {
+        cfs_print_json(g_steal_pointer(&array));
+    }
+    return CFS_EXIT_OK;
+}
+
+const struct cfs_command cfs_command_log = {
+    .name = "log",
+    .usage = "IMAGE",
+    .summary = "List the saves, newest first",
+    .examples = "  cartfs log game.sfc\n"
+                "  cartfs log --json game.sfc | jq '.[0].files'",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .opens_image = true,
+    .run = run,
+};
