@@ -162,7 +162,7 @@ static struct cfs_tileset tileset_of(struct cfs_span rom, const cfs_catalog *cat
 static struct cfs_tileset half_of(struct cfs_tileset tileset, size_t layer)
 {
     uint32_t choice = cfs_span_u8(tileset.sources[HEADER], CFS_SOM_HEADER_TILESET);
-    bool second = choice & CFS_SOM_LAYER_1_SECOND_HALF << layer;
+    bool second = choice & (unsigned)CFS_SOM_LAYER_1_SECOND_HALF << layer;
     size_t size = (size_t)CFS_SOM_HALF_TILES * TILE_SIZE;
     tileset.sources[WORDS] = cfs_span_slice(tileset.sources[WORDS], second ? size : 0, size);
     tileset.count = CFS_SOM_HALF_TILES;
