@@ -238,9 +238,9 @@ int cfs_tree_resize(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t 
 
 int cfs_tree_truncate(cfs_tree *tree, uint64_t inode, uint64_t size)
 {
-    struct cfs_opened opened;
+    struct cfs_opened opened = {0};
     int failure = cfs_tree_open(tree, inode, O_WRONLY, 0, &opened);
-    if (failure) {
+    if (!opened.handle) {
         return failure;
     }
     failure = cfs_tree_resize(tree, opened.handle, 0, size);
