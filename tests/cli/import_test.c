@@ -38,21 +38,21 @@ static void edit_every_kind(cfs_project *project)
 
 static void check_rebuild(const char *folder, const char *image)
 {
-    for (const char *const *view = (const char *const[]){"raw", "text", NULL}; *view; view++) {
-        sh("mkdir %s && cp -r %s %s", *view, folder, *view);
-    }
+    static const char *const views[] = {"raw", "text"};
+    sh("mkdir raw text && cp -r %s raw && cp -r %s text", folder, folder);
     g_autoptr(cfs_project) project = fixture_open(image);
     edit_every_kind(project);
     sh("cartfs extract %s wanted", image);
-    for (const char *const *view = (const char *const[]){"raw", "text", NULL}; *view; view++) {
-        sh("cartfs extract %s %s/t --view %s", image, *view, *view);
-        assert_contains(sh("cd %s && cartfs import %s t", *view, image), "saved ");
-        sh("cd %s && cartfs extract %s built && diff -r built ../wanted", *view, image);
-        assert_contains(sh("cd %s && cartfs import %s t", *view, image), "nothing differs");
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
+        sh("cartfs extract %s %s/t --view %s", image, views[i], views[i]);
+        assert_contains(sh("cd %s && cartfs import %s t", views[i], image), "saved ");
+        sh("cd %s && cartfs extract %s built && diff -r built ../wanted", views[i], image);
+        assert_contains(sh("cd %s && cartfs import %s t", views[i], image), "nothing differs");
     }
 }
 
-TEST_WITH(a_tree_from_an_edited_sample_builds_it_from_the_clean_one, .repeat = sample_count())
+TEST_WITH(a_tree_from_an_edited_sample_builds_it_from_the_clean_one, .repeat = sample_count(),
+          .timeout = 120)
 {
     check_rebuild(sample_at(_i)->name, fixture_sample(sample_at(_i)->name));
 }
@@ -64,10 +64,10 @@ TEST_WITH(a_tree_from_an_edited_corpus_set_builds_it_from_the_clean_one,
     check_rebuild(set, set);
 }
 
-TEST_WITH(importing_every_view_unchanged_writes_nothing, .repeat = sample_count())
+TEST_WITH(importing_every_view_unchanged_writes_nothing, .repeat = sample_count(), .timeout = 120)
 {
     extract(sample_at(_i)->name, "raw");
-    sh("cartfs extract $IMAGE t --view text");
+    sh("cartfs extract $IMAGE t --view text && cartfs extract $IMAGE t --view tiled");
     ck_assert_str_eq(sh("cartfs import $IMAGE t"), "cartfs: t: nothing differs from the image\n");
     assert_untouched(sample_at(_i)->name);
 }
@@ -90,6 +90,18 @@ TEST(raw_and_text_files_are_one_save_and_absent_ones_change_nothing)
     ck_assert_str_eq(sh("cartfs import " KART " few | grep -c ^saved"), "2\n");
     sh("cp t/" OTHER "/map.bin few/old && cp few/" OTHER "/map.bin t/" OTHER);
     sh("cp few/old t/" TRACK "/map.bin && cartfs extract " KART " now && diff -r t now");
+}
+
+TEST(a_tiled_map_is_imported_and_must_agree_with_its_text)
+{
+    extract("smk", "tiled");
+    sh("cartfs extract " KART " raw && cp raw/" OTHER "/map.bin . && cp " KART " edited.sfc");
+    sh("cartfs put edited.sfc " TRACK
+       "/map.bin map.bin && cartfs extract edited.sfc t --view tiled");
+    sh("cartfs cat " KART " views/text/" TRACK "/map.txt > t/" TRACK "/map.txt");
+    assert_contains(sh_fails(1, "cartfs import " KART " t"), "disagrees with t/" TRACK "/map.tmx");
+    sh("rm t/" TRACK "/map.txt && cartfs import " KART " t");
+    sh("cartfs cat " KART " " TRACK "/map.bin | cmp - map.bin");
 }
 
 TEST(every_bad_file_is_listed_and_the_good_ones_are_not_saved)

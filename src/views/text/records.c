@@ -130,8 +130,9 @@ static struct bounds bounds_of(const struct cfs_asset *asset, size_t present)
     return (struct bounds){0, MAX(present, cfs_asset_max_size(asset))};
 }
 
+/* `places` gets a struct cfs_reader for the start of each row, and one for `end`. */
 static bool read_rows(const struct cfs_asset *asset, struct bounds bounds,
-                      struct cfs_reader *reader, cfs_rows *rows, GError **error)
+                      struct cfs_reader *reader, cfs_rows *rows, GArray *places, GError **error)
 {
     const struct cfs_kind *kind = asset->kind;
     while (cfs_reader_in_list(reader)) {
@@ -139,6 +140,7 @@ static bool read_rows(const struct cfs_asset *asset, struct bounds bounds,
             return cfs_reader_expected(reader, error, "`end`, as this %s has no room for record %u",
                                        kind->noun, rows->len + 1);
         }
+        g_array_append_val(places, *reader);
         if (!read_row(&kind->shape.records, reader, cfs_rows_add(rows, NULL, 0), error)) {
             return false;
         }
@@ -147,7 +149,33 @@ static bool read_rows(const struct cfs_asset *asset, struct bounds bounds,
         return cfs_reader_expected(reader, error, "record %u of the %zu that this %s must have",
                                    rows->len + 1, bounds.least, kind->noun);
     }
+    g_array_append_val(places, *reader);
     return cfs_reader_end_list(reader, error);
+}
+
+/* A join does not say which row it refuses. This finds the first one that brings about `refusal`,
+ * by joining fewer; a list that keeps its length is filled up with its present rows. */
+static guint find_refused_row(const struct cfs_asset *asset, const cfs_rows *rows,
+                              const cfs_rows *present, const GError *refusal)
+{
+    guint first = 0;
+    guint last = MAX(rows->len, 1) - 1;
+    while (first < last) {
+        guint middle = first + (last - first) / 2;
+        guint count = rows->len == present->len ? rows->len : middle + 1;
+        g_autoptr(GPtrArray) fewer = g_ptr_array_sized_new(count);
+        for (guint i = 0; i < count; i++) {
+            g_ptr_array_add(fewer, (i <= middle ? rows : present)->pdata[i]);
+        }
+        g_autoptr(GError) error = NULL;
+        g_autoptr(GBytes) content = cfs_rows_join(asset, fewer, &error);
+        if (!content && g_str_equal(error->message, refusal->message)) {
+            last = middle;
+        } else {
+            first = middle + 1;
+        }
+    }
+    return first;
 }
 
 static bool read_records(const struct cfs_asset *asset, struct cfs_reader *reader,
@@ -155,18 +183,23 @@ static bool read_records(const struct cfs_asset *asset, struct cfs_reader *reade
 {
     g_autoptr(cfs_rows) present = cfs_rows_split(asset, cfs_asset_content(asset));
     g_autoptr(cfs_rows) rows = cfs_rows_new();
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(struct cfs_reader));
     if (!read_header(&asset->kind->shape.records, reader, error) ||
-        !read_rows(asset, bounds_of(asset, present->len), reader, rows, error)) {
+        !read_rows(asset, bounds_of(asset, present->len), reader, rows, places, error)) {
         return false;
     }
     /* Content that would not validate has no promise of surviving a join. */
+    GError *refusal = NULL;
     g_autoptr(GBytes) content = asset->content && cfs_rows_equal(rows, present)
                                     ? g_bytes_ref(asset->content)
-                                    : cfs_rows_join(asset, rows, error);
-    if (content) {
-        cfs_changes_add(changes, asset->path, content);
+                                    : cfs_rows_join(asset, rows, &refusal);
+    if (!content) {
+        guint row = find_refused_row(asset, rows, present, refusal);
+        g_propagate_error(error, refusal);
+        return cfs_reader_locate(&g_array_index(places, struct cfs_reader, row), error);
     }
-    return content != NULL;
+    cfs_changes_add(changes, asset->path, content);
+    return true;
 }
 
 const struct cfs_text_form cfs_text_records = {

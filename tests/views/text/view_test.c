@@ -216,3 +216,21 @@ TEST(a_mistake_saved_through_a_mount_is_refused_with_its_place)
     assert_contains(sh("cat m/ERRORS.txt"), "line 4, column 6: expected a cell");
     sh("cmp before %s", image);
 }
+
+static const struct {
+    const char *sample, *file, *edit, *place;
+} refused_rows[] = {
+    {"fe", "map-changes/0c.txt", "5s/$/ 0004/", "line 5, column 1: "},
+    {"fe", "map-changes/0c.txt", "3i 09 0 0 2 2 4", "line 3, column 1: "},
+    {"smk", "tracks/07-mario-circuit-1/objects.txt", "9s/^../ff/", "line 9, column 1: "},
+};
+
+TEST_WITH(a_row_that_the_game_cannot_store_is_refused_with_its_line,
+          .repeat = G_N_ELEMENTS(refused_rows))
+{
+    g_setenv("IMAGE", fixture_sample(refused_rows[_i].sample), TRUE);
+    g_setenv("TEXT", refused_rows[_i].file, TRUE);
+    sh("cartfs cat $IMAGE views/text/$TEXT | sed '%s' > edited", refused_rows[_i].edit);
+    assert_contains(sh_fails(1, "cartfs put $IMAGE views/text/$TEXT edited"),
+                    refused_rows[_i].place);
+}
