@@ -194,6 +194,7 @@ static bool read_records(const struct cfs_asset *asset, struct cfs_reader *reade
                                     ? g_bytes_ref(asset->content)
                                     : cfs_rows_join(asset, rows, &refusal);
     if (!content) {
+        g_assert(refusal);
         guint row = find_refused_row(asset, rows, present, refusal);
         g_propagate_error(error, refusal);
         return cfs_reader_locate(&g_array_index(places, struct cfs_reader, row), error);
