@@ -50,7 +50,7 @@ static uint32_t largest_cell(const struct cfs_asset *grid)
     return UINT32_MAX >> (32 - 8 * grid->kind->shape.grid.cell_width);
 }
 
-/* Grids that share a folder share a sheet, so each gets one that suits the widest cells. */
+/* Grids that share a folder share a sheet, so all get one that suits the widest cells. */
 static void add_schematic_scenes(cfs_scenes *scenes, const cfs_catalog *catalog)
 {
     g_autoptr(GHashTable) drawn = g_hash_table_new(NULL, NULL);

@@ -8,11 +8,12 @@ cfs_picture *cfs_picture_new(uint64_t width, uint64_t height, GError **error)
         cfs_error_set(error, CFS_ERROR_DAMAGED, "there is nothing to draw; give it a size");
         return NULL;
     }
-    if (width > CFS_PICTURE_LIMIT / height) {
+    if (width > CFS_PICTURE_LIMIT / height || MAX(width, height) > CFS_PICTURE_SIDE_LIMIT) {
         cfs_error_set(error, CFS_ERROR_TOO_BIG,
-                      "%" PRIu64 "x%" PRIu64 " is past a picture's limit of %d pixels; use the "
+                      "%" PRIu64 "x%" PRIu64
+                      " is past a picture's limit of %d pixels, or %d a side; use the "
                       "text view",
-                      width, height, CFS_PICTURE_LIMIT);
+                      width, height, CFS_PICTURE_LIMIT, CFS_PICTURE_SIDE_LIMIT);
         return NULL;
     }
     cfs_picture *picture = g_new0(cfs_picture, 1);

@@ -28,7 +28,7 @@ uint8_t cfs_schematic_colour(uint32_t hue, enum cfs_shade shade)
 
 uint32_t cfs_schematic_hue(uint32_t value)
 {
-    return (CFS_BLUE + value % 360 * GOLDEN_ANGLE) % 360;
+    return (CFS_BLUE - GOLDEN_ANGLE + value % 360 * GOLDEN_ANGLE) % 360;
 }
 
 /* The usual conversion from hue, saturation and value, for the channel that peaks at `peak`. */

@@ -5,7 +5,8 @@
 #include "cartfs/base/span.h"
 
 enum {
-    CFS_PICTURE_LIMIT = 4096 * 4096, /* pixels */
+    CFS_PICTURE_LIMIT = 4096 * 4096,  /* pixels */
+    CFS_PICTURE_SIDE_LIMIT = 1000000, /* libpng's, for writing and for reading */
     CFS_COLOUR_COUNT = 256,
     CFS_BACKDROP = 0, /* the colour of a new picture, and that of a tile's holes */
 };

@@ -35,15 +35,15 @@ static struct cfs_span member_of(const struct cfs_tileset *tileset, const char *
     return cfs_art_content(cfs_art_find(tileset->catalog, "%s/%s/%02x.bin", stage, folder, number));
 }
 
-/* Blocks that behave alike get one hue, and those whose property is 0 are dark. */
+/* Blocks that behave alike get one hue, and those that behave like block 0 are dark. */
 static uint8_t block_colour(const struct cfs_tileset *tileset, uint32_t block, bool ink)
 {
     struct cfs_span properties = tileset->sources[PROPERTIES];
     uint32_t property = block < properties.size ? properties.data[block] : block;
-    if (property == 0) {
+    if (property == cfs_span_u8(properties, 0)) {
         return ink ? CFS_SLATE : cfs_schematic_colour(cfs_schematic_hue(block), CFS_DARK);
     }
-    return cfs_schematic_colour(cfs_schematic_hue(property - 1), ink ? CFS_DIM : CFS_MUTED);
+    return cfs_schematic_colour(cfs_schematic_hue(property), ink ? CFS_DIM : CFS_MUTED);
 }
 
 static void paint_block(const struct cfs_tileset *tileset, uint32_t block, struct cfs_canvas canvas)

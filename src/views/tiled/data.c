@@ -5,7 +5,6 @@
 #include "cartfs/views/tiled/tmx.h"
 
 #define SPACE " \t\r\n"
-#define FORMAT_ADVICE "in Map Properties, set Tile Layer Format to CSV"
 
 enum {
     GID_SIZE = 4,
@@ -106,7 +105,8 @@ bool cfs_tmx_decode(const char *text, const char *encoding, const char *compress
     if (g_str_equal(encoding, "csv") && !*compression) {
         return decode_csv(text, gids, count, error);
     }
-    g_autofree char *format = g_strescape(*compression ? compression : encoding, NULL);
-    return cfs_fail(error, CFS_ERROR_INVALID, "cartfs does not read %.32s data; " FORMAT_ADVICE,
+    g_autofree char *format = cfs_tmx_shown(*compression ? compression : encoding);
+    return cfs_fail(error, CFS_ERROR_INVALID,
+                    "cartfs does not read %s data; set Tile Layer Format to CSV in Map Properties",
                     format);
 }

@@ -1,7 +1,6 @@
 /* The XML of a .tmx file. */
 #include <expat.h>
 
-#include "cartfs/base/text.h"
 #include "cartfs/views/tiled/tmx.h"
 #include "cartfs/views/view.h"
 
@@ -51,11 +50,10 @@ static size_t cell_count(const cfs_tmx *tmx)
     return (size_t)tmx->width * tmx->height;
 }
 
-static bool check_room(struct reader *reader, const GArray *list, const char *things)
+static bool check_room(struct reader *reader, const GArray *list, guint limit, const char *things)
 {
-    return list->len < CFS_TMX_COUNT_LIMIT ||
-           cfs_fail(&reader->error, CFS_ERROR_TOO_BIG, "there are more than %d %s; remove some",
-                    CFS_TMX_COUNT_LIMIT, things);
+    return list->len < limit || cfs_fail(&reader->error, CFS_ERROR_TOO_BIG,
+                                         "there are more than %u %s; remove some", limit, things);
 }
 
 static bool start_map(struct reader *reader, const XML_Char **attributes)
@@ -75,7 +73,7 @@ static bool start_map(struct reader *reader, const XML_Char **attributes)
 static bool start_tileset(struct reader *reader, const XML_Char **attributes)
 {
     uint32_t first_gid = 0;
-    if (!check_room(reader, reader->tmx->tilesets, "tilesets") ||
+    if (!check_room(reader, reader->tmx->tilesets, CFS_TMX_TILESET_LIMIT, "tilesets") ||
         !cfs_tmx_number("firstgid", attribute(attributes, "firstgid", ""), CFS_TMX_LAST_GID,
                         &first_gid, &reader->error)) {
         return false;
@@ -100,7 +98,7 @@ static bool check_side(struct reader *reader, const XML_Char **attributes, const
 static bool start_layer(struct reader *reader, const XML_Char **attributes)
 {
     cfs_tmx *tmx = reader->tmx;
-    if (!check_room(reader, tmx->layers, "layers")) {
+    if (!check_room(reader, tmx->layers, CFS_TMX_COUNT_LIMIT, "layers")) {
         return false;
     }
     reader->layer = cfs_tmx_add_layer(tmx, attribute(attributes, "name", ""));
@@ -123,7 +121,7 @@ static bool start_layer(struct reader *reader, const XML_Char **attributes)
 static bool start_property(struct reader *reader, const XML_Char **attributes)
 {
     GArray *properties = reader->layer ? reader->layer->properties : reader->tmx->properties;
-    if (!check_room(reader, properties, "properties")) {
+    if (!check_room(reader, properties, CFS_TMX_COUNT_LIMIT, "properties")) {
         return false;
     }
     cfs_tmx_add_property(properties, attribute(attributes, "name", ""),
@@ -180,14 +178,13 @@ static bool refuse_element(struct reader *reader, const char *name, const XML_Ch
         {"objectgroup", "object layer"}, {"imagelayer", "image layer"}, {"group", "group"}};
     for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
         if (g_str_equal(name, layers[i][0])) {
-            g_autofree char *title = g_strndup(attribute(attributes, "name", ""), 64);
-            g_autofree char *shown = cfs_text_one_line(title);
+            g_autofree char *shown = cfs_tmx_shown(attribute(attributes, "name", ""));
             return refuse(reader, "the game cannot store the %s \"%s\"; keep only tile layers",
                           layers[i][1], shown);
         }
     }
-    g_autofree char *shown = g_strescape(name, NULL);
-    return refuse(reader, "a tile map has no <%.32s> here; save a map from Tiled", shown);
+    g_autofree char *shown = cfs_tmx_shown(name);
+    return refuse(reader, "a tile map has no <%s> here; save a map from Tiled", shown);
 }
 
 static bool enter(struct reader *reader, const char *name, const XML_Char **attributes)

@@ -6,7 +6,7 @@ enum {
     SHOWN_LIMIT = 64 /* bytes of a name or a value that a message may quote */
 };
 
-static char *shown(const char *text)
+char *cfs_tmx_shown(const char *text)
 {
     g_autofree char *start = g_strndup(text, SHOWN_LIMIT);
     return cfs_text_one_line(start);
@@ -59,7 +59,7 @@ void cfs_tmx_free(cfs_tmx *tmx)
 struct cfs_tmx_layer *cfs_tmx_add_layer(cfs_tmx *tmx, const char *name)
 {
     struct cfs_tmx_layer layer = {
-        .name = shown(name),
+        .name = cfs_tmx_shown(name),
         .properties = new_array(sizeof(struct cfs_tmx_property), clear_property),
     };
     g_array_append_val(tmx->layers, layer);
@@ -68,13 +68,13 @@ struct cfs_tmx_layer *cfs_tmx_add_layer(cfs_tmx *tmx, const char *name)
 
 void cfs_tmx_add_tileset(cfs_tmx *tmx, const char *name, uint32_t first_gid)
 {
-    struct cfs_tmx_tileset tileset = {shown(name), first_gid};
+    struct cfs_tmx_tileset tileset = {cfs_tmx_shown(name), first_gid};
     g_array_append_val(tmx->tilesets, tileset);
 }
 
 void cfs_tmx_add_property(GArray *properties, const char *name, const char *value)
 {
-    struct cfs_tmx_property property = {shown(name), g_strdup(value)};
+    struct cfs_tmx_property property = {cfs_tmx_shown(name), g_strdup(value)};
     g_array_append_val(properties, property);
 }
 
@@ -119,7 +119,7 @@ bool cfs_tmx_number(const char *name, const char *text, uint32_t most, uint32_t 
     guint64 number = 0;
     if (!g_ascii_string_to_unsigned(hex ? digits + 2 : digits, hex ? 16 : 10, 0, most, &number,
                                     NULL)) {
-        g_autofree char *quoted = shown(text);
+        g_autofree char *quoted = cfs_tmx_shown(text);
         return cfs_fail(error, CFS_ERROR_INVALID, "%s is \"%s\"; give a number from 0 to %u", name,
                         quoted, most);
     }

@@ -6,14 +6,17 @@
 
 enum {
     CFS_TMX_CELL_LIMIT = 4 << 20, /* in all layers together */
-    CFS_TMX_COUNT_LIMIT = 512,    /* of layers, of tilesets, and of each one's properties */
+    CFS_TMX_COUNT_LIMIT = 512,    /* of layers, and of each one's properties */
+    CFS_TMX_TILESET_LIMIT = 32,
 };
 
 /* A gid is 0 for an empty cell, or else a tileset's first gid plus a tile's number. The bits above
  * this one are flips and rotations. */
 #define CFS_TMX_LAST_GID 0x0FFFFFFFu
 
-/* Every name is safe to show: short, and on one line. */
+/* Text from a file as a message may quote it: short, and on one line. Names are kept so. */
+char *cfs_tmx_shown(const char *text);
+
 struct cfs_tmx_property {
     char *name;
     char *value;

@@ -1,0 +1,206 @@
+#include "support/pictures.h"
+
+#include <png.h>
+
+#include "cartfs/tree/listing.h"
+
+static const char *keep_string(GString *text)
+{
+    size_t size = text->len + 1;
+    return (const char *)test_keep(g_bytes_new_take(g_string_free(text, FALSE), size)).data;
+}
+
+struct bitmap bitmap_decode(struct cfs_span file)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    ck_assert_msg(png_image_begin_read_from_memory(&image, file.data, file.size), "%s",
+                  image.message);
+    image.format = PNG_FORMAT_RGBA;
+    size_t size = PNG_IMAGE_SIZE(image);
+    uint8_t *rgba = g_malloc(size);
+    ck_assert_msg(png_image_finish_read(&image, NULL, rgba, 0, NULL), "%s", image.message);
+    return (struct bitmap){image.width, image.height, test_keep(g_bytes_new_take(rgba, size))};
+}
+
+static struct cfs_span read_file(cfs_project *project, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    GBytes *content = picture_try_read(project, path, &error);
+    assert_no_error(error);
+    return test_keep(content);
+}
+
+struct bitmap bitmap_of(cfs_project *project, const char *path)
+{
+    return bitmap_decode(read_file(project, path));
+}
+
+uint32_t bitmap_snes_colour(uint32_t word)
+{
+    uint32_t pixel = 0;
+    for (int channel = 0; channel < 3; channel++, word /= 32) {
+        pixel = pixel << 8 | word % 32 * 33 / 4;
+    }
+    return pixel << 8 | 0xFF;
+}
+
+const char *bitmap_difference(struct bitmap a, struct bitmap b)
+{
+    ck_assert(a.width == b.width && a.height == b.height);
+    uint32_t left = UINT32_MAX, top = UINT32_MAX, right = 0, bottom = 0;
+    for (uint32_t y = 0; y < a.height; y++) {
+        for (uint32_t x = 0; x < a.width; x++) {
+            if (bitmap_at(a, x, y) != bitmap_at(b, x, y)) {
+                left = MIN(left, x);
+                top = MIN(top, y);
+                right = MAX(right, x + 1);
+                bottom = y + 1;
+            }
+        }
+    }
+    GString *text = g_string_new("same");
+    if (right > 0) {
+        g_string_printf(text, "%ux%u at %u,%u", right - left, bottom - top, left, top);
+    }
+    return keep_string(text);
+}
+
+void bitmap_assert(struct bitmap bitmap, uint32_t width, uint32_t height,
+                   const struct painter *wanted)
+{
+    ck_assert_uint_eq(bitmap.width, width);
+    ck_assert_uint_eq(bitmap.height, height);
+    for (uint32_t y = 0; y < height; y++) {
+        for (uint32_t x = 0; x < width; x++) {
+            uint32_t pixel = wanted->pixel(wanted, x, y);
+            if (bitmap_at(bitmap, x, y) != pixel) {
+                ck_abort_msg("%u,%u is %08x, not %08x", x, y, bitmap_at(bitmap, x, y), pixel);
+            }
+        }
+    }
+}
+
+cfs_project *picture_sample(const char *name)
+{
+    return fixture_open(fixture_sample(name));
+}
+
+/* Splits views/NAME/REST. Going to the view directly spares listing it for each of its files. */
+static const struct cfs_view *view_of(const char *path, const char **rest)
+{
+    path += strlen(CFS_VIEWS_FOLDER "/");
+    const struct cfs_view *const *view = cfs_views;
+    while (!g_str_has_prefix(path, (*view)->name)) {
+        view++;
+    }
+    *rest = path + strlen((*view)->name) + 1;
+    return *view;
+}
+
+GPtrArray *picture_list(cfs_project *project, const char *view, const char *ending)
+{
+    const char *rest = NULL;
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct cfs_view_file));
+    view_of(view, &rest)->list(cfs_project_snapshot(project), files);
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *path = g_array_index(files, struct cfs_view_file, i).path;
+        if (g_str_has_suffix(path, ending)) {
+            g_ptr_array_add(paths, g_strconcat(view, path, NULL));
+        }
+    }
+    return paths;
+}
+
+GBytes *picture_try_read(cfs_project *project, const char *path, GError **error)
+{
+    const struct cfs_view *view = view_of(path, &path);
+    return view->render(cfs_project_snapshot(project), path, error);
+}
+
+void picture_poke(cfs_project *project, const char *path, size_t at, const char *hex)
+{
+    fixture_save(project, path, fixture_patched(fixture_content(project, path), at, test_hex(hex)));
+}
+
+const char *tmx_of(cfs_project *project, const char *path)
+{
+    struct cfs_span text = read_file(project, path);
+    return keep_string(g_string_new_len((const char *)text.data, (gssize)text.size));
+}
+
+const char *tmx_replaced(const char *text, const char *old, const char *new)
+{
+    GString *result = g_string_new(text);
+    ck_assert_msg(g_string_replace(result, old, new, 1) == 1, "no \"%s\" in the map", old);
+    return keep_string(result);
+}
+
+static const char *find_gid(const char *text, size_t layer, size_t cell)
+{
+    for (size_t i = 0; i <= layer; i++) {
+        text = strstr(text, "\"csv\">");
+        ck_assert_ptr_nonnull(text);
+        text = strchr(text, '>') + 1;
+    }
+    for (size_t i = 0; i < cell; i++) {
+        text = strchr(text, ',') + 1;
+    }
+    return text + strspn(text, "\n");
+}
+
+uint32_t tmx_gid(const char *text, size_t layer, size_t cell)
+{
+    return (uint32_t)g_ascii_strtoull(find_gid(text, layer, cell), NULL, 10);
+}
+
+const char *tmx_with_gid(const char *text, size_t layer, size_t cell, uint32_t gid)
+{
+    const char *at = find_gid(text, layer, cell);
+    GString *result = g_string_new_len(text, at - text);
+    g_string_append_printf(result, "%u%s", gid, at + strspn(at, G_CSET_DIGITS));
+    return keep_string(result);
+}
+
+cfs_changes *tmx_parse(cfs_project *project, const char *path, const char *text, GError **error)
+{
+    const struct cfs_view *view = view_of(path, &path);
+    g_autoptr(cfs_changes) changes = cfs_changes_new();
+    struct cfs_span content = {(const uint8_t *)text, strlen(text)};
+    return view->parse(cfs_project_snapshot(project), path, content, changes, error)
+               ? g_steal_pointer(&changes)
+               : NULL;
+}
+
+static bool save(cfs_project *project, const char *path, const char *text, cfs_outcome *outcome,
+                 GError **error)
+{
+    g_autoptr(cfs_changes) changes = tmx_parse(project, path, text, error);
+    return changes &&
+           cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, error);
+}
+
+const char *tmx_save(cfs_project *project, const char *path, const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    save(project, path, text, outcome, &error);
+    assert_no_error(error);
+    GString *paths = g_string_new(NULL);
+    for (guint i = 0; i < outcome->saved->len; i++) {
+        g_string_append_printf(paths, "%s\n",
+                               g_array_index(outcome->saved, struct cfs_saved, i).path);
+    }
+    return keep_string(paths);
+}
+
+void tmx_refuse(cfs_project *project, const char *path, const char *text, enum cfs_error_code code,
+                const char *part)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    const cfs_snapshot *before = cfs_project_snapshot(project);
+    ck_assert_msg(!save(project, path, text, outcome, &error), "saved, without \"%s\"", part);
+    assert_error(error, code, part);
+    ck_assert_ptr_eq(cfs_project_snapshot(project), before);
+}

@@ -1,0 +1,68 @@
+/* For the tests of pictures and Tiled maps. Paths are from the tree's root. Each call asserts that
+ * it worked, and its result is valid until the test ends. */
+#pragma once
+
+#include "support/fixture.h"
+
+#define PNG_VIEW "views/png/"
+#define TILED_VIEW "views/tiled/"
+
+/* A decoded PNG file. */
+struct bitmap {
+    uint32_t width, height;
+    struct cfs_span rgba;
+};
+
+struct bitmap bitmap_decode(struct cfs_span file);
+struct bitmap bitmap_of(cfs_project *project, const char *path);
+
+/* As 0xRRGGBBAA. */
+static inline uint32_t bitmap_at(struct bitmap bitmap, uint32_t x, uint32_t y)
+{
+    return cfs_span_be32(bitmap.rgba, 4 * ((size_t)y * bitmap.width + x));
+}
+
+/* The opaque pixel for a 15-bit colour, as the SNES's pictures widen it. */
+uint32_t bitmap_snes_colour(uint32_t word);
+
+/* The smallest rectangle that holds every difference, as "WxH at X,Y"; or "same". */
+const char *bitmap_difference(struct bitmap a, struct bitmap b);
+
+/* Asserts that the bitmap has this size, and at each place the pixel that `wanted` gives. */
+struct painter {
+    uint32_t (*pixel)(const struct painter *painter, uint32_t x, uint32_t y);
+    struct cfs_span parts[5];
+};
+void bitmap_assert(struct bitmap bitmap, uint32_t width, uint32_t height,
+                   const struct painter *wanted);
+
+/* Opens a sample. */
+cfs_project *picture_sample(const char *name);
+
+/* The files of a view whose names end so. */
+GPtrArray *picture_list(cfs_project *project, const char *view, const char *ending);
+
+GBytes *picture_try_read(cfs_project *project, const char *path, GError **error);
+
+/* Saves `content` with these bytes, given in hex, at `at`. */
+void picture_poke(cfs_project *project, const char *path, size_t at, const char *hex);
+
+/* A map's text. */
+const char *tmx_of(cfs_project *project, const char *path);
+
+/* The text with the first `old` replaced. */
+const char *tmx_replaced(const char *text, const char *old, const char *new);
+
+/* A gid of a layer, both counted from 0, in a map that is written as CSV. */
+uint32_t tmx_gid(const char *text, size_t layer, size_t cell);
+const char *tmx_with_gid(const char *text, size_t layer, size_t cell, uint32_t gid);
+
+/* What writing the text to `path` would change; NULL if that is refused. */
+cfs_changes *tmx_parse(cfs_project *project, const char *path, const char *text, GError **error);
+
+/* Returns the paths of the assets that changed, a line each. */
+const char *tmx_save(cfs_project *project, const char *path, const char *text);
+
+/* Saving the text must fail with `code`, and a reason that holds `part`. */
+void tmx_refuse(cfs_project *project, const char *path, const char *text, enum cfs_error_code code,
+                const char *part);
