@@ -89,6 +89,11 @@ bool cfs_verify_assets(const cfs_catalog *before, const cfs_catalog *after,
                             other->path);
         }
     }
+    if (asset && !cfs_catalog_find(after, asset->path)) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "the file would vanish, since only its content shows what it is; keep it "
+                        "like the others of its kind");
+    }
     if (asset && !reads_as(after, asset->path, content)) {
         return cfs_fail(error, CFS_ERROR_FAILED, "it would not read back as written" OUR_BUG);
     }

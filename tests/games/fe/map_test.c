@@ -80,6 +80,15 @@ TEST(a_pointer_may_lead_only_to_its_own_kind)
                       fixture_content(project, "maps/0b.bin"));
 }
 
+TEST(a_slot_that_no_chapter_names_may_not_be_made_to_vanish)
+{
+    g_autoptr(GByteArray) rom = new_fe8u();
+    rom->data[fe8u_entry(0) + 8] = FE_VALLEY_MAP;
+    g_autoptr(cfs_project) project = open_rom(rom);
+    fixture_refuse(project, "pointers/maps/04.bin", test_hex("00000000"), CFS_ERROR_INVALID,
+                   "would vanish");
+}
+
 TEST(put_takes_a_mar_of_the_maps_size)
 {
     g_autoptr(cfs_project) project = open_fe8u();
