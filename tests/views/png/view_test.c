@@ -39,7 +39,7 @@ static cfs_snapshot *damaged_copy(const cfs_snapshot *sound, uint32_t seed)
         struct cfs_extent stored = asset->stored;
         if (stored.length > 0 && cfs_extent_end(stored) <= rom.size && !asset->kind->is_pointer &&
             g_rand_boolean(random)) {
-            copy[stored.offset + g_rand_int(random) % MIN(stored.length, 12 << seed * 4)] =
+            copy[stored.offset + g_rand_int(random) % MIN(stored.length, 12U << seed * 4)] =
                 (uint8_t)g_rand_int(random);
         }
     }
