@@ -14,9 +14,9 @@ const char *texts_corpus_set(int index)
 
 const char *texts_name(const struct cfs_asset *asset)
 {
-    g_autofree char *name =
+    char *name =
         g_strdup_printf("%.*s.txt", (int)(strrchr(asset->path, '.') - asset->path), asset->path);
-    return g_intern_string(name);
+    return (const char *)test_keep(g_bytes_new_take(name, strlen(name) + 1)).data;
 }
 
 const struct cfs_asset *texts_grid(const cfs_project *project, const struct sample *sample)
