@@ -44,6 +44,9 @@ const char *cfs_naming_number(cfs_catalog *catalog, const struct cfs_naming *nam
 static const char *path_for(cfs_catalog *catalog, const struct cfs_naming *naming, uint32_t slot,
                             const char *number)
 {
+    if (naming->only) {
+        return naming->only;
+    }
     const char *slug = naming->slugs && slot < naming->slug_count ? naming->slugs[slot] : NULL;
     return cfs_scan_text(catalog, "%s/%s%s%s%s%s.bin", naming->folder, number, slug ? "-" : "",
                          slug ? slug : "", naming->leaf ? "/" : "",
@@ -55,9 +58,13 @@ const char *cfs_naming_path(cfs_catalog *catalog, const struct cfs_naming *namin
     return path_for(catalog, naming, slot, cfs_naming_number(catalog, naming, slot));
 }
 
+/* 0 if only the entry's own bytes can tell. */
 static uint32_t entry_size(const struct cfs_table *table)
 {
-    return table->pointer.width ? table->pointer.width : table->kind->size;
+    if (table->pointer.width) {
+        return table->pointer.width;
+    }
+    return table->kind->chain.outer ? 0 : table->kind->size;
 }
 
 static uint32_t stride_of(const struct cfs_table *table)

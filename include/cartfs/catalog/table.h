@@ -12,6 +12,7 @@ struct cfs_naming {
     bool hex;
     const char *const *slugs; /* by slot; the array and any entry may be NULL */
     size_t slug_count;
+    const char *only; /* instead, for a table of one asset: its whole path */
 };
 
 struct cfs_table {
