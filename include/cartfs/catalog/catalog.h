@@ -60,6 +60,7 @@ struct cfs_catalog {
     struct cfs_growth growth;
     const char *read_only; /* why nothing can be written safely; NULL if something can */
     const void *detail;    /* whatever else the game's functions need */
+    const struct cfs_game *game; /* set by a game that is no constant, to find itself again */
     cfs_extents *claimed;  /* the union of the claims, once finished */
     struct cfs_catalog_index *index;
 };
