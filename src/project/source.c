@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cartfs/games/profile/search.h"
 #include "cartfs/project/transaction.h"
 
 enum {
@@ -135,10 +136,45 @@ static bool adopt(cfs_source *source, const struct reading *reading, GError **er
     return true;
 }
 
+static void use_profile(cfs_source *source, cfs_profile *profile)
+{
+    source->profile = profile;
+    source->game = profile ? cfs_profile_game(profile) : NULL;
+}
+
+/* The first reading of a file that nothing has named a game for. */
+static bool search_and_adopt(cfs_source *source, const struct reading *reading, GError **error)
+{
+    g_autoptr(GPtrArray) unread = g_ptr_array_new_with_free_func(g_free);
+    cfs_profile *found = NULL;
+    if (!cfs_profile_search(reading->parts[0], &found, unread, error)) {
+        g_prefix_error(error, "%s: ", source->paths[0]);
+        return false;
+    }
+    use_profile(source, found);
+    bool adopted = adopt(source, reading, error);
+    if (unread->len == 0) {
+        return adopted;
+    }
+    if (!adopted) {
+        if (!source->game) {
+            g_prefix_error(error, "%s; without that profile, ", (const char *)unread->pdata[0]);
+        }
+        return false;
+    }
+    if (!found) {
+        use_profile(source, cfs_profile_around(source->game));
+        g_clear_pointer(&source->snapshot, cfs_snapshot_unref);
+    }
+    cfs_profile_note_unread(source->profile, unread);
+    return found || adopt(source, reading, error);
+}
+
 static bool load(cfs_source *source, GError **error)
 {
     struct reading reading = {0};
-    bool loaded = read_files(source, &reading, error) && adopt(source, &reading, error);
+    bool loaded = read_files(source, &reading, error) &&
+                  (source->game ? adopt : search_and_adopt)(source, &reading, error);
     clear_reading(&reading);
     return loaded;
 }
@@ -176,11 +212,32 @@ static bool resolve_paths(cfs_source *source, GError **error)
     return true;
 }
 
+/* What the user named, by an option or by keeping a profile beside the image. */
+static bool take_named_game(cfs_source *source, const struct cfs_request *request, GError **error)
+{
+    const struct cfs_game *game = request->game ? cfs_game_find(request->game, error) : NULL;
+    if (request->game && !game) {
+        return false;
+    }
+    g_autofree char *beside = game || request->profile ? NULL : cfs_profile_beside(request->image);
+    const char *path = request->profile ? request->profile : beside;
+    if (!path) {
+        source->game = game;
+        return true;
+    }
+    use_profile(source, cfs_profile_load(path, error));
+    if (source->profile && game && !g_str_equal(game->id, source->game->id)) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "%s: this profile does not extend %s; leave out --game or --profile", path,
+                        game->id);
+    }
+    return source->profile != NULL;
+}
+
 cfs_source *cfs_source_open(const struct cfs_request *request, GError **error)
 {
     g_autoptr(cfs_source) source = g_new0(cfs_source, 1);
-    source->game = request->game ? cfs_game_find(request->game, error) : NULL;
-    bool opened = (source->game || !request->game) && locate(source, request, error) &&
+    bool opened = take_named_game(source, request, error) && locate(source, request, error) &&
                   resolve_paths(source, error) && load(source, error);
     return opened ? g_steal_pointer(&source) : NULL;
 }
@@ -189,6 +246,7 @@ void cfs_source_free(cfs_source *source)
 {
     g_clear_pointer(&source->snapshot, cfs_snapshot_unref);
     g_clear_pointer(&source->container, cfs_container_free);
+    g_clear_pointer(&source->profile, cfs_profile_free);
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         g_free(source->paths[part]);
     }

@@ -1,13 +1,15 @@
 /* The files of an image: finding, reading and replacing them. */
 #pragma once
 
+#include "cartfs/games/profile/profile.h"
 #include "cartfs/image/file.h"
 #include "cartfs/project/snapshot.h"
 
 typedef struct cfs_source {
     char *paths[CFS_PART_COUNT]; /* resolved; NULL for a part that is absent */
     const struct cfs_game *game;
-    bool is_recognised; /* by its probe, which must then go on taking it */
+    cfs_profile *profile; /* which holds `game`; NULL for a built-in game on its own */
+    bool is_recognised;   /* by its probe, which must then go on taking it */
 
     /* As last read or written. */
     cfs_snapshot *snapshot;

@@ -1,0 +1,52 @@
+/* A profile's text as sections of settings, each with its line. The first mistake sticks, and
+ * reading goes on with harmless values, so that one test at the end is enough. */
+#pragma once
+
+#include "cartfs/base/error.h"
+#include "cartfs/base/extent.h"
+
+/* One of a setting's comma-separated values. */
+struct cfs_item {
+    const char *text;
+    uint32_t line;
+};
+
+struct cfs_setting {
+    const char *key; /* in lower case */
+    uint32_t line;
+    const char *text; /* all that follows the key on its line */
+    GArray *items;    /* of struct cfs_item; never empty */
+    bool is_taken;
+};
+
+typedef struct cfs_ini {
+    char *path;
+    GPtrArray *sections; /* of struct cfs_section */
+    GError *error;
+    GPtrArray *memory;
+} cfs_ini;
+
+struct cfs_section {
+    cfs_ini *ini;
+    const char *title; /* what is between the brackets, in lower case */
+    uint32_t line;
+    GPtrArray *settings; /* of struct cfs_setting */
+};
+
+/* Never NULL: a file that cannot be read has its error and no sections. */
+cfs_ini *cfs_ini_read(const char *path);
+void cfs_ini_free(cfs_ini *ini);
+
+/* Takes memory from g_malloc, which then lasts as long as `ini`. */
+void *cfs_ini_keep(cfs_ini *ini, void *memory);
+
+void cfs_ini_fail(cfs_ini *ini, uint32_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Sets `error` for a fault that shows only against an image, and is false. */
+bool cfs_ini_refuse(const cfs_ini *ini, uint32_t line, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+static inline struct cfs_item cfs_setting_item(const struct cfs_setting *setting, size_t index)
+{
+    return g_array_index(setting->items, struct cfs_item, index);
+}

@@ -1,0 +1,33 @@
+/* A profile is a game described in a text file. docs/profiles.md defines the format. */
+#pragma once
+
+#include "cartfs/games/game.h"
+
+enum {
+    CFS_PROFILE_FORMAT = 1,
+    CFS_PROFILE_FILE_LIMIT = 1 << 20,
+    CFS_PROFILE_LINE_LIMIT = 190, /* without its comment; inih's buffer holds 200 */
+    CFS_PROFILE_TABLE_LIMIT = 256,
+    CFS_PROFILE_ENTRY_LIMIT = 1 << 16, /* in all tables together */
+    CFS_PROFILE_LIST_LIMIT = 256,      /* of matches, free ranges or fields */
+    CFS_PROFILE_NAME_LIMIT = 64,
+    CFS_PROFILE_SIZE_LIMIT = 1 << 20, /* of one asset */
+    CFS_PROFILE_WORK_LIMIT = 1 << 30, /* all assets at their largest, which bounds a scan's time */
+};
+
+typedef struct cfs_profile cfs_profile;
+
+/* A mistake in the file is reported as "PATH:LINE: ...", here or by the game's scan. */
+cfs_profile *cfs_profile_load(const char *path, GError **error);
+
+/* No tables, only the built-in game: something to carry the note below. */
+cfs_profile *cfs_profile_around(const struct cfs_game *game);
+
+/* Has `cartfs check` say why other profiles were passed over. Takes a reference of its own. */
+void cfs_profile_note_unread(cfs_profile *profile, GPtrArray *reasons);
+
+/* Lasts as long as the profile, as does whatever it puts in a catalog. */
+const struct cfs_game *cfs_profile_game(const cfs_profile *profile);
+
+void cfs_profile_free(cfs_profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_profile, cfs_profile_free)

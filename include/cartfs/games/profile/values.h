@@ -1,0 +1,39 @@
+/* Reading typed values from a section. A mistake fails its cfs_ini, and gives a value in range. */
+#pragma once
+
+#include "cartfs/games/profile/ini.h"
+
+/* Fails on any key but these, which end with NULL. */
+void cfs_section_allow(struct cfs_section *section, const char *const *keys);
+
+/* Fails on a key that was never taken, since the section's other keys leave it no meaning. */
+void cfs_section_finish(struct cfs_section *section);
+
+/* Takes a list of at most `most` items; NULL if the key is absent or has more. */
+const struct cfs_setting *cfs_section_list(struct cfs_section *section, const char *key,
+                                           size_t most);
+
+/* Takes a single value. If the key is absent its text is NULL, and its line the section's. */
+struct cfs_item cfs_section_item(struct cfs_section *section, const char *key);
+
+uint32_t cfs_section_number(struct cfs_section *section, const char *key, uint32_t least,
+                            uint32_t most, uint32_t absent);
+
+/* The index of the value among `choices`, which end with NULL. */
+size_t cfs_section_choice(struct cfs_section *section, const char *key, const char *const *choices,
+                          size_t absent);
+bool cfs_section_flag(struct cfs_section *section, const char *key);
+
+/* Removes the first word from `item`, and gives it. */
+struct cfs_item cfs_item_shift(cfs_ini *ini, struct cfs_item *item);
+
+/* Removes the first word only if it is `word`, in any letter case. */
+bool cfs_item_skip(cfs_ini *ini, struct cfs_item *item, const char *word);
+
+uint32_t cfs_item_number(cfs_ini *ini, struct cfs_item item, uint32_t least, uint32_t most);
+
+/* FIRST-LAST, both included, or one number. Never empty. `most` is below UINT32_MAX. */
+struct cfs_extent cfs_item_range(cfs_ini *ini, struct cfs_item item, uint32_t most);
+
+/* A name that is safe in a path: in lower case, with '-' for each space, and never with a dot. */
+const char *cfs_item_name(cfs_ini *ini, struct cfs_item item);
