@@ -129,7 +129,8 @@ static int save_or_refuse(cfs_tree *tree, struct attempt attempt)
     if (save(tree, &attempt, &error)) {
         return 0;
     }
-    return cfs_refusal_add(tree, attempt.path, cfs_span_of(attempt.content), error);
+    pid_t author = attempt.draft ? attempt.draft->author : 0;
+    return cfs_refusal_add(tree, attempt.path, author, cfs_span_of(attempt.content), error);
 }
 
 static int judge(cfs_tree *tree, struct cfs_draft *draft, bool is_rehearsal)
@@ -149,9 +150,15 @@ int cfs_commit_rehearse(cfs_tree *tree, struct cfs_draft *draft)
 
 int cfs_commit_draft(cfs_tree *tree, struct cfs_draft *draft)
 {
+    uint64_t generation = tree->generation;
     if (draft->is_dirty && judge(tree, draft, false) == 0) {
+        /* After a refusal vim copies its backup over the file, which must not hide the refusal. */
+        bool is_rollback = tree->generation == generation && draft->is_rewritten &&
+                           cfs_refusal_is_fresh(tree, draft->path, draft->author);
         cfs_draft_mark_clean(draft);
-        cfs_refusal_clear(tree, draft->path);
+        if (!is_rollback) {
+            cfs_refusal_clear(tree, draft->path);
+        }
     }
     return draft->verdict;
 }

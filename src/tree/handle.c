@@ -19,6 +19,7 @@ static void mark_changed(cfs_tree *tree, cfs_handle *handle)
 {
     struct cfs_draft *draft = handle->draft;
     draft->step = handle->step;
+    draft->author = handle->opener;
     if (draft->node) {
         cfs_node_stamp(draft->node);
         /* The kernel drops the status by itself. Invalidating it again at the release would void
@@ -150,7 +151,7 @@ static int refuse_overrun(cfs_tree *tree, struct cfs_draft *draft, size_t limit,
                     "reaches %" G_GUINT64_FORMAT " bytes, but holds at most %zu; shorten it",
                     offset + bytes.size, limit);
     draft->verdict = draft->is_dirty ? EFBIG : 0;
-    return cfs_refusal_add(tree, draft->path, cfs_span_of_array(wanted), error);
+    return cfs_refusal_add(tree, draft->path, draft->author, cfs_span_of_array(wanted), error);
 }
 
 static int check_room(cfs_tree *tree, struct cfs_draft *draft, uint64_t offset,

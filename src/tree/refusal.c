@@ -6,6 +6,8 @@
 struct refusal {
     int number;
     char *line;
+    pid_t author;
+    int64_t time;
 };
 
 static void free_refusal(gpointer data)
@@ -48,12 +50,15 @@ static void renew_errors_file(cfs_tree *tree)
     cfs_node_touch_folder_of(tree, CFS_ERRORS_NAME);
 }
 
-int cfs_refusal_add(cfs_tree *tree, const char *path, struct cfs_span content, const GError *error)
+int cfs_refusal_add(cfs_tree *tree, const char *path, pid_t author, struct cfs_span content,
+                    const GError *error)
 {
     struct refusal *refusal = g_new(struct refusal, 1);
     refusal->number = cfs_error_to_errno(error);
     refusal->line = cfs_keep_aside(tree, CFS_KEEP_REFUSED, path, content, error->message);
     cfs_tree_log(tree, CFS_LOG_ERROR, "refused %s", refusal->line);
+    refusal->author = author;
+    refusal->time = tree->host->now(tree->host);
     g_tree_insert(tree->refusals, g_strdup(path), refusal);
     renew_errors_file(tree);
     return refusal->number;
@@ -70,6 +75,13 @@ int cfs_refusal_find(const cfs_tree *tree, const char *path)
 {
     const struct refusal *refusal = g_tree_lookup(tree->refusals, path);
     return refusal ? refusal->number : 0;
+}
+
+bool cfs_refusal_is_fresh(const cfs_tree *tree, const char *path, pid_t process)
+{
+    const struct refusal *refusal = g_tree_lookup(tree->refusals, path);
+    return refusal && process != 0 && refusal->author == process &&
+           tree->host->now(tree->host) - refusal->time < CFS_ROLLBACK_TIME;
 }
 
 GPtrArray *cfs_tree_list_refusals(const cfs_tree *tree)

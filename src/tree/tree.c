@@ -217,7 +217,8 @@ static void keep_if_unfinished(cfs_tree *tree, struct cfs_draft *draft)
         g_autoptr(GError) error = g_error_new_literal(
             CFS_ERROR, CFS_ERROR_FAILED,
             "still being written when the mount ended; if it is whole, save it with `cartfs put`");
-        draft->verdict = cfs_refusal_add(tree, draft->path, cfs_span_of_array(draft->bytes), error);
+        draft->verdict = cfs_refusal_add(tree, draft->path, draft->author,
+                                         cfs_span_of_array(draft->bytes), error);
     }
 }
 

@@ -15,6 +15,7 @@ TEST(fsync_repeats_a_refusal_until_a_good_save_of_that_path)
     cfs_handle *checker = toy_open(MAP, O_RDONLY);
     assert_ok(toy_save("maps/01.bin", "12345678"));
     assert_errno(cfs_tree_sync(toy.tree, checker), ENOSPC);
+    toy_wait(CFS_ROLLBACK_TIME);
     assert_ok(toy_save(MAP, OLD));
     assert_ok(cfs_tree_sync(toy.tree, checker));
 }

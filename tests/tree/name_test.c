@@ -96,6 +96,31 @@ TEST(moving_a_backup_back_does_not_hide_the_refusal)
     ck_assert_str_eq(toy_kept(toy_cat("ERRORS.txt")), "!2345678");
 }
 
+TEST(copying_a_backup_back_at_once_does_not_hide_the_refusal)
+{
+    toy_start();
+    const char *backup = toy_cat(MAP);
+    assert_errno(toy_save(MAP, "!2345678"), EINVAL);
+    assert_ok(toy_save(MAP, backup));
+    ck_assert_str_eq(toy_kept(toy_cat("ERRORS.txt")), "!2345678");
+
+    toy_wait(CFS_ROLLBACK_TIME);
+    assert_ok(toy_save(MAP, backup));
+    ck_assert_uint_eq(toy_inode("ERRORS.txt"), 0);
+}
+
+TEST(another_process_clears_a_refusal_at_once_with_the_present_content)
+{
+    toy_start();
+    const char *present = toy_cat(MAP);
+    assert_errno(toy_save(MAP, "!2345678"), EINVAL);
+    struct cfs_opened opened;
+    assert_ok(cfs_tree_open(toy.tree, toy_inode(MAP), O_WRONLY | O_TRUNC, TOY_CHILD, &opened));
+    assert_ok(toy_write(opened.handle, 0, present));
+    assert_ok(toy_close(opened.handle));
+    ck_assert_uint_eq(toy_inode("ERRORS.txt"), 0);
+}
+
 TEST_WITH(a_file_put_in_place_of_a_symlink_saves_its_target, .repeat = 3)
 {
     toy_start();

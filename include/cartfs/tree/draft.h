@@ -11,6 +11,7 @@ struct cfs_draft {
     GPtrArray *writers; /* of cfs_handle */
     uint64_t base;      /* the fingerprint of the image's content that it started from */
     uint64_t step;      /* of the handle that changed it last */
+    pid_t author;       /* the opener of that handle */
 
     bool is_dirty;
     bool is_rewritten; /* truncated or created since its last commit */

@@ -5,12 +5,17 @@
 
 GTree *cfs_refusals_new(void);
 
-/* Keeps the content, logs the reason, lists both in ERRORS.txt, and gives the errno. */
-int cfs_refusal_add(cfs_tree *tree, const char *path, struct cfs_span content, const GError *error);
+/* Keeps the content, logs the reason, lists both in ERRORS.txt, and gives the errno. `author` is
+ * the refused process; 0 if it is not known. */
+int cfs_refusal_add(cfs_tree *tree, const char *path, pid_t author, struct cfs_span content,
+                    const GError *error);
 void cfs_refusal_clear(cfs_tree *tree, const char *path);
 
 /* The errno of the refusal that stands; 0 if none does. */
 int cfs_refusal_find(const cfs_tree *tree, const char *path);
+
+/* Whether `process` was refused at this path within CFS_ROLLBACK_TIME. */
+bool cfs_refusal_is_fresh(const cfs_tree *tree, const char *path, pid_t process);
 
 GBytes *cfs_refusals_text(cfs_tree *tree);
 

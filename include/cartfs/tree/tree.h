@@ -14,8 +14,9 @@
 
 enum {
     CFS_ROOT_INODE = 1,
-    CFS_QUIET_TIME = 200 * 1000,   /* microseconds without a write, after which a draft commits */
-    CFS_RETURN_TIME = 1000 * 1000, /* microseconds until a removed name comes back */
+    CFS_QUIET_TIME = 200 * 1000,     /* microseconds without a write, after which a draft commits */
+    CFS_ROLLBACK_TIME = 1000 * 1000, /* microseconds in which a refused program may tidy up */
+    CFS_RETURN_TIME = 1000 * 1000,   /* microseconds until a removed name comes back */
     CFS_SCRATCH_FILE_LIMIT = 65536,
     CFS_SCRATCH_BYTE_LIMIT = 256 << 20,
 };
