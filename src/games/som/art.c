@@ -89,7 +89,8 @@ static uint32_t pixel_of(struct cfs_span rom, struct character character, uint32
     for (uint32_t plane = 0; plane < character.form->planes; plane++) {
         bool lone = plane == 2 && character.form->planes == 3;
         uint32_t at = character.offset + plane / 2 * 16 + (lone ? y : 2 * y + plane % 2);
-        pixel |= (cfs_span_u8(rom, at % CFS_SOM_MAX_SIZE % rom.size) >> (7 - x) & 1U) << plane;
+        uint32_t row = cfs_span_u8(rom, at % CFS_SOM_MAX_SIZE % rom.size);
+        pixel |= (row >> (7 - x) & 1) << plane;
     }
     return pixel;
 }

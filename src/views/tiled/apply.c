@@ -115,8 +115,10 @@ static bool apply_title(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_c
                         GError **error)
 {
     g_autofree char *old = cfs_tiled_title(scene);
-    const char *const known[] = {old ? CFS_TILED_TITLE : NULL, NULL};
-    if (!cfs_tmx_check_properties(tmx->properties, known, error)) {
+    const char *const titled[] = {old ? CFS_TILED_TITLE : NULL, NULL};
+    /* People put the base layer's properties on the map as well. */
+    const char *const *known = scene->patches.base_properties;
+    if (!cfs_tmx_check_properties(tmx->properties, known ? known : titled, error)) {
         return false;
     }
     const char *title = cfs_tmx_property(tmx->properties, CFS_TILED_TITLE);
@@ -128,9 +130,23 @@ static bool apply_title(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_c
     return true;
 }
 
+/* Whatever its tileset is called, a map with tiles of another size was made for something else. */
+static bool check_tile_size(const struct cfs_tileset *tileset, const cfs_tmx *tmx, GError **error)
+{
+    return (tmx->tile_width == 0 && tmx->tile_height == 0) ||
+           (tmx->tile_width == tileset->tile_width && tmx->tile_height == tileset->tile_height) ||
+           cfs_fail(error, CFS_ERROR_INVALID,
+                    "the map's tiles are %ux%u, but this level's are %ux%u; see that it is the "
+                    "right map, and set its tile size",
+                    tmx->tile_width, tmx->tile_height, tileset->tile_width, tileset->tile_height);
+}
+
 bool cfs_tiled_apply(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_changes *changes,
                      GError **error)
 {
+    if (!check_tile_size(&scene->layers[0].tileset, tmx, error)) {
+        return false;
+    }
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
     for (guint i = 0; i < tmx->layers->len; i++) {
         g_ptr_array_add(rest, cfs_tmx_layer_at(tmx, i));

@@ -64,10 +64,22 @@ static bool start_map(struct reader *reader, const XML_Char **attributes)
     if (!g_str_equal(attribute(attributes, "orientation", "orthogonal"), "orthogonal")) {
         return refuse(reader, "the map is not orthogonal; set Orientation in Map Properties");
     }
-    return cfs_tmx_number("width", attribute(attributes, "width", ""), UINT16_MAX,
-                          &reader->tmx->width, &reader->error) &&
-           cfs_tmx_number("height", attribute(attributes, "height", ""), UINT16_MAX,
-                          &reader->tmx->height, &reader->error);
+    const struct {
+        const char *name, *absent;
+        uint32_t *value;
+    } sizes[] = {
+        {"width", "", &reader->tmx->width},
+        {"height", "", &reader->tmx->height},
+        {"tilewidth", "0", &reader->tmx->tile_width},
+        {"tileheight", "0", &reader->tmx->tile_height},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        if (!cfs_tmx_number(sizes[i].name, attribute(attributes, sizes[i].name, sizes[i].absent),
+                            UINT16_MAX, sizes[i].value, &reader->error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool start_tileset(struct reader *reader, const XML_Char **attributes)

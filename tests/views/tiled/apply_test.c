@@ -32,6 +32,8 @@ TEST(a_tile_that_no_cell_can_hold_is_refused_with_its_coordinates)
 static const struct {
     const char *text, *reason;
 } bad_maps[] = {
+    {"<map width=\"2\" height=\"2\" tilewidth=\"8\" tileheight=\"16\"/>",
+     "the map's tiles are 8x16, but this level's are 8x8"},
     {MAP(2, 2, TILESET(1, "t")), "there is no layer \"map\""},
     {MAP(2, 2, TILESET(1, "t") LAYER("a", "1,1,1,1") LAYER("b", "1,1,1,1")), "no layer \"map\""},
     {MAP(2, 2, TILESET(1, "t") LAYER("Tile Layer 2", "0,0,0,0") LAYER("map", "1,1,1,1")),

@@ -55,6 +55,7 @@ static const struct {
     const char *text, *list;
 } lists[] = {
     {MAP(MAIN), END_MARK},
+    {MAP("<properties>" PROPERTY("Main", "") "</properties>" MAIN), END_MARK},
     {MAP(LAYER(PROPERTY("ID", "0x11") RECTANGLE(1, 0, 2, 2), "0,3,1,0,0,4") MAIN),
      "110100020200000018000000" END_MARK "0800000000000c00"},
     /* With no properties a layer gets its bounding box, and the lowest id that no other has. */

@@ -35,9 +35,10 @@ struct cfs_tmx_layer {
 
 typedef struct cfs_tmx {
     uint32_t width, height;
-    GArray *properties; /* of struct cfs_tmx_property */
-    GArray *tilesets;   /* of struct cfs_tmx_tileset */
-    GArray *layers;     /* of struct cfs_tmx_layer, from the bottom up */
+    uint32_t tile_width, tile_height; /* 0 if the file does not say */
+    GArray *properties;               /* of struct cfs_tmx_property */
+    GArray *tilesets;                 /* of struct cfs_tmx_tileset */
+    GArray *layers;                   /* of struct cfs_tmx_layer, from the bottom up */
 } cfs_tmx;
 
 /* Refuses whatever else a map holds. It opens no other file, and expands no entity. */
