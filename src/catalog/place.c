@@ -21,11 +21,6 @@ struct search {
     uint32_t largest;   /* the most that any place seen so far would hold */
 };
 
-static uint32_t round_up(uint32_t value, uint32_t unit)
-{
-    return unit > 1 ? (value + unit - 1) / unit * unit : value;
-}
-
 static uint32_t tag_size_at(const cfs_edit *edit, uint32_t offset)
 {
     uint32_t from = edit->catalog->growth.tagged_from;
@@ -34,7 +29,7 @@ static uint32_t tag_size_at(const cfs_edit *edit, uint32_t offset)
 
 static uint32_t bank_end(const struct cfs_placement *rules, uint32_t offset)
 {
-    return rules->bank_size ? round_up(offset + 1, rules->bank_size) : NOWHERE;
+    return rules->bank_size ? cfs_round_up(offset + 1, rules->bank_size) : NOWHERE;
 }
 
 static cfs_extents *free_space(const struct search *search, enum source source)
@@ -71,7 +66,7 @@ static cfs_extents *free_space(const struct search *search, enum source source)
 static uint32_t fit_in_piece(struct search *search, struct cfs_extent piece)
 {
     uint32_t tag = tag_size_at(search->edit, piece.offset);
-    uint32_t start = round_up(piece.offset + tag, search->rules->alignment);
+    uint32_t start = cfs_round_up(piece.offset + tag, search->rules->alignment);
     uint32_t room = cfs_extent_between(start, cfs_extent_end(piece)).length;
     room = tag ? MIN(room, 0x10000) : room;
     search->largest = MAX(search->largest, room);
@@ -121,7 +116,7 @@ static void take(const struct search *search, uint32_t offset)
     uint32_t tag_size = tag_size_at(edit, offset);
     struct cfs_extent block = cfs_extent_between(offset - tag_size, offset + search->length);
     if (cfs_extent_end(block) > edit->image.parts[0].size) {
-        uint32_t size = MIN(round_up(cfs_extent_end(block), growth->step), growth->limit);
+        uint32_t size = MIN(cfs_round_up(cfs_extent_end(block), growth->step), growth->limit);
         cfs_edit_grow(edit, 0, size, growth->filler);
     }
     if (tag_size) {
@@ -264,7 +259,7 @@ bool cfs_place(cfs_edit *edit, const char *owner, const struct cfs_placement *ru
         .edit = edit,
         .owner = g_intern_string(owner),
         .rules = rules,
-        .length = round_up(size, rules->padding),
+        .length = cfs_round_up(size, rules->padding),
         .preferred = old.length > 0 ? old.offset : NOWHERE,
     };
     if (stay(&search, old)) {

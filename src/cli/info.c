@@ -53,7 +53,7 @@ static enum cfs_exit run(struct cfs_call *call)
         }
         g_autofree char *label = g_strdelimit(g_strconcat(fact->key, ":", NULL), "_", ' ');
         g_autofree char *text = to_text(fact->value);
-        cfs_print_line("%-20s %s", label, text);
+        cfs_print_line("%-23s %s", label, text);
     }
     if (json) {
         cfs_print_json(g_steal_pointer(&object));

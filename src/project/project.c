@@ -115,12 +115,29 @@ static cfs_ledger *trusted_ledger(const cfs_state *state, const cfs_snapshot *sn
     return ledger;
 }
 
+/* Without the lock, and empty if it cannot be read. */
+static cfs_state *peek_state(const cfs_project *project)
+{
+    cfs_state *state = cfs_sidecar_check_format(&project->sidecar, NULL)
+                           ? cfs_state_load(&project->sidecar, false, NULL)
+                           : NULL;
+    return state ? state : cfs_state_new();
+}
+
 cfs_ledger *cfs_project_ledger(const cfs_project *project)
 {
-    g_autoptr(cfs_state) state = cfs_sidecar_check_format(&project->sidecar, NULL)
-                                     ? cfs_state_load(&project->sidecar, false, NULL)
-                                     : NULL;
-    return state ? trusted_ledger(state, project->source->snapshot) : cfs_ledger_new();
+    g_autoptr(cfs_state) state = peek_state(project);
+    return trusted_ledger(state, project->source->snapshot);
+}
+
+static cfs_result *run_plan(const cfs_project *project, const cfs_state *state,
+                            struct cfs_plan plan, bool through_mount, cfs_outcome *outcome,
+                            GError **error)
+{
+    g_autoptr(cfs_ledger) ledger = trusted_ledger(state, project->source->snapshot);
+    plan.ledger = ledger;
+    plan.stale_pointers = through_mount ? state->left_pointers : NULL;
+    return cfs_transaction_run(project->source->snapshot, &plan, outcome, error);
 }
 
 static bool commit_result(cfs_project *project, const cfs_result *result, const char *command,
@@ -149,11 +166,8 @@ static bool commit_result(cfs_project *project, const cfs_result *result, const 
 static bool save_locked(cfs_project *project, struct cfs_plan plan, const char *command,
                         struct cfs_save_options options, cfs_outcome *outcome, GError **error)
 {
-    g_autoptr(cfs_ledger) ledger = trusted_ledger(project->state, project->source->snapshot);
-    plan.ledger = ledger;
-    plan.stale_pointers = options.through_mount ? project->state->left_pointers : NULL;
     g_autoptr(cfs_result) result =
-        cfs_transaction_run(project->source->snapshot, &plan, outcome, error);
+        run_plan(project, project->state, plan, options.through_mount, outcome, error);
     if (!result) {
         return false;
     }
@@ -213,10 +227,9 @@ bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
         return true;
     }
     if (options.dry_run) {
-        g_autoptr(cfs_ledger) ledger = cfs_project_ledger(project);
-        plan.ledger = ledger;
+        g_autoptr(cfs_state) state = peek_state(project);
         g_autoptr(cfs_result) result =
-            cfs_transaction_run(project->source->snapshot, &plan, outcome, error);
+            run_plan(project, state, plan, options.through_mount, outcome, error);
         return result != NULL;
     }
     if (!cfs_project_lock(project, error)) {

@@ -89,6 +89,15 @@ bool cfs_verify_assets(const cfs_catalog *before, const cfs_catalog *after,
                             other->path);
         }
     }
+    /* Only what leads to other assets may bring new ones into the tree. */
+    for (guint i = 0; !(asset && asset->links) && i < after->assets->len; i++) {
+        const struct cfs_asset *other = cfs_catalog_at(after, i);
+        if (!other->kind->is_pointer && !cfs_catalog_find(before, other->path)) {
+            return cfs_fail(error, CFS_ERROR_INVALID,
+                            "saving this would also make %s appear; `cartfs check` may say why",
+                            other->path);
+        }
+    }
     if (asset && !cfs_catalog_find(after, asset->path)) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "the file would vanish, since only its content shows what it is; keep it "

@@ -91,16 +91,13 @@ static bool save_locked(cfs_tree *tree, const struct attempt *attempt, cfs_chang
     return saved;
 }
 
-static bool would_save(cfs_tree *tree, const cfs_changes *changes)
+static bool would_save(cfs_tree *tree, const cfs_changes *changes, GError **error)
 {
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-    g_autoptr(GError) error = NULL;
-    return cfs_project_save(tree->project, changes, (struct cfs_save_options){.dry_run = true},
-                            outcome, &error);
+    struct cfs_save_options options = {.through_mount = true, .dry_run = true};
+    return cfs_project_save(tree->project, changes, options, outcome, error);
 }
 
-/* A rehearsal that fails goes on to the real save for its reason, since only that can tell a stale
- * pointer from an invalid one. */
 static bool save(cfs_tree *tree, const struct attempt *attempt, GError **error)
 {
     cfs_tree_refresh(tree);
@@ -112,8 +109,8 @@ static bool save(cfs_tree *tree, const struct attempt *attempt, GError **error)
     if (!changes_anything(tree, changes)) {
         return true;
     }
-    if (attempt->is_rehearsal && would_save(tree, changes)) {
-        return true;
+    if (attempt->is_rehearsal) {
+        return would_save(tree, changes, error);
     }
     if (!cfs_project_lock(tree->project, error)) {
         return false;

@@ -1,5 +1,7 @@
 #include "support/fixture.h"
 
+#include <fnmatch.h>
+
 static const char *keep_text(char *text)
 {
     return (const char *)test_keep(g_bytes_new_take(text, strlen(text) + 1)).data;
@@ -108,4 +110,19 @@ struct cfs_span fixture_shuffled(const cfs_project *project, const char *path, u
         memcpy(cells + to * width, grid.cells.data + from * width, width);
     }
     return test_keep(g_bytes_new_take(bytes, content.size));
+}
+
+char **fixture_grids(const cfs_project *project, const struct sample *sample)
+{
+    const cfs_catalog *catalog = cfs_project_snapshot(project)->catalog;
+    GPtrArray *paths = g_ptr_array_new();
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        const char *path = cfs_catalog_at(catalog, i)->path;
+        if (fnmatch(sample->grids, path, FNM_PATHNAME) == 0) {
+            g_ptr_array_add(paths, g_strdup(path));
+        }
+    }
+    ck_assert_uint_gt(paths->len, 0);
+    g_ptr_array_add(paths, NULL);
+    return (char **)g_ptr_array_free(paths, FALSE);
 }

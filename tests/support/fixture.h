@@ -30,3 +30,6 @@ struct cfs_span fixture_patched(struct cfs_span content, size_t at, struct cfs_s
 /* The grid at `path` with `count` cells copied from random other cells: valid, and packs worse. */
 struct cfs_span fixture_shuffled(const cfs_project *project, const char *path, uint32_t seed,
                                  size_t count);
+
+/* The paths that the sample's `grids` glob matches; at least one. */
+char **fixture_grids(const cfs_project *project, const struct sample *sample);

@@ -1,14 +1,19 @@
 /* Usage: tests [PREFIX...]
- * Runs the tests whose "folder/file/name" starts with a prefix, or all of them. */
+ * Runs the tests whose "folder/file/name" starts with a prefix, or all of them, several at
+ * a time. It names those that fail and those that are slow. */
 #include <mntent.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "support/test.h"
 
 enum {
-    DEFAULT_TIMEOUT = 30
+    DEFAULT_TIMEOUT = 60,
+    SLOW_SECONDS = 5
 };
 
 struct entry {
@@ -96,39 +101,101 @@ static bool is_selected(const struct entry *entry, char **prefixes)
     return selected;
 }
 
-static void add_entry(Suite *suite, const struct entry *entry)
+/* In memory that all the workers share. */
+struct tally {
+    atomic_uint next, passed;
+};
+
+/* One round of one test. */
+struct job {
+    const struct entry *entry;
+    int round;
+};
+
+static bool run_job(const struct job *job)
 {
-    const struct test_options *options = &entry->options;
-    const char *reason = options->skip ? options->skip() : NULL;
-    if (reason) {
-        printf("skipped %s: %s\n", entry->test->name, reason);
-        return;
-    }
-    TCase *test_case = tcase_create(entry->test->name);
+    const struct entry *entry = job->entry;
+    TCase *test_case = tcase_create(entry->file);
     tcase_add_unchecked_fixture(test_case, NULL, empty_sandbox);
     tcase_add_checked_fixture(test_case, enter_empty_folder, NULL);
-    tcase_set_timeout(test_case, options->timeout ? options->timeout : DEFAULT_TIMEOUT);
-    tcase_add_loop_test(test_case, entry->test, 0, MAX(options->repeat, 1));
+    tcase_set_timeout(test_case, entry->options.timeout ? entry->options.timeout : DEFAULT_TIMEOUT);
+    tcase_add_loop_test(test_case, entry->test, job->round, job->round + 1);
+    Suite *suite = suite_create("cartfs");
     suite_add_tcase(suite, test_case);
+    SRunner *runner = srunner_create(suite);
+    gint64 start = g_get_monotonic_time();
+    srunner_run_all(runner, CK_SILENT);
+    double seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    bool passed = srunner_ntests_failed(runner) == 0;
+    if (!passed) {
+        TestResult **failures = srunner_failures(runner);
+        printf("FAILED   %s: %s #%d\n         %s:%d: %s\n", entry->file, entry->test->name,
+               job->round, tr_lfile(*failures), tr_lno(*failures), tr_msg(*failures));
+        free(failures);
+    } else if (seconds >= SLOW_SECONDS) {
+        printf("%5.1f s  %s: %s #%d\n", seconds, entry->file, entry->test->name, job->round);
+    }
+    fflush(stdout);
+    srunner_free(runner);
+    return passed;
+}
+
+static void work(const GArray *jobs, struct tally *tally)
+{
+    sandbox = g_dir_make_tmp("cartfs-test-XXXXXX", NULL);
+    for (guint i = tally->next++; i < jobs->len; i = tally->next++) {
+        if (run_job(&g_array_index(jobs, struct job, i))) {
+            tally->passed++;
+        }
+    }
+    rmdir(sandbox);
+}
+
+/* Those with the longest timeouts go first, so that none is left running alone at the end. */
+static int by_timeout(gconstpointer a, gconstpointer b)
+{
+    return ((const struct entry *)b)->options.timeout - ((const struct entry *)a)->options.timeout;
+}
+
+static GArray *list_jobs(char **prefixes, int *skipped)
+{
+    GArray *jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
+    g_array_sort(entries, by_timeout);
+    for (guint i = 0; i < entries->len; i++) {
+        const struct entry *entry = &g_array_index(entries, struct entry, i);
+        int rounds = is_selected(entry, prefixes) ? MAX(entry->options.repeat, 1) : 0;
+        const char *reason = rounds && entry->options.skip ? entry->options.skip() : NULL;
+        if (reason) {
+            printf("skipped %s: %s\n", entry->test->name, reason);
+            *skipped += rounds;
+        }
+        for (struct job job = {entry, 0}; !reason && job.round < rounds; job.round++) {
+            g_array_append_val(jobs, job);
+        }
+    }
+    fflush(stdout);
+    return jobs;
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    sandbox = g_dir_make_tmp("cartfs-test-XXXXXX", NULL);
     g_autofree char *reports = g_dir_make_tmp("cartfs-reports-XXXXXX", NULL);
     prepare_environment(reports);
+    int skipped = 0;
+    g_autoptr(GArray) jobs = list_jobs(argv + 1, &skipped);
+    struct tally *tally =
+        mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
-    Suite *suite = suite_create("cartfs");
-    for (guint i = 0; i < entries->len; i++) {
-        if (is_selected(&g_array_index(entries, struct entry, i), argv + 1)) {
-            add_entry(suite, &g_array_index(entries, struct entry, i));
+    /* Many tests mostly wait for the disk, so there are more workers than cores. */
+    for (guint worker = 0; worker < g_get_num_processors() + 1; worker++) {
+        if (fork() == 0) {
+            work(jobs, tally);
+            _exit(EXIT_SUCCESS);
         }
     }
-    fflush(stdout);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
-    srunner_free(runner);
-    rmdir(sandbox);
-    return print_reports(reports) == 0 && passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    while (wait(NULL) > 0) {
+    }
+    unsigned failed = jobs->len - tally->passed + (unsigned)print_reports(reports);
+    printf("%u passed, %u failed, %d skipped\n", tally->passed, failed, skipped);
+    return failed == 0 && (jobs->len > 0 || skipped > 0) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -10,7 +10,7 @@
 
 struct test_options {
     int repeat;  /* runs the test this many times, with `_i` counting from 0 */
-    int timeout; /* seconds; 30 unless given */
+    int timeout; /* seconds; 60 unless given */
     /* Returns why the test cannot run on this machine, or NULL if it can. */
     const char *(*skip)(void);
 };

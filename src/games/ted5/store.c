@@ -4,9 +4,9 @@
 #include "cartfs/codecs/huffman.h"
 #include "cartfs/games/ted5/ted5.h"
 
-/* Moving a plane by fewer bytes than this tries every value of its offset's low byte. */
+/* Enough to go through every value of one byte of an offset. */
 enum {
-    SHIFTS = 256
+    TRIES = 256
 };
 
 /* Offset 0 in a head means that there is no map. */
@@ -113,27 +113,39 @@ static bool place_plane(struct draft *draft, size_t plane, const struct cfs_plac
     return true;
 }
 
-/* A packed header must fit its old size, and how well it packs depends on the offsets in it. So
- * this tries a placed plane at many offsets, from `lowest` up, until the header fits. */
-static bool shift_plane(struct draft *draft, size_t plane, uint32_t lowest, GError **error)
+/* Sets the plane to the first of TRIES offsets in `room`, `stride` apart, at which the header fits,
+ * padded if need be to a length whose low byte is 0. If there is none, it goes to the start. */
+static void try_offsets(struct draft *draft, size_t plane, struct cfs_extent room, uint32_t stride)
+{
+    uint32_t length = (uint32_t)g_bytes_get_size(draft->packed[plane]);
+    const uint32_t lengths[] = {length, MIN(cfs_round_up(length, TRIES), 0xffffU)};
+    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
+        for (uint32_t try = 0; try < TRIES; try++) {
+            set_plane(draft, plane, cfs_round_up(room.offset, stride) + try * stride, lengths[i]);
+            if (header_fits(draft)) {
+                return;
+            }
+        }
+    }
+    set_plane(draft, plane, room.offset, length);
+}
+
+/* A packed header must keep its old size, and how well it packs depends on the offsets and lengths
+ * in it. So this looks for a better place for a plane that has been placed. */
+static bool shift_plane(struct draft *draft, size_t plane, uint32_t stride, GError **error)
 {
     const char *owner = draft->ted5->planes[draft->slot][plane]->path;
-    uint32_t length = draft->header.planes[plane].length;
-    struct cfs_placement rules = {.window = cfs_extent_between(lowest, CFS_IMAGE_LIMIT)};
-    struct cfs_extent room = {0, length + SHIFTS - 1};
-    cfs_vacate(draft->edit, owner, CFS_REUSE_POOL, draft->header.planes[plane]);
-    if (!cfs_allocate(draft->edit, owner, &rules, room.length, &room.offset, error)) {
+    struct cfs_extent *stored = &draft->header.planes[plane];
+    struct cfs_extent room = {0, TRIES * stride + stored->length + TRIES};
+    cfs_vacate(draft->edit, owner, CFS_REUSE_POOL, *stored);
+    if (!cfs_allocate(draft->edit, owner, &anywhere, room.length, &room.offset, error)) {
         return false;
     }
     cfs_vacate(draft->edit, owner, CFS_REUSE_POOL, room);
-    for (uint32_t shift = 0; shift < SHIFTS; shift++) {
-        rules.window = (struct cfs_extent){room.offset + shift, length};
-        set_plane(draft, plane, rules.window.offset, length);
-        if (header_fits(draft)) {
-            break;
-        }
-    }
-    return place_plane(draft, plane, &rules, (struct cfs_extent){0, 0}, error);
+    try_offsets(draft, plane, room, stride);
+    struct cfs_placement exactly = {.window = *stored, .padding = stored->length};
+    return cfs_place(draft->edit, owner, &exactly, (struct cfs_extent){0, 0},
+                     cfs_span_of(draft->packed[plane]), &stored->offset, error);
 }
 
 static bool squeeze_header(struct draft *draft, GError **error)
@@ -141,11 +153,11 @@ static bool squeeze_header(struct draft *draft, GError **error)
     uint8_t *name = draft->header.name;
     size_t length = strnlen((const char *)name, CFS_TED5_NAME_SIZE);
     memset(name + length, 0, CFS_TED5_NAME_SIZE - length);
-    const uint32_t lowest[] = {1, (uint32_t)cfs_edit_image(draft->edit)->parts[0].size};
-    for (size_t i = 0; i < G_N_ELEMENTS(lowest); i++) {
+    /* The wider the search, the more the file may grow. */
+    for (uint32_t stride = 1; stride <= TRIES; stride *= 16) {
         for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
             if (draft->packed[plane] && !header_fits(draft) &&
-                !shift_plane(draft, plane, lowest[i], error)) {
+                !shift_plane(draft, plane, stride, error)) {
                 return false;
             }
         }
@@ -295,7 +307,7 @@ static bool pack_planes(struct draft *draft, GBytes *const cells[CFS_TED5_PLANES
             return false;
         }
         if (g_bytes_get_size(draft->packed[plane]) > UINT16_MAX) {
-            return cfs_fail(error, CFS_ERROR_INVALID,
+            return cfs_fail(error, CFS_ERROR_TOO_BIG,
                             "plane %zu packs to %zu bytes, but its length must fit 16 bits; make "
                             "the map smaller or simpler",
                             plane, g_bytes_get_size(draft->packed[plane]));

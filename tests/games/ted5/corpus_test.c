@@ -1,0 +1,51 @@
+/* Real map sets, judged by hashes and by a reader that share no code with cartfs. */
+#include "support/fixture.h"
+
+static const char *const sets[] = {"bse90", "bse90-carmack", "bse90-huffman", "ted5-sample"};
+
+#define HASH_PLANES                                                                                \
+    "(cd m && sha256sum maps/*/plane*) | "                                                         \
+    "sed -E 's|(.*)  maps/0?([0-9]+)/plane(.).bin|\\2\\t\\3\\t\\1|'"
+
+static void copy_set(const char *name)
+{
+    sh("cp -r '%s/%s' set && chmod -R u+w set && mkdir m", test_corpus(), name);
+}
+
+TEST_WITH(every_plane_of_a_mounted_set_matches, .repeat = G_N_ELEMENTS(sets),
+          .skip = test_needs_corpus)
+{
+    copy_set(sets[_i]);
+    sh("cartfs mount set m && " HASH_PLANES " | diff - <(cut -f1,5,7 '%s/expected/%s.tsv')",
+       test_corpus(), sets[_i]);
+    sh("cp -r m backup && (cd backup && find maps pointers -name '*.bin' -o -name '*.txt' | "
+       "xargs cp --parents -t ../m) && cartfs unmount m");
+    sh("diff -r set '%s/%s'", test_corpus(), sets[_i]);
+}
+
+TEST_WITH(an_outside_reader_finds_every_edit, .repeat = G_N_ELEMENTS(sets),
+          .skip = test_needs_corpus, .timeout = 120)
+{
+    copy_set(sets[_i]);
+    g_autoptr(cfs_project) project = fixture_open("set");
+    g_autoptr(cfs_snapshot) first = cfs_snapshot_ref(cfs_project_snapshot(project));
+    g_autoptr(GString) wanted = g_string_new(NULL);
+    for (guint i = 0; i < first->catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(first->catalog, i);
+        if (asset->kind->shape.type != CFS_SHAPE_GRID) {
+            continue;
+        }
+        struct cfs_span cells = cfs_asset_content(asset);
+        if (asset->slot % 15 >= 5 && i % 3 != 0) {
+            cells = fixture_patched(fixture_shuffled(project, asset->path, i, i % 40), 2 * i,
+                                    test_hex("cdab 12a7 00a8"));
+            fixture_save(project, asset->path, cells);
+        }
+        g_autofree char *hash =
+            g_compute_checksum_for_data(G_CHECKSUM_SHA256, cells.data, cells.size);
+        g_string_append_printf(wanted, "%s\n", hash);
+    }
+    ck_assert(cfs_project_snapshot(project) != first);
+    ck_assert_str_eq(sh("python3 '%s/../tools/ted5_read.py' set | cut -f7", test_corpus()),
+                     wanted->str);
+}

@@ -1,0 +1,154 @@
+/* kill -9 at random moments, and a disk that fills up. */
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "cartfs/project/history.h"
+
+#include "promises/files.h"
+
+/* 50 kills each. */
+static const char *const samples[] = {"ted5", "ted5-maptemp", "smk", "wily"};
+enum {
+    KILLS = 50,
+    VERSIONS = 7
+};
+
+/* Its stderr is not ours, since nobody reads the log. */
+static GPid start(const char *const *argv)
+{
+    GPid pid = 0;
+    ck_assert(g_spawn_async(NULL, (char **)argv, NULL,
+                            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                                G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
+                            NULL, NULL, &pid, NULL));
+    return pid;
+}
+
+static GPid start_mount(const char *image, const char *path)
+{
+    GPid pid = start((const char *[]){"cartfs", "mount", "-f", image, "m", NULL});
+    g_autoptr(GBytes) content = NULL;
+    while (!(content = try_read("m", path))) {
+        ck_assert_int_eq(waitpid(pid, NULL, WNOHANG), 0);
+        g_usleep(2000);
+    }
+    return pid;
+}
+
+static pid_t kill_later(GPid victim, gulong microseconds)
+{
+    pid_t killer = fork();
+    if (killer == 0) {
+        g_usleep(microseconds);
+        kill(victim, SIGKILL);
+        _exit(0);
+    }
+    return killer;
+}
+
+static guint count_steps(cfs_project *project)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cfs_steps) steps = cfs_history_list(project, &error);
+    assert_no_error(error);
+    return steps->len;
+}
+
+TEST_WITH(no_acknowledged_save_is_lost_to_a_kill, .repeat = G_N_ELEMENTS(samples), .timeout = 240,
+          .skip = needs_fuse)
+{
+    const char *image = fixture_sample(samples[_i]);
+    sh("mkdir m && cp -r %s first", samples[_i]);
+    g_autoptr(cfs_project) project = fixture_open(image);
+    g_auto(GStrv) grids = fixture_grids(project, sample_find(samples[_i]));
+    struct cfs_span versions[VERSIONS];
+    for (uint32_t i = 0; i < VERSIONS; i++) {
+        versions[i] = fixture_shuffled(project, grids[0], i, 100 * i);
+    }
+    g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)_i);
+    guint saves = 0;
+    for (int round = 0; round < KILLS; round++) {
+        /* From the second round on, this finds the mount point dead. */
+        GPid mount = start_mount(image, grids[0]);
+        gint64 began = g_get_monotonic_time();
+        ck_assert(try_save("m", grids[0], versions[++saves % VERSIONS]));
+        double delay = g_rand_double_range(random, 0, 2) * (double)(g_get_monotonic_time() - began);
+        pid_t killer = kill_later(mount, (gulong)delay);
+        while (try_save("m", grids[0], versions[(saves + 1) % VERSIONS])) {
+            saves++;
+        }
+        waitpid(killer, NULL, 0);
+        waitpid(mount, NULL, 0);
+
+        fixture_reopen(&project);
+        struct cfs_span held = cfs_asset_content(fixture_asset(project, grids[0]));
+        saves += cfs_span_equal(held, versions[(saves + 1) % VERSIONS]);
+        assert_same_bytes(held, versions[saves % VERSIONS]);
+        ck_assert_uint_eq(count_steps(project), saves);
+    }
+    sh("cartfs unmount m; cartfs check %s && cartfs undo %s %u", image, image, saves);
+    sh("diff -r -x '*.cartfs' first %s", samples[_i]);
+}
+
+TEST_WITH(undo_gets_back_to_the_first_image_however_often_it_is_killed, .repeat = sample_count(),
+          .timeout = 120)
+{
+    const struct sample *sample = sample_at(_i);
+    const char *image = fixture_sample(sample->name);
+    sh("cp -r %s first", sample->name);
+    g_autoptr(cfs_project) project = fixture_open(image);
+    g_auto(GStrv) grids = fixture_grids(project, sample);
+    for (uint32_t save = 0; save < 6; save++) {
+        const char *path = grids[save % MIN(2, g_strv_length(grids))];
+        fixture_save(project, path, fixture_shuffled(project, path, save, 60));
+    }
+    /* The wait grows, so that kills land all over an undo and it gets through in the end. */
+    int status = 0;
+    for (gulong wait = 1000; !WIFEXITED(status) || WEXITSTATUS(status) == 0; wait += wait / 6) {
+        GPid undo = start((const char *[]){"cartfs", "undo", image, NULL});
+        g_usleep(wait);
+        kill(undo, SIGKILL);
+        waitpid(undo, &status, 0);
+    }
+    assert_contains(sh_fails(1, "cartfs undo %s", image), "nothing to undo");
+    sh("diff -r -x '*.cartfs' first %s", sample->name);
+}
+
+static const char *needs_root(void)
+{
+    return geteuid() == 0 ? needs_fuse() : "only root can mount a tmpfs";
+}
+
+TEST_WITH(a_full_disk_refuses_a_save_and_loses_nothing, .repeat = 2, .timeout = 120,
+          .skip = needs_root)
+{
+    const char *name = _i ? "ted5-maptemp" : "ted5";
+    sh("mkdir m %s && mount -t tmpfs -o size=256k small %s", name, name);
+    const char *image = fixture_sample(name);
+    g_autoptr(cfs_project) project = fixture_open(image);
+    test_write("new", fixture_shuffled(project, PLANE, 1, 900));
+    sh("cp -r %s first && cartfs mount %s m", name, image);
+
+    /* Free one more page at a time, so that the disk runs out at each file in turn. */
+    sh_fails(1, "cat /dev/zero > %s/filler", name);
+    int refusals = 0;
+    for (; !try_save("m", PLANE, test_read("new")); refusals++) {
+        sh("diff -r -x '*.cartfs' -x filler first %s && truncate -s -4096 %s/filler", name, name);
+        assert_contains(sh("cat m/ERRORS.txt"), "No space left on device; free some disk space");
+        sh("cmp new $(grep -o '/[^ ]*refused/[^ ]*bin' m/ERRORS.txt)");
+    }
+    ck_assert_int_gt(refusals, 4);
+    sh("cartfs unmount m && cartfs cat %s " PLANE " | cmp - new", image);
+    sh("rm %s/filler && cartfs undo %s && diff -r -x '*.cartfs' first %s", name, image, name);
+}
+
+TEST_WITH(a_folder_that_cannot_be_written_gets_one_line_and_the_edit_is_kept, .skip = needs_root)
+{
+    sh("mkdir ted5 && mount -t tmpfs small ted5");
+    fixture_sample("ted5");
+    const char *refusal =
+        sh_fails(1, "mount -o remount,ro ted5 && echo Mine | cartfs put ted5 maps/00/name.txt");
+    assert_contains(refusal,
+                    "Read-only file system; work on a copy in a writable folder (kept as ");
+    ck_assert_str_eq(sh("cat .local/state/cartfs/refused/*name.txt"), "Mine\n");
+}

@@ -1,0 +1,225 @@
+/* Random work through a real mount, compared with a plain dictionary of path to content. */
+#include "promises/files.h"
+
+enum {
+    OPERATIONS = 60,
+    GRIDS = 4
+};
+
+enum operation {
+    SAVE,
+    RESIZE,
+    RETARGET,
+    UNDO,
+    REMOUNT,
+    OPERATION_COUNT
+};
+
+struct run {
+    const char *image;
+    cfs_project *project; /* only for choosing what to do */
+    char **grids;
+    GRand *random;
+    GPtrArray *models; /* a dictionary for each step of the history, the present one last */
+    int done[OPERATION_COUNT];
+};
+
+static uint32_t pick(const struct run *run, uint32_t count)
+{
+    return g_rand_int(run->random) % count;
+}
+
+static GHashTable *present(const struct run *run)
+{
+    return run->models->pdata[run->models->len - 1];
+}
+
+static void set(GHashTable *model, const char *path, struct cfs_span content)
+{
+    g_hash_table_insert(model, g_strdup(path), cfs_span_copy(content));
+}
+
+static GHashTable *push_model(struct run *run)
+{
+    GHashTable *model =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    g_autoptr(GList) paths = run->models->len ? g_hash_table_get_keys(present(run)) : NULL;
+    for (const GList *path = paths; path; path = path->next) {
+        g_hash_table_insert(model, g_strdup(path->data),
+                            g_bytes_ref(g_hash_table_lookup(present(run), path->data)));
+    }
+    g_ptr_array_add(run->models, model);
+    return model;
+}
+
+static void compare(const struct run *run, const char *path)
+{
+    g_autoptr(GBytes) actual = try_read("m", path);
+    if (!actual || !g_bytes_equal(actual, g_hash_table_lookup(present(run), path))) {
+        ck_abort_msg("%s differs from the model after %u steps", path, run->models->len - 1);
+    }
+}
+
+static void compare_all(const struct run *run)
+{
+    g_autoptr(GList) paths = g_hash_table_get_keys(present(run));
+    for (const GList *path = paths; path; path = path->next) {
+        compare(run, path->data);
+    }
+}
+
+/* Whether it made a step. Only a lack of room may stop valid content. */
+static bool save(struct run *run, const char *path, struct cfs_span content)
+{
+    if (cfs_span_equal(content, cfs_span_of(g_hash_table_lookup(present(run), path)))) {
+        return false;
+    }
+    if (!try_save("m", path, content)) {
+        ck_assert_msg(errno == ENOSPC, "%s", sh("cat m/ERRORS.txt"));
+        return false;
+    }
+    set(push_model(run), path, content);
+    return true;
+}
+
+static struct cfs_span cropped(const struct cfs_asset *asset, uint32_t width, uint32_t height,
+                               bool pads_with_zero)
+{
+    struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
+    GByteArray *bytes = g_byte_array_new();
+    cfs_append_int(bytes, grid.shape->size_width, grid.shape->order, width);
+    cfs_append_int(bytes, grid.shape->size_width, grid.shape->order, height);
+    for (uint32_t i = 0; i < width * height; i++) {
+        uint32_t y = pads_with_zero ? i / width : i / width % grid.height;
+        cfs_append_int(bytes, grid.shape->cell_width, grid.shape->order,
+                       cfs_grid_cell(&grid, i % width, y));
+    }
+    return test_keep(g_byte_array_free_to_bytes(bytes));
+}
+
+static bool resize(struct run *run, const struct cfs_asset *asset)
+{
+    struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
+    uint32_t height = grid.height > 2 && pick(run, 2) ? grid.height - 1 : grid.height + 1;
+    if (grid.shape->size_width) {
+        return save(run, asset->path, cropped(asset, grid.width, height, false));
+    }
+    g_autofree char *size = g_strdup_printf("%ux%u\n", grid.width, height);
+    if (!asset->size_path ||
+        !save(run, asset->size_path, (struct cfs_span){(uint8_t *)size, strlen(size)})) {
+        return false;
+    }
+    const cfs_catalog *catalog = cfs_project_snapshot(run->project)->catalog;
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        const struct cfs_asset *plane = cfs_catalog_at(catalog, i);
+        if (g_strcmp0(plane->size_path, asset->size_path) == 0) {
+            set(present(run), plane->path, cropped(plane, grid.width, height, true));
+        }
+    }
+    return true;
+}
+
+/* The last pointer file that leads to `path`, which is the outermost. */
+static const struct cfs_asset *pointer_to(const struct run *run, const char *path)
+{
+    const cfs_catalog *catalog = cfs_project_snapshot(run->project)->catalog;
+    for (guint i = catalog->assets->len; i-- > 0;) {
+        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        if (asset->kind->is_pointer && cfs_asset_is_linked(asset, path)) {
+            return asset;
+        }
+    }
+    ck_abort_msg("no pointer leads to %s", path);
+}
+
+/* Points one slot at another's data. Where an entry holds several pointers, only the grid's. */
+static bool retarget(struct run *run, const struct cfs_asset *asset, const struct cfs_asset *source)
+{
+    const struct cfs_asset *pointer = pointer_to(run, asset->path);
+    struct cfs_span value = cfs_asset_content(pointer_to(run, source->path));
+    value = fixture_patched(cfs_asset_content(pointer), 0, cfs_span_slice(value, 0, 4));
+    if (cfs_span_equal(value, cfs_asset_content(pointer))) {
+        return false;
+    }
+    if (!try_save("m", pointer->path, value)) {
+        ck_assert_msg(errno == ESTALE, "%s", sh("cat m/ERRORS.txt"));
+        return false;
+    }
+    GHashTable *model = push_model(run);
+    set(model, asset->path, cfs_asset_content(source));
+    /* A slot of a map set leads to a whole folder. */
+    const cfs_catalog *catalog = cfs_project_snapshot(run->project)->catalog;
+    g_autofree char *from = g_path_get_dirname(source->path);
+    g_autofree char *to = g_path_get_dirname(asset->path);
+    for (guint i = 0; asset->size_path && i < catalog->assets->len; i++) {
+        const struct cfs_asset *file = cfs_catalog_at(catalog, i);
+        if (g_str_has_prefix(file->path, from)) {
+            g_autofree char *twin = g_strconcat(to, file->path + strlen(from), NULL);
+            set(model, twin, cfs_asset_content(file));
+        }
+    }
+    return true;
+}
+
+static bool operate(struct run *run, enum operation operation)
+{
+    ck_assert(cfs_project_refresh(run->project, NULL));
+    uint32_t grid = pick(run, GRIDS);
+    const struct cfs_asset *asset = fixture_asset(run->project, run->grids[grid]);
+    switch (operation) {
+    case SAVE:
+        return save(run, asset->path,
+                    fixture_shuffled(run->project, asset->path, pick(run, 1000), pick(run, 80)));
+    case RESIZE:
+        return resize(run, asset);
+    case RETARGET:
+        return retarget(
+            run, asset,
+            fixture_asset(run->project, run->grids[(grid + 1 + pick(run, GRIDS - 1)) % GRIDS]));
+    case UNDO:
+        sh_fails(run->models->len == 1, "cartfs undo %s", run->image);
+        g_ptr_array_set_size(run->models, (int)MAX(run->models->len - 1, 1));
+        return true;
+    default:
+        sh("cartfs unmount m; cartfs mount %s m", run->image);
+        compare_all(run);
+        return true;
+    }
+}
+
+TEST_WITH(a_mount_behaves_like_a_dictionary, .repeat = sample_count(), .timeout = 180,
+          .skip = needs_fuse)
+{
+    static const enum operation mix[] = {SAVE, SAVE, SAVE, RESIZE, RESIZE, RETARGET, UNDO, REMOUNT};
+    const char *image = fixture_sample(sample_at(_i)->name);
+    g_autoptr(cfs_project) project = fixture_open(image);
+    g_auto(GStrv) grids = fixture_grids(project, sample_at(_i));
+    g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)_i);
+    g_autoptr(GPtrArray) models =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    struct run run = {image, project, grids, random, models, {0}};
+    ck_assert_uint_ge(g_strv_length(grids), GRIDS);
+
+    const cfs_catalog *catalog = cfs_project_snapshot(project)->catalog;
+    GHashTable *model = push_model(&run);
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        if (!asset->kind->is_pointer) {
+            set(model, asset->path, cfs_asset_content(asset));
+        }
+    }
+    sh("mkdir m && cartfs mount %s m", image);
+    for (int i = 0; i < OPERATIONS; i++) {
+        /* Every kind comes early once, whatever the seed. */
+        enum operation operation =
+            i < OPERATION_COUNT ? (enum operation)i : mix[pick(&run, G_N_ELEMENTS(mix))];
+        run.done[operation] += operate(&run, operation);
+        for (size_t grid = 0; grid < GRIDS; grid++) {
+            compare(&run, grids[grid]);
+        }
+    }
+    compare_all(&run);
+    sh("cartfs unmount m; cartfs check %s", image);
+    ck_assert_int_gt(run.done[SAVE], 0);
+    ck_assert_int_gt(run.done[RETARGET], 0);
+}
