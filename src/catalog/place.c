@@ -109,6 +109,27 @@ static bool overlaps_own_space(const struct search *search, struct cfs_extent bl
     return false;
 }
 
+/* Leaves no scraps of old data, which diff and merge could not tell from someone's own bytes. */
+static void wipe(cfs_edit *edit, struct cfs_extent extent)
+{
+    if (!edit->frozen || !cfs_extents_overlap(edit->frozen, extent)) {
+        cfs_edit_fill(edit, extent, edit->catalog->growth.filler);
+    }
+}
+
+/* Wipes what `block` leaves of the vacated space in which it ends. */
+static void wipe_rest(cfs_edit *edit, struct cfs_extent block)
+{
+    uint32_t end = cfs_extent_end(block);
+    const struct cfs_ledger_entry *entry = cfs_ledger_find(edit->ledger, end - 1);
+    if (entry && !entry->allocated) {
+        struct cfs_extent rest = cfs_extent_between(end, cfs_extent_end(entry->extent));
+        if (!cfs_extents_overlap(edit->busy, rest)) {
+            wipe(edit, rest);
+        }
+    }
+}
+
 static void take(const struct search *search, uint32_t offset)
 {
     cfs_edit *edit = search->edit;
@@ -119,6 +140,7 @@ static void take(const struct search *search, uint32_t offset)
         uint32_t size = MIN(cfs_round_up(cfs_extent_end(block), growth->step), growth->limit);
         cfs_edit_grow(edit, 0, size, growth->filler);
     }
+    wipe_rest(edit, block);
     if (tag_size) {
         uint8_t tag[CFS_RATS_TAG_SIZE];
         cfs_rats_make_tag(tag, search->length);
@@ -196,9 +218,7 @@ void cfs_vacate(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct 
         return;
     }
     struct cfs_extent home = home_of(edit, old);
-    if (home.length > 0 && tag_size_at(edit, home.offset)) {
-        cfs_edit_fill(edit, home, edit->catalog->growth.filler);
-    }
+    wipe(edit, home);
     struct cfs_extent all = home.length > 0 ? home : with_slack(edit, owner, old);
     reuse = home.length > 0 ? CFS_REUSE_POOL : reuse;
     if (reuse == CFS_REUSE_NONE) {
@@ -224,6 +244,7 @@ static bool stay(struct search *search, struct cfs_extent old)
         return false;
     }
     struct cfs_extent used = {old.offset, search->length};
+    wipe(edit, cfs_extent_between(cfs_extent_end(used), cfs_extent_end(old)));
     if (home.length == 0) {
         cfs_ledger_forget(edit->ledger, used);
         cfs_ledger_add_vacated(edit->ledger, cfs_extent_between(cfs_extent_end(used), end),

@@ -46,7 +46,7 @@ struct cfs_offer {
 struct cfs_growth {
     uint32_t limit;       /* the largest size; 0 if it never grows */
     uint32_t step;        /* a grown size is a multiple of this; 0 is any */
-    uint8_t filler;       /* for new bytes, and for tagged blocks that are given back */
+    uint8_t filler;       /* for new bytes, and for those that an asset gives back */
     uint32_t tagged_from; /* unless 0: from here on our blocks get RATS tags, and others' hold */
     const char *advice;   /* what would help when there is no room; optional */
 };

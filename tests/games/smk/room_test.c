@@ -170,7 +170,8 @@ TEST(ai_that_fits_stays_in_place)
 
     fixture_save(project, path, kart_areas(3));
     assert_same_bytes(kart_ai(test_read(KART), SMK_US, 0), kart_areas(3));
-    assert_only_changed(stock, test_read(KART), {us->ai_pointers + 0x30, 2}, {0x60526, 25});
+    assert_only_changed(stock, test_read(KART), {us->ai_pointers + 0x30, 2},
+                        {0x60526, (uint32_t)old.size});
 
     fixture_save(project, path, old);
     assert_same_bytes(test_read(KART), stock);
