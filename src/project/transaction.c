@@ -30,6 +30,18 @@ static bool holds(const struct cfs_asset *asset, GBytes *content)
     return asset && asset->content && content && g_bytes_equal(asset->content, content);
 }
 
+static bool is_in_the_way(const struct transaction *transaction, const struct cfs_asset *asset)
+{
+    const cfs_extents *keep_clear = transaction->plan->keep_clear;
+    return keep_clear && cfs_extents_overlap(keep_clear, asset->stored);
+}
+
+static bool is_done(const struct transaction *transaction, const struct cfs_asset *asset,
+                    GBytes *content)
+{
+    return holds(asset, content) && !is_in_the_way(transaction, asset);
+}
+
 static uint64_t pointer_key(const char *path, GBytes *value)
 {
     struct cfs_span name = {(const uint8_t *)path, strlen(path)};
@@ -69,6 +81,10 @@ static bool finish_step(struct transaction *transaction, const struct cfs_asset 
         (is_pointer && !cfs_verify_targets(edit, after, asset, error)) ||
         !cfs_verify_assets(edit->catalog, after, asset, content, error)) {
         return false;
+    }
+    if (asset && is_in_the_way(transaction, cfs_catalog_find(after, asset->path))) {
+        return cfs_fail(error, CFS_ERROR_NO_SPACE,
+                        "it has no place but on bytes that must be kept; move those elsewhere");
     }
     for (guint i = 0; i < edit->warnings->len; i++) {
         const char *path = asset ? asset->path : transaction->before->image.names[0];
@@ -113,7 +129,7 @@ static bool apply(struct transaction *transaction, const struct cfs_change *chan
         return cfs_fail(error, CFS_ERROR_NOT_FOUND,
                         "the image has no such asset; `cartfs ls` lists them");
     }
-    if (holds(asset, change->content)) {
+    if (is_done(transaction, asset, change->content)) {
         return true;
     }
     if (!check_writable(transaction, asset, change->content, error)) {
@@ -123,7 +139,7 @@ static bool apply(struct transaction *transaction, const struct cfs_change *chan
     cfs_edit_begin_step(edit, catalog);
     g_autoptr(GBytes) content =
         cfs_asset_accept(catalog, asset, change->content, edit->warnings, error);
-    if (!content || holds(asset, content)) {
+    if (!content || is_done(transaction, asset, content)) {
         return content != NULL;
     }
     const struct cfs_kind *kind = asset->kind;
@@ -277,7 +293,12 @@ cfs_result *cfs_transaction_run(cfs_snapshot *before, const struct cfs_plan *pla
                                 cfs_outcome *outcome, GError **error)
 {
     /* The second attempt overwrites nothing that is in use, so only the last file switches over. */
-    const cfs_extents *const frozen[] = {NULL, before->catalog->claimed};
+    g_autoptr(cfs_extents) in_use = cfs_extents_new();
+    cfs_extents_add_all(in_use, before->catalog->claimed);
+    if (plan->keep_clear) {
+        cfs_extents_add_all(in_use, plan->keep_clear);
+    }
+    const cfs_extents *const frozen[] = {plan->keep_clear, in_use};
     for (size_t i = 0; i < G_N_ELEMENTS(frozen); i++) {
         g_autoptr(cfs_result) result = attempt(before, plan, frozen[i], outcome, error);
         if (!result || is_safe_in_turns(before, result->snapshot)) {

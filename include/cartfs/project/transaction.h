@@ -21,6 +21,9 @@ struct cfs_plan {
     const cfs_ledger *ledger;      /* NULL for none */
     const GArray *stale_pointers;  /* keys of pointer values to refuse; NULL for none */
     struct cfs_progress *progress; /* optional */
+    /* Optional: no changed asset may end up in these bytes. One that lies there moves out, even if
+     * its content is the same. */
+    const cfs_extents *keep_clear;
 };
 
 typedef struct cfs_result {
