@@ -86,15 +86,15 @@ GArray *cfs_rows_add(cfs_rows *rows, const uint32_t *values, size_t count)
     return row;
 }
 
-static size_t field_offset(const struct cfs_record_shape *shape, const struct cfs_field *field,
-                           size_t record)
+size_t cfs_field_offset(const struct cfs_record_shape *shape, const struct cfs_field *field,
+                        size_t record)
 {
     return field->offset + record * (field->stride ? field->stride : shape->size);
 }
 
-static size_t record_count(const struct cfs_record_shape *shape, struct cfs_span content)
+size_t cfs_records_count(const struct cfs_record_shape *shape, size_t content_size)
 {
-    size_t body = content.size - MIN(content.size, shape->trailer);
+    size_t body = content_size - MIN(content_size, shape->trailer);
     return shape->count ? shape->count : body / shape->size;
 }
 
@@ -106,11 +106,11 @@ cfs_rows *cfs_rows_split(const struct cfs_asset *asset, struct cfs_span content)
         shape->split(asset, content, rows);
         return rows;
     }
-    for (size_t record = 0; record < record_count(shape, content); record++) {
+    for (size_t record = 0; record < cfs_records_count(shape, content.size); record++) {
         GArray *row = cfs_rows_add(rows, NULL, 0);
         for (size_t i = 0; i < shape->field_count; i++) {
             const struct cfs_field *field = &shape->fields[i];
-            size_t at = field_offset(shape, field, record);
+            size_t at = cfs_field_offset(shape, field, record);
             uint32_t value = cfs_span_int(content, at, field->width, field->order);
             g_array_append_val(row, value);
         }
@@ -123,7 +123,7 @@ static GByteArray *resized_records(const struct cfs_asset *asset, size_t count, 
 {
     const struct cfs_record_shape *shape = &asset->kind->shape.records;
     struct cfs_span old = cfs_asset_content(asset);
-    size_t old_count = record_count(shape, old);
+    size_t old_count = cfs_records_count(shape, old.size);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     if (count == old_count) {
         cfs_append(bytes, old);
@@ -152,7 +152,7 @@ GBytes *cfs_rows_join(const struct cfs_asset *asset, const cfs_rows *rows, GErro
     for (size_t record = 0; record < rows->len; record++) {
         for (size_t i = 0; i < shape->field_count; i++) {
             const struct cfs_field *field = &shape->fields[i];
-            size_t at = field_offset(shape, field, record);
+            size_t at = cfs_field_offset(shape, field, record);
             if (at + field->width <= bytes->len) {
                 cfs_put_int(bytes->data + at, field->width, field->order,
                             cfs_row_value(cfs_rows_at(rows, record), i));

@@ -75,6 +75,11 @@ uint32_t cfs_grid_cell(const struct cfs_grid *grid, uint32_t x, uint32_t y);
 bool cfs_grid_change(const struct cfs_asset *asset, uint32_t width, uint32_t height,
                      const uint32_t *cells, cfs_changes *changes, GError **error);
 
+/* For records that are a plain array: how many there are, and where a field of one lies. */
+size_t cfs_records_count(const struct cfs_record_shape *shape, size_t content_size);
+size_t cfs_field_offset(const struct cfs_record_shape *shape, const struct cfs_field *field,
+                        size_t record);
+
 cfs_rows *cfs_rows_new(void);
 
 /* Appends a row of these values, and returns it so that a tail can be added. */

@@ -28,5 +28,8 @@ struct cfs_view {
                   cfs_changes *changes, GError **error);
 };
 
+/* It also renders an asset under the asset's own path. */
+extern const struct cfs_view cfs_view_text;
+
 /* Every view, then NULL. */
 extern const struct cfs_view *const cfs_views[];
