@@ -1,0 +1,45 @@
+/* What differs between two versions of a game, however their assets are placed and packed. */
+#pragma once
+
+#include "cartfs/compare/units.h"
+#include "cartfs/project/snapshot.h"
+
+/* In place of a value that one version does not have. */
+#define CFS_NO_VALUE (-1)
+
+struct cfs_unit_change {
+    struct cfs_unit unit;
+    int64_t before, after;
+};
+
+struct cfs_asset_change {
+    const char *path;
+    const struct cfs_asset *before, *after; /* NULL where it is absent */
+    /* Of struct cfs_unit_change; empty for text, and unless both decode. Of a resized grid, only
+     * the cells that both sizes have. */
+    GArray *units;
+};
+
+/* Changed bytes outside any asset. A few unchanged ones may lie between them. */
+struct cfs_range_change {
+    struct cfs_extent extent;
+    uint32_t changed;
+    const char *label; /* of what is known to lie there, such as a pointer file; or NULL */
+};
+
+/* Borrows from both snapshots. */
+typedef struct cfs_diff {
+    GArray *assets; /* of struct cfs_asset_change, by path */
+    GArray *ranges; /* of struct cfs_range_change, by offset */
+} cfs_diff;
+
+/* The snapshots must have passed cfs_versions_check. */
+cfs_diff *cfs_diff_new(cfs_snapshot *before, cfs_snapshot *after);
+void cfs_diff_free(cfs_diff *diff);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_diff, cfs_diff_free)
+
+/* Such as "14 cells changed" or "added". */
+char *cfs_asset_change_describe(const struct cfs_asset_change *change);
+
+/* "0x1f40-0x1f47", after the file's name if the image is a set of files. */
+char *cfs_range_describe(const struct cfs_image *image, struct cfs_extent range);

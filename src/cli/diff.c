@@ -1,0 +1,168 @@
+#include "cartfs/cli/output.h"
+#include "cartfs/cli/results.h"
+#include "cartfs/compare/marks.h"
+#include "cartfs/project/original.h"
+
+static char *format_value(const struct cfs_unit *unit, int64_t value)
+{
+    return value == CFS_NO_VALUE ? g_strdup("none")
+                                 : g_strdup_printf("%0*x", 2 * unit->width, (uint32_t)value);
+}
+
+static void print_asset(const struct cfs_asset_change *change, bool with_units)
+{
+    g_autofree char *summary = cfs_asset_change_describe(change);
+    size_t stem = strlen(change->path) - (g_str_has_suffix(change->path, ".bin") ? 4 : 0);
+    cfs_print_line("%.*s: %s", (int)stem, change->path, summary);
+    for (guint i = 0; with_units && i < change->units->len; i++) {
+        const struct cfs_unit_change *unit =
+            &g_array_index(change->units, struct cfs_unit_change, i);
+        g_autofree char *where = cfs_unit_describe(&unit->unit);
+        g_autofree char *before = format_value(&unit->unit, unit->before);
+        g_autofree char *after = format_value(&unit->unit, unit->after);
+        cfs_print_line("  %s: %s -> %s", where, before, after);
+    }
+}
+
+static void print_text(const cfs_diff *diff, const struct cfs_image *image, bool with_units)
+{
+    for (guint i = 0; i < diff->assets->len; i++) {
+        print_asset(&g_array_index(diff->assets, struct cfs_asset_change, i), with_units);
+    }
+    for (guint i = 0; i < diff->ranges->len; i++) {
+        const struct cfs_range_change *range =
+            &g_array_index(diff->ranges, struct cfs_range_change, i);
+        g_autofree char *where = cfs_range_describe(image, range->extent);
+        cfs_print_line("%s: %u byte%s changed %s%s", where, range->changed,
+                       range->changed == 1 ? "" : "s", range->label ? "in " : "outside any asset",
+                       range->label ? range->label : "");
+    }
+}
+
+static json_t *value_as_json(int64_t value)
+{
+    return value == CFS_NO_VALUE ? json_null() : json_integer(value);
+}
+
+static json_t *unit_as_json(const struct cfs_unit_change *change)
+{
+    const struct cfs_unit *unit = &change->unit;
+    json_t *json = unit->type == CFS_UNIT_CELL
+                       ? json_pack("{sI sI}", "x", (json_int_t)unit->x, "y", (json_int_t)unit->y)
+                   : unit->type == CFS_UNIT_FIELD
+                       ? json_pack("{sI so}", "record", (json_int_t)unit->record, "field",
+                                   cfs_json_text(unit->field))
+                       : json_pack("{sI}", "offset", (json_int_t)unit->offset);
+    json_object_set_new(json, "before", value_as_json(change->before));
+    json_object_set_new(json, "after", value_as_json(change->after));
+    return json;
+}
+
+static json_t *asset_as_json(const struct cfs_asset_change *change, bool with_units)
+{
+    g_autofree char *summary = cfs_asset_change_describe(change);
+    const char *status = !change->before ? "added" : change->after ? "changed" : "removed";
+    json_t *json =
+        json_pack("{so ss so sI}", "path", cfs_json_text(change->path), "status", status, "summary",
+                  cfs_json_text(summary), "count", (json_int_t)change->units->len);
+    if (with_units) {
+        json_t *units = json_array();
+        for (guint i = 0; i < change->units->len; i++) {
+            json_array_append_new(
+                units, unit_as_json(&g_array_index(change->units, struct cfs_unit_change, i)));
+        }
+        json_object_set_new(json, "changes", units);
+    }
+    return json;
+}
+
+static void print_json(const cfs_diff *diff, const struct cfs_image *image, bool with_units)
+{
+    json_t *assets = json_array();
+    json_t *ranges = json_array();
+    for (guint i = 0; i < diff->assets->len; i++) {
+        json_array_append_new(
+            assets,
+            asset_as_json(&g_array_index(diff->assets, struct cfs_asset_change, i), with_units));
+    }
+    for (guint i = 0; i < diff->ranges->len; i++) {
+        const struct cfs_range_change *range =
+            &g_array_index(diff->ranges, struct cfs_range_change, i);
+        json_array_append_new(
+            ranges, json_pack("{so sI sI sI so}", "file",
+                              cfs_json_text(image->names[cfs_part_of(range->extent.offset)]),
+                              "offset", (json_int_t)(range->extent.offset % CFS_PART_SPAN),
+                              "length", (json_int_t)range->extent.length, "count",
+                              (json_int_t)range->changed, "owner", cfs_json_text(range->label)));
+    }
+    cfs_print_json(json_pack("{so so}", "assets", assets, "ranges", ranges));
+}
+
+static bool write_pictures(const cfs_diff *diff, const cfs_snapshot *after, const char *folder,
+                           GError **error)
+{
+    g_autoptr(cfs_scenes) scenes = cfs_scenes_list(after->game, &after->image, after->catalog);
+    g_autoptr(cfs_changes) files = cfs_changes_new();
+    for (guint i = 0; i < scenes->len; i++) {
+        const struct cfs_scene *scene = cfs_scenes_at(scenes, i);
+        if (!cfs_marks_apply(diff, scene)) {
+            continue;
+        }
+        g_autofree char *path = g_strconcat(scene->stem, ".png", NULL);
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(GBytes) picture = cfs_marks_draw(diff, scene, &failure);
+        if (picture) {
+            cfs_changes_add(files, path, picture);
+        } else {
+            cfs_say("warning: %s: %s", path, failure->message);
+        }
+    }
+    return cfs_write_folder(folder, files, error);
+}
+
+static enum cfs_exit run(struct cfs_call *call)
+{
+    gboolean cells = FALSE;
+    gboolean json = FALSE;
+    g_autofree char *pictures = NULL;
+    const GOptionEntry options[] = {
+        {"cells", 0, 0, G_OPTION_ARG_NONE, &cells, "list each change with its coordinates", NULL},
+        CFS_OPTION_JSON(&json),
+        {"png", 0, 0, G_OPTION_ARG_FILENAME, &pictures, "draw changed maps with the changes marked",
+         "DIR"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(cfs_project) first = cfs_call_begin(call, options);
+    if (!first) {
+        return call->status == CFS_EXIT_OK ? CFS_EXIT_OK : CFS_EXIT_TROUBLE;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cfs_project) second =
+        call->count == 2 ? cfs_call_open_version(call, first, call->arguments[1], &error) : NULL;
+    g_autoptr(cfs_snapshot) original = call->count == 1 ? cfs_original_open(first, &error) : NULL;
+    if (error) {
+        return cfs_say_trouble(error);
+    }
+    cfs_snapshot *after = cfs_project_snapshot(second ? second : first);
+    g_autoptr(cfs_diff) diff = cfs_diff_new(second ? cfs_project_snapshot(first) : original, after);
+    if (pictures && !write_pictures(diff, after, pictures, &error)) {
+        return cfs_say_trouble(error);
+    }
+    (json ? print_json : print_text)(diff, &after->image, cells);
+    return diff->assets->len + diff->ranges->len > 0 ? CFS_EXIT_FAILED : CFS_EXIT_OK;
+}
+
+const struct cfs_command cfs_command_diff = {
+    .name = "diff",
+    .usage = "A [B]",
+    .summary = "Compare two images by their decoded assets",
+    .details = "With one image, compares its kept original with it. Exits with 0 if they do not\n"
+               "differ, 1 if they do, and 2 for trouble.",
+    .examples = "  cartfs diff game.sfc\n"
+                "  cartfs diff --cells old.gba new.gba\n"
+                "  cartfs diff --png changes old/ new/",
+    .min_arguments = 1,
+    .max_arguments = 2,
+    .opens_image = true,
+    .run = run,
+};

@@ -1,0 +1,149 @@
+#include "cartfs/compare/merge.h"
+
+#include <stdlib.h>
+
+#include "cartfs/cli/output.h"
+#include "cartfs/cli/results.h"
+#include "cartfs/project/transaction.h"
+
+static bool is_set(const cfs_project *project)
+{
+    return cfs_project_snapshot(project)->game->locate != NULL;
+}
+
+/* Whether OUT names the files of `project`. */
+static bool names_project(const char *out, const cfs_project *project)
+{
+    const char *name = cfs_project_snapshot(project)->image.names[0];
+    g_autofree char *path = g_build_filename(out, is_set(project) ? name : NULL, NULL);
+    g_autofree char *resolved = realpath(path, NULL);
+    return g_strcmp0(resolved, cfs_project_file(project, 0)) == 0;
+}
+
+static bool write_out(const cfs_project *ours, const cfs_snapshot *result, const char *out,
+                      GError **error)
+{
+    g_autoptr(cfs_changes) files = cfs_changes_new();
+    for (size_t turn = 0; turn < CFS_PART_COUNT; turn++) {
+        size_t part = cfs_part_in_turn(turn);
+        if (!result->parts[part]) {
+            continue;
+        }
+        g_autoptr(GBytes) file = cfs_project_wrap(ours, result, part, error);
+        if (!file) {
+            return false;
+        }
+        cfs_changes_add(files, result->image.names[part], file);
+    }
+    return is_set(ours) ? cfs_write_folder(out, files, error)
+                        : cfs_file_replace(&cfs_system_io, out,
+                                           cfs_span_of(cfs_changes_at(files, 0)->content), error);
+}
+
+static void list_conflicts(const cfs_merge *merge, const char *out)
+{
+    guint open = 0;
+    for (guint i = 0; i < merge->conflicts->len; i++) {
+        const struct cfs_conflict *conflict =
+            &g_array_index(merge->conflicts, struct cfs_conflict, i);
+        const char *side = merge->preferred == CFS_OURS ? "took ours" : "took theirs";
+        cfs_print_line("%s: %s", conflict->is_settled ? side : "conflict", conflict->text);
+        open += !conflict->is_settled;
+    }
+    if (open > 0) {
+        cfs_say("%s: not written because of %u conflict%s; edit a side%s", out, open,
+                open == 1 ? "" : "s",
+                merge->preferred == CFS_BASE ? ", or choose one with --ours or --theirs" : "");
+    }
+}
+
+static enum cfs_exit merge_into(cfs_project *const projects[CFS_VERSION_COUNT],
+                                enum cfs_version preferred, const char *out, bool is_a_step)
+{
+    cfs_snapshot *versions[CFS_VERSION_COUNT];
+    for (size_t i = 0; i < CFS_VERSION_COUNT; i++) {
+        versions[i] = cfs_project_snapshot(projects[i]);
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cfs_merge) merge = cfs_merge_run(versions, preferred, &error);
+    if (!merge) {
+        return cfs_say_trouble(error);
+    }
+    list_conflicts(merge, out);
+    if (!merge->result) {
+        return CFS_EXIT_FAILED;
+    }
+    cfs_project *ours = projects[CFS_OURS];
+    bool is_written = is_a_step
+                          ? cfs_project_adopt(ours, merge->result, "merge", merge->outcome, &error)
+                          : write_out(ours, merge->result, out, &error);
+    return is_written ? cfs_say_outcome(merge->outcome, NULL) : cfs_say_trouble(error);
+}
+
+static enum cfs_exit merge_images(const struct cfs_call *call, enum cfs_version preferred,
+                                  const char *out)
+{
+    char **images = call->arguments;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cfs_project) base = cfs_call_open(call, images[CFS_BASE], &error);
+    g_autoptr(cfs_project) ours =
+        base ? cfs_call_open_version(call, base, images[CFS_OURS], &error) : NULL;
+    g_autoptr(cfs_project) theirs =
+        ours ? cfs_call_open_version(call, base, images[CFS_THEIRS], &error) : NULL;
+    if (!theirs) {
+        return cfs_say_trouble(error);
+    }
+    if (is_set(ours) && g_file_test(out, G_FILE_TEST_IS_REGULAR)) {
+        return cfs_call_misused(call, "%s is a file, but a set of files needs a folder", out);
+    }
+    bool is_a_step =
+        names_project(out, ours) && g_file_test(cfs_project_sidecar(ours), G_FILE_TEST_EXISTS);
+    if (is_a_step && !cfs_project_lock(ours, &error)) {
+        return cfs_say_trouble(error);
+    }
+    enum cfs_exit status =
+        merge_into((cfs_project *const[]){base, ours, theirs}, preferred, out, is_a_step);
+    if (is_a_step) {
+        cfs_project_unlock(ours);
+    }
+    return status;
+}
+
+static enum cfs_exit run(struct cfs_call *call)
+{
+    g_autofree char *out = NULL;
+    gboolean ours = FALSE;
+    gboolean theirs = FALSE;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &out, "where the result goes; may be OURS",
+         "OUT"},
+        {"ours", 0, 0, G_OPTION_ARG_NONE, &ours, "settle each conflict our way", NULL},
+        {"theirs", 0, 0, G_OPTION_ARG_NONE, &theirs, "settle each conflict their way", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    if (!cfs_call_parse(call, options)) {
+        return call->status;
+    }
+    if (!out) {
+        return cfs_call_misused(call, "expects %s", call->command->usage);
+    }
+    if (ours && theirs) {
+        return cfs_call_misused(call, "takes --ours or --theirs, not both");
+    }
+    return merge_images(call, ours ? CFS_OURS : theirs ? CFS_THEIRS : CFS_BASE, out);
+}
+
+const struct cfs_command cfs_command_merge = {
+    .name = "merge",
+    .usage = "BASE OURS THEIRS -o OUT",
+    .summary = "Combine two sets of edits to one game",
+    .details =
+        "Merges cell by cell, and places the result afresh in OURS. For a set of files, OUT\n"
+        "is a folder. Conflicts exit with 1 and write nothing; trouble exits with 2.",
+    .examples = "  cartfs merge clean.sfc mine.sfc yours.sfc -o both.sfc\n"
+                "  cartfs merge --theirs clean.gba mine.gba yours.gba -o mine.gba",
+    .min_arguments = 3,
+    .max_arguments = 3,
+    .opens_image = true,
+    .run = run,
+};

@@ -1,0 +1,184 @@
+#include "cartfs/image/patch.h"
+
+#include "cartfs/cli/output.h"
+#include "cartfs/cli/results.h"
+#include "cartfs/project/original.h"
+
+/* An IPS or UPS patch can be longer than its target. */
+#define PATCH_LIMIT (2 * (size_t)CFS_IMAGE_LIMIT)
+
+struct options {
+    char *base;
+    char *format;
+    gboolean with_header;
+};
+
+static bool choose_format(const struct options *options, const char *out, bool is_set,
+                          enum cfs_patch_format *format, GError **error)
+{
+    if (!options->format && !is_set) {
+        bool is_known = cfs_patch_format_of_path(out, format, error);
+        g_prefix_error(error, "%s: ", out);
+        return is_known;
+    }
+    g_autofree char *extension = g_strconcat(".", options->format ? options->format : "bps", NULL);
+    return cfs_patch_format_of_path(extension, format, NULL) ||
+           cfs_fail(error, CFS_ERROR_UNSUPPORTED, "%s: no such patch format; use bps, ips or ups",
+                    options->format);
+}
+
+/* Adds the patch for each file that differs, and the line that says what it is for. */
+static bool make_patches(const cfs_snapshot *base, const cfs_snapshot *now,
+                         enum cfs_patch_format format, cfs_changes *patches, GPtrArray *notes,
+                         GError **error)
+{
+    const char *format_name = cfs_patch_format_name(format);
+    g_autofree char *extension = g_ascii_strdown(format_name, -1);
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        struct cfs_span source = base->image.parts[part];
+        const char *name = now->image.names[part];
+        if (!name || cfs_span_equal(source, now->image.parts[part])) {
+            continue;
+        }
+        g_autoptr(GBytes) patch = cfs_patch_create(format, source, now->image.parts[part], error);
+        if (!patch) {
+            g_prefix_error(error, "%s: ", name);
+            return false;
+        }
+        g_autofree char *path = g_strconcat(name, ".", extension, NULL);
+        cfs_changes_add(patches, path, patch);
+        g_ptr_array_add(notes, g_strdup_printf("%zu bytes of %s, for the plain image (no copier "
+                                               "header) of %zu bytes with CRC32 %08X",
+                                               g_bytes_get_size(patch), format_name, source.size,
+                                               cfs_patch_crc32(source)));
+    }
+    return patches->len > 0 ||
+           cfs_fail(error, CFS_ERROR_INVALID,
+                    "%s: it is the same as its base, so there is nothing to patch; name another "
+                    "base with --base",
+                    now->image.names[0]);
+}
+
+static bool create(const struct cfs_call *call, const struct options *options, GError **error)
+{
+    const char *out = call->arguments[2];
+    g_autoptr(cfs_project) project = cfs_call_open(call, call->arguments[1], error);
+    if (!project) {
+        return false;
+    }
+    const cfs_snapshot *now = cfs_project_snapshot(project);
+    bool is_set = now->game->locate != NULL;
+    enum cfs_patch_format format;
+    if (!choose_format(options, out, is_set, &format, error)) {
+        return false;
+    }
+    g_autoptr(cfs_project) given =
+        options->base ? cfs_call_open_version(call, project, options->base, error) : NULL;
+    g_autoptr(cfs_snapshot) original = options->base ? NULL : cfs_original_open(project, error);
+    const cfs_snapshot *base = given ? cfs_project_snapshot(given) : original;
+    g_autoptr(cfs_changes) patches = cfs_changes_new();
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    if (!base || !make_patches(base, now, format, patches, notes, error)) {
+        return false;
+    }
+    struct cfs_span first = cfs_span_of(cfs_changes_at(patches, 0)->content);
+    if (is_set ? !cfs_write_folder(out, patches, error)
+               : !cfs_file_replace(&cfs_system_io, out, first, error)) {
+        return false;
+    }
+    for (guint i = 0; i < patches->len; i++) {
+        g_autofree char *path =
+            g_build_filename(out, is_set ? cfs_changes_at(patches, i)->path : NULL, NULL);
+        cfs_print_line("%s: %s", path, (const char *)notes->pdata[i]);
+    }
+    return true;
+}
+
+/* IPS cannot say whether its offsets count a copier header, so the user is told what was taken. */
+static void warn_of_header(struct cfs_span patch, GBytes *file, const char *name)
+{
+    enum cfs_patch_format format;
+    g_autoptr(GBytes) dump = NULL;
+    g_autoptr(GBytes) image = NULL;
+    if (!cfs_patch_format_of(patch, &format, NULL) || format != CFS_PATCH_IPS) {
+        return;
+    }
+    g_autoptr(cfs_container) archive = cfs_container_unzip(file, &dump, NULL);
+    g_autoptr(cfs_container) form =
+        archive ? cfs_container_unwrap(dump, CFS_PLATFORM_DETECT, &image, NULL) : NULL;
+    if (form && !g_bytes_equal(dump, image)) {
+        cfs_say("warning: %s (%s): the patch was applied to the plain image inside; if it was made "
+                "for the file as it is, use --with-header",
+                name, cfs_container_describe(form));
+    }
+}
+
+static bool apply(const struct cfs_call *call, const struct options *options, GError **error)
+{
+    const char *in = call->arguments[2];
+    g_autoptr(GBytes) patch = cfs_file_read_stream(call->arguments[1], PATCH_LIMIT, error);
+    g_autoptr(GBytes) file = patch ? cfs_file_read(in, CFS_IMAGE_LIMIT, NULL, error) : NULL;
+    if (!file) {
+        return false;
+    }
+    g_autoptr(GBytes) patched = cfs_patch_apply_to_file(
+        cfs_span_of(patch), file, options->with_header ? CFS_IPS_BASE_FILE : CFS_IPS_BASE_IMAGE,
+        error);
+    if (!patched) {
+        g_prefix_error(error, "%s on %s: ", call->arguments[1], in);
+        return false;
+    }
+    if (!options->with_header) {
+        warn_of_header(cfs_span_of(patch), file, in);
+    }
+    return cfs_file_replace(&cfs_system_io, call->arguments[3], cfs_span_of(patched), error);
+}
+
+static enum cfs_exit dispatch(const struct cfs_call *call, const struct options *options)
+{
+    bool creates = g_str_equal(call->arguments[0], "create") && call->count == 3;
+    bool applies = g_str_equal(call->arguments[0], "apply") && call->count == 4;
+    if (!creates && !applies) {
+        return cfs_call_misused(call, "expects %s", call->command->usage);
+    }
+    if (creates ? options->with_header : options->base || options->format) {
+        return cfs_call_misused(call,
+                                "--base and --format go with create, --with-header with apply");
+    }
+    g_autoptr(GError) error = NULL;
+    return (creates ? create : apply)(call, options, &error) ? CFS_EXIT_OK : cfs_say_error(error);
+}
+
+static enum cfs_exit run(struct cfs_call *call)
+{
+    struct options options = {0};
+    const GOptionEntry entries[] = {
+        {"base", 0, 0, G_OPTION_ARG_FILENAME, &options.base,
+         "create: the image to patch from, not the kept original", "FILE"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &options.format,
+         "create: bps, ips or ups, whatever OUT is called", "NAME"},
+        {"with-header", 0, 0, G_OPTION_ARG_NONE, &options.with_header,
+         "apply: an IPS patch's offsets count the copier header", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    enum cfs_exit status = cfs_call_parse(call, entries) ? dispatch(call, &options) : call->status;
+    g_free(options.base);
+    g_free(options.format);
+    return status;
+}
+
+const struct cfs_command cfs_command_patch = {
+    .name = "patch",
+    .usage = "create IMAGE OUT | apply PATCH IN OUT",
+    .summary = "Create or apply a BPS, IPS or UPS patch",
+    .details =
+        "`create` takes the format from OUT's extension. For a set of files, OUT is a folder\n"
+        "that gets a patch for each changed file. `apply` works on any file.",
+    .examples = "  cartfs patch create game.sfc hack.bps\n"
+                "  cartfs patch create --format ips GAMEMAPS.WL6 patches\n"
+                "  cartfs patch apply hack.bps clean.sfc hack.sfc",
+    .min_arguments = 3,
+    .max_arguments = 4,
+    .opens_image = true,
+    .run = run,
+};

@@ -1,0 +1,238 @@
+#include "cartfs/compare/diff.h"
+
+#include "cartfs/compare/own.h"
+#include "cartfs/compare/versions.h"
+
+/* Changed bytes this close together are one range. */
+enum {
+    RANGE_GAP = 8
+};
+
+static void note(struct cfs_asset_change *change, struct cfs_unit unit, int64_t before,
+                 int64_t after)
+{
+    struct cfs_unit_change noted = {unit, before, after};
+    if (before != after) {
+        g_array_append_val(change->units, noted);
+    }
+}
+
+static void compare_units(struct cfs_asset_change *change)
+{
+    g_autoptr(GArray) units = cfs_units_list(change->after);
+    for (guint i = 0; i < units->len; i++) {
+        const struct cfs_unit *unit = &g_array_index(units, struct cfs_unit, i);
+        note(change, *unit, cfs_unit_value(unit, change->before),
+             cfs_unit_value(unit, change->after));
+    }
+}
+
+static struct cfs_grid grid_of(const struct cfs_asset *asset)
+{
+    return cfs_grid_of(asset, cfs_asset_content(asset));
+}
+
+static void compare_shared_cells(struct cfs_asset_change *change)
+{
+    struct cfs_grid before = grid_of(change->before);
+    struct cfs_grid after = grid_of(change->after);
+    struct cfs_unit cell = {.type = CFS_UNIT_CELL, .width = after.shape->cell_width};
+    for (cell.y = 0; cell.y < MIN(before.height, after.height); cell.y++) {
+        for (cell.x = 0; cell.x < MIN(before.width, after.width); cell.x++) {
+            note(change, cell, cfs_grid_cell(&before, cell.x, cell.y),
+                 cfs_grid_cell(&after, cell.x, cell.y));
+        }
+    }
+}
+
+static int64_t value_in(const cfs_rows *rows, uint32_t record, size_t index)
+{
+    const GArray *row = record < rows->len ? cfs_rows_at(rows, record) : NULL;
+    return row && index < row->len ? (int64_t)cfs_row_value(row, index) : CFS_NO_VALUE;
+}
+
+static void compare_rows(struct cfs_asset_change *change)
+{
+    const struct cfs_record_shape *shape = &change->after->kind->shape.records;
+    g_autoptr(cfs_rows) old = cfs_rows_split(change->before, cfs_asset_content(change->before));
+    g_autoptr(cfs_rows) new = cfs_rows_split(change->after, cfs_asset_content(change->after));
+    for (uint32_t record = 0; record < MAX(old->len, new->len); record++) {
+        for (size_t i = 0; i < shape->field_count || shape->tail; i++) {
+            const struct cfs_field *field =
+                i < shape->field_count ? &shape->fields[i] : shape->tail;
+            int64_t before = value_in(old, record, i);
+            int64_t after = value_in(new, record, i);
+            if (before == CFS_NO_VALUE && after == CFS_NO_VALUE) {
+                break;
+            }
+            struct cfs_unit unit = {.type = CFS_UNIT_FIELD,
+                                    .record = record,
+                                    .field = field->name,
+                                    .width = field->width};
+            note(change, unit, before, after);
+        }
+    }
+}
+
+static int64_t byte_in(struct cfs_span content, uint32_t at)
+{
+    return at < content.size ? content.data[at] : CFS_NO_VALUE;
+}
+
+static void compare_bytes(struct cfs_asset_change *change)
+{
+    struct cfs_span before = cfs_asset_content(change->before);
+    struct cfs_span after = cfs_asset_content(change->after);
+    for (uint32_t at = 0; at < MAX(before.size, after.size); at++) {
+        note(change, (struct cfs_unit){.type = CFS_UNIT_BYTE, .offset = at, .width = 1},
+             byte_in(before, at), byte_in(after, at));
+    }
+}
+
+static void compare_contents(struct cfs_asset_change *change)
+{
+    enum cfs_shape_type type = change->after->kind->shape.type;
+    if (cfs_units_line_up(change->before, change->after)) {
+        compare_units(change);
+    } else if (type == CFS_SHAPE_GRID) {
+        compare_shared_cells(change);
+    } else if (type != CFS_SHAPE_TEXT) {
+        if (type == CFS_SHAPE_RECORDS) {
+            compare_rows(change);
+        }
+        if (change->units->len == 0) {
+            compare_bytes(change);
+        }
+    }
+}
+
+static bool decodes(const struct cfs_asset *asset)
+{
+    return asset && asset->content;
+}
+
+static const char *label_at(const cfs_catalog *catalog, struct cfs_extent extent)
+{
+    bool is_claimed = cfs_extents_overlap(catalog->claimed, extent);
+    for (guint i = 0; is_claimed && i < catalog->claims->len; i++) {
+        const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
+        bool is_live = claim->asset && claim->asset->content && !claim->asset->kind->is_pointer;
+        if (!is_live && cfs_extent_overlaps(claim->extent, extent)) {
+            return claim->label;
+        }
+    }
+    return NULL;
+}
+
+static void list_ranges(GArray *ranges, cfs_snapshot *before, cfs_snapshot *after)
+{
+    g_autoptr(cfs_own) own = cfs_own_find(before, after, CFS_KINSHIP_ANY);
+    g_autoptr(cfs_extents) changed = cfs_extents_new();
+    cfs_extents_add_all(changed, own->bytes[0]);
+    cfs_extents_add_all(changed, own->bytes[1]);
+    struct cfs_range_change *last = NULL;
+    for (uint32_t i = 0; i < changed->count; i++) {
+        struct cfs_extent run = changed->runs[i];
+        struct cfs_range_change range = {run, run.length, label_at(after->catalog, run)};
+        if (last && last->label == range.label &&
+            run.offset - cfs_extent_end(last->extent) <= RANGE_GAP) {
+            last->extent = cfs_extent_between(last->extent.offset, cfs_extent_end(run));
+            last->changed += run.length;
+        } else {
+            g_array_append_val(ranges, range);
+            last = &g_array_index(ranges, struct cfs_range_change, ranges->len - 1);
+        }
+    }
+}
+
+static void clear_change(gpointer change)
+{
+    g_array_unref(((struct cfs_asset_change *)change)->units);
+}
+
+cfs_diff *cfs_diff_new(cfs_snapshot *before, cfs_snapshot *after)
+{
+    cfs_diff *diff = g_new(cfs_diff, 1);
+    diff->assets = g_array_new(FALSE, FALSE, sizeof(struct cfs_asset_change));
+    diff->ranges = g_array_new(FALSE, FALSE, sizeof(struct cfs_range_change));
+    g_array_set_clear_func(diff->assets, clear_change);
+    g_autoptr(GPtrArray) paths = cfs_versions_list(before->catalog, after->catalog);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        struct cfs_asset_change change = {path, cfs_catalog_find(before->catalog, path),
+                                          cfs_catalog_find(after->catalog, path), NULL};
+        if (cfs_versions_agree(change.before, change.after)) {
+            continue;
+        }
+        change.units = g_array_new(FALSE, FALSE, sizeof(struct cfs_unit_change));
+        if (decodes(change.before) && decodes(change.after)) {
+            compare_contents(&change);
+        }
+        g_array_append_val(diff->assets, change);
+    }
+    list_ranges(diff->ranges, before, after);
+    return diff;
+}
+
+void cfs_diff_free(cfs_diff *diff)
+{
+    g_array_unref(diff->assets);
+    g_array_unref(diff->ranges);
+    g_free(diff);
+}
+
+static char *text_of(const struct cfs_asset *asset)
+{
+    struct cfs_span text = cfs_asset_content(asset);
+    return g_strchomp(text.size > 0 ? g_strndup((const char *)text.data, text.size) : g_strdup(""));
+}
+
+static void describe_resize(GString *text, const struct cfs_asset *before,
+                            const struct cfs_asset *after)
+{
+    size_t old_size = cfs_asset_content(before).size;
+    size_t new_size = cfs_asset_content(after).size;
+    if (after->kind->shape.type == CFS_SHAPE_GRID && !cfs_units_line_up(before, after)) {
+        g_string_printf(text, "resized from %ux%u to %ux%u, ", grid_of(before).width,
+                        grid_of(before).height, grid_of(after).width, grid_of(after).height);
+    } else if (old_size != new_size) {
+        g_string_printf(text, "resized from %zu to %zu bytes, ", old_size, new_size);
+    }
+}
+
+char *cfs_asset_change_describe(const struct cfs_asset_change *change)
+{
+    static const char *const nouns[] = {
+        [CFS_UNIT_CELL] = "cell", [CFS_UNIT_FIELD] = "field", [CFS_UNIT_BYTE] = "byte"};
+    if (!change->before || !change->after) {
+        return g_strdup(change->after ? "added" : "removed");
+    }
+    if (!change->before->content || !change->after->content) {
+        return change->after->content ? g_strdup("mended")
+                                      : g_strconcat("damaged: ", change->after->damage, NULL);
+    }
+    if (change->after->kind->shape.type == CFS_SHAPE_TEXT) {
+        g_autofree char *before = text_of(change->before);
+        g_autofree char *after = text_of(change->after);
+        return g_strdup_printf("\"%s\" changed to \"%s\"", before, after);
+    }
+    guint count = change->units->len;
+    enum cfs_unit_type type =
+        count ? g_array_index(change->units, struct cfs_unit_change, 0).unit.type : CFS_UNIT_CELL;
+    GString *text = g_string_new(NULL);
+    describe_resize(text, change->before, change->after);
+    g_string_append_printf(text, "%u %s%s changed", count, nouns[type], count == 1 ? "" : "s");
+    return g_string_free(text, FALSE);
+}
+
+char *cfs_range_describe(const struct cfs_image *image, struct cfs_extent range)
+{
+    bool is_set = false;
+    for (size_t part = 1; part < CFS_PART_COUNT; part++) {
+        is_set = is_set || image->names[part];
+    }
+    const char *name = is_set ? image->names[cfs_part_of(range.offset)] : NULL;
+    uint32_t start = range.offset % CFS_PART_SPAN;
+    return g_strdup_printf("%s%s0x%x-0x%x", name ? name : "", name ? " " : "", start,
+                           start + range.length - 1);
+}

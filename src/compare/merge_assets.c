@@ -1,0 +1,150 @@
+/* Deciding what each asset holds after a merge. */
+#include "cartfs/compare/merge_steps.h"
+#include "cartfs/compare/units.h"
+#include "cartfs/compare/versions.h"
+
+/* One path in each version; NULL where it is absent. */
+struct trio {
+    const char *path;
+    const struct cfs_asset *in[CFS_VERSION_COUNT];
+};
+
+static struct trio trio_at(const cfs_merge *merge, const char *path)
+{
+    struct trio trio = {.path = path};
+    for (size_t i = 0; i < CFS_VERSION_COUNT; i++) {
+        trio.in[i] = cfs_catalog_find(merge->versions[i]->catalog, path);
+    }
+    return trio;
+}
+
+static bool agree(const struct trio *trio, enum cfs_version a, enum cfs_version b)
+{
+    return cfs_versions_agree(trio->in[a], trio->in[b]);
+}
+
+static bool lines_up(const struct trio *trio)
+{
+    for (size_t i = 0; i < CFS_VERSION_COUNT; i++) {
+        if (!trio->in[i] || !trio->in[i]->content ||
+            !cfs_units_line_up(trio->in[CFS_BASE], trio->in[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static GBytes *merge_units(cfs_merge *merge, const struct trio *trio)
+{
+    struct cfs_span content = cfs_asset_content(trio->in[CFS_OURS]);
+    uint8_t *merged = g_memdup2(content.data, content.size);
+    g_autoptr(GArray) units = cfs_units_list(trio->in[CFS_OURS]);
+    for (guint i = 0; i < units->len; i++) {
+        const struct cfs_unit *unit = &g_array_index(units, struct cfs_unit, i);
+        uint32_t base = cfs_unit_value(unit, trio->in[CFS_BASE]);
+        uint32_t ours = cfs_unit_value(unit, trio->in[CFS_OURS]);
+        uint32_t theirs = cfs_unit_value(unit, trio->in[CFS_THEIRS]);
+        if (theirs == base || theirs == ours) {
+            continue;
+        }
+        if (ours != base) {
+            g_autofree char *where = cfs_unit_describe(unit);
+            int digits = 2 * unit->width;
+            cfs_merge_clash(merge, "%s: %s was %0*x; ours has %0*x, theirs %0*x", trio->path, where,
+                            digits, base, digits, ours, digits, theirs);
+        }
+        if (ours == base || merge->preferred == CFS_THEIRS) {
+            cfs_put_int(merged + unit->offset, unit->width, unit->order, theirs);
+        }
+    }
+    return g_bytes_new_take(merged, content.size);
+}
+
+static const char *verb_for(const struct trio *trio, enum cfs_version side)
+{
+    const struct cfs_asset *base = trio->in[CFS_BASE];
+    const struct cfs_asset *asset = trio->in[side];
+    if (!base || !asset) {
+        return base ? "removed" : "added";
+    }
+    if (!asset->content) {
+        return "damaged";
+    }
+    bool is_grid = asset->kind->shape.type == CFS_SHAPE_GRID;
+    return is_grid && base->content && !cfs_units_line_up(base, asset) ? "resized" : "changed";
+}
+
+static enum cfs_version settled_side(const cfs_merge *merge)
+{
+    return merge->preferred == CFS_THEIRS ? CFS_THEIRS : CFS_OURS;
+}
+
+/* The side whose version is taken whole; CFS_BASE if the two are merged unit by unit. */
+static enum cfs_version choose(cfs_merge *merge, const struct trio *trio)
+{
+    if (agree(trio, CFS_THEIRS, CFS_BASE) || agree(trio, CFS_THEIRS, CFS_OURS)) {
+        return CFS_OURS;
+    }
+    if (agree(trio, CFS_OURS, CFS_BASE)) {
+        return CFS_THEIRS;
+    }
+    if (lines_up(trio)) {
+        return CFS_BASE;
+    }
+    cfs_merge_clash(merge, "%s: ours %s it and theirs %s it, and it only merges whole", trio->path,
+                    verb_for(trio, CFS_OURS), verb_for(trio, CFS_THEIRS));
+    return settled_side(merge);
+}
+
+static const char *size_path_of(const struct trio *trio)
+{
+    const struct cfs_asset *asset = trio->in[CFS_OURS];
+    return asset && asset->size_path ? asset->size_path : trio->path;
+}
+
+/* The size files on which the sides differ while both have changed a grid of that size. Such a file
+ * and all its grids must come from one side. */
+static GHashTable *find_disputed_sizes(const cfs_merge *merge, const GPtrArray *paths)
+{
+    GHashTable *disputed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < paths->len; i++) {
+        struct trio grid = trio_at(merge, paths->pdata[i]);
+        struct trio size = trio_at(merge, size_path_of(&grid));
+        if (size.path != grid.path && !agree(&size, CFS_OURS, CFS_THEIRS) &&
+            !agree(&grid, CFS_BASE, CFS_OURS) && !agree(&grid, CFS_BASE, CFS_THEIRS)) {
+            g_hash_table_add(disputed, (gpointer)size.path);
+        }
+    }
+    return disputed;
+}
+
+static void take(cfs_merge *merge, const struct trio *trio, enum cfs_version side,
+                 cfs_changes *wanted, GPtrArray *gone)
+{
+    const struct cfs_asset *asset = trio->in[side];
+    if (side == CFS_BASE) {
+        g_autoptr(GBytes) merged = merge_units(merge, trio);
+        cfs_changes_add(wanted, trio->path, merged);
+    } else if (asset && asset->content) {
+        cfs_changes_add(wanted, trio->path, asset->content);
+    } else if (!asset && trio->in[CFS_OURS]) {
+        g_ptr_array_add(gone, (gpointer)trio->path);
+    } else if (asset && side == CFS_THEIRS) {
+        cfs_merge_refuse(merge, "%s: theirs does not decode: %s", trio->path, asset->damage);
+    }
+}
+
+void cfs_merge_assets(cfs_merge *merge, cfs_changes *wanted, GPtrArray *gone)
+{
+    g_autoptr(GPtrArray) paths =
+        cfs_versions_list(merge->versions[CFS_OURS]->catalog, merge->versions[CFS_THEIRS]->catalog);
+    g_autoptr(GHashTable) disputed = find_disputed_sizes(merge, paths);
+    for (guint i = 0; i < paths->len; i++) {
+        struct trio trio = trio_at(merge, paths->pdata[i]);
+        enum cfs_version side = choose(merge, &trio);
+        if (g_hash_table_contains(disputed, size_path_of(&trio))) {
+            side = settled_side(merge);
+        }
+        take(merge, &trio, side, wanted, gone);
+    }
+}

@@ -1,0 +1,59 @@
+#include "support/sides.h"
+
+static const char *const formats[] = {"bps", "ips", "ups"};
+
+static void edit(const char *sample)
+{
+    sides_create(sample_find(sample));
+    g_autoptr(GPtrArray) grids = sides_grids();
+    g_autoptr(cfs_project) ours = sides_open("ours");
+    sides_move(ours, grids->pdata[1], 1);
+}
+
+TEST_WITH(a_patch_against_the_kept_original_names_its_crc_and_applies, .repeat = 3)
+{
+    edit("smk");
+    const char *crc = sh("python3 -c 'import zlib; "
+                         "print(end=\"CRC32 %%08X\" %% zlib.crc32(open(\"base/kart.sfc\", \"rb\")"
+                         ".read()))'");
+    assert_contains(sh("cartfs patch create ours/kart.sfc hack.%s", formats[_i]), crc);
+    sh("cartfs patch apply hack.* base/kart.sfc new.sfc && cmp new.sfc ours/kart.sfc");
+    sh("cartfs patch create --base base/kart.sfc new.sfc again.%s && cmp hack.* again.*",
+       formats[_i]);
+}
+
+TEST_WITH(a_set_gets_a_patch_for_each_changed_file, .repeat = 3)
+{
+    edit("ted5-maptemp");
+    sh("cartfs patch create --format %s ours out", formats[_i]);
+    ck_assert_str_eq(sh("ls -A out | wc -l"), "2\n");
+    sh("for p in out/*.%s; do f=theirs/$(basename ${p%%.*}); cartfs patch apply $p $f $f || exit; "
+       "done; diff -r -x '*.cartfs' ours theirs",
+       formats[_i]);
+}
+
+TEST(an_ips_patch_skips_a_copier_header_unless_told_otherwise)
+{
+    sides_create(sample_find("smk"));
+    sh("head -c 512 /dev/zero | cat - base/kart.sfc > in.smc && "
+       "printf 'PATCH\\0\\60\\0\\0\\1\\221EOF' > p.ips");
+    assert_contains(sh("cartfs patch apply p.ips in.smc plain.smc"), "use --with-header");
+    sh("cartfs patch apply --with-header p.ips in.smc whole.smc");
+    ck_assert_uint_eq(test_read("plain.smc").data[0x3200], 0x91);
+    ck_assert_uint_eq(test_read("whole.smc").data[0x3000], 0x91);
+}
+
+TEST(bad_input_is_refused_and_writes_nothing)
+{
+    edit("smk");
+    sh("cartfs patch create ours/kart.sfc hack.bps && head -c -9 hack.bps > cut.bps");
+    assert_contains(sh_fails(1, "cartfs patch apply hack.bps %s out/a", fixture_sample("som")),
+                    "CRC32");
+    assert_contains(sh_fails(1, "cartfs patch apply cut.bps base/kart.sfc out/a"), "cut.bps");
+    assert_contains(sh_fails(1, "cartfs patch create base/kart.sfc out/a.bps"), "no original");
+    assert_contains(sh_fails(1, "cartfs patch create ours/kart.sfc out/a.sfc"), "end it in .bps");
+    assert_contains(sh_fails(1, "cartfs patch create --base som/*.sfc ours/kart.sfc out/a.bps"),
+                    "one game");
+    sh_fails(2, "cartfs patch make ours/kart.sfc out/a.bps");
+    ck_assert_str_eq(sh("ls -A out"), "");
+}
