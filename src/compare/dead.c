@@ -171,7 +171,9 @@ static bool take_former(struct search *search, uint32_t suspect)
         if (claim->asset && claim->asset->kind->chain.outer) {
             take_stream(search, start);
         } else {
-            accept(search, (struct cfs_extent){start, measure_plain(search, claim)});
+            /* A game may go on reserving the place where an asset began. */
+            uint32_t unreserved = cfs_extent_end(cfs_extents_run_at(search->barred, start));
+            accept(search, cfs_extent_between(unreserved, start + measure_plain(search, claim)));
         }
     }
     return search->cursor > suspect;
