@@ -148,8 +148,12 @@ static bool shift_plane(struct draft *draft, size_t plane, uint32_t stride, GErr
                      cfs_span_of(draft->packed[plane]), &stored->offset, error);
 }
 
+/* Only for a save of planes: a header that is written as such must read back byte for byte. */
 static bool squeeze_header(struct draft *draft, GError **error)
 {
+    if (!draft->packed[0] && !draft->packed[1] && !draft->packed[2]) {
+        return true;
+    }
     uint8_t *name = draft->header.name;
     size_t length = strnlen((const char *)name, CFS_TED5_NAME_SIZE);
     memset(name + length, 0, CFS_TED5_NAME_SIZE - length);
