@@ -83,23 +83,36 @@ static uint32_t number_of(struct cfs_span field)
     return cfs_span_int(field, 0, field.size, CFS_LITTLE_ENDIAN);
 }
 
-static void overwrite(GByteArray *file, size_t at, struct cfs_span bytes)
+/* At its exact size on the heap, so that a sanitizer sees any overread. */
+struct file {
+    uint8_t *data;
+    size_t size;
+};
+
+static void resize(struct file *file, size_t size)
 {
-    for (size_t i = 0; i < bytes.size && at + i < file->len; i++) {
+    if (size != file->size) {
+        *file = (struct file){g_realloc(file->data, size), size};
+    }
+}
+
+static void overwrite(const struct file *file, size_t at, struct cfs_span bytes)
+{
+    for (size_t i = 0; i < bytes.size && at + i < file->size; i++) {
         file->data[at + i] = bytes.data[i];
     }
 }
 
 static void do_harm(const struct harm *harm, const GArray *group, const struct cfs_image *image,
-                    GByteArray **files)
+                    struct file *files)
 {
     const struct cfs_extent *claims = &g_array_index(group, struct cfs_extent, 0);
     struct cfs_extent claim = claims[number_of(CFS_SPAN(harm->claim)) % group->len];
-    GByteArray *file = files[cfs_part_of(claim.offset)];
+    struct file *file = &files[cfs_part_of(claim.offset)];
     size_t at = claim.offset % CFS_PART_SPAN + number_of(CFS_SPAN(harm->at)) % (claim.length + 1);
     size_t width = 1 + harm->width % sizeof harm->value;
     uint32_t value = number_of(CFS_SPAN(harm->value));
-    uint8_t sum = cfs_span_u8(cfs_span_of_array(file), at) + harm->value[0];
+    uint8_t sum = cfs_span_u8((struct cfs_span){file->data, file->size}, at) + harm->value[0];
     switch (harm->type % HARM_TYPES) {
     case HARM_SET:
         overwrite(file, at, (struct cfs_span){harm->value, width});
@@ -116,27 +129,25 @@ static void do_harm(const struct harm *harm, const GArray *group, const struct c
         overwrite(file, at, cfs_image_slice(image, claims[value % group->len]));
         break;
     case HARM_ANYWHERE:
-        overwrite(file, (at + (value >> 8)) % MAX(file->len, 1), (struct cfs_span){harm->value, 1});
+        overwrite(file, (at + (value >> 8)) % MAX(file->size, 1),
+                  (struct cfs_span){harm->value, 1});
         break;
     default:
-        g_byte_array_set_size(file, (guint)MIN(at, file->len));
+        resize(file, MIN(at, file->size));
     }
 }
 
-/* At its exact size on the heap, so that a sanitizer sees any overread. */
-static GBytes *exact_bytes(GByteArray *array)
-{
-    size_t size = array->len;
-    return g_bytes_new_take(g_realloc(g_byte_array_free(array, FALSE), size), size);
-}
-
+/* Valid until the next call: fresh memory for a large ROM would cost more than its scan. */
 static cfs_snapshot *scan_harmed(const cfs_snapshot *sound, struct cfs_span harms)
 {
     g_autoptr(GPtrArray) groups = group_claims(sound);
-    GByteArray *files[CFS_PART_COUNT];
+    static struct file files[CFS_PART_COUNT];
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         struct cfs_span file = sound->image.parts[part];
-        files[part] = g_byte_array_new_take(g_memdup2(file.data, file.size), file.size);
+        resize(&files[part], file.size);
+        if (file.size > 0) {
+            memcpy(files[part].data, file.data, file.size);
+        }
     }
     for (size_t i = 0; i < MIN(harms.size / sizeof(struct harm), HARM_LIMIT); i++) {
         const struct harm *harm = (const struct harm *)harms.data + i;
@@ -145,7 +156,7 @@ static cfs_snapshot *scan_harmed(const cfs_snapshot *sound, struct cfs_span harm
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     GBytes *parts[CFS_PART_COUNT];
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
-        g_ptr_array_add(owned, exact_bytes(files[part]));
+        g_ptr_array_add(owned, g_bytes_new_static(files[part].data, files[part].size));
         parts[part] = sound->parts[part] ? owned->pdata[part] : NULL;
     }
     g_autoptr(GError) error = NULL;
@@ -183,34 +194,19 @@ static const struct cfs_asset *check_and_pick(const struct job *job, const cfs_c
     return choice->len ? choice->pdata[number_of(CFS_SPAN(job->asset)) % choice->len] : NULL;
 }
 
-/* Saving a view's file as it was read must change nothing. */
-static void show(cfs_snapshot *snapshot, const struct cfs_view *view, const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) file = view->render(snapshot, path, &error);
-    g_autoptr(cfs_changes) changes = cfs_changes_new();
-    if (fuzz_outcome(file, &error) && view->parse &&
-        fuzz_outcome(view->parse(snapshot, path, cfs_span_of(file), changes, &error), &error)) {
-        g_autoptr(cfs_snapshot) saved = fuzz_save(snapshot, changes);
-        if (saved && saved != snapshot) {
-            g_error("saving the %s view of %s unchanged changes the image", view->name, path);
-        }
-    }
-}
-
 static void draw(cfs_snapshot *snapshot, const struct job *job)
 {
     const struct cfs_view *view = fuzz_view(job->view % 2 ? "png" : "tiled");
     g_autoptr(GArray) files = fuzz_list_view(view, snapshot);
     if (files->len > 0) {
-        show(snapshot, view,
-             g_array_index(files, struct cfs_view_file, job->picture % files->len).path);
+        fuzz_show(snapshot, view,
+                  g_array_index(files, struct cfs_view_file, job->picture % files->len).path);
     }
 }
 
 static void edit(cfs_snapshot *snapshot, const struct job *job, const struct cfs_asset *start)
 {
-    GByteArray *bytes = g_byte_array_new();
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
     cfs_append(bytes, cfs_asset_content(start));
     if (job->resize % 2) {
         cfs_append_fill(bytes, job->poke, job->resize / 2);
@@ -226,11 +222,8 @@ static void edit(cfs_snapshot *snapshot, const struct job *job, const struct cfs
         size_t from = 1 + g_rand_int(random) % (words - 1);
         memmove(bytes->data + 2 * to, bytes->data + 2 * from, 2);
     }
-    g_autoptr(GBytes) content = exact_bytes(bytes);
-    g_autoptr(cfs_changes) changes = cfs_changes_new();
-    cfs_changes_add(changes, start->path, content);
-    cfs_snapshot *saved = fuzz_save(snapshot, changes);
-    g_clear_pointer(&saved, cfs_snapshot_unref);
+    g_autoptr(GBytes) content = cfs_span_copy(cfs_span_of_array(bytes));
+    fuzz_edit(snapshot, start->path, content);
 }
 
 static bool run(const char *name, struct cfs_span input)
@@ -253,7 +246,7 @@ static bool run(const char *name, struct cfs_span input)
     }
     const struct cfs_asset *asset = check_and_pick(job, sound->catalog, harmed->catalog);
     if (asset && !asset->kind->is_pointer) {
-        show(harmed, fuzz_view("text"), asset->path);
+        fuzz_show(harmed, fuzz_view("text"), asset->path);
     }
     /* Writing over a damaged asset is how a user mends it. */
     const struct cfs_asset *start =

@@ -57,3 +57,25 @@ cfs_snapshot *fuzz_save(cfs_snapshot *snapshot, const cfs_changes *changes)
     }
     return fuzz_outcome(result, &error) ? cfs_snapshot_ref(result->snapshot) : NULL;
 }
+
+void fuzz_edit(cfs_snapshot *snapshot, const char *path, GBytes *content)
+{
+    g_autoptr(cfs_changes) changes = cfs_changes_new();
+    cfs_changes_add(changes, path, content);
+    cfs_snapshot *saved = fuzz_save(snapshot, changes);
+    g_clear_pointer(&saved, cfs_snapshot_unref);
+}
+
+void fuzz_show(cfs_snapshot *snapshot, const struct cfs_view *view, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) file = view->render(snapshot, path, &error);
+    g_autoptr(cfs_changes) changes = cfs_changes_new();
+    if (fuzz_outcome(file, &error) && view->parse &&
+        fuzz_outcome(view->parse(snapshot, path, cfs_span_of(file), changes, &error), &error)) {
+        g_autoptr(cfs_snapshot) saved = fuzz_save(snapshot, changes);
+        if (saved && saved != snapshot) {
+            g_error("saving the %s view of %s unchanged changes the image", view->name, path);
+        }
+    }
+}

@@ -21,3 +21,9 @@ bool fuzz_one_in(struct cfs_span input, unsigned count);
 /* The image after `changes`, or NULL if they are refused. A refusal in which cartfs caught a bug of
  * its own aborts. */
 cfs_snapshot *fuzz_save(cfs_snapshot *snapshot, const cfs_changes *changes);
+
+/* The same for one file, without the result. */
+void fuzz_edit(cfs_snapshot *snapshot, const char *path, GBytes *content);
+
+/* Renders a view's file, and requires that saving it as it is changes nothing. */
+void fuzz_show(cfs_snapshot *snapshot, const struct cfs_view *view, const char *path);

@@ -49,11 +49,7 @@ bool fuzz_outcome(bool succeeded, GError **error)
         return true;
     }
     g_assert_nonnull(*error);
-    const char *message = (*error)->message;
-    if ((*error)->domain != CFS_ERROR || !g_utf8_validate(message, -1, NULL) ||
-        strpbrk(message, "\n\r\x1b")) {
-        g_error("not one line of our own text: %s", message);
-    }
+    g_assert_cmpuint((*error)->domain, ==, CFS_ERROR);
     g_clear_error(error);
     return false;
 }

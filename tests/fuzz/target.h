@@ -33,7 +33,7 @@ GPtrArray *fuzz_seeds(const struct fuzz_target *target);
 GByteArray *fuzz_add_seed(GPtrArray *seeds, struct cfs_span bytes);
 
 /* Gives `succeeded`, after requiring that a success set no error and that a failure set one of
- * ours, in one line of text. Clears the error. */
+ * ours. Clears the error. */
 bool fuzz_outcome(bool succeeded, GError **error);
 
 void fuzz_require_same(struct cfs_span actual, struct cfs_span wanted);
