@@ -119,24 +119,27 @@ static bool resize(struct run *run, const struct cfs_asset *asset)
     return true;
 }
 
-/* The last pointer file that leads to `path`, which is the outermost. */
-static const struct cfs_asset *pointer_to(const struct run *run, const char *path)
+/* The pointer file that holds the asset's site, or else the outermost that leads to it. */
+static const struct cfs_asset *pointer_to(const struct run *run, const struct cfs_asset *target)
 {
     const cfs_catalog *catalog = cfs_project_snapshot(run->project)->catalog;
     for (guint i = catalog->assets->len; i-- > 0;) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
-        if (asset->kind->is_pointer && cfs_asset_is_linked(asset, path)) {
+        if (asset->kind->is_pointer &&
+            (target->sites
+                 ? asset->stored.offset == g_array_index(target->sites, struct cfs_site, 0).offset
+                 : cfs_asset_is_linked(asset, target->path))) {
             return asset;
         }
     }
-    ck_abort_msg("no pointer leads to %s", path);
+    ck_abort_msg("no pointer leads to %s", target->path);
 }
 
 /* Points one slot at another's data. Where an entry holds several pointers, only the grid's. */
 static bool retarget(struct run *run, const struct cfs_asset *asset, const struct cfs_asset *source)
 {
-    const struct cfs_asset *pointer = pointer_to(run, asset->path);
-    struct cfs_span value = cfs_asset_content(pointer_to(run, source->path));
+    const struct cfs_asset *pointer = pointer_to(run, asset);
+    struct cfs_span value = cfs_asset_content(pointer_to(run, source));
     value = fixture_patched(cfs_asset_content(pointer), 0, cfs_span_slice(value, 0, 4));
     if (cfs_span_equal(value, cfs_asset_content(pointer))) {
         return false;

@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "samples/shuffle.h"
+
 static const char *keep_text(char *text)
 {
     return (const char *)test_keep(g_bytes_new_take(text, strlen(text) + 1)).data;
@@ -98,18 +100,7 @@ struct cfs_span fixture_patched(struct cfs_span content, size_t at, struct cfs_s
 struct cfs_span fixture_shuffled(const cfs_project *project, const char *path, uint32_t seed,
                                  size_t count)
 {
-    struct cfs_span content = fixture_content(project, path);
-    struct cfs_grid grid = cfs_grid_of(fixture_asset(project, path), content);
-    size_t width = grid.shape->cell_width;
-    uint8_t *bytes = g_memdup2(content.data, content.size);
-    uint8_t *cells = bytes + content.size - grid.cells.size;
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    for (size_t i = 0; i < count; i++) {
-        size_t to = g_rand_int(random) % (grid.width * grid.height);
-        size_t from = g_rand_int(random) % (grid.width * grid.height);
-        memcpy(cells + to * width, grid.cells.data + from * width, width);
-    }
-    return test_keep(g_bytes_new_take(bytes, content.size));
+    return test_keep(sample_shuffle(fixture_asset(project, path), seed, count));
 }
 
 char **fixture_grids(const cfs_project *project, const struct sample *sample)

@@ -1,0 +1,72 @@
+/* The commands that work without a mount, each from the start of its process to the end. */
+#include "bench/bench.h"
+
+static void put_shuffled(const char *image, const char *path, uint32_t seed)
+{
+    g_autoptr(cfs_project) project = bench_open(image);
+    g_autoptr(GBytes) content = sample_shuffle(bench_asset(project, path), seed, 100);
+    sample_write_file(".", "grid", cfs_span_of(content));
+    bench_shell("cartfs put %s %s grid && rm -r %s.cartfs", image, path, image);
+}
+
+static void time_pictures_and_import(void)
+{
+    const char *image = bench_sample("smk");
+    bench_shell("cp %s clean.sfc", image);
+    double reading =
+        bench_command("cartfs cat clean.sfc tracks/07-mario-circuit-1/map.bin", 0, NULL, 11);
+    double drawing = bench_command(
+        "cartfs cat clean.sfc views/png/tracks/07-mario-circuit-1/map.png", 0, NULL, 11);
+    bench_report((struct bench_row){NULL, drawing, 50, reading, "cat of its .bin"},
+                 "a 1024x1024 picture");
+
+    bench_shell("cartfs extract clean.sfc tree && cartfs import clean.sfc tree");
+    double unchanged = bench_command("cartfs import clean.sfc tree", 0, NULL, 5);
+    bench_shell("for map in tree/tracks/*/map.bin; do "
+                "printf '\\1\\2\\3' | dd of=$map conv=notrunc status=none; done");
+    double changed = bench_command("cartfs import clean.sfc tree", 0,
+                                   "[ $(cartfs undo clean.sfc | grep -c map.bin) = 24 ]", 5);
+    bench_report((struct bench_row){NULL, changed, 1000, unchanged, "with none changed"},
+                 "import 24 tracks");
+}
+
+static double file_size(const char *path)
+{
+    return (double)cfs_file_stamp(path).size;
+}
+
+static void measure_patch(void)
+{
+    bench_shell("cartfs patch create ours.gba ours.bps --base base.gba 2>&1");
+    g_autofree char *flips = g_find_program_in_path("flips");
+    if (flips) {
+        bench_shell("flips -c base.gba ours.gba flips.bps");
+    }
+    double peer = file_size("flips.bps");
+    bench_report((struct bench_row){"bytes", file_size("ours.bps"), flips ? peer + 64 : 0,
+                                    flips ? peer : file_size("ours.gba") - file_size("base.gba"),
+                                    flips ? "Flips" : "the ROM's growth (no flips on PATH)"},
+                 "BPS patch of one moved map");
+}
+
+void bench_commands(void)
+{
+    time_pictures_and_import();
+    bench_shell("for copy in base ours theirs; do cp %s $copy.gba; done", bench_sample("fe"));
+    put_shuffled("ours.gba", "maps/04.bin", 1);
+    put_shuffled("theirs.gba", "maps/08.bin", 2);
+    double reading = bench_command("cat base.gba ours.gba", 0, NULL, 7);
+    bench_report((struct bench_row){NULL,
+                                    bench_command("cartfs diff base.gba ours.gba", 1, NULL, 7), 200,
+                                    reading, "cat of both"},
+                 "diff two 16 MiB ROMs");
+    double merging =
+        bench_command("cartfs merge base.gba ours.gba theirs.gba -o out.gba", 0, NULL, 7);
+    bench_report((struct bench_row){NULL, merging, 1000, bench_bare_replace("out.gba"),
+                                    "bare write, fsync, rename"},
+                 "merge 16 MiB ROMs");
+    measure_patch();
+    bench_report((struct bench_row){NULL, bench_command("cartfs probe base.gba", 0, NULL, 5), 2000,
+                                    bench_command("cat base.gba", 0, NULL, 5), "cat of the image"},
+                 "probe 16 MiB");
+}
