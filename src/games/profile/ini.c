@@ -152,13 +152,14 @@ static int take_line(void *user, const char *section G_GNUC_UNUSED, const char *
 
 static void parse(cfs_ini *ini, struct cfs_span file)
 {
-    if (file.size > 0 && memchr(file.data, '\0', file.size)) {
-        cfs_ini_fail(ini, 1, "this is not plain text; save it as UTF-8, not as UTF-16");
-        return;
-    }
     g_autoptr(GString) text = g_string_new_len((const char *)file.data, (gssize)file.size);
     g_string_replace(text, "\xEF\xBB\xBF", "", 1);
     g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text->str, G_REGEX_RAW, 0);
+    if (strlen(text->str) < text->len) {
+        cfs_ini_fail(ini, MAX(g_strv_length(lines), 1),
+                     "this is not plain text, as it has a zero byte; save it as UTF-8, not UTF-16");
+        return;
+    }
     struct feed feed = {.ini = ini, .lines = lines};
     int bad_line = ini_parse_stream(next_line, &feed, take_line, &feed);
     if (bad_line > 0) {
