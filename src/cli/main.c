@@ -4,19 +4,6 @@
 
 #include "cartfs/cli/output.h"
 
-#pragma weak cfs_command_mount
-#pragma weak cfs_command_unmount
-#pragma weak cfs_command_extract
-#pragma weak cfs_command_import
-#pragma weak cfs_command_log
-#pragma weak cfs_command_undo
-#pragma weak cfs_command_redo
-#pragma weak cfs_command_diff
-#pragma weak cfs_command_merge
-#pragma weak cfs_command_patch
-#pragma weak cfs_command_textconv
-#pragma weak cfs_command_probe
-
 extern const struct cfs_command cfs_command_mount, cfs_command_unmount, cfs_command_info,
     cfs_command_ls, cfs_command_cat, cfs_command_put, cfs_command_check, cfs_command_whatis,
     cfs_command_extract, cfs_command_import, cfs_command_log, cfs_command_undo, cfs_command_redo,
@@ -38,9 +25,7 @@ static void print_help(FILE *stream)
           "Commands:\n",
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (commands[i]) {
-            fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-        }
+        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
     }
     fputs("\nGames, for --game:\n", stream);
     for (const struct cfs_game *const *game = cfs_games; *game; game++) {
@@ -56,7 +41,7 @@ static void print_help(FILE *stream)
 static const struct cfs_command *find_command(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (commands[i] && g_str_equal(commands[i]->name, name)) {
+        if (g_str_equal(commands[i]->name, name)) {
             return commands[i];
         }
     }

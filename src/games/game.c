@@ -2,11 +2,11 @@
 
 #include "cartfs/catalog/scan.h"
 
-extern const struct cfs_game cfs_game_ted5 __attribute__((weak));
-extern const struct cfs_game cfs_game_smk __attribute__((weak));
-extern const struct cfs_game cfs_game_fe __attribute__((weak));
-extern const struct cfs_game cfs_game_som __attribute__((weak));
-extern const struct cfs_game cfs_game_wily __attribute__((weak));
+extern const struct cfs_game cfs_game_ted5;
+extern const struct cfs_game cfs_game_smk;
+extern const struct cfs_game cfs_game_fe;
+extern const struct cfs_game cfs_game_som;
+extern const struct cfs_game cfs_game_wily;
 
 const struct cfs_game *const cfs_games[] = {
     &cfs_game_ted5, &cfs_game_smk, &cfs_game_fe, &cfs_game_som, &cfs_game_wily, NULL,
@@ -15,14 +15,12 @@ const struct cfs_game *const cfs_games[] = {
 const struct cfs_game *cfs_game_find(const char *id, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(cfs_games); i++) {
+    for (size_t i = 0; cfs_games[i]; i++) {
         const struct cfs_game *game = cfs_games[i];
-        if (game && g_ascii_strcasecmp(game->id, id) == 0) {
+        if (g_ascii_strcasecmp(game->id, id) == 0) {
             return game;
         }
-        if (game) {
-            g_string_append_printf(known, " %s", game->id);
-        }
+        g_string_append_printf(known, " %s", game->id);
     }
     cfs_error_set(error, CFS_ERROR_UNSUPPORTED, "%s: no such game; use one of:%s", id, known->str);
     return NULL;
@@ -30,9 +28,9 @@ const struct cfs_game *cfs_game_find(const char *id, GError **error)
 
 const struct cfs_game *cfs_game_recognise(enum cfs_platform platform, const struct cfs_image *image)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(cfs_games); i++) {
+    for (size_t i = 0; cfs_games[i]; i++) {
         const struct cfs_game *game = cfs_games[i];
-        if (game && game->platform == platform && game->probe && game->probe(image)) {
+        if (game->platform == platform && game->probe && game->probe(image)) {
             return game;
         }
     }
