@@ -26,7 +26,7 @@ test-tools:
 	@scripts/install-packages build test tools
 	@$(MAKE) --no-print-directory $(JOBS) run-tool-tests
 
-run-tests: $(BUILD)/tests all
+run-tests: $(BUILD)/tests $(BUILD)/make-samples all
 	$< $(ONLY)
 
 run-tool-tests: $(BUILD)/tool-tests all

@@ -135,7 +135,8 @@ static const struct cfs_asset *pointer_to(const struct run *run, const struct cf
     ck_abort_msg("no pointer leads to %s", target->path);
 }
 
-/* Points one slot at another's data. Where an entry holds several pointers, only the grid's. */
+/* Points one slot at another's data. Where an entry holds several pointers, only the grid's.
+ * It may be refused as stale, or because the grid does not go with the rest of the entry. */
 static bool retarget(struct run *run, const struct cfs_asset *asset, const struct cfs_asset *source)
 {
     const struct cfs_asset *pointer = pointer_to(run, asset);
@@ -145,7 +146,7 @@ static bool retarget(struct run *run, const struct cfs_asset *asset, const struc
         return false;
     }
     if (!try_save("m", pointer->path, value)) {
-        ck_assert_msg(errno == ESTALE, "%s", sh("cat m/ERRORS.txt"));
+        ck_assert_msg(errno == ESTALE || errno == EINVAL, "%s", sh("cat m/ERRORS.txt"));
         return false;
     }
     GHashTable *model = push_model(run);
