@@ -27,17 +27,21 @@ TEST_SOURCES    := $(filter %_test.c,$(call sources,tests))
 TOOL_SOURCES    := $(filter tests/tools/%,$(TEST_SOURCES))
 CORE            := $(call objects,$(CORE_SOURCES))
 
-.PHONY: all clean
+.PHONY: all libraries clean
 all: $(if $(CLI_SOURCES),$(BUILD)/cartfs)
 
 $(BUILD)/cartfs: $(call objects,$(CLI_SOURCES)) $(CORE)
 	$(link)
 
 $(BUILD)/obj/tests/%.o: SOURCE_FLAGS += $(TEST_FLAGS)
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	@echo "$(CC) $<"
 	@$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+libraries:
+	@{ $(CC) --version && pkg-config --exists $(LIBRARIES); } >/dev/null 2>&1 || \
+	    scripts/install-packages --advise
 
 clean:
 	rm -rf $(BUILD)
