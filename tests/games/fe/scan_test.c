@@ -153,7 +153,7 @@ TEST_WITH(other_regions_and_games_are_refused_by_name, .repeat = 4)
 
 TEST(whatis_knows_the_pointers_in_the_code)
 {
-    g_autoptr(cfs_project) project = open_fe8u();
+    cfs_project_free(open_fe8u());
     assert_contains(sh("cartfs whatis " ROM " 0x34682"), "pointer to the list of maps");
 }
 

@@ -107,6 +107,7 @@ TEST(a_picture_past_the_limit_is_refused_before_it_is_made)
     g_autoptr(GError) error = NULL;
     g_autoptr(cfs_picture) largest = cfs_picture_new(4096, 4096, &error);
     assert_no_error(error);
+    ck_assert_ptr_nonnull(largest);
     ck_assert_ptr_null(cfs_picture_new(4097, 4096, &error));
     assert_error(error, CFS_ERROR_TOO_BIG, "4097x4096 is past a picture's limit of 16777216");
     ck_assert_ptr_null(cfs_picture_new(1ULL << 32, 1ULL << 32, NULL));
