@@ -26,6 +26,7 @@ struct reader {
     GError *error;
     enum place places[DEPTH_LIMIT];
     size_t depth;
+    GString *tag; /* the present start tag as it is written; NULL without a DOCTYPE */
 
     struct cfs_tmx_layer *layer; /* NULL outside a layer */
     size_t listed;               /* <tile> elements so far */
@@ -267,9 +268,38 @@ static void stop(struct reader *reader)
     XML_StopParser(reader->parser, XML_FALSE);
 }
 
+static void refuse_entities(struct reader *reader)
+{
+    if (!reader->error) {
+        cfs_error_set(&reader->error, CFS_ERROR_INVALID,
+                      "cartfs expands no entities; remove them and the DOCTYPE");
+        stop(reader);
+    }
+}
+
+static void XMLCALL on_markup(void *data, const XML_Char *text, int length)
+{
+    struct reader *reader = data;
+    g_string_append_len(reader->tag, text, length);
+}
+
+/* A DTD might define any entity, so expat drops an unknown one from an attribute without a word. */
+static bool tag_has_unknown_entity(struct reader *reader)
+{
+    g_string_truncate(reader->tag, 0);
+    XML_SetDefaultHandlerExpand(reader->parser, on_markup);
+    XML_DefaultCurrent(reader->parser);
+    XML_SetDefaultHandlerExpand(reader->parser, NULL);
+    return strchr(reader->tag->str, '&') &&
+           g_regex_match_simple("&(?!#|(amp|lt|gt|apos|quot);)", reader->tag->str, G_REGEX_RAW, 0);
+}
+
 static void XMLCALL on_start(void *data, const XML_Char *name, const XML_Char **attributes)
 {
     struct reader *reader = data;
+    if (reader->tag && tag_has_unknown_entity(reader)) {
+        refuse_entities(reader);
+    }
     if (!reader->error && !enter(reader, name, attributes)) {
         stop(reader);
     }
@@ -291,22 +321,15 @@ static void XMLCALL on_text(void *data, const XML_Char *text, int length)
     }
 }
 
-static void refuse_entities(struct reader *reader)
-{
-    if (!reader->error) {
-        cfs_error_set(&reader->error, CFS_ERROR_INVALID,
-                      "cartfs expands no entities; remove them and the DOCTYPE");
-        stop(reader);
-    }
-}
-
 /* Old versions of Tiled name a DTD, which is harmless since it is never loaded. */
 static void XMLCALL on_doctype(void *data, const XML_Char *name G_GNUC_UNUSED,
                                const XML_Char *system G_GNUC_UNUSED,
                                const XML_Char *public G_GNUC_UNUSED, int has_declarations)
 {
+    struct reader *reader = data;
+    reader->tag = g_string_new(NULL);
     if (has_declarations) {
-        refuse_entities(data);
+        refuse_entities(reader);
     }
 }
 
@@ -352,6 +375,9 @@ cfs_tmx *cfs_tmx_read(struct cfs_span file, GError **error)
     struct reader reader = {.parser = parser, .tmx = tmx, .text = text};
     parse(&reader, file);
     XML_ParserFree(parser);
+    if (reader.tag) {
+        g_string_free(reader.tag, TRUE);
+    }
     g_free(reader.encoding);
     g_free(reader.compression);
     if (reader.error) {

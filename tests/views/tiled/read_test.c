@@ -23,6 +23,9 @@ static const char *const spellings[] = {
     BASE64("gzip", "H4sIAAAAAAACA2NkgAAdRgaGAkFGBgDz/r0lEAAAAA=="),
     "\xEF\xBB\xBF<?xml version=\"1.0\"?>\n<!-- mine -->\n" CSV("<![CDATA[1,0,]]>300,&#55;0000"),
     "<!DOCTYPE map SYSTEM \"map.dtd\">" CSV("1,0,300,70000"),
+    "<!DOCTYPE map SYSTEM \"map.dtd\">" MAP(
+        "<!-- &a; --><layer name=\"&amp;&lt;&gt;&apos;&quot;&#65;\">"
+        "<data encoding=\"csv\">1,0,300,70000</data></layer>"),
     MAP("<editorsettings><export target=\"a\"/></editorsettings>"
         "<tileset firstgid=\"1\" name=\"t\"><tile id=\"0\"><objectgroup/></tile></tileset>"
         "<layer opacity=\"0.5\" visible=\"0\" locked=\"1\" offsetx=\"0.0\" width=\"2\">"
@@ -80,6 +83,10 @@ static const struct {
      "unpacks to more than the map's 4 cells"},
     {"<!DOCTYPE map [<!ENTITY a \"1\">]>" CSV("&a;,2,3,4"), "expands no entities"},
     {"<!DOCTYPE map SYSTEM \"map.dtd\">" CSV("1&a;,2,3,4"), "expands no entities"},
+    {"<!DOCTYPE map SYSTEM \"map.dtd\">" LAYER("<data><tile gid=\"1&a;\"/></data>"),
+     "expands no entities"},
+    {"<!DOCTYPE map SYSTEM \"map.dtd\">" MAP("<layer name=\"&amp;&ampere;\"/>"),
+     "expands no entities"},
     {MAP("<editorsettings><a><a><a><a><a><a><a><a><a><a><a><a><a><a>"), "nest more than 15 deep"},
 };
 
