@@ -5,10 +5,12 @@
 #include "cartfs/fuse/mount_point.h"
 #include "cartfs/fuse/server.h"
 
-/* For mount(8) and fstab, or true of every cartfs mount anyway. libfuse knows few of them. */
+/* For mount(8) and fstab, or true of every cartfs mount anyway. libfuse knows few of them. It takes
+ * max_read, but then ends the mount at its first request unless the file system repeats it. */
 static const char *const idle_options[] = {
-    "defaults", "auto", "noauto", "user",      "users",  "nouser",    "owner", "group",   "nofail",
-    "_netdev",  "x-*",  "X-*",    "comment=*", "*atime", "*lazytime", "sync",  "dirsync", "",
+    "defaults",  "auto",   "noauto",  "user",       "users", "nouser",    "owner",
+    "group",     "nofail", "_netdev", "x-*",        "X-*",   "comment=*", "*atime",
+    "*lazytime", "sync",   "dirsync", "max_read=*", "",
 };
 
 struct settings {

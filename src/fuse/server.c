@@ -181,10 +181,11 @@ static int serve(cfs_server *server)
 {
     struct pollfd sources[] = {
         {.fd = server->signals, .events = POLLIN},
-        {.fd = server->watch.descriptor, .events = POLLIN},
+        {.events = POLLIN}, /* the watch, which may stop */
         {.fd = fuse_session_fd(server->session), .events = POLLIN},
     };
     while (!fuse_session_exited(server->session)) {
+        sources[1].fd = server->watch.descriptor;
         if (poll(sources, G_N_ELEMENTS(sources), run_timers(server)) < 0) {
             if (errno != EINTR) {
                 return errno;

@@ -17,8 +17,9 @@ struct cfs_watch cfs_watch_start(const cfs_project *project)
         const char *file = cfs_project_file(project, part);
         /* The folder, since a save replaces the file. */
         g_autofree char *folder = file ? g_path_get_dirname(file) : NULL;
-        if (folder && inotify_add_watch(watch.descriptor, folder,
-                                        IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_TO) < 0) {
+        if (folder &&
+            inotify_add_watch(watch.descriptor, folder,
+                              IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_TO | IN_MOVE_SELF) < 0) {
             cfs_watch_stop(&watch);
         }
     }
@@ -50,7 +51,11 @@ void cfs_watch_read(struct cfs_watch *watch, int64_t now)
     ssize_t size = read(watch->descriptor, events, sizeof events);
     for (ssize_t at = 0; at < size;) {
         const struct inotify_event *event = (const struct inotify_event *)(events + at);
-        if (concerns_image(watch, event)) {
+        if (event->mask & (IN_IGNORED | IN_MOVE_SELF)) {
+            /* The folder has gone, and one that takes its name would not be watched. */
+            cfs_watch_stop(watch);
+            watch->due = now;
+        } else if (concerns_image(watch, event)) {
             watch->due = MIN(watch->due, now + (event->mask & IN_MODIFY ? SETTLING_TIME : 0));
         }
         at += (ssize_t)(sizeof *event + event->len);

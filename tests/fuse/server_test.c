@@ -37,6 +37,12 @@ MOUNT_TEST(mount_takes_the_form_and_the_options_of_mount_fuse3)
     assert_contains(sh_fails(2, "cartfs mount 'a, b' mnt -o colour"), "-o colour: ");
 }
 
+MOUNT_TEST(the_option_max_read_leaves_a_mount_that_works)
+{
+    prepare_sample();
+    sh("cartfs mount $IMAGE mnt -o max_read=4096 && cmp $FILE old && cartfs unmount mnt");
+}
+
 MOUNT_TEST(a_folder_that_will_not_do_gets_one_line)
 {
     static const char *const cases[][2] = {
@@ -98,6 +104,15 @@ MOUNT_TEST(a_program_that_rewrites_the_image_is_noticed_without_an_open)
     }
     sh("cp old mnt/maps/00/plane1.bin");
     assert_plane_is("new");
+}
+
+TEST_WITH(an_image_whose_folder_was_made_anew_is_still_watched, .repeat = 2, .skip = needs_fuse)
+{
+    mount_sample();
+    sh("cp -r ted5 theirs && echo 10x10 | cartfs put theirs maps/00/size.txt");
+    sh("[ $(stat -c %%s $FILE) = 8192 ] && %s && sleep 0.1", _i ? "rm -r ted5" : "mv ted5 gone");
+    sh("cp -r theirs ted5");
+    sh(EVENTUALLY("[ $(stat -c %%s $FILE) = 200 ]"));
 }
 
 MOUNT_TEST(sigterm_saves_a_complete_draft_and_keeps_the_rest)

@@ -6,7 +6,7 @@
 
 struct cfs_watch {
     const cfs_project *project;
-    int descriptor; /* to poll; -1 if inotify is not to be had, and `due` recurs instead */
+    int descriptor; /* to poll; -1 once inotify cannot help, and `due` recurs instead */
     int64_t due;    /* when to look at the files; INT64_MAX for never */
 };
 
