@@ -105,8 +105,9 @@ static bool save(cfs_tree *tree, const struct attempt *attempt, GError **error)
     if (!plan(tree, attempt, changes, error)) {
         return false;
     }
-    /* Locking makes the sidecar, which unchanged content must not do. */
-    if (!changes_anything(tree, changes)) {
+    /* Locking makes the sidecar, which unchanged content must not do. But while the image does not
+     * load, nobody can say that the disk holds this content. */
+    if (!tree->trouble && !changes_anything(tree, changes)) {
         return true;
     }
     if (attempt->is_rehearsal) {
@@ -160,7 +161,14 @@ int cfs_commit_draft(cfs_tree *tree, struct cfs_draft *draft)
     return draft->verdict;
 }
 
-int cfs_commit_content(cfs_tree *tree, const char *path, GBytes *content, uint64_t step)
+int cfs_commit_content(cfs_tree *tree, const char *path, struct cfs_span content, uint64_t step)
 {
-    return save_or_refuse(tree, (struct attempt){path, content, NULL, step, false});
+    if (content.size > CFS_VIEW_LIMIT) {
+        g_autoptr(GError) error = g_error_new(
+            CFS_ERROR, CFS_ERROR_TOO_BIG, "%zu bytes, but a saved file has at most %u; shorten it",
+            content.size, CFS_VIEW_LIMIT);
+        return cfs_refusal_add(tree, path, 0, content, error);
+    }
+    g_autoptr(GBytes) copy = cfs_span_copy(content);
+    return save_or_refuse(tree, (struct attempt){path, copy, NULL, step, false});
 }

@@ -187,7 +187,7 @@ int cfs_tree_unlink(cfs_tree *tree, struct cfs_place place)
     if (cfs_listing_find(tree->listing, path)) {
         cfs_name_remove(tree, path);
     }
-    g_autoptr(GBytes) remains = node->handles > 0 ? cfs_node_content(tree, node, NULL) : NULL;
+    g_autoptr(GBytes) remains = cfs_node_remains(tree, node);
     cfs_node_disown(tree, node, remains);
     cfs_node_touch_folder_of(tree, path);
     return 0;

@@ -9,7 +9,8 @@
 typedef struct {
     char *from, *to;
     struct cfs_node *source;
-    GBytes *content;
+    struct cfs_span content;   /* the source's, lent by its draft or by `stored` */
+    GBytes *stored;            /* or NULL */
     struct cfs_node *replaced; /* or NULL */
     GBytes *remains;           /* for those who have `replaced` open */
 } renaming;
@@ -18,7 +19,7 @@ static void clear_move(renaming *move)
 {
     g_free(move->from);
     g_free(move->to);
-    g_bytes_unref(move->content);
+    g_bytes_unref(move->stored);
     g_bytes_unref(move->remains);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(renaming, clear_move)
@@ -34,7 +35,7 @@ static struct cfs_draft *vacate(cfs_tree *tree, const renaming *move)
     }
     cfs_node_touch_folder_of(tree, move->from);
     return move->source->draft ? move->source->draft
-                               : cfs_draft_new(tree, move->source, cfs_span_of(move->content));
+                               : cfs_draft_new(tree, move->source, move->content);
 }
 
 static int move_to_scratch(cfs_tree *tree, const renaming *move)
@@ -43,14 +44,13 @@ static int move_to_scratch(cfs_tree *tree, const renaming *move)
     if (!move->replaced && !cfs_name_check_scratch(tree, move->to, &error)) {
         /* The tool may now delete its temporary file. No save could ever clear a line in
          * ERRORS.txt for this name, so there is none. */
-        g_autofree char *line = cfs_keep_aside(tree, CFS_KEEP_REFUSED, move->to,
-                                               cfs_span_of(move->content), error->message);
+        g_autofree char *line =
+            cfs_keep_aside(tree, CFS_KEEP_REFUSED, move->to, move->content, error->message);
         cfs_tree_log(tree, CFS_LOG_ERROR, "refused %s", line);
         return cfs_error_to_errno(error);
     }
     bool was_listed = move->source->role == CFS_ROLE_LISTED;
-    if (was_listed &&
-        !cfs_tree_check_scratch(tree, move->to, 1, g_bytes_get_size(move->content), &error)) {
+    if (was_listed && !cfs_tree_check_scratch(tree, move->to, 1, move->content.size, &error)) {
         return cfs_tree_log_error(tree, error);
     }
     struct cfs_draft *draft = vacate(tree, move);
@@ -84,7 +84,7 @@ static int move_onto_listed(cfs_tree *tree, const renaming *move, const struct c
 {
     if (move->source->type == CFS_ENTRY_SYMLINK) {
         g_autoptr(GBytes) text = cfs_tree_content(tree, move->to, NULL);
-        if (entry->type != CFS_ENTRY_SYMLINK || !g_bytes_equal(text, move->content)) {
+        if (entry->type != CFS_ENTRY_SYMLINK || !cfs_span_equal(cfs_span_of(text), move->content)) {
             return EPERM;
         }
         take_over(tree, move, move->to);
@@ -123,12 +123,18 @@ static int prepare(cfs_tree *tree, renaming *move, bool may_replace)
     if (is_fixed(move->source) || is_fixed(move->replaced)) {
         return EPERM;
     }
-    if (move->replaced && move->replaced->handles > 0) {
-        move->remains = cfs_node_content(tree, move->replaced, NULL);
+    move->remains = move->replaced ? cfs_node_remains(tree, move->replaced) : NULL;
+    if (move->source->draft) {
+        move->content = cfs_span_of_array(move->source->draft->bytes);
+        return 0;
     }
     g_autoptr(GError) error = NULL;
-    move->content = cfs_node_content(tree, move->source, &error);
-    return move->content ? 0 : cfs_tree_log_error(tree, error);
+    move->stored = cfs_node_content(tree, move->source, &error);
+    if (!move->stored) {
+        return cfs_tree_log_error(tree, error);
+    }
+    move->content = cfs_span_of(move->stored);
+    return 0;
 }
 
 int cfs_tree_rename(cfs_tree *tree, struct cfs_place from, struct cfs_place to, bool may_replace)

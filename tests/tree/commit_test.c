@@ -82,6 +82,16 @@ TEST(an_image_that_no_longer_opens_still_reads_and_its_drafts_are_kept)
     ck_assert_uint_eq(test_read(TOY_IMAGE).size, 3);
 }
 
+TEST(content_that_only_the_lost_image_had_is_not_called_saved)
+{
+    toy_start();
+    sh("truncate -s 3 " TOY_IMAGE);
+    assert_errno(toy_save(MAP, OLD), EIO);
+    assert_ok(toy_save("maps/new", OLD));
+    assert_errno(toy_rename("maps/new", MAP), EIO);
+    ck_assert_str_eq(toy_kept(toy_cat("ERRORS.txt")), OLD);
+}
+
 TEST(a_draft_of_a_file_that_someone_else_changed_is_stale_and_kept)
 {
     toy_start();

@@ -11,4 +11,4 @@ int cfs_commit_draft(cfs_tree *tree, struct cfs_draft *draft);
 int cfs_commit_rehearse(cfs_tree *tree, struct cfs_draft *draft);
 
 /* Saves content that arrives whole, by a rename, or refuses it. Clears no refusal. */
-int cfs_commit_content(cfs_tree *tree, const char *path, GBytes *content, uint64_t step);
+int cfs_commit_content(cfs_tree *tree, const char *path, struct cfs_span content, uint64_t step);

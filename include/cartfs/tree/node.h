@@ -41,6 +41,9 @@ struct cfs_node *cfs_node_get(cfs_tree *tree, uint64_t inode, bool even_if_only_
 /* Gives it another name and role. No other node may have that name; NULL is none. */
 void cfs_node_rename(cfs_tree *tree, struct cfs_node *node, const char *path, enum cfs_role role);
 
+/* What it needs as `remains` to go on reading as it does now; NULL if it needs nothing. */
+GBytes *cfs_node_remains(cfs_tree *tree, const struct cfs_node *node);
+
 /* Takes its name away. Its readers go on with `remains`; its writers, if it is or was a listed
  * file, are cut off. May free it. */
 void cfs_node_disown(cfs_tree *tree, struct cfs_node *node, GBytes *remains);
