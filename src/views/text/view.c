@@ -64,10 +64,16 @@ static GBytes *render(const cfs_snapshot *snapshot, const char *path, GError **e
         return g_bytes_ref(asset->content);
     }
     g_autofree char *noun = cfs_text_one_line(asset->kind->noun);
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "# %s: %s\n", noun, form->legend);
     form->write(asset, text);
-    return g_string_free_to_bytes(text);
+    if (text->len > CFS_VIEW_LIMIT) {
+        cfs_error_set(error, CFS_ERROR_TOO_BIG,
+                      "as text it has %zu bytes, but a view holds at most %u; use %s", text->len,
+                      CFS_VIEW_LIMIT, asset->path);
+        return NULL;
+    }
+    return g_string_free_to_bytes(g_steal_pointer(&text));
 }
 
 static bool parse(const cfs_snapshot *snapshot, const char *path, struct cfs_span content,
