@@ -24,8 +24,8 @@ struct cfs_scene *cfs_scenes_add(cfs_scenes *scenes, const struct cfs_asset *ass
         g_string_truncate(stem, stem->len - strlen(".bin"));
     }
     struct cfs_scene scene = {.stem = g_string_free(stem, FALSE), .asset = asset};
-    g_array_append_val(scenes, scene);
-    return &g_array_index(scenes, struct cfs_scene, scenes->len - 1);
+    g_array_append_val(scenes->items, scene);
+    return &g_array_index(scenes->items, struct cfs_scene, scenes->len++);
 }
 
 struct cfs_scene *cfs_scenes_add_map(cfs_scenes *scenes, const struct cfs_asset *grid,
@@ -70,21 +70,39 @@ static void add_schematic_scenes(cfs_scenes *scenes, const cfs_catalog *catalog)
         }
     }
     for (guint i = 0; i < grids->len; i++) {
-        cfs_scenes_add_map(scenes, grids->pdata[i], NULL,
-                           cfs_schematic_tileset("cells", last_tile + 1));
+        if (cfs_scenes_want(scenes, grids->pdata[i])) {
+            cfs_scenes_add_map(scenes, grids->pdata[i], NULL,
+                               cfs_schematic_tileset("cells", last_tile + 1));
+        }
     }
 }
 
-cfs_scenes *cfs_scenes_list(const struct cfs_game *game, const struct cfs_image *image,
-                            const cfs_catalog *catalog)
+cfs_scenes *cfs_scenes_beside(const struct cfs_game *game, const struct cfs_image *image,
+                              const cfs_catalog *catalog, const char *path)
 {
-    cfs_scenes *scenes = g_array_new(FALSE, FALSE, sizeof(struct cfs_scene));
-    g_array_set_clear_func(scenes, clear_scene);
+    cfs_scenes *scenes = g_new0(cfs_scenes, 1);
+    scenes->items = g_array_new(FALSE, FALSE, sizeof(struct cfs_scene));
+    g_array_set_clear_func(scenes->items, clear_scene);
+    /* Without its slash, since an asset's scene may be a folder named after it. */
+    scenes->wanted = g_strndup(path, MAX(folder_length(path), 1) - 1);
     if (game->art) {
         game->art->list(image, catalog, scenes);
     }
     add_schematic_scenes(scenes, catalog);
     return scenes;
+}
+
+cfs_scenes *cfs_scenes_list(const struct cfs_game *game, const struct cfs_image *image,
+                            const cfs_catalog *catalog)
+{
+    return cfs_scenes_beside(game, image, catalog, "");
+}
+
+void cfs_scenes_free(cfs_scenes *scenes)
+{
+    g_array_unref(scenes->items);
+    g_free(scenes->wanted);
+    g_free(scenes);
 }
 
 const struct cfs_scene *cfs_scenes_find(const cfs_scenes *scenes, const char *path,

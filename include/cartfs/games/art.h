@@ -55,9 +55,14 @@ struct cfs_scene {
     cfs_picture *(*draw)(const struct cfs_scene *scene, GError **error);
 };
 
-/* Of struct cfs_scene. */
-typedef GArray cfs_scenes;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_scenes, g_array_unref)
+typedef struct cfs_scenes {
+    GArray *items; /* of struct cfs_scene */
+    guint len;     /* of those */
+    char *wanted;  /* see cfs_scenes_want */
+} cfs_scenes;
+
+void cfs_scenes_free(cfs_scenes *scenes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_scenes, cfs_scenes_free)
 
 struct cfs_art {
     /* Must take any catalog of its game, and be cheap. */
@@ -68,9 +73,19 @@ struct cfs_art {
 cfs_scenes *cfs_scenes_list(const struct cfs_game *game, const struct cfs_image *image,
                             const cfs_catalog *catalog);
 
+/* The same, but scenes in other folders than that of the file `path` may be left out. */
+cfs_scenes *cfs_scenes_beside(const struct cfs_game *game, const struct cfs_image *image,
+                              const cfs_catalog *catalog, const char *path);
+
+/* False if a game with many scenes can save itself those that are named after this asset. */
+static inline bool cfs_scenes_want(const cfs_scenes *scenes, const struct cfs_asset *asset)
+{
+    return asset && g_str_has_prefix(asset->path, scenes->wanted);
+}
+
 static inline const struct cfs_scene *cfs_scenes_at(const cfs_scenes *scenes, size_t index)
 {
-    return &g_array_index(scenes, struct cfs_scene, index);
+    return &g_array_index(scenes->items, struct cfs_scene, index);
 }
 
 /* The scene whose stem and `extension` make `path`; NULL if there is none. */

@@ -7,7 +7,6 @@
 enum {
     CHARACTER_SIDE = 8,
     TILE_SIDE = 2 * CHARACTER_SIDE,
-    TILE_SIZE = 8, /* four words, in reading order */
     COLUMNS = 16,
     ROW_COLOURS = 15, /* a palette set leaves out colour 0 of each row, and all of row 0 */
 
@@ -113,7 +112,8 @@ static void paint_corner(const struct cfs_tileset *tileset, uint32_t word, struc
 
 static void paint(const struct cfs_tileset *tileset, uint32_t tile, struct cfs_canvas canvas)
 {
-    struct cfs_span words = cfs_span_from(tileset->sources[WORDS], (size_t)tile * TILE_SIZE);
+    struct cfs_span words =
+        cfs_span_from(tileset->sources[WORDS], (size_t)tile * CFS_SOM_TILE_SIZE);
     for (uint32_t i = 0; i < 4 && words.size > 0; i++) {
         uint32_t word = cfs_span_le16(words, 2 * i);
         if (!(tileset->variant & (word & WORD_IN_FRONT ? SKIP_FRONT : SKIP_BACK))) {
@@ -140,10 +140,9 @@ static struct cfs_tileset tileset_of(struct cfs_span rom, const cfs_catalog *cat
                                      const struct cfs_asset *map)
 {
     struct cfs_span header = cfs_asset_content(map);
-    uint32_t palette = cfs_span_u8(header, CFS_SOM_HEADER_PALETTE) & CFS_SOM_PALETTE_MASK;
-    g_autofree char *path = g_strdup_printf(
-        "tilesets/%02u.bin", cfs_span_u8(header, CFS_SOM_HEADER_TILESET) & CFS_SOM_TILESET_MASK);
-    const struct cfs_asset *words = cfs_catalog_find(catalog, path);
+    const struct cfs_som *som = catalog->detail;
+    uint32_t number = cfs_som_header_tileset(header);
+    const struct cfs_asset *words = number < CFS_SOM_TILESET_COUNT ? som->tilesets[number] : NULL;
     return (struct cfs_tileset){
         .tile_width = TILE_SIDE,
         .tile_height = TILE_SIDE,
@@ -151,30 +150,24 @@ static struct cfs_tileset tileset_of(struct cfs_span rom, const cfs_catalog *cat
         .columns = COLUMNS,
         .paint = paint,
         .colour = colour,
-        .palette = cfs_span_slice(rom, CFS_SOM_PALETTES + palette * CFS_SOM_PALETTE_SIZE,
+        .palette = cfs_span_slice(rom, cfs_som_palette_offset(cfs_som_header_palette(header)),
                                   CFS_SOM_PALETTE_SIZE),
         .sources = {[ROM] = rom, [HEADER] = header, [WORDS] = cfs_art_content(words)},
         .catalog = catalog,
-        .asset = words,
     };
 }
 
 /* The half of it that a layer sees. Layers count from 0 here. */
 static struct cfs_tileset half_of(struct cfs_tileset tileset, size_t layer)
 {
-    uint32_t choice = cfs_span_u8(tileset.sources[HEADER], CFS_SOM_HEADER_TILESET);
-    bool second = choice & (unsigned)CFS_SOM_LAYER_1_SECOND_HALF << layer;
-    size_t size = (size_t)CFS_SOM_HALF_TILES * TILE_SIZE;
+    struct cfs_span header = tileset.sources[HEADER];
+    bool second = cfs_som_header_second_half(header, layer);
+    size_t size = (size_t)CFS_SOM_HALF_TILES * CFS_SOM_TILE_SIZE;
     tileset.sources[WORDS] = cfs_span_slice(tileset.sources[WORDS], second ? size : 0, size);
     tileset.count = CFS_SOM_HALF_TILES;
-    g_snprintf(tileset.name, sizeof tileset.name, "tileset-%02u%c", choice & CFS_SOM_TILESET_MASK,
+    g_snprintf(tileset.name, sizeof tileset.name, "tileset-%02u%c", cfs_som_header_tileset(header),
                second ? 'b' : 'a');
     return tileset;
-}
-
-static size_t layer_of(const struct cfs_som_placement *placement)
-{
-    return placement->layer == 2;
 }
 
 struct layer {
@@ -206,7 +199,7 @@ static cfs_picture *draw_map(const struct cfs_scene *scene, GError **error)
     for (struct cfs_som_placement at = {0}; cfs_som_placement_next(&list, &at);) {
         const struct cfs_asset *piece = som->slots[at.piece].piece;
         if (at.range >> 4 == 0 && piece && piece->content) {
-            place(&layers[layer_of(&at)], &at, piece);
+            place(&layers[cfs_som_placement_layer(&at)], &at, piece);
         }
     }
     const struct layer *size = &layers[layers[0].tiles ? 0 : 1];
@@ -227,55 +220,73 @@ static cfs_picture *draw_map(const struct cfs_scene *scene, GError **error)
     return picture;
 }
 
-/* Adds the piece, unless it is already among those `drawn`. */
-static void add_piece(cfs_scenes *scenes, GHashTable *drawn, const struct cfs_asset *piece,
-                      struct cfs_tileset tileset)
+/* A piece or a tileset has no colours of its own, so it gets those of the first map that uses it.
+ */
+struct first_uses {
+    struct {
+        const struct cfs_asset *header; /* NULL if no map lists the piece */
+        size_t layer;
+    } pieces[CFS_SOM_PIECE_COUNT];
+    const struct cfs_asset *tilesets[CFS_SOM_TILESET_MASK + 1];
+};
+
+static void note_uses(struct first_uses *uses, const struct cfs_som_map *map)
 {
-    if (piece && g_hash_table_add(drawn, (gpointer)piece)) {
-        struct cfs_scene *scene = cfs_scenes_add_map(scenes, piece, NULL, tileset);
-        g_autofree char *folder = scene->stem;
-        scene->stem = g_strconcat(folder, "/map", NULL);
+    uint32_t tileset = cfs_som_header_tileset(cfs_asset_content(map->header));
+    if (!uses->tilesets[tileset]) {
+        uses->tilesets[tileset] = map->header;
+    }
+    struct cfs_cursor list = {.span = cfs_art_content(map->placements)};
+    for (struct cfs_som_placement at = {0}; cfs_som_placement_next(&list, &at);) {
+        if (!uses->pieces[at.piece].header) {
+            uses->pieces[at.piece].header = map->header;
+            uses->pieces[at.piece].layer = cfs_som_placement_layer(&at);
+        }
     }
 }
 
-/* A piece or a tileset has no colours of its own, so it gets those of the first map that uses it.
- */
-static void add_map(cfs_scenes *scenes, GHashTable *drawn, const struct cfs_som_map *map,
-                    struct cfs_tileset tileset)
+static void add_piece(cfs_scenes *scenes, const struct cfs_asset *piece, struct cfs_tileset tileset)
 {
-    const struct cfs_som *som = tileset.catalog->detail;
-    struct cfs_scene *scene = cfs_scenes_add(scenes, map->header, "map");
-    scene->sheet = tileset;
-    scene->draw = draw_map;
-    if (g_hash_table_add(drawn, (gpointer)tileset.asset)) {
-        cfs_scenes_add_sheet(scenes, tileset.asset, tileset);
-    }
-    const struct cfs_tileset halves[] = {half_of(tileset, 0), half_of(tileset, 1)};
-    struct cfs_cursor list = {.span = cfs_art_content(map->placements)};
-    for (struct cfs_som_placement at = {0}; cfs_som_placement_next(&list, &at);) {
-        add_piece(scenes, drawn, som->slots[at.piece].piece, halves[layer_of(&at)]);
-    }
+    struct cfs_scene *scene = cfs_scenes_add_map(scenes, piece, NULL, tileset);
+    g_autofree char *folder = scene->stem;
+    scene->stem = g_strconcat(folder, "/map", NULL);
 }
 
 static void list(const struct cfs_image *image, const cfs_catalog *catalog, cfs_scenes *scenes)
 {
     const struct cfs_som *som = catalog->detail;
-    g_autoptr(GHashTable) drawn = g_hash_table_new(NULL, NULL);
+    struct cfs_span rom = image->parts[0];
+    struct first_uses uses = {0};
     for (const struct cfs_som_map *map = som->maps; map < som->maps + CFS_SOM_MAP_COUNT; map++) {
         if (map->header) {
-            add_map(scenes, drawn, map, tileset_of(image->parts[0], catalog, map->header));
+            note_uses(&uses, map);
+        }
+        if (cfs_scenes_want(scenes, map->header)) {
+            struct cfs_scene *scene = cfs_scenes_add(scenes, map->header, "map");
+            scene->sheet = tileset_of(rom, catalog, map->header);
+            scene->draw = draw_map;
         }
     }
-    struct cfs_tileset numbers = cfs_schematic_tileset("tiles", CFS_SOM_HALF_TILES);
     for (size_t id = 0; id < CFS_SOM_PIECE_COUNT; id++) {
-        add_piece(scenes, drawn, som->slots[id].piece, numbers);
+        const struct cfs_som_slot *slot = &som->slots[id];
+        const struct cfs_asset *header = uses.pieces[id].header;
+        if (slot->role == CFS_SOM_ROLE_PIECE && cfs_scenes_want(scenes, slot->piece)) {
+            add_piece(scenes, slot->piece,
+                      header ? half_of(tileset_of(rom, catalog, header), uses.pieces[id].layer)
+                             : cfs_schematic_tileset("tiles", CFS_SOM_HALF_TILES));
+        }
     }
-    for (guint i = 0; i < catalog->assets->len; i++) {
-        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
-        if (asset->kind->shape.records.fields == &cfs_colour_field) {
-            cfs_scenes_add_sheet(scenes, asset,
-                                 cfs_tileset_of_swatches(cfs_asset_content(asset), ROW_COLOURS,
-                                                         cfs_tileset_colour_15_bits));
+    for (size_t i = 0; i < CFS_SOM_TILESET_COUNT; i++) {
+        if (uses.tilesets[i] && cfs_scenes_want(scenes, som->tilesets[i])) {
+            cfs_scenes_add_sheet(scenes, som->tilesets[i],
+                                 tileset_of(rom, catalog, uses.tilesets[i]));
+        }
+    }
+    for (size_t i = 0; i < CFS_SOM_PALETTE_COUNT; i++) {
+        if (cfs_scenes_want(scenes, som->palettes[i])) {
+            cfs_scenes_add_sheet(scenes, som->palettes[i],
+                                 cfs_tileset_of_swatches(cfs_asset_content(som->palettes[i]),
+                                                         ROW_COLOURS, cfs_tileset_colour_15_bits));
         }
     }
 }

@@ -44,16 +44,6 @@ static GBytes *join_header(const struct cfs_asset *asset G_GNUC_UNUSED, const cf
     return g_byte_array_free_to_bytes(out);
 }
 
-static uint32_t tileset_of(struct cfs_span header)
-{
-    return cfs_span_u8(header, CFS_SOM_HEADER_TILESET) & CFS_SOM_TILESET_MASK;
-}
-
-static uint32_t palette_of(struct cfs_span header)
-{
-    return cfs_span_u8(header, CFS_SOM_HEADER_PALETTE) & CFS_SOM_PALETTE_MASK;
-}
-
 static bool is_served_palette(uint32_t set)
 {
     return set >= CFS_SOM_FIRST_PALETTE && set < CFS_SOM_FIRST_PALETTE + CFS_SOM_PALETTE_COUNT;
@@ -62,19 +52,19 @@ static bool is_served_palette(uint32_t set)
 static bool validate_header(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
                             struct cfs_span content, GPtrArray *warnings, GError **error)
 {
-    uint32_t tileset = tileset_of(content);
+    uint32_t tileset = cfs_som_header_tileset(content);
     if (tileset >= CFS_SOM_TILESET_COUNT) {
         g_autofree char *message =
             g_strdup_printf("byte 2 names tileset %u; the game has 0 to 31", tileset);
-        if (tileset != tileset_of(cfs_asset_content(asset))) {
+        if (tileset != cfs_som_header_tileset(cfs_asset_content(asset))) {
             return cfs_fail(error, CFS_ERROR_INVALID, "%s", message);
         }
         g_ptr_array_add(warnings, g_steal_pointer(&message));
     }
-    if (!is_served_palette(palette_of(content))) {
+    if (!is_served_palette(cfs_som_header_palette(content))) {
         g_ptr_array_add(warnings, g_strdup_printf("byte 1 names palette set %u; in the stock game "
                                                   "only 24 to 119 hold colours",
-                                                  palette_of(content)));
+                                                  cfs_som_header_palette(content)));
     }
     return true;
 }
@@ -192,11 +182,11 @@ static void reserve_stray_palettes(cfs_catalog *catalog, const struct cfs_som *s
     bool reserved[CFS_SOM_PALETTE_MASK + 1] = {false};
     for (uint32_t map = 0; map < CFS_SOM_MAP_COUNT; map++) {
         const struct cfs_asset *header = som->maps[map].header;
-        uint32_t set = header ? palette_of(cfs_asset_content(header)) : CFS_SOM_FIRST_PALETTE;
+        uint32_t set =
+            header ? cfs_som_header_palette(cfs_asset_content(header)) : CFS_SOM_FIRST_PALETTE;
         if (set < CFS_SOM_FIRST_PALETTE && !reserved[set]) {
             reserved[set] = true;
-            struct cfs_extent colours = {CFS_SOM_PALETTES + set * CFS_SOM_PALETTE_SIZE,
-                                         CFS_SOM_PALETTE_SIZE};
+            struct cfs_extent colours = {cfs_som_palette_offset(set), CFS_SOM_PALETTE_SIZE};
             cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, colours,
                            cfs_scan_text(catalog, "palette set %u, which map %u uses", set, map));
         }

@@ -57,12 +57,12 @@ static const bool *doors_of(const struct uses *uses)
     if (!header || !header->content) {
         return NULL;
     }
-    uint8_t setting = cfs_span_u8(cfs_asset_content(header), CFS_SOM_HEADER_TILESET);
-    uint8_t tileset = setting & CFS_SOM_TILESET_MASK;
+    uint32_t tileset = cfs_som_header_tileset(cfs_asset_content(header));
     if (tileset >= CFS_SOM_TILESET_COUNT) {
         return NULL;
     }
-    bool second_half = setting & (CFS_SOM_LAYER_1_SECOND_HALF << (uses->placement.layer == 2));
+    bool second_half = cfs_som_header_second_half(cfs_asset_content(header),
+                                                  cfs_som_placement_layer(&uses->placement));
     return uses->som->doors[tileset] + (second_half ? CFS_SOM_HALF_TILES : 0);
 }
 

@@ -3,8 +3,7 @@
 #include "cartfs/games/som/som.h"
 
 enum {
-    TILE_SIZE = 8, /* four words */
-    TILESET_SIZE = CFS_SOM_TILESET_TILES * TILE_SIZE,
+    TILESET_SIZE = CFS_SOM_TILESET_TILES * CFS_SOM_TILE_SIZE,
     ADDRESS_SIZE = 3,
     ATTRIBUTE_SIZE = 4,
     DOOR_BYTE = 1, /* of an attribute */
@@ -23,7 +22,7 @@ static const struct cfs_kind tileset_kind = {
     .shape = {.type = CFS_SHAPE_RECORDS,
               .records = {.fields = corners,
                           .field_count = G_N_ELEMENTS(corners),
-                          .size = TILE_SIZE}},
+                          .size = CFS_SOM_TILE_SIZE}},
     .size = TILESET_SIZE,
 };
 
@@ -88,7 +87,8 @@ static uint32_t next_word(struct bits *bits, uint32_t word)
     return word + take_signed(bits, 6);
 }
 
-static void add_tileset(cfs_catalog *catalog, struct cfs_span rom, uint32_t number)
+static const struct cfs_asset *add_tileset(cfs_catalog *catalog, struct cfs_span rom,
+                                           uint32_t number)
 {
     const char *path = cfs_scan_text(catalog, "tilesets/%02u.bin", number);
     struct cfs_asset *asset = cfs_scan_asset(catalog, path, &tileset_kind);
@@ -107,10 +107,11 @@ static void add_tileset(cfs_catalog *catalog, struct cfs_span rom, uint32_t numb
     if (bits.bytes.overrun) {
         cfs_scan_damage(asset,
                         cfs_scan_text(catalog, "at 0x%x: it runs past the image's end", offset));
-        return;
+        return asset;
     }
     asset->stored = (struct cfs_extent){offset, (uint32_t)bits.bytes.at};
     cfs_scan_content(catalog, asset, cfs_span_copy(CFS_SPAN(words)));
+    return asset;
 }
 
 static void find_doors(struct cfs_span rom, uint32_t tileset, bool *doors)
@@ -133,10 +134,11 @@ void cfs_som_scan_tiles(cfs_catalog *catalog, const struct cfs_image *image, str
                    (struct cfs_extent){CFS_SOM_TILESET_TABLE, ADDRESS_SIZE * CFS_SOM_TILESET_COUNT},
                    "table of tilesets");
     for (uint32_t tileset = 0; tileset < CFS_SOM_TILESET_COUNT; tileset++) {
-        add_tileset(catalog, image->parts[0], tileset);
+        som->tilesets[tileset] = add_tileset(catalog, image->parts[0], tileset);
         find_doors(image->parts[0], tileset, som->doors[tileset]);
     }
-    for (uint32_t set = palettes.first; set < palettes.first + palettes.count; set++) {
-        cfs_table_scan_slot(catalog, image, &palettes, palettes.offset, set);
+    for (uint32_t i = 0; i < palettes.count; i++) {
+        som->palettes[i] =
+            cfs_table_scan_slot(catalog, image, &palettes, palettes.offset, palettes.first + i);
     }
 }

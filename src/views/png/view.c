@@ -20,7 +20,7 @@ static void list(const cfs_snapshot *snapshot, GArray *files)
 static GBytes *render(const cfs_snapshot *snapshot, const char *path, GError **error)
 {
     g_autoptr(cfs_scenes) scenes =
-        cfs_scenes_list(snapshot->game, &snapshot->image, snapshot->catalog);
+        cfs_scenes_beside(snapshot->game, &snapshot->image, snapshot->catalog, path);
     const struct cfs_scene *scene = cfs_scenes_find(scenes, path, EXTENSION);
     if (!scene) {
         cfs_error_set(error, CFS_ERROR_NOT_FOUND, "there is no such picture; list the folder");

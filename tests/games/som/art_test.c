@@ -1,3 +1,5 @@
+#include "cartfs/games/art.h"
+
 #include "samples/som.h"
 #include "support/pictures.h"
 
@@ -146,4 +148,20 @@ TEST(a_map_shows_the_pieces_of_a_new_game_at_their_places)
 
     fixture_save(project, list, test_hex("fe071f0e0000fe071f0f0402"));
     ck_assert_uint_eq(bitmap_of(project, PNG_VIEW VILLAGE "map.png").width, 16);
+}
+
+TEST(one_file_needs_only_the_scenes_of_its_folder)
+{
+    static const uint16_t words[1536];
+    g_autoptr(GByteArray) rom = new_rom();
+    g_autoptr(cfs_project) project = open_with(rom, words);
+    const cfs_snapshot *now = cfs_project_snapshot(project);
+    g_autoptr(cfs_scenes) all = cfs_scenes_list(now->game, &now->image, now->catalog);
+    g_autoptr(cfs_scenes) few =
+        cfs_scenes_beside(now->game, &now->image, now->catalog, "pieces/0015/tileset.png");
+
+    const struct cfs_scene *scene = cfs_scenes_find(all, "pieces/0015/map.png", ".png");
+    ck_assert_uint_eq(few->len, 1);
+    ck_assert_str_eq(cfs_scenes_at(few, 0)->stem, scene->stem);
+    ck_assert_str_eq(cfs_scenes_at(few, 0)->layers[0].tileset.name, scene->layers[0].tileset.name);
 }

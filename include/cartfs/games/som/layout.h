@@ -1,6 +1,8 @@
 /* Where things lie in Secret of Mana (USA). Words are little-endian. */
 #pragma once
 
+#include "cartfs/base/span.h"
+
 enum {
     CFS_SOM_BANK_SIZE = 0x10000,
     CFS_SOM_ADDRESS_BASE = 0xC00000, /* the CPU address of offset 0 */
@@ -49,6 +51,7 @@ enum {
 enum {
     CFS_SOM_TILESET_TABLE = 0xB4000, /* 3-byte addresses */
     CFS_SOM_TILESET_COUNT = 32,
+    CFS_SOM_TILE_SIZE = 8,    /* four words, in reading order */
     CFS_SOM_HALF_TILES = 192, /* a layer sees one half of a tileset */
     CFS_SOM_TILESET_TILES = 2 * CFS_SOM_HALF_TILES,
     CFS_SOM_ATTRIBUTES = 0xB0000,        /* four bytes each */
@@ -56,3 +59,24 @@ enum {
     CFS_SOM_GRAPHICS_POOLS = 0xCE270,    /* four 3-byte addresses */
     CFS_SOM_GRAPHICS_SETS = 0xCE27E,     /* words: where each set's records start in this bank */
 };
+
+static inline uint32_t cfs_som_header_palette(struct cfs_span header)
+{
+    return cfs_span_u8(header, CFS_SOM_HEADER_PALETTE) & CFS_SOM_PALETTE_MASK;
+}
+
+static inline uint32_t cfs_som_header_tileset(struct cfs_span header)
+{
+    return cfs_span_u8(header, CFS_SOM_HEADER_TILESET) & CFS_SOM_TILESET_MASK;
+}
+
+/* Whether a layer, counted from 0, sees the tileset's second half. */
+static inline bool cfs_som_header_second_half(struct cfs_span header, size_t layer)
+{
+    return cfs_span_u8(header, CFS_SOM_HEADER_TILESET) & CFS_SOM_LAYER_1_SECOND_HALF << layer;
+}
+
+static inline uint32_t cfs_som_palette_offset(uint32_t set)
+{
+    return CFS_SOM_PALETTES + set * CFS_SOM_PALETTE_SIZE;
+}

@@ -11,6 +11,12 @@ struct cfs_som_placement {
     uint8_t x, y; /* in tiles */
 };
 
+/* 0 for layer 1, which is also where a list begins, and 1 for layer 2. */
+static inline size_t cfs_som_placement_layer(const struct cfs_som_placement *placement)
+{
+    return placement->layer == 2;
+}
+
 /* Reads the next record into `placement`, which starts zeroed and carries the layer from call to
  * call. False at the end; the cursor has then overrun if the last record is cut short. */
 bool cfs_som_placement_next(struct cfs_cursor *list, struct cfs_som_placement *placement);

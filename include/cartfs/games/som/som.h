@@ -36,6 +36,8 @@ struct cfs_som {
     struct cfs_som_loader loader;
     struct cfs_som_slot slots[CFS_SOM_PIECE_COUNT];
     struct cfs_som_map maps[CFS_SOM_MAP_COUNT];
+    const struct cfs_asset *tilesets[CFS_SOM_TILESET_COUNT];
+    const struct cfs_asset *palettes[CFS_SOM_PALETTE_COUNT]; /* from the first that is served */
     bool doors[CFS_SOM_TILESET_COUNT][CFS_SOM_TILESET_TILES];
 };
 
