@@ -60,7 +60,7 @@ bool cfs_verify_bytes(const cfs_edit *edit, const struct cfs_asset *asset, GErro
                 at = cfs_extent_end(run) - write->offset - 1;
             } else if (was_offered(edit->catalog, byte, old.data[at])) {
                 cfs_extents_add(writable, byte);
-            } else if (old.data[at] != now.data[at]) {
+            } else if (old.data[at] != cfs_span_u8(now, at)) {
                 return cfs_fail(error, CFS_ERROR_FAILED,
                                 "saving would overwrite byte 0x%x, which is not free" OUR_BUG,
                                 byte.offset);
