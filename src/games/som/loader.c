@@ -91,8 +91,11 @@ struct cfs_som_loader cfs_som_loader_read(struct cfs_span rom)
 {
     struct cfs_som_loader loader = {.type = CFS_SOM_LOADER_UNKNOWN, .table = CFS_SOM_PIECE_TABLE};
     set_banks(&loader, STOCK_FIRST_BANK, STOCK_FOURTH_BANK);
+    /* The code tests them in turn, so one below an earlier one acts as if equal to it. */
+    uint16_t highest = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(loader.thresholds); i++) {
-        loader.thresholds[i] = cfs_span_le16(rom, CFS_SOM_PIECE_TABLE + 2 * i);
+        highest = MAX(highest, cfs_span_le16(rom, CFS_SOM_PIECE_TABLE + 2 * i));
+        loader.thresholds[i] = highest;
     }
     if (read_banked(rom, &loader)) {
         loader.type = CFS_SOM_LOADER_BANKED;

@@ -35,6 +35,20 @@ TEST(a_piece_that_fits_changes_only_its_own_bytes_and_the_checksum)
     scene_assert_kept(&scene, rom, som_model_offset(scene.before, 15), 0x200000);
 }
 
+TEST(a_repack_copes_with_a_threshold_below_the_one_before_it)
+{
+    g_autoptr(GByteArray) rom = sample_som_new();
+    sample_som_put(rom->data, 0xD0004, 2, 0xA3);
+    g_autoptr(cfs_project) project = som_open(rom);
+    struct cfs_span piece = som_noise(36, 36);
+    fixture_save(project, "pieces/0001.bin", piece);
+
+    struct cfs_span after = test_read(SOM_IMAGE);
+    struct cfs_extent stored = {0, 0};
+    assert_same_bytes(test_keep(som_model_load(after, 1, 0, &stored)), piece);
+    ck_assert_uint_ge(cfs_span_le16(after, 0xD0004), cfs_span_le16(after, 0xD0002));
+}
+
 TEST(a_shrunk_piece_grows_back_in_place_without_the_sidecar)
 {
     g_auto(owned_scene) scene = scene_of(sample_som_new());

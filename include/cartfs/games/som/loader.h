@@ -20,7 +20,7 @@ struct cfs_som_loader {
     enum cfs_som_loader_type type;
     uint32_t table;
     uint32_t banks[CFS_SOM_PIECE_BANKS];          /* offsets, in the order that ids use them */
-    uint16_t thresholds[CFS_SOM_PIECE_BANKS - 1]; /* the first id past each bank */
+    uint16_t thresholds[CFS_SOM_PIECE_BANKS - 1]; /* the first id past each bank; never falling */
 };
 
 struct cfs_som_loader cfs_som_loader_read(struct cfs_span rom);
