@@ -1,6 +1,7 @@
 /* What the game can make of a list of map changes. */
 #include "cartfs/games/fe/changes.h"
 #include "cartfs/games/fe/layout.h"
+#include "cartfs/games/review.h"
 
 static bool lies_inside(const struct cfs_fe_change *change, struct cfs_span map)
 {
@@ -48,22 +49,20 @@ static bool check_cells(const struct cfs_fe_change *change, const struct cfs_fe_
         if (cfs_fe_is_cell(cell)) {
             continue;
         }
-        bool inherited = false;
-        for (uint32_t i = 0; i < old->count && !inherited; i++) {
-            inherited = old->records[i].id == change->id &&
-                        cfs_span_le16(old->records[i].cells, at) == cell;
+        struct cfs_review review = {warnings, error, false};
+        for (uint32_t i = 0; i < old->count && !review.known; i++) {
+            review.known = old->records[i].id == change->id &&
+                           cfs_span_le16(old->records[i].cells, at) == cell;
         }
-        if (inherited && warned) {
+        if (review.known && warned) {
             continue;
         }
-        g_autofree char *reason =
-            g_strdup_printf("cell %u of change 0x%02x (offset 0x%x) is 0x%04x, which names no "
-                            "metatile; " CFS_FE_CELL_ADVICE,
-                            at / CFS_FE_CELL_SIZE, change->id, change->offset + at, cell);
-        if (!inherited) {
-            return cfs_fail(error, CFS_ERROR_INVALID, "%s", reason);
+        if (!cfs_review_reject(&review,
+                               "cell %u of change 0x%02x (offset 0x%x) is 0x%04x, which names no "
+                               "metatile; " CFS_FE_CELL_ADVICE,
+                               at / CFS_FE_CELL_SIZE, change->id, change->offset + at, cell)) {
+            return false;
         }
-        g_ptr_array_add(warnings, g_steal_pointer(&reason));
         warned = true;
     }
     return true;
@@ -98,17 +97,16 @@ static void warn_of_ids(const struct cfs_fe_changes *list, const struct cfs_fe_c
 {
     for (uint32_t i = 0; i < list->count; i++) {
         if (has_id(list, i, list->records[i].id)) {
-            g_ptr_array_add(warnings,
-                            g_strdup_printf("id 0x%02x is used again at offset 0x%x; events "
-                                            "find a change by its id",
-                                            list->records[i].id, i * CFS_FE_CHANGE_SIZE));
+            cfs_warn(warnings,
+                     "id 0x%02x is used again at offset 0x%x; events "
+                     "find a change by its id",
+                     list->records[i].id, i * CFS_FE_CHANGE_SIZE);
         }
     }
     for (uint32_t i = 0; i < old->count; i++) {
         if (!has_id(list, list->count, old->records[i].id)) {
-            g_ptr_array_add(
-                warnings, g_strdup_printf("change 0x%02x is gone; see that no event still uses it",
-                                          old->records[i].id));
+            cfs_warn(warnings, "change 0x%02x is gone; see that no event still uses it",
+                     old->records[i].id);
         }
     }
 }

@@ -1,6 +1,7 @@
 /* What a map is drawn with: tile configs, tilesets and palettes. */
 #include "cartfs/games/fe/format.h"
 #include "cartfs/games/fe/kinds.h"
+#include "cartfs/games/review.h"
 
 /* FE8's meanings. Two ids have no name. */
 static const char *const terrains[] = {
@@ -98,22 +99,20 @@ static bool validate_config(const cfs_catalog *catalog G_GNUC_UNUSED, const stru
         unsigned corner = cfs_span_le16(content, at);
         unsigned row = corner >> CFS_FE_CORNER_ROW_SHIFT;
         if (row >= CFS_FE_PALETTE_ROWS && corner != cfs_span_le16(old, at)) {
-            g_ptr_array_add(warnings,
-                            g_strdup_printf("metatile 0x%03x (offset 0x%x) uses palette row %u; a "
-                                            "map's colours are rows 0 to %d",
-                                            at / CFS_FE_METATILE_SIZE, at, row,
-                                            CFS_FE_PALETTE_ROWS - 1));
+            cfs_warn(warnings,
+                     "metatile 0x%03x (offset 0x%x) uses palette row %u; a "
+                     "map's colours are rows 0 to %d",
+                     at / CFS_FE_METATILE_SIZE, at, row, CFS_FE_PALETTE_ROWS - 1);
             break;
         }
     }
     for (unsigned at = CFS_FE_CONFIG_TERRAINS; at < CFS_FE_CONFIG_SIZE; at++) {
         unsigned terrain = cfs_span_u8(content, at);
         if (terrain >= G_N_ELEMENTS(terrains) && terrain != cfs_span_u8(old, at)) {
-            g_ptr_array_add(warnings,
-                            g_strdup_printf("metatile 0x%03x (offset 0x%x) has terrain 0x%02x; the "
-                                            "game's terrains end at 0x%02zx",
-                                            at - CFS_FE_CONFIG_TERRAINS, at, terrain,
-                                            G_N_ELEMENTS(terrains) - 1));
+            cfs_warn(warnings,
+                     "metatile 0x%03x (offset 0x%x) has terrain 0x%02x; the "
+                     "game's terrains end at 0x%02zx",
+                     at - CFS_FE_CONFIG_TERRAINS, at, terrain, G_N_ELEMENTS(terrains) - 1);
             break;
         }
     }
@@ -142,23 +141,22 @@ static bool check_pairing(const struct cfs_fe_layout *layout, const struct cfs_a
         if (cfs_fe_chapter_asset(layout, chapter, CFS_FE_ROLE_TILESET2) != asset) {
             continue;
         }
-        g_autofree char *reason =
-            g_strdup_printf("chapter %02x loads these %zu bytes as its second tileset, which has "
-                            "room for %d; remove tiles",
-                            chapter, size, CFS_FE_TILESET2_LIMIT);
-        if (grows) {
-            return cfs_fail(error, CFS_ERROR_TOO_BIG, "%s", reason);
+        const struct cfs_review review = {warnings, error, !grows};
+        if (!cfs_review_reject_as(
+                &review, CFS_ERROR_TOO_BIG,
+                "chapter %02x loads these %zu bytes as its second tileset, which has "
+                "room for %d; remove tiles",
+                chapter, size, CFS_FE_TILESET2_LIMIT)) {
+            return false;
         }
-        g_ptr_array_add(warnings, g_steal_pointer(&reason));
         break;
     }
     g_autoptr(GPtrArray) seconds =
         cfs_fe_partners(layout, asset, CFS_FE_ROLE_TILESET, CFS_FE_ROLE_TILESET2);
     for (guint i = 0; grows && i < seconds->len; i++) {
         const struct cfs_asset *second = g_ptr_array_index(seconds, i);
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("the game loads %s over these tiles from offset 0x%x",
-                                        second->path, CFS_FE_TILESET2_START));
+        cfs_warn(warnings, "the game loads %s over these tiles from offset 0x%x", second->path,
+                 CFS_FE_TILESET2_START);
     }
     return true;
 }

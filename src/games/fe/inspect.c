@@ -1,8 +1,7 @@
 /* What `info` and `check` say about a Fire Emblem ROM as a whole. */
-#include <zlib.h>
-
 #include "cartfs/games/fe/kinds.h"
 #include "cartfs/image/gba.h"
+#include "cartfs/image/patch.h"
 
 static GVariant *list_patches(const struct cfs_fe_layout *layout)
 {
@@ -101,7 +100,7 @@ void cfs_fe_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     const struct cfs_fe_layout *layout = catalog->detail;
     const struct cfs_fe_version *version = layout->version;
     struct cfs_span rom = image->parts[0];
-    bool clean = rom.size == version->size && crc32_z(0, rom.data, rom.size) == version->crc32;
+    bool clean = rom.size == version->size && cfs_patch_crc32(rom) == version->crc32;
     cfs_report_fact(report, "version", g_variant_new_string(version->name));
     cfs_report_fact(report, "region", g_variant_new_string(version->region));
     cfs_report_fact(report, "state", g_variant_new_string(clean ? "clean" : "modified"));

@@ -1,6 +1,7 @@
 /* Chapter maps: their limits, and the .mar files that map editors write. */
 #include "cartfs/games/fe/changes.h"
 #include "cartfs/games/fe/kinds.h"
+#include "cartfs/games/review.h"
 
 enum {
     SCREEN_WIDTH = 15,
@@ -21,26 +22,24 @@ static bool check_size(const struct cfs_grid *map, const struct cfs_grid *old, G
             map->width, map->height);
     }
     uint32_t ram = cfs_fe_map_ram(map->width, map->height);
-    if (ram > CFS_FE_MAP_RAM) {
-        g_autofree char *reason =
-            g_strdup_printf("a %ux%u map needs %u bytes of work RAM, and the game has %d; keep "
-                            "(width + 6) x (height + 4) within that",
-                            map->width, map->height, ram, CFS_FE_MAP_RAM);
-        if (ram > cfs_fe_map_ram(old->width, old->height)) {
-            return cfs_fail(error, CFS_ERROR_TOO_BIG, "%s", reason);
-        }
-        g_ptr_array_add(warnings, g_steal_pointer(&reason));
+    const struct cfs_review review = {warnings, error,
+                                      ram <= cfs_fe_map_ram(old->width, old->height)};
+    if (ram > CFS_FE_MAP_RAM &&
+        !cfs_review_reject_as(&review, CFS_ERROR_TOO_BIG,
+                              "a %ux%u map needs %u bytes of work RAM, and the game has %d; keep "
+                              "(width + 6) x (height + 4) within that",
+                              map->width, map->height, ram, CFS_FE_MAP_RAM)) {
+        return false;
     }
     if (resized && (map->width < SCREEN_WIDTH || map->height < SCREEN_HEIGHT)) {
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("a %ux%u map does not fill the %dx%d screen", map->width,
-                                        map->height, SCREEN_WIDTH, SCREEN_HEIGHT));
+        cfs_warn(warnings, "a %ux%u map does not fill the %dx%d screen", map->width, map->height,
+                 SCREEN_WIDTH, SCREEN_HEIGHT);
     }
     if (map->width > MINIMAP_WIDTH || map->height > MINIMAP_HEIGHT) {
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("the minimap may misdraw a %ux%u map; it is made "
-                                        "for %dx%d at most",
-                                        map->width, map->height, MINIMAP_WIDTH, MINIMAP_HEIGHT));
+        cfs_warn(warnings,
+                 "the minimap may misdraw a %ux%u map; it is made "
+                 "for %dx%d at most",
+                 map->width, map->height, MINIMAP_WIDTH, MINIMAP_HEIGHT);
     }
     return true;
 }
@@ -53,18 +52,16 @@ static bool check_cells(const struct cfs_grid *map, const struct cfs_grid *old, 
         uint32_t x = i % map->width;
         uint32_t y = i / map->width;
         uint32_t cell = cfs_grid_cell(map, x, y);
-        bool inherited = cell == cfs_grid_cell(old, x, y);
-        if (cfs_fe_is_cell(cell) || (inherited && warned)) {
+        const struct cfs_review review = {warnings, error, cell == cfs_grid_cell(old, x, y)};
+        if (cfs_fe_is_cell(cell) || (review.known && warned)) {
             continue;
         }
-        g_autofree char *reason =
-            g_strdup_printf("the cell at %u,%u (offset 0x%x) is 0x%04x, which names no "
-                            "metatile; " CFS_FE_CELL_ADVICE,
-                            x, y, CFS_FE_MAP_CELLS + i * CFS_FE_CELL_SIZE, cell);
-        if (!inherited) {
-            return cfs_fail(error, CFS_ERROR_INVALID, "%s", reason);
+        if (!cfs_review_reject(&review,
+                               "the cell at %u,%u (offset 0x%x) is 0x%04x, which names no "
+                               "metatile; " CFS_FE_CELL_ADVICE,
+                               x, y, CFS_FE_MAP_CELLS + i * CFS_FE_CELL_SIZE, cell)) {
+            return false;
         }
-        g_ptr_array_add(warnings, g_steal_pointer(&reason));
         warned = true;
     }
     return true;
@@ -79,10 +76,10 @@ static bool validate_map(const cfs_catalog *catalog, const struct cfs_asset *ass
         return false;
     }
     if (map.width < old.width || map.height < old.height) {
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("the map shrinks from %ux%u to %ux%u; see that no unit or "
-                                        "event is left outside it",
-                                        old.width, old.height, map.width, map.height));
+        cfs_warn(warnings,
+                 "the map shrinks from %ux%u to %ux%u; see that no unit or "
+                 "event is left outside it",
+                 old.width, old.height, map.width, map.height);
         g_autoptr(GPtrArray) lists =
             cfs_fe_partners(catalog->detail, asset, CFS_FE_ROLE_MAP, CFS_FE_ROLE_CHANGES);
         for (guint i = 0; i < lists->len; i++) {

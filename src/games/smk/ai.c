@@ -1,10 +1,13 @@
 /* The form of ai.bin. Where its two lists lie is the business of ai_bank.c. */
 #include "cartfs/games/smk/ai.h"
 
+/* An area's shapes, after 0 for a rectangle. */
 enum {
-    RECTANGLE = 0x00,
-    FIRST_TRIANGLE = 0x02,
-    LAST_TRIANGLE = 0x08,
+    TOP_LEFT = 0x02, /* a triangle goes by the corner that has its right angle */
+    TOP_RIGHT = 0x04,
+    BOTTOM_RIGHT = 0x06,
+    BOTTOM_LEFT = 0x08,
+    LAST_TRIANGLE = BOTTOM_LEFT,
     LAST_SHAPE = 0x0C,
     END_MARK = 0xFF,
     AREA_LIMIT = 127, /* the game's grid marks "no area" with 0x7F */
@@ -25,7 +28,7 @@ enum column {
 /* A triangle stores one side for both. */
 static size_t area_size(uint32_t shape)
 {
-    return shape >= FIRST_TRIANGLE && shape <= LAST_TRIANGLE ? HEIGHT : HEIGHT + 1;
+    return shape >= TOP_LEFT && shape <= LAST_TRIANGLE ? HEIGHT : HEIGHT + 1;
 }
 
 struct cfs_smk_areas cfs_smk_measure_areas(struct cfs_span bytes)
@@ -46,39 +49,39 @@ static size_t measure(struct cfs_span content)
 
 static const char *shape_label(uint32_t value)
 {
-    /* A triangle goes by the corner that has its right angle. */
     static const char *const labels[] = {"rectangle", "top left triangle", "top right triangle",
                                          "bottom right triangle", "bottom left triangle"};
     return value % 2 == 0 && value <= LAST_TRIANGLE ? labels[value / 2] : NULL;
 }
 
-static bool review_area(const struct cfs_smk_review *review, struct cfs_span area, size_t at)
+static bool review_area(const struct cfs_review *review, struct cfs_span area, size_t at)
 {
     uint8_t shape = area.data[SHAPE];
     uint8_t width = area.data[WIDTH];
     uint8_t height = area.data[area.size - 1];
     if (shape % 2 != 0 || shape > LAST_SHAPE) {
-        return cfs_smk_reject(review,
-                              "0x%02x at offset 0x%zx is no shape; use 0 for a rectangle, or 2, 4, "
-                              "6 or 8 for a triangle",
-                              shape, at);
+        return cfs_review_reject(
+            review,
+            "0x%02x at offset 0x%zx is no shape; use 0 for a rectangle, or 2, 4, "
+            "6 or 8 for a triangle",
+            shape, at);
     }
     if (MAX(area.data[X], area.data[Y]) >= CFS_SMK_CELLS || MIN(width, height) == 0 ||
         MAX(width, height) > CFS_SMK_CELLS) {
-        return cfs_smk_reject(review,
-                              "the area at offset 0x%zx is %ux%u at x %u, y %u; use sides of 1 to "
-                              "%d cells and coordinates below that",
-                              at, width, height, area.data[X], area.data[Y], CFS_SMK_CELLS);
+        return cfs_review_reject(
+            review,
+            "the area at offset 0x%zx is %ux%u at x %u, y %u; use sides of 1 to "
+            "%d cells and coordinates below that",
+            at, width, height, area.data[X], area.data[Y], CFS_SMK_CELLS);
     }
     if (shape > LAST_TRIANGLE) {
-        cfs_smk_warn(review->warnings, "Epic Edit misreads shape 0x%02x, at offset 0x%zx", shape,
-                     at);
+        cfs_warn(review->warnings, "Epic Edit misreads shape 0x%02x, at offset 0x%zx", shape, at);
     }
-    bool leftwards = shape == 0x04 || shape == 0x06;
-    bool upwards = shape == 0x06 || shape == 0x08;
+    bool leftwards = shape == TOP_RIGHT || shape == BOTTOM_RIGHT;
+    bool upwards = shape == BOTTOM_RIGHT || shape == BOTTOM_LEFT;
     if (width > (leftwards ? area.data[X] + 1 : CFS_SMK_CELLS - area.data[X]) ||
         height > (upwards ? area.data[Y] + 1 : CFS_SMK_CELLS - area.data[Y])) {
-        cfs_smk_warn(review->warnings, "the area at offset 0x%zx reaches past the map's edge", at);
+        cfs_warn(review->warnings, "the area at offset 0x%zx reaches past the map's edge", at);
     }
     return true;
 }
@@ -94,10 +97,9 @@ static bool validate(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_
     struct cfs_span old = cfs_asset_content(asset);
     struct cfs_smk_areas old_areas = cfs_smk_measure_areas(old);
     struct cfs_smk_areas areas = cfs_smk_measure_areas(content);
-    struct cfs_smk_review review = {warnings, error,
-                                    asset->content && areas.count == old_areas.count};
+    struct cfs_review review = {warnings, error, asset->content && areas.count == old_areas.count};
     if ((areas.count == 0 || areas.count > AREA_LIMIT) &&
-        !cfs_smk_reject(&review, "it has %zu areas; give 1 to %d", areas.count, AREA_LIMIT)) {
+        !cfs_review_reject(&review, "it has %zu areas; give 1 to %d", areas.count, AREA_LIMIT)) {
         return false;
     }
     for (size_t i = 0, at = 0; i < areas.count; i++) {
@@ -108,7 +110,7 @@ static bool validate(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_
         }
         size_t target = areas.size + i * CFS_SMK_TARGET_SIZE;
         if (MAX(content.data[target], content.data[target + 1]) >= CFS_SMK_MAP_SIDE) {
-            cfs_smk_warn(warnings, "the target at offset 0x%zx is off the map", target);
+            cfs_warn(warnings, "the target at offset 0x%zx is off the map", target);
         }
         at += area.size;
     }

@@ -62,16 +62,12 @@ static struct cfs_tileset tileset_of(const cfs_catalog *catalog, uint32_t theme)
 static void apply_stamp(const struct cfs_tileset *tileset, struct cfs_smk_stamp stamp,
                         uint32_t *tiles)
 {
-    static const struct {
-        uint32_t width, height;
-    } sizes[] = {{2, 2}, {3, 1}, {1, 3}, {5, 5}};
     const struct cfs_asset *pattern = cfs_art_find(tileset->catalog, PATTERN_PATH, stamp.pattern);
     if (!pattern || !pattern->content) {
         return;
     }
-    uint32_t width = sizes[stamp.size_class].width;
-    for (uint32_t i = 0; i < width * sizes[stamp.size_class].height; i++) {
-        uint32_t at = (stamp.y + i / width) * CFS_SMK_MAP_SIDE + stamp.x + i % width;
+    for (uint32_t i = 0; i < stamp.width * stamp.height; i++) {
+        uint32_t at = (stamp.y + i / stamp.width) * CFS_SMK_MAP_SIDE + stamp.x + i % stamp.width;
         uint8_t tile = cfs_span_u8(tileset->sources[ROM], pattern->stored.offset + i);
         if (at < CFS_SMK_MAP_SIZE && tile != CFS_SMK_PATTERN_GAP) {
             tiles[at] = tile;

@@ -1,11 +1,10 @@
 /* Super Mario Kart: recognising it, its room to grow, and what there is to say about an image. */
 #include "cartfs/games/game.h"
 
-#include <zlib.h>
-
 #include "cartfs/games/smk/art.h"
 #include "cartfs/games/smk/parts.h"
 #include "cartfs/games/snes.h"
+#include "cartfs/image/patch.h"
 #include "cartfs/image/snes.h"
 
 enum {
@@ -168,7 +167,7 @@ static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
 {
     const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
     struct cfs_span bytes = image->parts[0];
-    bool clean = crc32_z(0, bytes.data, bytes.size) == rom->region->clean_crc;
+    bool clean = cfs_patch_crc32(bytes) == rom->region->clean_crc;
     cfs_report_fact(report, "region", g_variant_new_string(rom->region->name));
     cfs_report_fact(report, "clean", g_variant_new_boolean(clean));
     cfs_report_fact(report, "patches", list_patches(rom));

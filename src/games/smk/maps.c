@@ -47,11 +47,11 @@ static bool validate_map(const cfs_catalog *catalog, const struct cfs_asset *ass
     size_t count = cfs_smk_tile_count(cfs_asset_content(tileset));
     for (size_t i = 0; tileset->content && i < content.size; i++) {
         if (content.data[i] >= count && content.data[i] < CFS_SMK_THEME_TILES) {
-            cfs_smk_warn(warnings,
-                         "tile 0x%02x at x %zu, y %zu (offset 0x%zx) is past the %zu tiles of %s "
-                         "and will be drawn as garbage",
-                         content.data[i], i % CFS_SMK_MAP_SIDE, i / CFS_SMK_MAP_SIDE, i, count,
-                         tileset->path);
+            cfs_warn(warnings,
+                     "tile 0x%02x at x %zu, y %zu (offset 0x%zx) is past the %zu tiles of %s "
+                     "and will be drawn as garbage",
+                     content.data[i], i % CFS_SMK_MAP_SIDE, i / CFS_SMK_MAP_SIDE, i, count,
+                     tileset->path);
             break;
         }
     }

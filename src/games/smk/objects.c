@@ -72,20 +72,20 @@ static bool validate_zones(const cfs_catalog *catalog G_GNUC_UNUSED, const struc
                            struct cfs_span content, GPtrArray *warnings, GError **error)
 {
     for (size_t at = 0; at < ZONES_SIZE; at += ZONE_LIST_SIZE) {
-        const struct cfs_smk_review review = {
-            warnings, error, cfs_smk_is_unchanged(asset, content, at, ZONE_LIST_SIZE)};
+        const struct cfs_review review = {warnings, error,
+                                          cfs_smk_is_unchanged(asset, content, at, ZONE_LIST_SIZE)};
         const uint8_t *list = content.data + at;
         if (!memchr(list, ZONE_END, ZONE_LIST_SIZE) &&
-            !cfs_smk_reject(&review,
-                            "the list at offset 0x%zx has no end; close it with 0xff after at "
-                            "most four area numbers",
-                            at)) {
+            !cfs_review_reject(&review,
+                               "the list at offset 0x%zx has no end; close it with 0xff after at "
+                               "most four area numbers",
+                               at)) {
             return false;
         }
         for (size_t i = 1; i < ZONE_LIST_SIZE && list[i - 1] != ZONE_END; i++) {
             if (list[i] < list[i - 1]) {
-                cfs_smk_warn(warnings, "the area numbers fall at offset 0x%zx, so a zone is empty",
-                             at + i);
+                cfs_warn(warnings, "the area numbers fall at offset 0x%zx, so a zone is empty",
+                         at + i);
             }
         }
     }

@@ -19,18 +19,18 @@ static bool validate_cups(const cfs_catalog *catalog G_GNUC_UNUSED, const struct
                           struct cfs_span content, GPtrArray *warnings, GError **error)
 {
     for (size_t at = 0; at < content.size; at++) {
-        const struct cfs_smk_review review = {warnings, error,
-                                              cfs_smk_is_unchanged(asset, content, at, 1)};
+        const struct cfs_review review = {warnings, error,
+                                          cfs_smk_is_unchanged(asset, content, at, 1)};
         if (content.data[at] >= CFS_SMK_RACES &&
-            !cfs_smk_reject(&review, "track %u at offset 0x%zx is no race; use 0 to %d",
-                            content.data[at], at, CFS_SMK_RACES - 1)) {
+            !cfs_review_reject(&review, "track %u at offset 0x%zx is no race; use 0 to %d",
+                               content.data[at], at, CFS_SMK_RACES - 1)) {
             return false;
         }
         if (is_repeat(content, at)) {
-            cfs_smk_warn(warnings,
-                         "track %u comes again as race %zu of cup %zu; Epic Edit does not keep a "
-                         "track that no cup lists",
-                         content.data[at], at % CUP_SIZE + 1, at / CUP_SIZE + 1);
+            cfs_warn(warnings,
+                     "track %u comes again as race %zu of cup %zu; Epic Edit does not keep a "
+                     "track that no cup lists",
+                     content.data[at], at % CUP_SIZE + 1, at / CUP_SIZE + 1);
         }
     }
     return true;

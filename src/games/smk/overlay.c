@@ -41,42 +41,47 @@ bool cfs_smk_read_stamp(struct cfs_span overlay, size_t index, struct cfs_smk_st
     if (record.size < CFS_SMK_STAMP_SIZE || position == END_POSITION) {
         return false;
     }
-    *stamp = (struct cfs_smk_stamp){record.data[0] >> CLASS_SHIFT, record.data[0] & PATTERN_MASK,
-                                    position % CFS_SMK_MAP_SIDE, position / CFS_SMK_MAP_SIDE};
+    uint32_t size_class = record.data[0] >> CLASS_SHIFT;
+    *stamp = (struct cfs_smk_stamp){
+        .size_class = size_class,
+        .pattern = record.data[0] & PATTERN_MASK,
+        .x = position % CFS_SMK_MAP_SIDE,
+        .y = position / CFS_SMK_MAP_SIDE,
+        .width = pattern_kinds[size_class].shape.grid.width,
+        .height = pattern_kinds[size_class].shape.grid.height,
+    };
     return true;
 }
 
-static bool review_stamp(const struct cfs_smk_review *review, size_t index,
-                         struct cfs_smk_stamp stamp)
+static bool review_stamp(const struct cfs_review *review, size_t index, struct cfs_smk_stamp stamp)
 {
-    const struct cfs_grid_shape *size = &pattern_kinds[stamp.size_class].shape.grid;
     size_t at = index * CFS_SMK_STAMP_SIZE;
     if (index >= CFS_SMK_STAMP_LIMIT) {
-        return cfs_smk_reject(review,
-                              "the list has not ended at offset 0x%zx; keep to %d records and pad "
-                              "with 0xff",
-                              at, CFS_SMK_STAMP_LIMIT);
+        return cfs_review_reject(
+            review,
+            "the list has not ended at offset 0x%zx; keep to %d records and pad "
+            "with 0xff",
+            at, CFS_SMK_STAMP_LIMIT);
     }
     if (stamp.pattern >= CFS_SMK_PATTERNS) {
-        return cfs_smk_reject(review, "the record at offset 0x%zx names pattern %u; use 0 to %d",
-                              at, stamp.pattern, CFS_SMK_PATTERNS - 1);
+        return cfs_review_reject(review, "the record at offset 0x%zx names pattern %u; use 0 to %d",
+                                 at, stamp.pattern, CFS_SMK_PATTERNS - 1);
     }
-    if ((stamp.y + size->height - 1) * CFS_SMK_MAP_SIDE + stamp.x + size->width >
+    if ((stamp.y + stamp.height - 1) * CFS_SMK_MAP_SIDE + stamp.x + stamp.width >
         CFS_SMK_MAP_SIZE) {
-        return cfs_smk_reject(review,
-                              "the record at offset 0x%zx (x %u, y %u) runs off the end of the "
-                              "map, into other RAM; move it up",
-                              at, stamp.x, stamp.y);
+        return cfs_review_reject(review,
+                                 "the record at offset 0x%zx (x %u, y %u) runs off the end of the "
+                                 "map, into other RAM; move it up",
+                                 at, stamp.x, stamp.y);
     }
-    if (stamp.x + size->width > CFS_SMK_MAP_SIDE) {
-        cfs_smk_warn(review->warnings, "the record at offset 0x%zx wraps around the right edge",
-                     at);
+    if (stamp.x + stamp.width > CFS_SMK_MAP_SIDE) {
+        cfs_warn(review->warnings, "the record at offset 0x%zx wraps around the right edge", at);
     }
     if (stamp.size_class != usual_class(stamp.pattern)) {
-        cfs_smk_warn(review->warnings,
-                     "the record at offset 0x%zx has size class %u, but pattern %u is of class %u; "
-                     "Epic Edit will drop it",
-                     at, stamp.size_class, stamp.pattern, usual_class(stamp.pattern));
+        cfs_warn(review->warnings,
+                 "the record at offset 0x%zx has size class %u, but pattern %u is of class %u; "
+                 "Epic Edit will drop it",
+                 at, stamp.size_class, stamp.pattern, usual_class(stamp.pattern));
     }
     return true;
 }
@@ -85,7 +90,7 @@ static bool validate_overlay(const cfs_catalog *catalog G_GNUC_UNUSED,
                              const struct cfs_asset *asset, struct cfs_span content,
                              GPtrArray *warnings, GError **error)
 {
-    struct cfs_smk_review review = {.warnings = warnings, .error = error};
+    struct cfs_review review = {.warnings = warnings, .error = error};
     struct cfs_smk_stamp stamp;
     for (size_t i = 0; cfs_smk_read_stamp(content, i, &stamp); i++) {
         review.known =

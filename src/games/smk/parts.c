@@ -45,19 +45,6 @@ bool cfs_smk_is_unchanged(const struct cfs_asset *asset, struct cfs_span content
     return cfs_span_matches(cfs_asset_content(asset), at, cfs_span_slice(content, at, size));
 }
 
-bool cfs_smk_reject(const struct cfs_smk_review *review, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *reason = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (!review->known) {
-        return cfs_fail(review->error, CFS_ERROR_INVALID, "%s", reason);
-    }
-    g_ptr_array_add(review->warnings, g_steal_pointer(&reason));
-    return true;
-}
-
 bool cfs_smk_check_row(const struct cfs_asset *asset, const cfs_rows *rows, size_t index,
                        const uint32_t *limits, GError **error)
 {

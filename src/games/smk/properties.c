@@ -42,13 +42,14 @@ static bool validate_properties(const cfs_catalog *catalog G_GNUC_UNUSED,
                                 GPtrArray *warnings, GError **error)
 {
     for (size_t at = 0; at < content.size; at++) {
-        const struct cfs_smk_review review = {warnings, error,
-                                              cfs_smk_is_unchanged(asset, content, at, 1)};
+        const struct cfs_review review = {warnings, error,
+                                          cfs_smk_is_unchanged(asset, content, at, 1)};
         if (!property_label(content.data[at]) &&
-            !cfs_smk_reject(&review,
-                            "0x%02x at offset 0x%zx is no tile property, and Epic Edit refuses a "
-                            "ROM that has it; use a known one, such as 0x40 for road",
-                            content.data[at], at)) {
+            !cfs_review_reject(
+                &review,
+                "0x%02x at offset 0x%zx is no tile property, and Epic Edit refuses a "
+                "ROM that has it; use a known one, such as 0x40 for road",
+                content.data[at], at)) {
             return false;
         }
     }

@@ -24,12 +24,12 @@ static bool review_fields(const struct cfs_asset *asset, struct cfs_span content
 {
     for (size_t i = 0; i < count; i++) {
         const struct cfs_field *field = &asset->kind->shape.records.fields[i];
-        const struct cfs_smk_review review = {
+        const struct cfs_review review = {
             warnings, error, cfs_smk_is_unchanged(asset, content, field->offset, field->width)};
         uint32_t value = cfs_span_int(content, field->offset, field->width, field->order);
         if ((value < bounds[i].least || value > bounds[i].most) &&
-            !cfs_smk_reject(&review, "%s at offset 0x%x is %u; use %u to %u", field->name,
-                            field->offset, value, bounds[i].least, bounds[i].most)) {
+            !cfs_review_reject(&review, "%s at offset 0x%x is %u; use %u to %u", field->name,
+                               field->offset, value, bounds[i].least, bounds[i].most)) {
             return false;
         }
     }
@@ -49,9 +49,8 @@ static bool validate_race_start(const cfs_catalog *catalog G_GNUC_UNUSED,
 {
     int distance = (int16_t)cfs_span_le16(content, COLUMN_DISTANCE);
     if (distance < -256 || distance > 255) {
-        cfs_smk_warn(warnings,
-                     "the second column is %d pixels away; Epic Edit reads only -256 to 255",
-                     distance);
+        cfs_warn(warnings, "the second column is %d pixels away; Epic Edit reads only -256 to 255",
+                 distance);
     }
     return review_fields(asset, content, on_the_map, 2, warnings, error);
 }

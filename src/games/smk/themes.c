@@ -46,8 +46,7 @@ static bool validate_tileset(const cfs_catalog *catalog, const struct cfs_asset 
     }
     size_t own = cfs_asset_content(cfs_smk_theme_asset(catalog, asset->slot, "properties")).size;
     if (count > own) {
-        cfs_smk_warn(warnings, "tiles from 0x%02zx on take their properties from the next theme",
-                     own);
+        cfs_warn(warnings, "tiles from 0x%02zx on take their properties from the next theme", own);
     }
     return true;
 }
@@ -64,8 +63,8 @@ static bool validate_background(const cfs_catalog *catalog G_GNUC_UNUSED,
                         content.size, BACKGROUND_TILE_SIZE);
     }
     if (content.size > BACKGROUND_TILES_KEPT * BACKGROUND_TILE_SIZE) {
-        cfs_smk_warn(warnings, "Epic Edit keeps only the first %d of these %zu tiles",
-                     BACKGROUND_TILES_KEPT, content.size / BACKGROUND_TILE_SIZE);
+        cfs_warn(warnings, "Epic Edit keeps only the first %d of these %zu tiles",
+                 BACKGROUND_TILES_KEPT, content.size / BACKGROUND_TILE_SIZE);
     }
     return true;
 }

@@ -1,11 +1,10 @@
 /* Secret of Mana (SNES, USA). */
 #include "cartfs/games/game.h"
 
-#include <zlib.h>
-
 #include "cartfs/games/snes.h"
 #include "cartfs/games/som/art.h"
 #include "cartfs/games/som/space.h"
+#include "cartfs/image/patch.h"
 #include "cartfs/image/snes.h"
 
 #define TITLE "Secret of MANA"
@@ -90,8 +89,7 @@ static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     const struct cfs_som *som = catalog->detail;
     struct cfs_span rom = image->parts[0];
     cfs_report_fact(report, "region", g_variant_new_string("USA"));
-    cfs_report_fact(report, "clean",
-                    g_variant_new_boolean(crc32_z(0, rom.data, rom.size) == CLEAN_CRC32));
+    cfs_report_fact(report, "clean", g_variant_new_boolean(cfs_patch_crc32(rom) == CLEAN_CRC32));
     cfs_report_fact(report, "piece_loader", g_variant_new_string(describe_loader(&som->loader)));
     cfs_snes_inspect(image, CFS_MAPPING_HIROM, report);
     if (som->loader.type == CFS_SOM_LOADER_UNKNOWN) {

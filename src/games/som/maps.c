@@ -1,4 +1,5 @@
 /* Each map's header, placement list and trigger list. */
+#include "cartfs/games/review.h"
 #include "cartfs/games/som/placements.h"
 #include "cartfs/games/som/som.h"
 
@@ -53,18 +54,17 @@ static bool validate_header(const cfs_catalog *catalog G_GNUC_UNUSED, const stru
                             struct cfs_span content, GPtrArray *warnings, GError **error)
 {
     uint32_t tileset = cfs_som_header_tileset(content);
-    if (tileset >= CFS_SOM_TILESET_COUNT) {
-        g_autofree char *message =
-            g_strdup_printf("byte 2 names tileset %u; the game has 0 to 31", tileset);
-        if (tileset != cfs_som_header_tileset(cfs_asset_content(asset))) {
-            return cfs_fail(error, CFS_ERROR_INVALID, "%s", message);
-        }
-        g_ptr_array_add(warnings, g_steal_pointer(&message));
+    const struct cfs_review review = {warnings, error,
+                                      tileset == cfs_som_header_tileset(cfs_asset_content(asset))};
+    if (tileset >= CFS_SOM_TILESET_COUNT &&
+        !cfs_review_reject(&review, "byte 2 names tileset %u; the game has 0 to 31", tileset)) {
+        return false;
     }
     if (!is_served_palette(cfs_som_header_palette(content))) {
-        g_ptr_array_add(warnings, g_strdup_printf("byte 1 names palette set %u; in the stock game "
-                                                  "only 24 to 119 hold colours",
-                                                  cfs_som_header_palette(content)));
+        cfs_warn(warnings,
+                 "byte 1 names palette set %u; in the stock game "
+                 "only 24 to 119 hold colours",
+                 cfs_som_header_palette(content));
     }
     return true;
 }
@@ -96,10 +96,10 @@ static bool validate_triggers(const cfs_catalog *catalog G_GNUC_UNUSED,
     for (size_t at = 0; at < content.size; at += 2) {
         uint16_t trigger = cfs_span_le16(content, at);
         if (trigger > LAST_DOOR && trigger != cfs_span_le16(cfs_asset_content(asset), at)) {
-            g_ptr_array_add(warnings,
-                            g_strdup_printf("trigger %04x at offset %zu is neither an event (below "
-                                            "0800) nor a door (0800 to 0bff)",
-                                            trigger, at));
+            cfs_warn(warnings,
+                     "trigger %04x at offset %zu is neither an event (below "
+                     "0800) nor a door (0800 to 0bff)",
+                     trigger, at);
         }
     }
     return true;

@@ -1,4 +1,5 @@
 /* What a piece may hold, given the maps that draw it. */
+#include "cartfs/games/review.h"
 #include "cartfs/games/som/placements.h"
 #include "cartfs/games/som/som.h"
 
@@ -104,10 +105,10 @@ static void warn_of_doors(const struct cfs_som *som, const struct cfs_asset *ass
         g_autofree char *change = doors ? describe_door_change(doors, &before, &after) : NULL;
         if (change) {
             warned = uses.map;
-            g_ptr_array_add(warnings,
-                            g_strdup_printf("%s, which can renumber later doors of map %u; check "
-                                            "the order of maps/%03u/triggers.bin",
-                                            change, uses.map, uses.map));
+            cfs_warn(warnings,
+                     "%s, which can renumber later doors of map %u; check "
+                     "the order of maps/%03u/triggers.bin",
+                     change, uses.map, uses.map);
         }
     }
 }

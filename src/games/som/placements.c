@@ -1,5 +1,6 @@
 #include "cartfs/games/som/placements.h"
 
+#include "cartfs/games/review.h"
 #include "cartfs/games/som/som.h"
 
 /* A list is a sequence of marks, which choose a layer, and of records: the flag, the range, the
@@ -179,13 +180,13 @@ static bool validate(const cfs_catalog *catalog, const struct cfs_asset *asset,
         if (!fault) {
             continue;
         }
-        g_autofree char *message =
-            g_strdup_printf("the record at offset %zu %s", list.at - RECORD_SIZE, fault);
         /* Behind an unknown loader, the pieces that we see may not be the game's. */
-        if (som->loader.type != CFS_SOM_LOADER_UNKNOWN && !has_placement(old, &at)) {
-            return cfs_fail(error, CFS_ERROR_INVALID, "%s", message);
+        const struct cfs_review review = {
+            warnings, error, som->loader.type == CFS_SOM_LOADER_UNKNOWN || has_placement(old, &at)};
+        if (!cfs_review_reject(&review, "the record at offset %zu %s", list.at - RECORD_SIZE,
+                               fault)) {
+            return false;
         }
-        g_ptr_array_add(warnings, g_steal_pointer(&message));
     }
     if (list.overrun && !cfs_span_equal(leftover(content), leftover(old))) {
         return cfs_fail(error, CFS_ERROR_INVALID,

@@ -136,11 +136,6 @@ void cfs_som_space_wipe(cfs_edit *edit, struct cfs_extent extent)
     cfs_edit_fill(edit, extent, FILLER);
 }
 
-static uint32_t round_up(uint32_t value, uint32_t step)
-{
-    return (value + step - 1) / step * step;
-}
-
 static bool is_blank(const cfs_catalog *catalog, struct cfs_span rom, uint32_t offset)
 {
     struct cfs_extent bank = {offset, CFS_SOM_BANK_SIZE};
@@ -154,14 +149,14 @@ static bool is_blank(const cfs_catalog *catalog, struct cfs_span rom, uint32_t o
 static uint32_t choose_banks(const cfs_catalog *catalog, struct cfs_span rom, uint32_t length)
 {
     uint32_t lowest = CFS_SOM_STOCK_SIZE + CFS_SOM_BANK_SIZE;
-    uint32_t end = MAX(round_up((uint32_t)rom.size, CFS_SOM_BANK_SIZE), lowest);
+    uint32_t end = MAX(cfs_round_up((uint32_t)rom.size, CFS_SOM_BANK_SIZE), lowest);
     uint32_t blank = end;
     while (blank > lowest && is_blank(catalog, rom, blank - CFS_SOM_BANK_SIZE)) {
         blank -= CFS_SOM_BANK_SIZE;
     }
     for (struct cfs_extent block = cfs_rats_find(rom, CFS_SOM_STOCK_SIZE); block.length > 0;
          block = cfs_rats_find(rom, cfs_extent_end(block))) {
-        blank = MAX(blank, round_up(cfs_extent_end(block), CFS_SOM_BANK_SIZE));
+        blank = MAX(blank, cfs_round_up(cfs_extent_end(block), CFS_SOM_BANK_SIZE));
     }
     if (is_annexed(rom, blank - CFS_SOM_BANK_SIZE)) {
         return blank;
@@ -185,7 +180,7 @@ uint32_t cfs_som_space_annex(cfs_edit *edit, uint32_t count, cfs_extents *free)
     /* Some graphics sets read past the stock image's end, where the console mirrors its start. */
     g_autoptr(GBytes) mirror =
         rom.size == CFS_SOM_STOCK_SIZE ? g_bytes_new(rom.data, CFS_SOM_BANK_SIZE) : NULL;
-    cfs_edit_grow(edit, 0, round_up(first + length, GROWTH_STEP), 0x00);
+    cfs_edit_grow(edit, 0, cfs_round_up(first + length, GROWTH_STEP), 0x00);
     if (mirror) {
         cfs_edit_write(edit, CFS_SOM_STOCK_SIZE, cfs_span_of(mirror));
     }

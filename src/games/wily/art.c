@@ -12,9 +12,6 @@ enum {
     STAGE_COLUMNS = 8,
     MARK_SIDE = 11,
 
-    OBJECT_MODE = 7,
-    MODE_ITEM = 2,
-
     FLAGS_SHIFT = 8,
     FLAG_RIGHT = 0x10,
     FLAG_LEFT = 0x20,
@@ -63,7 +60,7 @@ static void mark_objects(struct cfs_span list, struct cfs_canvas screen)
                            screen.height - 1 - MARK_SIDE / 2);
         struct cfs_canvas mark =
             cfs_canvas_part(screen, x - MARK_SIDE / 2, y - MARK_SIDE / 2, MARK_SIDE, MARK_SIDE);
-        bool is_item = list.data[OBJECT_MODE] == MODE_ITEM;
+        bool is_item = list.data[CFS_WILY_OBJECT_MODE] == CFS_WILY_MODE_ITEM;
         cfs_canvas_fill(mark, CFS_WHITE);
         cfs_schematic_label(cfs_canvas_inset(mark, 1), list.data[CFS_WILY_OBJECT_ID],
                             cfs_schematic_colour(is_item ? CFS_YELLOW : CFS_RED, CFS_VIVID),

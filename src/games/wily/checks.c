@@ -1,22 +1,19 @@
 #include "cartfs/games/wily/checks.h"
 
-#include <zlib.h>
-
 #include "cartfs/games/wily/names.h"
 #include "cartfs/games/wily/seal.h"
 #include "cartfs/games/wily/survey.h"
+#include "cartfs/image/patch.h"
 
 #define CLEAN_CRC32 0xDCF6E8B2u
 
-static uint32_t crc_of(struct cfs_span rom)
-{
-    return (uint32_t)crc32_z(0, rom.data, rom.size);
-}
+enum {
+    QUICK_MAN = 0x16, /* both his stage's id and his track's number */
+};
 
 static bool levels_are_stock(struct cfs_span rom)
 {
     enum {
-        QUICK_MAN = 0x16,
         MAP = 0x113272,
         SCREENS = 0x11339E,
         LAST_SCREEN = 23
@@ -56,9 +53,6 @@ static bool tracks_are_stock(struct cfs_span rom)
 
 static bool stage_music_is_stock(struct cfs_span rom)
 {
-    enum {
-        QUICK_MAN = 0x16
-    }; /* both his stage's id and his track's number */
     return cfs_span_u8(rom, CFS_WILY_STAGE_MUSIC + QUICK_MAN) == QUICK_MAN;
 }
 
@@ -100,7 +94,7 @@ static void protect(cfs_catalog *catalog, const char *glob, const char *reason)
 
 void cfs_wily_protect_doubtful(cfs_catalog *catalog, struct cfs_span rom)
 {
-    if (crc_of(rom) != CLEAN_CRC32) {
+    if (cfs_patch_crc32(rom) != CLEAN_CRC32) {
         return;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(stock_checks); i++) {
@@ -187,7 +181,7 @@ void cfs_wily_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
                       struct cfs_report *report)
 {
     struct cfs_span rom = image->parts[0];
-    bool is_clean = crc_of(rom) == CLEAN_CRC32;
+    bool is_clean = cfs_patch_crc32(rom) == CLEAN_CRC32;
     cfs_report_fact(report, "region", g_variant_new_string("Europe"));
     cfs_report_fact(report, "clean", g_variant_new_boolean(is_clean));
     cfs_report_fact(report, "stock_checks",

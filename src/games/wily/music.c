@@ -1,5 +1,6 @@
 /* The tracks. Each is stored as a length word and then what the Z80 is given: a little-endian
  * start address and an SMPS song. */
+#include "cartfs/games/review.h"
 #include "cartfs/games/wily/parts.h"
 #include "cartfs/games/wily/store.h"
 
@@ -57,24 +58,22 @@ static bool validate_track(const cfs_catalog *catalog G_GNUC_UNUSED, const struc
                            struct cfs_span content, GPtrArray *warnings, GError **error)
 {
     if (!holds_header(content)) {
-        g_autofree char *reason = g_strdup_printf(
+        const struct cfs_review review = {
+            warnings, error, asset->content && !holds_header(cfs_asset_content(asset))};
+        return cfs_review_reject(
+            &review,
             "its %zu bytes hold no whole song header at its start address 0x%04x; begin with the "
             "bytes 02 10 and then the song, without a length word",
             content.size, cfs_span_le16(content, 0));
-        if (!asset->content || holds_header(cfs_asset_content(asset))) {
-            return cfs_fail(error, CFS_ERROR_INVALID, "%s", reason);
-        }
-        g_ptr_array_add(warnings, g_steal_pointer(&reason));
-        return true;
     }
     struct cfs_span song = song_of(content);
     for (size_t channel = 0; channel < channel_count(song); channel++) {
         uint32_t address = cfs_span_le16(song, channel_offset(song, channel));
         if (from_address(content, address).size == 0) {
-            g_ptr_array_add(
-                warnings, g_strdup_printf("channel %zu begins at 0x%04x, outside the track, "
-                                          "which the Z80 sees at 0x%04x to 0x%04zx",
-                                          channel, address, Z80_BASE, Z80_BASE + content.size - 1));
+            cfs_warn(warnings,
+                     "channel %zu begins at 0x%04x, outside the track, "
+                     "which the Z80 sees at 0x%04x to 0x%04zx",
+                     channel, address, Z80_BASE, Z80_BASE + content.size - 1);
             break;
         }
     }

@@ -1,5 +1,6 @@
 #include "cartfs/games/wily/stage_kinds.h"
 
+#include "cartfs/games/review.h"
 #include "cartfs/games/wily/names.h"
 #include "cartfs/games/wily/store.h"
 #include "cartfs/games/wily/survey.h"
@@ -56,16 +57,15 @@ static bool validate_map(const cfs_catalog *catalog G_GNUC_UNUSED, const struct 
     const struct cfs_wily_stage *stage = asset->detail;
     uint32_t needed = cfs_wily_screens_needed(content);
     if (needed > stage->screens.count) {
-        g_ptr_array_add(warnings, g_strdup_printf("names screen %02x, but the stage has %u screens",
-                                                  needed - 1, stage->screens.count));
+        cfs_warn(warnings, "names screen %02x, but the stage has %u screens", needed - 1,
+                 stage->screens.count);
     } else if (stage->enemies.count > 0 && needed > stage->enemies.count) {
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("names screen %02x, but the stage has %u enemy lists",
-                                        needed - 1, stage->enemies.count));
+        cfs_warn(warnings, "names screen %02x, but the stage has %u enemy lists", needed - 1,
+                 stage->enemies.count);
     }
     if (asset->content && cfs_span_be32(content, 0) != cfs_span_be32(cfs_asset_content(asset), 0)) {
-        g_ptr_array_add(warnings, g_strdup("its size changed, and continue-points.bin picks cells "
-                                           "of it; check that they are still the right ones"));
+        cfs_warn(warnings, "its size changed, and continue-points.bin picks cells "
+                           "of it; check that they are still the right ones");
     }
     return true;
 }
@@ -138,7 +138,7 @@ static const char *flip_name(uint32_t value)
 
 static const char *mode_name(uint32_t value)
 {
-    return value == 2 ? "item: the id is not an enemy's" : NULL;
+    return value == CFS_WILY_MODE_ITEM ? "item: the id is not an enemy's" : NULL;
 }
 
 static const struct cfs_field object_fields[] = {
@@ -149,7 +149,7 @@ static const struct cfs_field object_fields[] = {
     {.name = "flip", .offset = 4, .width = 1, .label = flip_name},
     {.name = "byte5", .offset = 5, .width = 1},
     {.name = "byte6", .offset = 6, .width = 1},
-    {.name = "mode", .offset = 7, .width = 1, .label = mode_name},
+    {.name = "mode", .offset = CFS_WILY_OBJECT_MODE, .width = 1, .label = mode_name},
 };
 
 const struct cfs_kind cfs_wily_enemy_list_kind = {

@@ -1,5 +1,6 @@
 /* What never changes size: enemy properties, the small tables, and palettes. */
 #include "cartfs/catalog/table.h"
+#include "cartfs/games/review.h"
 #include "cartfs/games/wily/names.h"
 #include "cartfs/games/wily/parts.h"
 #include "cartfs/games/wily/store.h"
@@ -73,8 +74,8 @@ static void warn_of_unusual(const struct cfs_asset *asset, struct cfs_span conte
         uint32_t value = cfs_span_int(content, at, width, CFS_BIG_ENDIAN);
         if (value != cfs_span_int(cfs_asset_content(asset), at, width, CFS_BIG_ENDIAN) &&
             !is_usual(value)) {
-            g_ptr_array_add(warnings, g_strdup_printf("%0*x at offset 0x%zx is not %s",
-                                                      (int)(2 * width), value, at, expected));
+            cfs_warn(warnings, "%0*x at offset 0x%zx is not %s", (int)(2 * width), value, at,
+                     expected);
             return;
         }
     }
@@ -109,8 +110,8 @@ static bool validate_column(const cfs_catalog *catalog G_GNUC_UNUSED, const stru
     if (habit->is_usual) {
         warn_of_unusual(asset, content, habit->is_usual, habit->expected, warnings);
     } else if (!cfs_span_equal(content, cfs_asset_content(asset))) {
-        g_ptr_array_add(warnings, g_strdup("nobody has published where this table ends, so its "
-                                           "later bytes may be other data; test the game"));
+        cfs_warn(warnings, "nobody has published where this table ends, so its "
+                           "later bytes may be other data; test the game");
     }
     return true;
 }

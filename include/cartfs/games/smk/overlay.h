@@ -14,7 +14,8 @@ enum {
 struct cfs_smk_stamp {
     uint32_t size_class;
     uint32_t pattern;
-    uint32_t x, y; /* of its top left tile */
+    uint32_t x, y;          /* of its top left tile */
+    uint32_t width, height; /* those of its class */
 };
 
 /* False at the end of the list. */

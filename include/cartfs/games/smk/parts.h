@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cartfs/catalog/place.h"
+#include "cartfs/games/review.h"
 #include "cartfs/games/smk/layout.h"
 
 /* Whether the region's code leads to a table in which some map decodes. */
@@ -48,23 +49,9 @@ struct cfs_asset *cfs_smk_scan_shared_record(cfs_catalog *catalog, const struct 
                                              const char *path, const struct cfs_kind *kind,
                                              uint32_t offset);
 
-/* What a `validate` holds while it goes through an asset's records. */
-struct cfs_smk_review {
-    GPtrArray *warnings;
-    GError **error;
-    bool known; /* the record in hand is one that the asset already has */
-};
-
 /* Whether `content` agrees with what the asset holds now in these bytes. */
 bool cfs_smk_is_unchanged(const struct cfs_asset *asset, struct cfs_span content, size_t at,
                           size_t size);
-
-/* Refuses a new record and is false. A known one is only warned of, so that a flaw in a hack does
- * not stand in the way of other edits. */
-bool cfs_smk_reject(const struct cfs_smk_review *review, const char *format, ...)
-    G_GNUC_PRINTF(2, 3);
-
-#define cfs_smk_warn(warnings, ...) g_ptr_array_add(warnings, g_strdup_printf(__VA_ARGS__))
 
 /* For a `join`: fails unless each of the row's values is at most its limit. */
 bool cfs_smk_check_row(const struct cfs_asset *asset, const cfs_rows *rows, size_t index,

@@ -60,6 +60,8 @@ enum {
     CFS_WILY_OBJECT_ID = 1,   /* 0 here ends the list */
     CFS_WILY_OBJECT_X = 2,    /* pixels inside the screen */
     CFS_WILY_OBJECT_Y = 3,
+    CFS_WILY_OBJECT_MODE = 7,
+    CFS_WILY_MODE_ITEM = 2,
     CFS_WILY_LIST_END_SIZE = 2,
 };
 
