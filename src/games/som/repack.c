@@ -305,7 +305,7 @@ bool cfs_som_repack(cfs_edit *edit, const struct cfs_som_space *space, uint32_t 
     g_autoptr(owned_plan) plan = plan_new(edit, free);
     for (size_t i = 0; i < plan->body_count; i++) {
         struct body *body = &plan->bodies[i];
-        body->stays = !cfs_som_space_owns(space, cfs_edit_catalog(edit), body->piece, body->users);
+        body->stays = !cfs_som_space_owns(space, edit, body->piece, body->users);
         if (!body->stays) {
             cfs_extents_add(free, body->piece->stored);
         }

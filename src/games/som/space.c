@@ -103,12 +103,26 @@ void cfs_som_space_clear(struct cfs_som_space *space)
     cfs_extents_free(space->free);
 }
 
-bool cfs_som_space_owns(const struct cfs_som_space *space, const cfs_catalog *catalog,
+/* A hack may keep its own data over a piece that no map lists, and nearly any bytes decode. But
+ * they seldom end just at the next piece, at an end mark or at our filler. */
+static bool is_surely_a_piece(const cfs_edit *edit, const struct cfs_asset *piece)
+{
+    const cfs_catalog *catalog = cfs_edit_catalog(edit);
+    const struct cfs_som *som = catalog->detail;
+    uint32_t end = cfs_extent_end(piece->stored);
+    return som->slots[piece->slot].listed || cfs_som_is_null_offset(end) ||
+           cfs_extents_overlap(catalog->claimed, (struct cfs_extent){end, 1}) ||
+           cfs_span_u8(cfs_edit_image(edit)->parts[0], end) == FILLER;
+}
+
+bool cfs_som_space_owns(const struct cfs_som_space *space, const cfs_edit *edit,
                         const struct cfs_asset *piece, size_t users)
 {
     struct cfs_extent zone = cfs_extents_run_at(space->zones, piece->stored.offset);
     return piece->content && cfs_extent_contains(zone, piece->stored) &&
-           cfs_catalog_count_claims(catalog, piece->stored) == users;
+           cfs_catalog_count_claims(cfs_edit_catalog(edit), piece->stored) == users &&
+           (cfs_extent_end(piece->stored) == cfs_extent_end(zone) ||
+            is_surely_a_piece(edit, piece));
 }
 
 struct cfs_extent cfs_som_space_usable(struct cfs_extent run, struct cfs_extent starts)

@@ -62,7 +62,7 @@ bool cfs_som_store_piece(cfs_edit *edit, const struct cfs_asset *asset, struct c
     const struct cfs_som *som = catalog->detail;
     g_auto(cfs_som_space) space = cfs_som_space_survey(catalog, cfs_edit_image(edit)->parts[0]);
     struct cfs_extent old =
-        cfs_som_space_owns(&space, catalog, asset, 1) ? asset->stored : (struct cfs_extent){0, 0};
+        cfs_som_space_owns(&space, edit, asset, 1) ? asset->stored : (struct cfs_extent){0, 0};
     cfs_extents_add(space.free, old);
     if (place(edit, asset, old, space.free, stream)) {
         return true;

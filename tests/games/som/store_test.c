@@ -1,4 +1,6 @@
 /* Where saved pieces go. The loader model judges every result from the file. */
+#include "cartfs/games/som/som.h"
+
 #include "support/som_scene.h"
 
 enum {
@@ -195,6 +197,26 @@ TEST(a_piece_that_does_not_decode_keeps_its_bytes_and_its_bank)
 
     scene_assert_kept(&scene, scene_save(&scene, 300, som_noise(4, 4)), start + 1, end);
     scene_expand(&scene);
+}
+
+/* Nearly any bytes decode as a piece, so decoding does not prove that they are one. */
+TEST(data_that_a_hack_keeps_over_an_unlisted_piece_is_never_overwritten)
+{
+    g_auto(owned_scene) scene = scene_of(sample_som_new());
+    const struct cfs_som *som = cfs_project_snapshot(scene.project)->catalog->detail;
+    uint32_t id = 15;
+    while (som->slots[id].listed || som->slots[id].role != CFS_SOM_ROLE_PIECE) {
+        id++;
+    }
+    uint32_t start = som_model_offset(scene.before, id);
+    uint32_t end = som_model_offset(scene.before, id + 1);
+    memset(scene.stock->data + start, 0x00, end - start);
+    test_write(SOM_IMAGE, scene.before);
+    fixture_reopen(&scene.project);
+    scene.pieces = som_dictionary_of(scene.before);
+
+    scene_assert_kept(&scene, scene_save(&scene, 14, som_noise(64, 64)), start, end);
+    scene_assert_kept(&scene, scene_save(&scene, id, som_noise(1, 1)), start, end);
 }
 
 TEST(a_palette_kept_over_pieces_is_never_overwritten)

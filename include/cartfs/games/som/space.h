@@ -19,9 +19,9 @@ void cfs_som_space_clear(struct cfs_som_space *space);
 typedef struct cfs_som_space cfs_som_space;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cfs_som_space, cfs_som_space_clear)
 
-/* Whether the piece's bytes lie in a zone and are claimed by just `users` ids. Any other bytes may
- * be something else's too, and are never overwritten. */
-bool cfs_som_space_owns(const struct cfs_som_space *space, const cfs_catalog *catalog,
+/* Whether the piece's bytes lie in a zone, are claimed by just `users` ids, and are surely a piece.
+ * Any other bytes may be something else's too, and are never overwritten. */
+bool cfs_som_space_owns(const struct cfs_som_space *space, const cfs_edit *edit,
                         const struct cfs_asset *piece, size_t users);
 
 /* The longest stream that `run` can hold with its first byte in `starts`, and where it would go.
