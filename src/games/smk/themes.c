@@ -198,6 +198,20 @@ static void add_ghost_site(cfs_catalog *catalog, const struct cfs_image *image,
     }
 }
 
+static void scan_shared_tiles(cfs_catalog *catalog, const struct cfs_image *image)
+{
+    const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
+    uint32_t loader = rom->region->tileset_loader;
+    struct cfs_asset *tiles =
+        cfs_smk_scan_record(catalog, image, "common/tileset.bin", &shared_tileset_kind,
+                            cfs_smk_follow_operands(image->parts[0], loader + SHARED_TILES_ADDRESS,
+                                                    loader + SHARED_TILES_BANK));
+    if (rom->foreign[CFS_SMK_PATCH_TILESETS]) {
+        tiles->read_only = "a hack has changed the code that says where the shared tiles lie, so "
+                           "these bytes may be something else";
+    }
+}
+
 void cfs_smk_scan_themes(cfs_catalog *catalog, const struct cfs_image *image)
 {
     const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
@@ -223,9 +237,6 @@ void cfs_smk_scan_themes(cfs_catalog *catalog, const struct cfs_image *image)
         cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, rom->region->title_music, "title music");
     }
     if (!full) {
-        uint32_t loader = rom->region->tileset_loader;
-        cfs_smk_scan_record(catalog, image, "common/tileset.bin", &shared_tileset_kind,
-                            cfs_smk_follow_operands(image->parts[0], loader + SHARED_TILES_ADDRESS,
-                                                    loader + SHARED_TILES_BANK));
+        scan_shared_tiles(catalog, image);
     }
 }

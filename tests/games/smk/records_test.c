@@ -175,6 +175,15 @@ TEST(properties_are_read_only_when_an_unknown_hack_loads_them)
     fixture_refuse(project, edit.path, edited(project, &edit), CFS_ERROR_READ_ONLY, "a hack");
 }
 
+TEST(shared_tiles_are_read_only_when_an_unknown_hack_loads_them)
+{
+    g_autoptr(cfs_project) project =
+        kart_open(fixture_patched(kart_image(SMK_US, 0), us->loader + 0x28, BYTES(0x22)));
+    const struct edit edit = {"common/tileset.bin", 0, "70", NULL};
+
+    fixture_refuse(project, edit.path, edited(project, &edit), CFS_ERROR_READ_ONLY, "a hack");
+}
+
 TEST(rows_that_the_game_cannot_store_do_not_join)
 {
     g_autoptr(cfs_project) project = kart_open(kart_image(SMK_US, 0));
