@@ -103,7 +103,7 @@ void cfs_fe_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     bool clean = rom.size == version->size && cfs_patch_crc32(rom) == version->crc32;
     cfs_report_fact(report, "version", g_variant_new_string(version->name));
     cfs_report_fact(report, "region", g_variant_new_string(version->region));
-    cfs_report_fact(report, "state", g_variant_new_string(clean ? "clean" : "modified"));
+    cfs_report_fact(report, "clean", g_variant_new_boolean(clean));
     cfs_report_fact(report, "chapters", g_variant_new_uint32(layout->chapter_count));
     cfs_report_fact(report, "patches", list_patches(layout));
 

@@ -34,6 +34,7 @@ TEST_WITH(every_release_opens_with_stock_moved_or_split_tables, .repeat = FE_REL
 
     const char *info = sh("cartfs info " ROM);
     assert_contains(info, facts->name);
+    assert_contains(sh("cartfs info --json " ROM), "\"clean\": false");
     ck_assert((strstr(info, "split pointer lists") != NULL) == (options.tables == FE_TABLES_SPLIT));
     ck_assert((strstr(info, "added chapters") != NULL) == moved);
     ck_assert_ptr_null(strstr(sh("cartfs check " ROM), "warning:"));
@@ -137,10 +138,11 @@ TEST(check_names_a_wrong_header_and_an_index_of_the_wrong_kind)
     assert_contains(report, "the map index (offset 0x8) is 0x02");
 }
 
-TEST_WITH(other_regions_and_games_are_refused_by_name, .repeat = 4)
+TEST_WITH(other_regions_and_games_are_refused_by_name, .repeat = 5)
 {
     static const char *const cases[][3] = {
         {"BE8P", "", "European release of FE8 (game code BE8P)"},
+        {"AE7X", "", "European release of FE7 (game code AE7X)"},
         {"AE7Y", "", "European release of FE7 (game code AE7Y)"},
         {"AFEE", "", "unknown release of FE6"},
         {"AB\nD", "--game fe", "\"AB\\nD\", which is no Fire Emblem"},
