@@ -13,6 +13,7 @@ struct walk {
     cfs_catalog *catalog;
     GArray *tenants;   /* of struct tenant */
     GArray *strangers; /* of uint32_t: where the other slots of mixed tables lead */
+    cfs_extents *data; /* the assets that lie at a fixed place */
 };
 
 /* The `detail` of a mixed table's pointer files. */
@@ -163,6 +164,9 @@ static void add_slots(struct walk *walk, const struct cfs_profile_table *table, 
         cfs_table_scan_slot(catalog, walk->image, &table->table, start, table->slots[i]);
         struct cfs_asset *entry = catalog->assets->pdata[first];
         add_tenant(walk, (struct tenant){entry->stored, entry->path, table});
+        if (entry->content && !entry->kind->is_pointer) {
+            cfs_extents_add(walk->data, entry->stored);
+        }
         if (table->is_mixed) {
             entry->kind = &mixed_pointer;
             entry->detail = mixed;
@@ -183,6 +187,26 @@ static void reserve_strangers(const struct walk *walk)
         if (g_hash_table_add(served, GUINT_TO_POINTER(offset))) {
             cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, (struct cfs_extent){offset, 1},
                            "the target of a slot of another kind");
+        }
+    }
+}
+
+/* The first `count` claims may reserve bytes that the profile now serves. Claimed twice, those
+ * could never be written. */
+static void hand_over_reserved(const struct walk *walk, guint count)
+{
+    GArray *claims = walk->catalog->claims;
+    for (guint i = count; i-- > 0;) {
+        struct cfs_claim claim = g_array_index(claims, struct cfs_claim, i);
+        if (claim.type != CFS_CLAIM_RESERVED || !cfs_extents_overlap(walk->data, claim.extent)) {
+            continue;
+        }
+        g_autoptr(cfs_extents) rest = cfs_extents_new();
+        cfs_extents_add(rest, claim.extent);
+        cfs_extents_remove_all(rest, walk->data);
+        g_array_remove_index(claims, i);
+        for (uint32_t run = 0; run < rest->count; run++) {
+            cfs_scan_claim(walk->catalog, claim.type, rest->runs[run], claim.label);
         }
     }
 }
@@ -213,7 +237,9 @@ bool cfs_profile_scan_tables(const cfs_profile *profile, const struct cfs_image 
     }
     g_autoptr(GArray) tenants = g_array_new(FALSE, FALSE, sizeof(struct tenant));
     g_autoptr(GArray) strangers = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    struct walk walk = {image, catalog, tenants, strangers};
+    g_autoptr(cfs_extents) data = cfs_extents_new();
+    struct walk walk = {image, catalog, tenants, strangers, data};
+    guint earlier_claims = catalog->claims->len;
     add_earlier_tenants(&walk, profile->console);
     for (guint i = 0; i < profile->tables->len; i++) {
         if (!add_table(&walk, profile->ini, profile->tables->pdata[i], error)) {
@@ -221,5 +247,6 @@ bool cfs_profile_scan_tables(const cfs_profile *profile, const struct cfs_image 
         }
     }
     reserve_strangers(&walk);
+    hand_over_reserved(&walk, earlier_claims);
     return check_tenants(profile, tenants, error);
 }

@@ -148,6 +148,18 @@ TEST(a_profile_adds_tables_to_a_built_in_game_which_keeps_its_rules)
     assert_contains(sh("cartfs info --game smk --profile p.profile %s", image), "region:");
 }
 
+TEST(added_data_can_be_saved_within_bytes_that_the_built_in_game_reserves)
+{
+    const char *image = fixture_sample("som");
+    g_autoptr(cfs_project) project =
+        open_profile(image, "[profile]\nformat = 1\nplatform = snes-hirom\nextends = som\n"
+                            "[table attributes]\ndata = 0xb0010\ncount = 2\nsize = 4\n");
+    fixture_save(project, "attributes/01.bin", test_hex("01020304"));
+    assert_same_bytes(cfs_span_slice(test_read(image), 0xB0014, 4), test_hex("01020304"));
+    assert_contains(sh("cartfs whatis --profile p.profile %s 0xb000f", image), "tile attributes");
+    assert_contains(sh("cartfs whatis --profile p.profile %s 0xb0018", image), "tile attributes");
+}
+
 TEST(added_tables_take_neither_the_built_in_games_names_nor_its_bytes)
 {
     static const char *const clashes[][2] = {
