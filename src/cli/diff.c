@@ -1,7 +1,10 @@
 #include "cartfs/cli/output.h"
 #include "cartfs/cli/results.h"
+#include "cartfs/cli/versions.h"
 #include "cartfs/compare/marks.h"
 #include "cartfs/project/original.h"
+
+static const char *const version_names[] = {"A", "B"};
 
 static char *format_value(const struct cfs_unit *unit, int64_t value)
 {
@@ -36,6 +39,17 @@ static void print_text(const cfs_diff *diff, const struct cfs_image *image, bool
         cfs_print_line("%s: %u byte%s changed %s%s", where, range->changed,
                        range->changed == 1 ? "" : "s", range->label ? "in " : "outside any asset",
                        range->label ? range->label : "");
+    }
+}
+
+static void warn_of_dead_copies(const cfs_diff *diff, const struct cfs_image *image)
+{
+    for (size_t version = 0; version < 2; version++) {
+        for (uint32_t i = 0; i < diff->dead[version]->count; i++) {
+            g_autofree char *where = cfs_range_describe(image, diff->dead[version]->runs[i]);
+            cfs_say("warning: %s in %s: taken for an asset's dead copy, and not compared", where,
+                    version_names[version]);
+        }
     }
 }
 
@@ -76,6 +90,26 @@ static json_t *asset_as_json(const struct cfs_asset_change *change, bool with_un
     return json;
 }
 
+static json_t *extent_as_json(const struct cfs_image *image, struct cfs_extent extent)
+{
+    return json_pack("{so sI sI}", "file", cfs_json_text(image->names[cfs_part_of(extent.offset)]),
+                     "offset", (json_int_t)(extent.offset % CFS_PART_SPAN), "length",
+                     (json_int_t)extent.length);
+}
+
+static json_t *dead_as_json(const cfs_diff *diff, const struct cfs_image *image)
+{
+    json_t *dead = json_array();
+    for (size_t version = 0; version < 2; version++) {
+        for (uint32_t i = 0; i < diff->dead[version]->count; i++) {
+            json_t *json = extent_as_json(image, diff->dead[version]->runs[i]);
+            json_object_set_new(json, "image", json_string(version_names[version]));
+            json_array_append_new(dead, json);
+        }
+    }
+    return dead;
+}
+
 static void print_json(const cfs_diff *diff, const struct cfs_image *image, bool with_units)
 {
     json_t *assets = json_array();
@@ -88,14 +122,13 @@ static void print_json(const cfs_diff *diff, const struct cfs_image *image, bool
     for (guint i = 0; i < diff->ranges->len; i++) {
         const struct cfs_range_change *range =
             &g_array_index(diff->ranges, struct cfs_range_change, i);
-        json_array_append_new(
-            ranges, json_pack("{so sI sI sI so}", "file",
-                              cfs_json_text(image->names[cfs_part_of(range->extent.offset)]),
-                              "offset", (json_int_t)(range->extent.offset % CFS_PART_SPAN),
-                              "length", (json_int_t)range->extent.length, "count",
-                              (json_int_t)range->changed, "owner", cfs_json_text(range->label)));
+        json_t *json = extent_as_json(image, range->extent);
+        json_object_set_new(json, "count", json_integer(range->changed));
+        json_object_set_new(json, "owner", cfs_json_text(range->label));
+        json_array_append_new(ranges, json);
     }
-    cfs_print_json(json_pack("{so so}", "assets", assets, "ranges", ranges));
+    cfs_print_json(json_pack("{so so so}", "assets", assets, "ranges", ranges, "dead",
+                             dead_as_json(diff, image)));
 }
 
 static bool write_pictures(const cfs_diff *diff, const cfs_snapshot *after, const char *folder,
@@ -132,11 +165,15 @@ static enum cfs_exit run(struct cfs_call *call)
          "DIR"},
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(cfs_project) first = cfs_call_begin(call, options);
-    if (!first) {
-        return call->status == CFS_EXIT_OK ? CFS_EXIT_OK : CFS_EXIT_TROUBLE;
+    if (!cfs_call_parse(call, options)) {
+        return call->status;
     }
+    cfs_call_share_profile(call, call->arguments);
     g_autoptr(GError) error = NULL;
+    g_autoptr(cfs_project) first = cfs_call_open(call, call->arguments[0], &error);
+    if (!first) {
+        return cfs_say_trouble(error);
+    }
     g_autoptr(cfs_project) second =
         call->count == 2 ? cfs_call_open_version(call, first, call->arguments[1], &error) : NULL;
     g_autoptr(cfs_snapshot) original = call->count == 1 ? cfs_original_open(first, &error) : NULL;
@@ -148,7 +185,12 @@ static enum cfs_exit run(struct cfs_call *call)
     if (pictures && !write_pictures(diff, after, pictures, &error)) {
         return cfs_say_trouble(error);
     }
-    (json ? print_json : print_text)(diff, &after->image, cells);
+    if (json) {
+        print_json(diff, &after->image, cells);
+    } else {
+        print_text(diff, &after->image, cells);
+        warn_of_dead_copies(diff, &after->image);
+    }
     return diff->assets->len + diff->ranges->len > 0 ? CFS_EXIT_FAILED : CFS_EXIT_OK;
 }
 

@@ -4,6 +4,8 @@
 
 #include "cartfs/cli/output.h"
 #include "cartfs/cli/results.h"
+#include "cartfs/cli/versions.h"
+#include "cartfs/compare/diff.h"
 #include "cartfs/project/transaction.h"
 
 static bool is_set(const cfs_project *project)
@@ -57,6 +59,16 @@ static void list_conflicts(const cfs_merge *merge, const char *out)
     }
 }
 
+static void warn_of_unused(const cfs_merge *merge, enum cfs_version side, const char *name)
+{
+    for (uint32_t i = 0; i < merge->unused[side]->count; i++) {
+        g_autofree char *where =
+            cfs_range_describe(&merge->versions[side]->image, merge->unused[side]->runs[i]);
+        cfs_say("warning: %s in %s: taken for an asset's dead copy or spare bytes, and left out",
+                where, name);
+    }
+}
+
 static enum cfs_exit merge_into(cfs_project *const projects[CFS_VERSION_COUNT],
                                 enum cfs_version preferred, const char *out, bool is_a_step)
 {
@@ -73,6 +85,8 @@ static enum cfs_exit merge_into(cfs_project *const projects[CFS_VERSION_COUNT],
     if (!merge->result) {
         return CFS_EXIT_FAILED;
     }
+    warn_of_unused(merge, CFS_OURS, "ours");
+    warn_of_unused(merge, CFS_THEIRS, "theirs");
     cfs_project *ours = projects[CFS_OURS];
     bool is_written = is_a_step
                           ? cfs_project_adopt(ours, merge->result, "merge", merge->outcome, &error)
@@ -130,6 +144,9 @@ static enum cfs_exit run(struct cfs_call *call)
     if (ours && theirs) {
         return cfs_call_misused(call, "takes --ours or --theirs, not both");
     }
+    char **images = call->arguments;
+    cfs_call_share_profile(
+        call, (char *[]){images[CFS_OURS], images[CFS_THEIRS], images[CFS_BASE], NULL});
     return merge_images(call, ours ? CFS_OURS : theirs ? CFS_THEIRS : CFS_BASE, out);
 }
 

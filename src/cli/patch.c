@@ -2,6 +2,7 @@
 
 #include "cartfs/cli/output.h"
 #include "cartfs/cli/results.h"
+#include "cartfs/cli/versions.h"
 #include "cartfs/project/original.h"
 
 /* An IPS or UPS patch can be longer than its target. */
@@ -59,9 +60,10 @@ static bool make_patches(const cfs_snapshot *base, const cfs_snapshot *now,
                     now->image.names[0]);
 }
 
-static bool create(const struct cfs_call *call, const struct options *options, GError **error)
+static bool create(struct cfs_call *call, const struct options *options, GError **error)
 {
     const char *out = call->arguments[2];
+    cfs_call_share_profile(call, (char *[]){call->arguments[1], options->base, NULL});
     g_autoptr(cfs_project) project = cfs_call_open(call, call->arguments[1], error);
     if (!project) {
         return false;
@@ -134,7 +136,7 @@ static bool apply(const struct cfs_call *call, const struct options *options, GE
     return cfs_file_replace(&cfs_system_io, call->arguments[3], cfs_span_of(patched), error);
 }
 
-static enum cfs_exit dispatch(const struct cfs_call *call, const struct options *options)
+static enum cfs_exit dispatch(struct cfs_call *call, const struct options *options)
 {
     bool creates = g_str_equal(call->arguments[0], "create") && call->count == 3;
     bool applies = g_str_equal(call->arguments[0], "apply") && call->count == 4;
@@ -146,7 +148,8 @@ static enum cfs_exit dispatch(const struct cfs_call *call, const struct options 
                                 "--base and --format go with create, --with-header with apply");
     }
     g_autoptr(GError) error = NULL;
-    return (creates ? create : apply)(call, options, &error) ? CFS_EXIT_OK : cfs_say_error(error);
+    bool is_done = creates ? create(call, options, &error) : apply(call, options, &error);
+    return is_done ? CFS_EXIT_OK : cfs_say_error(error);
 }
 
 static enum cfs_exit run(struct cfs_call *call)

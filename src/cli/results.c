@@ -2,27 +2,7 @@
 
 #include <errno.h>
 
-#include "cartfs/cli/output.h"
-#include "cartfs/compare/versions.h"
-
-enum cfs_exit cfs_say_trouble(const GError *error)
-{
-    cfs_say_error(error);
-    return CFS_EXIT_TROUBLE;
-}
-
-cfs_project *cfs_call_open_version(const struct cfs_call *call, const cfs_project *first,
-                                   const char *image, GError **error)
-{
-    g_autoptr(cfs_project) project = cfs_call_open(call, image, error);
-    if (project &&
-        !cfs_versions_check(cfs_project_snapshot(first), cfs_project_snapshot(project), error)) {
-        g_prefix_error(error, "%s and %s: ", cfs_project_file(first, 0),
-                       cfs_project_file(project, 0));
-        return NULL;
-    }
-    return g_steal_pointer(&project);
-}
+#include "cartfs/image/file.h"
 
 static bool stage(const char *path, GBytes *content, GError **error)
 {

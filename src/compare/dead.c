@@ -15,10 +15,11 @@ enum {
 struct search {
     const cfs_snapshot *image, *other;
     const cfs_extents *open;
-    cfs_extents *barred;  /* no copy lies here: it is in use, or placement keeps it clean */
+    cfs_extents *barred;  /* what is claimed or offered: only a stream is believed in an offer */
     GPtrArray *models;    /* a packed asset of each kind */
     uint32_t header_size; /* of a stored header that hosts assets; 0 if there are none */
     GArray *copies;       /* of struct cfs_extent */
+    cfs_extents *vouched; /* the copies for which more speaks than that they decode */
     uint32_t cursor;      /* the end of the last copy */
     cfs_extents *gaps;    /* where grids may lie that both versions have left */
     bool *opens_grid;     /* for each 16-bit value: whether a live grid's stream begins with it */
@@ -55,15 +56,20 @@ static bool has_asset_of_size(const cfs_catalog *catalog, const struct cfs_kind 
     return false;
 }
 
+static GBytes *unpack(const struct search *search, const struct cfs_asset *model, uint32_t offset,
+                      size_t *used)
+{
+    return cfs_chain_decode(&model->kind->chain, cfs_image_from(&search->image->image, offset),
+                            MAX(model->kind->max_size, model->size), used, NULL);
+}
+
 /* The length of the stream at `offset` if it unpacks to something like `model`; else 0. */
 static uint32_t measure_stream(const struct search *search, const struct cfs_asset *model,
                                uint32_t offset)
 {
     const struct cfs_kind *kind = model->kind;
     size_t used = 0;
-    g_autoptr(GBytes) plain =
-        cfs_chain_decode(&kind->chain, cfs_image_from(&search->image->image, offset),
-                         MAX(kind->max_size, model->size), &used, NULL);
+    g_autoptr(GBytes) plain = unpack(search, model, offset, &used);
     struct cfs_span content = plain ? cfs_span_of(plain) : (struct cfs_span){NULL, 0};
     bool fits =
         content.size > 0 && (kind->length == CFS_LENGTH_FIXED
@@ -83,11 +89,18 @@ static uint32_t measure_stream(const struct search *search, const struct cfs_ass
 
 static bool accept(struct search *search, struct cfs_extent copy)
 {
-    if (copy.length == 0 || cfs_extents_overlap(search->barred, copy)) {
+    if (copy.length == 0 || cfs_extents_overlap(search->image->catalog->claimed, copy)) {
         return false;
     }
     g_array_append_val(search->copies, copy);
     search->cursor = cfs_extent_end(copy);
+    return true;
+}
+
+static bool vouch_for_last(struct search *search)
+{
+    cfs_extents_add(search->vouched,
+                    g_array_index(search->copies, struct cfs_extent, search->copies->len - 1));
     return true;
 }
 
@@ -124,15 +137,21 @@ static bool take_mark(struct search *search, uint32_t offset)
     return false;
 }
 
-static bool is_mostly_unchanged(const struct search *search, struct cfs_extent extent)
+static bool is_much_like(struct cfs_span here, struct cfs_span there)
 {
-    struct cfs_span here = cfs_image_slice(&search->image->image, extent);
-    struct cfs_span there = cfs_image_slice(&search->other->image, extent);
     size_t same = 0;
     for (size_t i = 0; i < MIN(here.size, there.size); i++) {
         same += here.data[i] == there.data[i];
     }
-    return 2 * same >= extent.length;
+    return 2 * same >= MAX(here.size, there.size);
+}
+
+/* Whether the stream where the other version has `asset` unpacks to much the same. */
+static bool is_earlier_draft(const struct search *search, const struct cfs_asset *asset)
+{
+    size_t used = 0;
+    g_autoptr(GBytes) draft = unpack(search, asset, asset->stored.offset, &used);
+    return draft && is_much_like(cfs_span_of(draft), cfs_asset_content(asset));
 }
 
 /* What is not packed has no stream to recognise it by. It is a copy if it is still valid where the
@@ -140,11 +159,12 @@ static bool is_mostly_unchanged(const struct search *search, struct cfs_extent e
 static uint32_t measure_plain(const struct search *search, const struct cfs_claim *claim)
 {
     const struct cfs_asset *asset = claim->asset;
+    struct cfs_span bytes = cfs_image_slice(&search->image->image, claim->extent);
     if (!asset || asset->kind->length != CFS_LENGTH_STATED || asset->kind->load ||
         asset->stored.length != cfs_asset_content(asset).size) {
-        return is_mostly_unchanged(search, claim->extent) ? claim->extent.length : 0;
+        struct cfs_span former = cfs_image_slice(&search->other->image, claim->extent);
+        return is_much_like(bytes, former) ? claim->extent.length : 0;
     }
-    struct cfs_span bytes = cfs_image_slice(&search->image->image, claim->extent);
     g_autoptr(GBytes) content =
         cfs_span_copy(cfs_span_slice(bytes, 0, cfs_asset_measure(asset, bytes)));
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
@@ -169,11 +189,17 @@ static bool take_former(struct search *search, uint32_t suspect)
             continue;
         }
         if (claim->asset && claim->asset->kind->chain.outer) {
-            take_stream(search, start);
+            if (take_stream(search, start) && is_earlier_draft(search, claim->asset)) {
+                vouch_for_last(search);
+            }
         } else {
             /* A game may go on reserving the place where an asset began. */
             uint32_t unreserved = cfs_extent_end(cfs_extents_run_at(search->barred, start));
-            accept(search, cfs_extent_between(unreserved, start + measure_plain(search, claim)));
+            struct cfs_extent copy =
+                cfs_extent_between(unreserved, start + measure_plain(search, claim));
+            if (!cfs_extents_overlap(search->barred, copy)) {
+                accept(search, copy);
+            }
         }
     }
     return search->cursor > suspect;
@@ -202,7 +228,7 @@ static bool take_abandoned(struct search *search, uint32_t suspect)
             search->opens_grid[cfs_span_le16(search->image->image.parts[0], at)]) {
             struct cfs_extent grid = {at, measure_grid(search, at)};
             if (cfs_extent_end(grid) > suspect && accept(search, grid)) {
-                return true;
+                return vouch_for_last(search);
             }
         }
     }
@@ -211,8 +237,7 @@ static bool take_abandoned(struct search *search, uint32_t suspect)
 
 static bool is_open(const struct search *search, uint32_t offset)
 {
-    struct cfs_extent byte = {offset, 1};
-    return cfs_extents_overlap(search->open, byte) && !cfs_extents_overlap(search->barred, byte);
+    return cfs_extents_overlap(search->open, (struct cfs_extent){offset, 1});
 }
 
 /* Moves the cursor past `suspect` if that lies in a copy. */
@@ -265,6 +290,7 @@ static bool revive(const struct search *search, const cfs_extents *suspects, cfs
         struct cfs_extent copy = g_array_index(search->copies, struct cfs_extent, i);
         if (cfs_extents_overlap(reached, copy)) {
             cfs_extents_remove(dead, copy);
+            cfs_extents_remove(search->vouched, copy);
         }
     }
     return reached->count > 0;
@@ -272,8 +298,9 @@ static bool revive(const struct search *search, const cfs_extents *suspects, cfs
 
 cfs_extents *cfs_dead_copies(const cfs_snapshot *image, const cfs_snapshot *other,
                              const cfs_extents *suspects, const cfs_extents *open,
-                             enum cfs_kinship kinship)
+                             enum cfs_kinship kinship, cfs_extents *doubtful)
 {
+    g_autoptr(cfs_extents) vouched = cfs_extents_new();
     g_autoptr(cfs_extents) gaps = cfs_extents_new();
     g_autoptr(cfs_extents) barred = cfs_extents_new();
     g_autoptr(GPtrArray) models = g_ptr_array_new();
@@ -285,13 +312,12 @@ cfs_extents *cfs_dead_copies(const cfs_snapshot *image, const cfs_snapshot *othe
                             .barred = barred,
                             .models = models,
                             .copies = copies,
+                            .vouched = vouched,
                             .gaps = gaps,
                             .opens_grid = opens_grid};
     gather_models(&search);
     cfs_extents_add_all(barred, image->catalog->claimed);
-    for (guint i = 0; i < image->catalog->offers->len; i++) {
-        cfs_extents_add(barred, g_array_index(image->catalog->offers, struct cfs_offer, i).extent);
-    }
+    cfs_add_offers(barred, image->catalog);
     if (kinship == CFS_KINSHIP_ANY) {
         cfs_extents_add(gaps, (struct cfs_extent){0, (uint32_t)image->image.parts[0].size});
         cfs_extents_remove_all(gaps, barred);
@@ -307,8 +333,10 @@ cfs_extents *cfs_dead_copies(const cfs_snapshot *image, const cfs_snapshot *othe
     for (guint i = 0; i < copies->len; i++) {
         cfs_extents_add(dead, g_array_index(copies, struct cfs_extent, i));
     }
+    cfs_extents_add_all(doubtful, dead);
     for (bool has_revived = true; has_revived;) {
         has_revived = revive(&search, suspects, dead);
     }
+    cfs_extents_remove_all(doubtful, vouched);
     return dead;
 }

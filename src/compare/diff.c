@@ -1,6 +1,7 @@
 #include "cartfs/compare/diff.h"
 
 #include "cartfs/compare/own.h"
+#include "cartfs/compare/spare.h"
 #include "cartfs/compare/versions.h"
 
 /* Changed bytes this close together are one range. */
@@ -124,16 +125,26 @@ static const char *label_at(const cfs_catalog *catalog, struct cfs_extent extent
     return NULL;
 }
 
-static void list_ranges(GArray *ranges, cfs_snapshot *before, cfs_snapshot *after)
+static void list_ranges(cfs_diff *diff, cfs_snapshot *before, cfs_snapshot *after)
 {
+    GArray *ranges = diff->ranges;
     g_autoptr(cfs_own) own = cfs_own_find(before, after, CFS_KINSHIP_ANY);
     g_autoptr(cfs_extents) changed = cfs_extents_new();
-    cfs_extents_add_all(changed, own->bytes[0]);
-    cfs_extents_add_all(changed, own->bytes[1]);
+    g_autoptr(cfs_extents) spare = cfs_spare_changes(before, after);
+    cfs_extents_add_all(changed, spare);
+    for (size_t i = 0; i < 2; i++) {
+        cfs_extents_add_all(changed, own->bytes[i]);
+        diff->dead[i] = cfs_extents_new();
+        cfs_extents_add_all(diff->dead[i], own->dead[i]);
+    }
     struct cfs_range_change *last = NULL;
     for (uint32_t i = 0; i < changed->count; i++) {
         struct cfs_extent run = changed->runs[i];
-        struct cfs_range_change range = {run, run.length, label_at(after->catalog, run)};
+        const struct cfs_claim *host = cfs_extents_overlap(spare, run)
+                                           ? cfs_claim_in_both(after->catalog, before->catalog, run)
+                                           : NULL;
+        struct cfs_range_change range = {run, run.length,
+                                         host ? host->label : label_at(after->catalog, run)};
         if (last && last->label == range.label &&
             run.offset - cfs_extent_end(last->extent) <= RANGE_GAP) {
             last->extent = cfs_extent_between(last->extent.offset, cfs_extent_end(run));
@@ -170,7 +181,7 @@ cfs_diff *cfs_diff_new(cfs_snapshot *before, cfs_snapshot *after)
         }
         g_array_append_val(diff->assets, change);
     }
-    list_ranges(diff->ranges, before, after);
+    list_ranges(diff, before, after);
     return diff;
 }
 
@@ -178,6 +189,8 @@ void cfs_diff_free(cfs_diff *diff)
 {
     g_array_unref(diff->assets);
     g_array_unref(diff->ranges);
+    cfs_extents_free(diff->dead[0]);
+    cfs_extents_free(diff->dead[1]);
     g_free(diff);
 }
 

@@ -157,6 +157,20 @@ static void check_bytes(cfs_merge *merge, cfs_snapshot *unplaced, const cfs_exte
     }
 }
 
+static void forget_what_survived(cfs_merge *merge, enum cfs_version side)
+{
+    cfs_extents *lost = cfs_extents_new();
+    for (uint32_t i = 0; i < merge->unused[side]->count; i++) {
+        struct cfs_extent run = merge->unused[side]->runs[i];
+        if (!cfs_span_equal(cfs_image_slice(&merge->versions[side]->image, run),
+                            cfs_image_slice(&merge->result->image, run))) {
+            cfs_extents_add(lost, run);
+        }
+    }
+    cfs_extents_free(merge->unused[side]);
+    merge->unused[side] = lost;
+}
+
 static bool is_settled(const cfs_merge *merge)
 {
     for (guint i = 0; i < merge->conflicts->len; i++) {
@@ -184,6 +198,7 @@ cfs_merge *cfs_merge_run(cfs_snapshot *const versions[CFS_VERSION_COUNT],
         .preferred = preferred,
         .conflicts = g_array_new(FALSE, FALSE, sizeof(struct cfs_conflict)),
         .outcome = cfs_outcome_new(),
+        .unused = {[CFS_OURS] = cfs_extents_new(), [CFS_THEIRS] = cfs_extents_new()},
     };
     g_array_set_clear_func(merge->conflicts, clear_conflict);
     g_autoptr(cfs_changes) wanted = cfs_changes_new();
@@ -199,6 +214,8 @@ cfs_merge *cfs_merge_run(cfs_snapshot *const versions[CFS_VERSION_COUNT],
     }
     check_assets(merge, wanted, gone);
     check_bytes(merge, unplaced, keep_clear);
+    forget_what_survived(merge, CFS_OURS);
+    forget_what_survived(merge, CFS_THEIRS);
     if (!is_settled(merge)) {
         g_clear_pointer(&merge->result, cfs_snapshot_unref);
     }
@@ -210,5 +227,7 @@ void cfs_merge_free(cfs_merge *merge)
     g_clear_pointer(&merge->result, cfs_snapshot_unref);
     g_array_unref(merge->conflicts);
     cfs_outcome_free(merge->outcome);
+    cfs_extents_free(merge->unused[CFS_OURS]);
+    cfs_extents_free(merge->unused[CFS_THEIRS]);
     g_free(merge);
 }

@@ -5,7 +5,10 @@
 #include "cartfs/compare/merge_steps.h"
 #include "cartfs/compare/own.h"
 #include "cartfs/compare/served.h"
+#include "cartfs/compare/spare.h"
 #include "cartfs/project/transaction.h"
+
+#define BOTH_CHANGED "%s: both sides changed these bytes"
 
 /* Their changes this close together are taken or left together, as they may be one instruction. */
 enum {
@@ -129,7 +132,7 @@ static void give_way_to(struct carrier *carrier, const cfs_extents *bytes, bool 
         }
         g_autofree char *where = cfs_range_describe(&carrier->theirs->image, hunk);
         if (may_overwrite) {
-            cfs_merge_clash(carrier->merge, "%s: both sides changed these bytes", where);
+            cfs_merge_clash(carrier->merge, BOTH_CHANGED, where);
         } else {
             cfs_merge_refuse(carrier->merge,
                              "%s: theirs has its own bytes where ours has data that cannot move; "
@@ -190,6 +193,31 @@ static cfs_extents *bytes_in_use(const struct carrier *carrier)
     return used;
 }
 
+/* Their spare bytes mean something only while our asset lies where theirs does. */
+static void load_spare_bytes(struct carrier *carrier, const cfs_extents *spare)
+{
+    for (uint32_t i = 0; i < spare->count; i++) {
+        struct cfs_extent run = spare->runs[i];
+        struct cfs_span ours = cfs_image_slice(&carrier->ours->image, run);
+        g_autofree char *where = cfs_range_describe(&carrier->theirs->image, run);
+        if (!cfs_claim_in_both(carrier->theirs->catalog, carrier->ours->catalog, run)) {
+            cfs_merge_refuse(
+                carrier->merge,
+                "%s: theirs changed spare bytes of an asset that ours moved or resized", where);
+            continue;
+        }
+        bool clashes = !cfs_span_equal(ours, cfs_image_slice(&carrier->base->image, run)) &&
+                       !cfs_span_equal(ours, cfs_image_slice(&carrier->theirs->image, run));
+        if (clashes) {
+            cfs_merge_clash(carrier->merge, BOTH_CHANGED, where);
+        }
+        if (!clashes || carrier->merge->preferred == CFS_THEIRS) {
+            cfs_extents_add(carrier->load, run);
+            cfs_extents_add(carrier->merge->unused[CFS_THEIRS], run);
+        }
+    }
+}
+
 static cfs_snapshot *unload(const struct carrier *carrier, GError **error)
 {
     const struct cfs_image *theirs = &carrier->theirs->image;
@@ -247,6 +275,12 @@ cfs_snapshot *cfs_merge_bytes(cfs_merge *merge, cfs_snapshot *ours, const cfs_ch
     g_autoptr(cfs_extents) vacated = cfs_extents_new();
     struct carrier carrier = {
         merge, versions[CFS_BASE], versions[CFS_THEIRS], cfs_snapshot_ref(ours), load, vacated};
+    g_autoptr(cfs_extents) our_spare = cfs_spare_changes(versions[CFS_BASE], versions[CFS_OURS]);
+    g_autoptr(cfs_extents) their_spare =
+        cfs_spare_changes(versions[CFS_BASE], versions[CFS_THEIRS]);
+    cfs_extents_add_all(merge->unused[CFS_OURS], our_spare);
+    cfs_extents_add_all(merge->unused[CFS_OURS], our->dead[1]);
+    cfs_extents_add_all(merge->unused[CFS_THEIRS], their->dead[1]);
     report_cuts(&carrier, their->bytes[0]);
     cfs_extents_add_all(load, their->margins[1]);
     cfs_extents_remove_all(load, our->bytes[1]);
@@ -257,12 +291,13 @@ cfs_snapshot *cfs_merge_bytes(cfs_merge *merge, cfs_snapshot *ours, const cfs_ch
     cfs_extents_add_all(keep_clear, our->margins[1]);
     cfs_extents_add_all(keep_clear, our->bytes[1]);
     cfs_extents_add_all(keep_clear, load);
-    if (load->count == 0) {
+    if (load->count == 0 && their_spare->count == 0) {
         return carrier.ours;
     }
     clear_the_way(&carrier, keep_clear);
     g_autoptr(cfs_extents) used = bytes_in_use(&carrier);
     give_way_to(&carrier, used, false);
+    load_spare_bytes(&carrier, their_spare);
     cfs_snapshot *merged = unload(&carrier, error);
     cfs_snapshot_unref(carrier.ours);
     if (merged) {

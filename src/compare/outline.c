@@ -6,8 +6,6 @@
 #include "cartfs/compare/versions.h"
 #include "cartfs/views/view.h"
 
-extern const struct cfs_view cfs_view_text;
-
 enum {
     BLOCK = 0x1000
 };

@@ -15,6 +15,8 @@ struct side {
     cfs_extents *open; /* where placement may have been at work */
     cfs_extents *suspects;
     cfs_extents *dead;
+    cfs_extents *doubtful; /* the copies that could as well be new data */
+    cfs_extents *copied;   /* the suspects that lay in dead copies */
 };
 
 void cfs_add_differences(cfs_extents *set, const struct cfs_image *image,
@@ -43,13 +45,6 @@ static uint32_t end_of(const cfs_snapshot *snapshot, size_t part)
     return cfs_part_start(part) + (uint32_t)snapshot->image.parts[part].size;
 }
 
-static void add_offers(cfs_extents *set, const cfs_catalog *catalog)
-{
-    for (guint i = 0; i < catalog->offers->len; i++) {
-        cfs_extents_add(set, g_array_index(catalog->offers, struct cfs_offer, i).extent);
-    }
-}
-
 /* Takes out of the suspects each byte within `where` that has this value. */
 static void excuse(struct side *side, const cfs_extents *where, uint8_t value)
 {
@@ -58,7 +53,7 @@ static void excuse(struct side *side, const cfs_extents *where, uint8_t value)
         struct cfs_extent run = side->suspects->runs[i];
         struct cfs_span bytes = cfs_image_slice(&side->image->image, run);
         uint32_t start = 0;
-        for (uint32_t at = 0; at < run.length; at++) {
+        for (uint32_t at = 0; at < bytes.size; at++) {
             uint32_t inside_until = bytes.data[at] == value
                                         ? cfs_extent_end(cfs_extents_run_at(where, run.offset + at))
                                         : 0;
@@ -150,8 +145,8 @@ static void survey(struct side *side, const cfs_extents *others_served)
 {
     side->open = cfs_extents_new();
     cfs_extents_add_all(side->open, others_served);
-    add_offers(side->open, side->image->catalog);
-    add_offers(side->open, side->other->catalog);
+    cfs_add_offers(side->open, side->image->catalog);
+    cfs_add_offers(side->open, side->other->catalog);
     cfs_extents_add(side->open, cfs_extent_between(end_of(side->other, 0), CFS_PART_SPAN));
     cfs_extents_remove_all(side->open, side->image->catalog->claimed);
     cfs_extents_remove_all(side->open, side->served);
@@ -171,6 +166,46 @@ static void survey(struct side *side, const cfs_extents *others_served)
     excuse_padding(side, others_served);
 }
 
+static void excuse_dead_copies(struct side *side, enum cfs_kinship kinship)
+{
+    side->doubtful = cfs_extents_new();
+    side->copied = cfs_extents_new();
+    side->dead = cfs_dead_copies(side->image, side->other, side->suspects, side->open, kinship,
+                                 side->doubtful);
+    cfs_extents_add_all(side->copied, side->suspects);
+    cfs_extents_remove_all(side->suspects, side->dead);
+    cfs_extents_remove_all(side->copied, side->suspects);
+}
+
+/* Makes the doubtful copies own if there are own bytes that could lead to them. A game with no
+ * pointer sites is a set of data files, which holds no code. */
+static void resolve_doubts(struct side *side, cfs_extents *margins)
+{
+    if (side->suspects->count == 0 || cfs_widest_pointer(side->image->catalog).width == 0) {
+        return;
+    }
+    cfs_extents_add_all(side->suspects, side->copied);
+    cfs_extents_remove_all(side->copied, side->doubtful);
+    cfs_extents_remove_all(side->suspects, side->copied);
+    for (uint32_t i = 0; i < side->doubtful->count; i++) {
+        if (cfs_extents_overlap(side->suspects, side->doubtful->runs[i])) {
+            cfs_extents_add(margins, side->doubtful->runs[i]);
+        }
+    }
+}
+
+static cfs_extents *list_guesses(const struct side *side, const cfs_extents *margins)
+{
+    cfs_extents *guesses = cfs_extents_new();
+    for (uint32_t i = 0; i < side->dead->count; i++) {
+        if (cfs_extents_overlap(side->copied, side->dead->runs[i])) {
+            cfs_extents_add(guesses, side->dead->runs[i]);
+        }
+    }
+    cfs_extents_remove_all(guesses, margins);
+    return guesses;
+}
+
 static void complete_pointers(const cfs_catalog *catalog, cfs_extents *own)
 {
     for (guint i = 0; i < catalog->assets->len; i++) {
@@ -188,9 +223,8 @@ static void complete_pointers(const cfs_catalog *catalog, cfs_extents *own)
     }
 }
 
-static cfs_extents *find_margins(const struct side *side)
+static void add_margins(cfs_extents *margins, const struct side *side)
 {
-    cfs_extents *margins = cfs_extents_new();
     for (uint32_t i = 0; i < side->suspects->count; i++) {
         struct cfs_extent run = side->suspects->runs[i];
         uint32_t end = MAX(cfs_extent_end(run) + MARGIN,
@@ -199,7 +233,6 @@ static cfs_extents *find_margins(const struct side *side)
                                                     MIN(end, end_of(side->image, 0)));
         cfs_extents_add(margins, cfs_extent_clip(wide, cfs_extents_run_at(side->open, run.offset)));
     }
-    return margins;
 }
 
 cfs_own *cfs_own_find(cfs_snapshot *first, cfs_snapshot *second, enum cfs_kinship kinship)
@@ -215,21 +248,24 @@ cfs_own *cfs_own_find(cfs_snapshot *first, cfs_snapshot *second, enum cfs_kinshi
         excuse_expansion(&sides[i], &sides[1 - i]);
     }
     for (size_t i = 0; i < 2; i++) {
-        struct side *side = &sides[i];
-        side->dead = cfs_dead_copies(side->image, side->other, side->suspects, side->open, kinship);
-        cfs_extents_remove_all(side->suspects, side->dead);
+        excuse_dead_copies(&sides[i], kinship);
     }
     cfs_own *own = g_new(cfs_own, 1);
     for (size_t i = 0; i < 2; i++) {
         excuse_filler(&sides[i], sides[1 - i].dead);
+        own->margins[i] = cfs_extents_new();
+        resolve_doubts(&sides[i], own->margins[i]);
+        own->dead[i] = list_guesses(&sides[i], own->margins[i]);
         complete_pointers(sides[i].image->catalog, sides[i].suspects);
         own->bytes[i] = sides[i].suspects;
-        own->margins[i] = find_margins(&sides[i]);
+        add_margins(own->margins[i], &sides[i]);
     }
     for (size_t i = 0; i < 2; i++) {
         cfs_extents_free(sides[i].served);
         cfs_extents_free(sides[i].open);
         cfs_extents_free(sides[i].dead);
+        cfs_extents_free(sides[i].doubtful);
+        cfs_extents_free(sides[i].copied);
     }
     return own;
 }
@@ -239,6 +275,7 @@ void cfs_own_free(cfs_own *own)
     for (size_t i = 0; i < 2; i++) {
         cfs_extents_free(own->bytes[i]);
         cfs_extents_free(own->margins[i]);
+        cfs_extents_free(own->dead[i]);
     }
     g_free(own);
 }

@@ -2,6 +2,13 @@
 
 #include "cartfs/catalog/room.h"
 
+void cfs_add_offers(cfs_extents *set, const cfs_catalog *catalog)
+{
+    for (guint i = 0; i < catalog->offers->len; i++) {
+        cfs_extents_add(set, g_array_index(catalog->offers, struct cfs_offer, i).extent);
+    }
+}
+
 struct cfs_extent cfs_tagged_block_at(const cfs_snapshot *snapshot, uint32_t offset)
 {
     struct cfs_span tag =

@@ -15,7 +15,8 @@ TEST_WITH(the_same_assets_placed_differently_do_not_differ, .repeat = sample_cou
     sides_shuffle(theirs, grids->pdata[0], 1, 0, 900);
     sides_shuffle(theirs, grids->pdata[0], 1, 0, 0);
     sh_fails(1, "cmp -s %s %s", sides_image("ours"), sides_image("theirs"));
-    ck_assert_str_eq(sh("cartfs diff %s %s", sides_image("ours"), sides_image("theirs")), "");
+    ck_assert_str_eq(
+        sh("cartfs diff %s %s 2>/dev/null", sides_image("ours"), sides_image("theirs")), "");
 }
 
 TEST_WITH(one_image_is_compared_with_its_kept_original, .repeat = sample_count())
@@ -72,4 +73,14 @@ TEST(different_games_are_trouble)
     assert_contains(sh_fails(2, "cartfs diff %s %s", fixture_sample("smk"), fixture_sample("wily")),
                     "give versions of one game and region");
     sh_fails(2, "cartfs diff absent.sfc smk/kart.sfc");
+}
+
+TEST(a_profile_beside_one_version_reads_them_all)
+{
+    sides_create(sample_find("profile"));
+    sides_set_cell("ours", "rooms/01-hall.bin", 1, 0);
+    sh("rm base/*.profile theirs/*.profile && cartfs merge {base,ours,theirs}/moth.sfc -o both && "
+       "cartfs patch create ours/moth.sfc hall.bps --base base/moth.sfc");
+    ck_assert_str_eq(sh_fails(1, "cartfs diff {base,ours}/moth.sfc"),
+                     "rooms/01-hall: 1 cell changed\n");
 }

@@ -24,7 +24,8 @@ static void assert_merged_has_bytes(uint32_t offset, struct cfs_span bytes)
 
 static void assert_only_assets_differ(const char *first, const char *second)
 {
-    const char *text = sh_fails(1, "cartfs diff %s %s", sides_image(first), sides_image(second));
+    const char *text =
+        sh_fails(1, "cartfs diff %s %s 2>/dev/null", sides_image(first), sides_image(second));
     ck_assert_msg(!strstr(text, "0x"), "%s and %s: %.900s", first, second, text);
 }
 
@@ -103,7 +104,7 @@ TEST_WITH(differing_edits_of_one_cell_conflict_until_a_side_is_chosen, .repeat =
         g_strdup_printf("conflict: %s: cell %u,%u ", path, cell % grid.width, cell / grid.width);
 
     assert_contains(sh_fails(1, "%s", sides_merge("")), conflict);
-    ck_assert_str_eq(sh("ls -A out"), "");
+    ck_assert_str_eq(sh("ls -A -I '*.profile' out"), "");
     sh("%s", sides_merge("--ours"));
     assert_merged_holds("ours", path);
     sh("%s", sides_merge("--theirs"));

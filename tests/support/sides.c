@@ -14,7 +14,7 @@ void sides_create(const struct sample *sample)
     current = sample;
     sh("mkdir base out");
     sample->write("base");
-    sh("cp -r base ours && cp -r base theirs");
+    sh("cp -r base ours && cp -r base theirs && find base -name '*.profile' -exec cp {} out \\;");
 }
 
 const char *sides_image(const char *side)

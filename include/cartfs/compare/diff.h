@@ -20,7 +20,7 @@ struct cfs_asset_change {
     GArray *units;
 };
 
-/* Changed bytes outside any asset. A few unchanged ones may lie between them. */
+/* Changed bytes that no asset's content shows. A few unchanged ones may lie between them. */
 struct cfs_range_change {
     struct cfs_extent extent;
     uint32_t changed;
@@ -29,8 +29,9 @@ struct cfs_range_change {
 
 /* Borrows from both snapshots. */
 typedef struct cfs_diff {
-    GArray *assets; /* of struct cfs_asset_change, by path */
-    GArray *ranges; /* of struct cfs_range_change, by offset */
+    GArray *assets;       /* of struct cfs_asset_change, by path */
+    GArray *ranges;       /* of struct cfs_range_change, by offset */
+    cfs_extents *dead[2]; /* in each version: differing bytes that were taken for dead copies */
 } cfs_diff;
 
 /* The snapshots must have passed cfs_versions_check. */

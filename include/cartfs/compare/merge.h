@@ -21,7 +21,10 @@ typedef struct cfs_merge {
     enum cfs_version preferred;                /* in a conflict; CFS_BASE for neither side */
     GArray *conflicts;                         /* of struct cfs_conflict */
     cfs_outcome *outcome;                      /* of placing the merged assets */
-    cfs_snapshot *result;                      /* NULL if a conflict is not settled */
+    /* For ours and theirs: the changed bytes that were taken for unused, as dead copies or spare
+     * bytes, and that the result does not have. */
+    cfs_extents *unused[CFS_VERSION_COUNT];
+    cfs_snapshot *result; /* NULL if a conflict is not settled */
 } cfs_merge;
 
 /* The versions must have passed cfs_versions_check. Fails only for reasons other than conflicts. */

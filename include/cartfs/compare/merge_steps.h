@@ -13,6 +13,7 @@ void cfs_merge_refuse(cfs_merge *merge, const char *format, ...) G_GNUC_PRINTF(2
 void cfs_merge_assets(cfs_merge *merge, cfs_changes *wanted, GPtrArray *gone);
 
 /* Gives `ours` with their own bytes in it, having moved its assets out of their way. Adds both
- * sides' own bytes to `keep_clear`. `wanted` and `gone` are those of cfs_merge_assets. */
+ * sides' own bytes to `keep_clear`, and fills `unused`. `wanted` and `gone` are those of
+ * cfs_merge_assets. */
 cfs_snapshot *cfs_merge_bytes(cfs_merge *merge, cfs_snapshot *ours, const cfs_changes *wanted,
                               const GPtrArray *gone, cfs_extents *keep_clear, GError **error);

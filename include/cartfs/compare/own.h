@@ -1,7 +1,8 @@
 /* Telling a version's own code and data from what placing its assets wrote, by the two images
  * alone. Placement accounts for assets, their pointers and tags, bookkeeping, filler where assets
  * were or may go, dead copies and the game's `expand`. Every other differing byte is someone's own.
- */
+ * Own code may reach new data in ways that no search finds, so beside own bytes a doubtful copy is
+ * own too. */
 #pragma once
 
 #include "cartfs/compare/dead.h"
@@ -12,6 +13,8 @@ typedef struct cfs_own {
     cfs_extents *bytes[2];
     /* The unused bytes next to those, where assets may go: data may begin or end like filler. */
     cfs_extents *margins[2];
+    /* The dead copies that hold differing bytes. That nothing uses them is a guess. */
+    cfs_extents *dead[2];
 } cfs_own;
 
 cfs_own *cfs_own_find(cfs_snapshot *first, cfs_snapshot *second, enum cfs_kinship kinship);

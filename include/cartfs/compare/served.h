@@ -7,6 +7,9 @@
  * bookkeeping. A pointer to data of unknown format is not among them. */
 cfs_extents *cfs_served_bytes(const cfs_snapshot *snapshot);
 
+/* Adds the ranges that the game's notes call free, whatever they hold now. */
+void cfs_add_offers(cfs_extents *set, const cfs_catalog *catalog);
+
 /* The block that a RATS tag at `offset` protects, with the tag; empty if there is no tag. */
 struct cfs_extent cfs_tagged_block_at(const cfs_snapshot *snapshot, uint32_t offset);
 
