@@ -86,16 +86,18 @@ bool cfs_commit_recover(struct cfs_project *project, GError **error)
     return !cfs_commit_was_interrupted(project) || settle(project, error);
 }
 
-static bool announce(const struct cfs_sidecar *sidecar, const cfs_state *next, GBytes *record,
+static bool announce(const struct cfs_project *project, const cfs_state *next, GBytes *record,
                      GError **error)
 {
+    const struct cfs_sidecar *sidecar = &project->sidecar;
+    const char *image = project->source->paths[0];
     g_autofree char *pending = cfs_state_path(sidecar, true);
     g_autofree char *record_path = cfs_state_record_path(sidecar, next->via);
     g_autoptr(GBytes) packed = cfs_state_pack(next);
     return cfs_sidecar_make_folder(sidecar, "history", error) &&
-           cfs_file_write(sidecar->io, pending, cfs_span_of(packed), NULL, error) &&
+           cfs_file_write(sidecar->io, pending, cfs_span_of(packed), image, error) &&
            (!record ||
-            cfs_file_write(sidecar->io, record_path, cfs_span_of(record), NULL, error)) &&
+            cfs_file_write(sidecar->io, record_path, cfs_span_of(record), image, error)) &&
            cfs_file_sync_folder_of(sidecar->io, pending, error);
 }
 
@@ -109,7 +111,7 @@ bool cfs_commit(struct cfs_project *project, cfs_snapshot *snapshot, cfs_state *
     if (cfs_commit_was_interrupted(project) && !cfs_commit_recover(project, error)) {
         return false;
     }
-    if (!announce(&project->sidecar, next, record, error) ||
+    if (!announce(project, next, record, error) ||
         !cfs_source_replace(project->source, project->sidecar.io, snapshot, backwards, error)) {
         if (cfs_source_refresh(project->source, false, NULL)) {
             cfs_commit_recover(project, NULL);

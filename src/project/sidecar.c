@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cartfs/base/text.h"
@@ -19,21 +20,51 @@ enum {
     KEPT_NAME_LIMIT = 160,
 };
 
-static bool make_folder(const struct cfs_io *io, const char *path, GError **error)
+/* Gives something new the image's owner and permissions, as far as we may. So a save under sudo or
+ * by one of a group locks nobody out, and a private image stays private. */
+static void share_like_image(const struct cfs_sidecar *sidecar, const char *path)
+{
+    g_autofree char *image = g_strndup(sidecar->path, strlen(sidecar->path) - strlen(".cartfs"));
+    int descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    struct stat model;
+    if (descriptor < 0) {
+        return;
+    }
+    if (stat(image, &model) == 0) {
+        bool has_group = fchown(descriptor, model.st_uid, model.st_gid) == 0 ||
+                         fchown(descriptor, (uid_t)-1, model.st_gid) == 0;
+        mode_t mode = (model.st_mode & (has_group ? 0666U : 0646U)) | 0600U;
+        /* Whoever may read a folder may enter it. */
+        mode |= g_file_test(path, G_FILE_TEST_IS_DIR) ? (mode & 0444U) >> 2 : 0;
+        fchmod(descriptor, mode);
+    }
+    close(descriptor);
+}
+
+static bool write_file(const struct cfs_sidecar *sidecar, const char *path, struct cfs_span content,
+                       GError **error)
+{
+    bool written = cfs_file_replace(sidecar->io, path, content, error);
+    share_like_image(sidecar, path);
+    return written;
+}
+
+static bool make_folder(const struct cfs_sidecar *sidecar, const char *path, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         return true;
     }
-    if (io->make_folder(path, 0777) != 0 && errno != EEXIST) {
+    if (sidecar->io->make_folder(path, 0777) != 0 && errno != EEXIST) {
         return cfs_fail_system(error, errno, "create", path);
     }
-    return cfs_file_sync_folder_of(io, path, error);
+    share_like_image(sidecar, path);
+    return cfs_file_sync_folder_of(sidecar->io, path, error);
 }
 
 bool cfs_sidecar_make_folder(const struct cfs_sidecar *sidecar, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(sidecar->path, name, NULL);
-    return make_folder(sidecar->io, path, error);
+    return make_folder(sidecar, path, error);
 }
 
 bool cfs_sidecar_fail_damaged(const struct cfs_sidecar *sidecar, const char *path, GError **error)
@@ -76,8 +107,7 @@ static bool state_format(const struct cfs_sidecar *sidecar, GError **error)
         return cfs_sidecar_check_format(sidecar, error);
     }
     g_autofree char *text = g_strdup_printf(FORMAT_PREFIX "%d\n", FORMAT);
-    return cfs_file_replace(sidecar->io, path, (struct cfs_span){(uint8_t *)text, strlen(text)},
-                            error);
+    return write_file(sidecar, path, (struct cfs_span){(uint8_t *)text, strlen(text)}, error);
 }
 
 static bool take_lock(int descriptor, const char *path, bool wait, GError **error)
@@ -99,13 +129,17 @@ static bool take_lock(int descriptor, const char *path, bool wait, GError **erro
 
 bool cfs_sidecar_lock(struct cfs_sidecar *sidecar, bool wait, GError **error)
 {
-    if (!make_folder(sidecar->io, sidecar->path, error)) {
+    if (!make_folder(sidecar, sidecar->path, error)) {
         return false;
     }
     g_autofree char *path = g_build_filename(sidecar->path, "lock", NULL);
+    bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
     sidecar->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (sidecar->lock < 0) {
         return cfs_fail_system(error, errno, "create", path);
+    }
+    if (is_new) {
+        share_like_image(sidecar, path);
     }
     if (!take_lock(sidecar->lock, path, wait, error) || !state_format(sidecar, error)) {
         cfs_sidecar_unlock(sidecar);
@@ -133,7 +167,7 @@ bool cfs_sidecar_keep_original(const struct cfs_sidecar *sidecar, const char *fi
     }
     g_autoptr(GBytes) content = cfs_file_read(file, CFS_IMAGE_LIMIT, NULL, error);
     return content && cfs_sidecar_make_folder(sidecar, "original", error) &&
-           cfs_file_replace(sidecar->io, copy, cfs_span_of(content), error);
+           write_file(sidecar, copy, cfs_span_of(content), error);
 }
 
 /* A name that is safe whatever the path holds, and that differs when the content does. */
@@ -145,12 +179,12 @@ static char *kept_name(const char *path, struct cfs_span content)
     return g_strdup_printf("%016" PRIx64 "-%s", cfs_span_hash(content), safe);
 }
 
-static char *keep_in(const struct cfs_io *io, const char *folder, const char *path,
+static char *keep_in(const struct cfs_sidecar *sidecar, const char *folder, const char *path,
                      struct cfs_span content, const char *reason, GError **error)
 {
     g_autofree char *name = kept_name(path, content);
     g_autofree char *copy = g_build_filename(folder, name, NULL);
-    if (!make_folder(io, folder, error) || !cfs_file_replace(io, copy, content, error)) {
+    if (!make_folder(sidecar, folder, error) || !write_file(sidecar, copy, content, error)) {
         return NULL;
     }
     g_autofree char *note_path = g_strconcat(copy, ".reason", NULL);
@@ -158,7 +192,7 @@ static char *keep_in(const struct cfs_io *io, const char *folder, const char *pa
     g_autofree char *safe_reason = cfs_text_one_line(reason ? reason : "");
     g_autofree char *note = g_strconcat(safe_path, "\n", safe_reason, "\n", NULL);
     /* The bytes are safe by now, and that is worth saying even if the note does not fit. */
-    cfs_file_replace(io, note_path, (struct cfs_span){(uint8_t *)note, strlen(note)}, NULL);
+    write_file(sidecar, note_path, (struct cfs_span){(uint8_t *)note, strlen(note)}, NULL);
     return g_steal_pointer(&copy);
 }
 
@@ -167,16 +201,16 @@ char *cfs_sidecar_keep(const struct cfs_sidecar *sidecar, enum cfs_keeping keepi
                        GError **error)
 {
     const char *kind = keeping == CFS_KEEP_REFUSED ? "refused" : "scratch";
-    if (make_folder(sidecar->io, sidecar->path, NULL) && state_format(sidecar, NULL)) {
+    if (make_folder(sidecar, sidecar->path, NULL) && state_format(sidecar, NULL)) {
         g_autofree char *folder = g_build_filename(sidecar->path, kind, NULL);
-        char *copy = keep_in(sidecar->io, folder, path, content, reason, NULL);
+        char *copy = keep_in(sidecar, folder, path, content, reason, NULL);
         if (copy) {
             return copy;
         }
     }
     g_autofree char *elsewhere = g_build_filename(g_get_user_state_dir(), "cartfs", kind, NULL);
     g_mkdir_with_parents(elsewhere, 0700);
-    return keep_in(sidecar->io, elsewhere, path, content, reason, error);
+    return keep_in(sidecar, elsewhere, path, content, reason, error);
 }
 
 /* Takes `value`. Swapping is its own inverse, so this serves both ways. */
