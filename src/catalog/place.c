@@ -109,10 +109,15 @@ static bool overlaps_own_space(const struct search *search, struct cfs_extent bl
     return false;
 }
 
+static bool is_frozen(const cfs_edit *edit, struct cfs_extent extent)
+{
+    return edit->frozen && cfs_extents_overlap(edit->frozen, extent);
+}
+
 /* Leaves no scraps of old data, which diff and merge could not tell from someone's own bytes. */
 static void wipe(cfs_edit *edit, struct cfs_extent extent)
 {
-    if (!edit->frozen || !cfs_extents_overlap(edit->frozen, extent)) {
+    if (!is_frozen(edit, extent)) {
         cfs_edit_fill(edit, extent, edit->catalog->growth.filler);
     }
 }
@@ -233,17 +238,17 @@ void cfs_vacate(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct 
 static bool stay(struct search *search, struct cfs_extent old)
 {
     cfs_edit *edit = search->edit;
-    if (old.length == 0 || (edit->frozen && cfs_extents_overlap(edit->frozen, old))) {
+    if (old.length == 0 || is_frozen(edit, old)) {
         return false;
     }
     struct cfs_extent home = home_of(edit, old);
     uint32_t end = cfs_extent_end(home.length > 0 ? home : with_slack(edit, search->owner, old));
     end = MAX(cfs_extent_end(old), MIN(end, bank_end(search->rules, old.offset)));
     search->largest = end - old.offset;
-    if (search->length > search->largest) {
+    struct cfs_extent used = {old.offset, search->length};
+    if (search->length > search->largest || is_frozen(edit, used)) {
         return false;
     }
-    struct cfs_extent used = {old.offset, search->length};
     wipe(edit, cfs_extent_between(cfs_extent_end(used), cfs_extent_end(old)));
     if (home.length == 0) {
         cfs_ledger_forget(edit->ledger, used);
