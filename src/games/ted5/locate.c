@@ -50,8 +50,15 @@ static int by_path(gconstpointer a, gconstpointer b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* The files with that role and extension, sorted. With no extension given, any will do that is not
- * doubled, as a backup's is. */
+static gboolean is_same_file(gconstpointer a, gconstpointer b)
+{
+    g_autofree char *left = realpath(a, NULL);
+    g_autofree char *right = realpath(b, NULL);
+    return left && g_strcmp0(left, right) == 0;
+}
+
+/* The files with that role and extension, sorted, each once however many links lead to it. With no
+ * extension given, any will do that is not doubled, as a backup's is. */
 static GPtrArray *find_files(const char *folder, enum role role, const char *extension)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -65,6 +72,12 @@ static GPtrArray *find_files(const char *folder, enum role role, const char *ext
         }
     }
     g_ptr_array_sort(paths, by_path);
+    for (guint i = paths->len, first = 0; i-- > 1;) {
+        if (g_ptr_array_find_with_equal_func(paths, paths->pdata[i], is_same_file, &first) &&
+            first < i) {
+            g_ptr_array_remove_index(paths, i);
+        }
+    }
     return paths;
 }
 
@@ -121,10 +134,26 @@ static bool find_heads(char *paths[CFS_PART_COUNT], GError **error)
     }
     bool editors_leads = editors && editors_score >= shipped_score;
     paths[CFS_TED5_HEAD] = g_strdup(editors_leads ? editors : shipped);
-    if (editors_score > 0 && shipped_score > 0) {
+    if (editors_score > 0 && shipped_score > 0 && !is_same_file(editors, shipped)) {
         paths[CFS_TED5_SECOND_HEAD] = g_strdup(editors_leads ? shipped : editors);
     }
     return true;
+}
+
+/* A head that was given as the image is used even if it does not fit, so that the scan says so. */
+static void insist_on_head(const char *image, char *paths[CFS_PART_COUNT])
+{
+    g_autofree char *named = realpath(image, NULL);
+    enum role role =
+        named && g_file_test(named, G_FILE_TEST_IS_REGULAR) ? role_of(named) : ROLE_NONE;
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        role = paths[part] && is_same_file(paths[part], image) ? ROLE_NONE : role;
+    }
+    if (role == ROLE_HEAD || role == ROLE_EDITOR_HEAD) {
+        g_free(paths[CFS_TED5_HEAD]);
+        paths[CFS_TED5_HEAD] = g_steal_pointer(&named);
+        g_clear_pointer(&paths[CFS_TED5_SECOND_HEAD], g_free);
+    }
 }
 
 static char *data_in_folder(const char *folder, GError **error)
@@ -197,7 +226,11 @@ bool cfs_ted5_locate(const struct cfs_request *request, char *paths[CFS_PART_COU
     }
     paths[CFS_TED5_HEAD] = g_strdup(request->head);
     paths[CFS_TED5_DICTIONARY] = g_strdup(request->dictionary);
-    return (request->dictionary || find_partner(paths[CFS_TED5_DATA], ROLE_DICTIONARY,
-                                                &paths[CFS_TED5_DICTIONARY], error)) &&
-           (request->head || find_heads(paths, error));
+    bool found = (request->dictionary || find_partner(paths[CFS_TED5_DATA], ROLE_DICTIONARY,
+                                                      &paths[CFS_TED5_DICTIONARY], error)) &&
+                 (request->head || find_heads(paths, error));
+    if (found && !request->head) {
+        insist_on_head(request->image, paths);
+    }
+    return found;
 }

@@ -163,3 +163,19 @@ TEST(a_truncated_set_serves_what_is_left)
     fixture_save(project, PLANE_0, fixture_shuffled(project, PLANE_0, 1, 500));
     assert_same_bytes(fixture_content(project, "maps/02/plane0.bin"), sample_plane(false, 2, 0));
 }
+
+TEST(links_in_another_letter_case_are_the_same_set)
+{
+    write_set((struct ted5_sample){0}, "MAPTEMP.WL6", "MAPHEAD.WL6");
+    sh("ln -s MAPTEMP.WL6 maptemp.wl6 && ln -s MAPHEAD.WL6 maphead.wl6 && "
+       "ln -s MAPHEAD.WL6 MAPTHEAD.WL6");
+    sh("for image in . maptemp.wl6 maphead.wl6 MAPHEAD.WL6; do head -c 8192 /dev/urandom > new && "
+       "cartfs put $image " PLANE_0 " new && cartfs cat . " PLANE_0 " | cmp - new || exit; done");
+}
+
+TEST(a_head_that_is_named_and_does_not_fit_is_not_passed_over)
+{
+    write_set((struct ted5_sample){.packing = CFS_TED5_CARMACK}, "GAMEMAPS", "MAPHEAD");
+    sh("truncate -s 3 MAPHEAD");
+    assert_contains(sh_fails(1, "cartfs check MAPHEAD"), "none of the maps that MAPHEAD lists");
+}
