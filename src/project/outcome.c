@@ -37,10 +37,11 @@ void cfs_outcome_free(cfs_outcome *outcome)
 
 char *cfs_saved_describe(const struct cfs_saved *saved)
 {
-    if (saved->old_stored == saved->new_stored && !saved->moved &&
+    const char *moved = saved->moved ? ", moved" : "";
+    if (saved->old_stored == saved->new_stored &&
         (saved->new_stored == saved->size || saved->new_stored == 0)) {
-        return g_strdup_printf("%s: %u bytes", saved->path, saved->size);
+        return g_strdup_printf("%s: %u bytes%s", saved->path, saved->size, moved);
     }
     return g_strdup_printf("%s: %u bytes, stored in %u (was %u)%s", saved->path, saved->size,
-                           saved->new_stored, saved->old_stored, saved->moved ? ", moved" : "");
+                           saved->new_stored, saved->old_stored, moved);
 }

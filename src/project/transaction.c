@@ -207,6 +207,32 @@ static bool prepare(struct transaction *transaction, GError **error)
     return false;
 }
 
+/* Whether the asset has moved, or its host, or one that it reshapes. A part that lay right behind
+ * the one before it, and still does, has only made way for it. */
+static bool has_moved(const struct transaction *transaction, const struct cfs_asset *asset)
+{
+    const cfs_catalog *catalog = current_catalog(transaction);
+    uint32_t old_end = UINT32_MAX;
+    uint32_t new_end = UINT32_MAX;
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        const struct cfs_asset *now = cfs_catalog_at(catalog, i);
+        bool is_part = asset->host ? now == asset->host || cfs_asset_is_linked(asset, now->path)
+                                   : now == asset;
+        const struct cfs_asset *old =
+            is_part ? cfs_catalog_find(transaction->before->catalog, now->path) : NULL;
+        if (!old) {
+            continue;
+        }
+        bool made_way = old->stored.offset == old_end && now->stored.offset == new_end;
+        if (old->stored.offset != now->stored.offset && !made_way) {
+            return true;
+        }
+        old_end = cfs_extent_end(old->stored);
+        new_end = cfs_extent_end(now->stored);
+    }
+    return false;
+}
+
 static void list_saved(const struct transaction *transaction)
 {
     const cfs_changes *changes = transaction->plan->changes;
@@ -220,7 +246,7 @@ static void list_saved(const struct transaction *transaction)
                 .size = (uint32_t)cfs_asset_content(now).size,
                 .old_stored = old ? old->stored.length : 0,
                 .new_stored = now->stored.length,
-                .moved = old && old->stored.offset != now->stored.offset,
+                .moved = has_moved(transaction, now),
             };
             g_array_append_val(transaction->outcome->saved, saved);
         }
@@ -292,19 +318,22 @@ static bool is_safe_in_turns(const cfs_snapshot *before, const cfs_snapshot *aft
 cfs_result *cfs_transaction_run(cfs_snapshot *before, const struct cfs_plan *plan,
                                 cfs_outcome *outcome, GError **error)
 {
-    /* The second attempt overwrites nothing that is in use, so only the last file switches over. */
+    g_autoptr(cfs_result) direct = attempt(before, plan, plan->keep_clear, outcome, error);
+    if (!direct || is_safe_in_turns(before, direct->snapshot)) {
+        return g_steal_pointer(&direct);
+    }
+    /* Overwrite nothing that is in use in the first file, so that only the last switches over. */
     g_autoptr(cfs_extents) in_use = cfs_extents_new();
     cfs_extents_add_all(in_use, before->catalog->claimed);
+    cfs_extents_remove(in_use, cfs_extent_between(cfs_part_start(1), UINT32_MAX));
     if (plan->keep_clear) {
         cfs_extents_add_all(in_use, plan->keep_clear);
     }
-    const cfs_extents *const frozen[] = {plan->keep_clear, in_use};
-    for (size_t i = 0; i < G_N_ELEMENTS(frozen); i++) {
-        g_autoptr(cfs_result) result = attempt(before, plan, frozen[i], outcome, error);
-        if (!result || is_safe_in_turns(before, result->snapshot)) {
-            return g_steal_pointer(&result);
-        }
+    g_autoptr(cfs_result) careful = attempt(before, plan, in_use, outcome, NULL);
+    if (careful && is_safe_in_turns(before, careful->snapshot)) {
+        return g_steal_pointer(&careful);
     }
+    cfs_outcome_reset(outcome);
     cfs_error_set(error, CFS_ERROR_INVALID,
                   "%s: these changes span files that cannot be replaced in one step; save them "
                   "one at a time",

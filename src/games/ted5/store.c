@@ -80,7 +80,10 @@ static void set_plane(struct draft *draft, size_t plane, uint32_t offset, size_t
 {
     draft->header.planes[plane] = (struct cfs_extent){offset, (uint32_t)length};
     if (plane == 1 && is_echo(draft, 2)) {
-        draft->header.planes[2].offset = offset;
+        struct cfs_extent *echo = &draft->header.planes[2];
+        echo->offset = offset;
+        /* If it were to cover all of plane 1, it would decode, and become a plane. */
+        echo->length = draft->packed[1] ? MIN(echo->length, (uint32_t)length - 1) : echo->length;
     }
 }
 

@@ -107,6 +107,35 @@ TEST_WITH(an_unstored_plane_goes_on_echoing_plane_one, .repeat = 2)
     ck_assert_str_eq(sh("cartfs check ."), "0 errors, 0 warnings\n");
 }
 
+TEST_WITH(clearing_plane_one_does_not_turn_its_echo_into_a_plane, .repeat = 2)
+{
+    write_set((struct ted5_sample){.packing = (enum cfs_ted5_packing)_i}, "MAPTEMP", "MAPHEAD");
+    uint32_t header = header_offset("MAPHEAD", 1);
+    poke("MAPTEMP", header + 8, 4, cfs_span_le32(test_read("MAPTEMP"), header + 4));
+    sh("head -c 8192 /dev/zero | cartfs put . " PLANE_1);
+    ck_assert_str_eq(sh("cartfs ls . maps/01 | grep plane"), PLANE_0 "\n" PLANE_1 "\n");
+}
+
+TEST_WITH(the_log_says_whether_a_resized_map_moved, .repeat = 2)
+{
+    write_set((struct ted5_sample){.packing = (enum cfs_ted5_packing)_i}, "MAPTEMP", "MAPHEAD");
+    sh("for size in 99x99 10x10; do echo $size | cartfs put . maps/01/size.txt || exit; done");
+    ck_assert_str_eq(sh("cartfs log . | grep -o 'size.*'"),
+                     "size.txt: 6 bytes\nsize.txt: 6 bytes, moved\n");
+}
+
+TEST_WITH(tileinfo_and_a_map_are_one_save_only_where_the_head_can_switch_both, .repeat = 2)
+{
+    write_set((struct ted5_sample){.packing = (enum cfs_ted5_packing)_i}, "MAPTEMP", "MAPHEAD");
+    sh("truncate -s 834 MAPHEAD && cartfs extract . x && echo New > x/maps/01/name.txt && "
+       "printf Z | dd of=x/tileinfo.bin conv=notrunc status=none");
+    if (_i == CFS_TED5_RLEW) {
+        sh("cartfs import . x && cartfs extract . y && diff -r x y");
+    } else {
+        assert_contains(sh_fails(1, "cartfs import . x"), "save them one at a time");
+    }
+}
+
 TEST_WITH(slots_that_share_a_map_part_when_one_is_written, .repeat = 3)
 {
     write_set((struct ted5_sample){.packing = (enum cfs_ted5_packing)_i}, "MAPTEMP.KDR",
