@@ -19,6 +19,10 @@ static const struct {
     {EDQUOT, CFS_ERROR_NO_SPACE, "free some disk space and try again"},
     {EACCES, CFS_ERROR_READ_ONLY, "check its permissions and its folder's, or work on a copy"},
     {EPERM, CFS_ERROR_READ_ONLY, "check its permissions and its folder's, or work on a copy"},
+    {ENAMETOOLONG, CFS_ERROR_FAILED, "give the file a shorter name"},
+    {ELOOP, CFS_ERROR_FAILED, "check where its links lead"},
+    {EBUSY, CFS_ERROR_FAILED, "if the file itself is bind-mounted, mount its folder instead"},
+    {EFBIG, CFS_ERROR_FAILED, "raise the limit on file sizes (ulimit -f)"},
     {EROFS, CFS_ERROR_READ_ONLY, "work on a copy in a writable folder"},
 };
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cartfs/cli/output.h"
+#include "cartfs/cli/results.h"
 
 extern const struct cfs_command cfs_command_mount, cfs_command_unmount, cfs_command_info,
     cfs_command_ls, cfs_command_cat, cfs_command_put, cfs_command_check, cfs_command_whatis,
@@ -93,7 +94,9 @@ int main(int argc, char **argv)
     enum cfs_exit status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         cfs_say("standard output: cannot write: %s; check where it leads", g_strerror(errno));
-        return (int)MAX(status, CFS_EXIT_FAILED);
+        /* From these two, 1 would mean that the images differ or conflict. */
+        bool follows_diff = g_strv_contains((const char *const[]){"diff", "merge", NULL}, argv[1]);
+        return (int)MAX(status, follows_diff ? CFS_EXIT_TROUBLE : CFS_EXIT_FAILED);
     }
     return (int)status;
 }

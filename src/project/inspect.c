@@ -2,6 +2,7 @@
 
 #include "cartfs/catalog/room.h"
 #include "cartfs/project/commit.h"
+#include "cartfs/project/transaction.h"
 
 static void ask_game(const cfs_snapshot *snapshot, cfs_report *report)
 {
@@ -46,6 +47,24 @@ static void add_counts(cfs_report *report, const cfs_catalog *catalog)
     add_number(report, "damaged_assets", damaged);
 }
 
+static size_t size_limit(const cfs_snapshot *snapshot)
+{
+    return MAX(snapshot->catalog->growth.limit, snapshot->image.parts[0].size);
+}
+
+/* Tries the game's `expand` in memory, since only that tells whether it would work. */
+static void add_size_limit(cfs_report *report, cfs_snapshot *snapshot, const cfs_ledger *ledger)
+{
+    const struct cfs_plan plan = {.prepare = snapshot->game->expand, .ledger = ledger};
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    g_autoptr(cfs_result) expanded =
+        plan.prepare ? cfs_transaction_run(snapshot, &plan, outcome, NULL) : NULL;
+    add_number(report, "size_limit", size_limit(expanded ? expanded->snapshot : snapshot));
+    if (plan.prepare) {
+        cfs_report_fact(report, "expandable", g_variant_new_boolean(expanded != NULL));
+    }
+}
+
 static void add_room(cfs_report *report, const cfs_project *project)
 {
     const cfs_snapshot *snapshot = cfs_project_snapshot(project);
@@ -62,7 +81,7 @@ static void add_room(cfs_report *report, const cfs_project *project)
     cfs_room_add_offered(room, catalog, image);
     cfs_room_remove_tagged(room, catalog, image);
     add_number(report, "free_bytes", cfs_extents_total(room));
-    add_number(report, "size_limit", MAX(catalog->growth.limit, image.size));
+    add_size_limit(report, cfs_project_snapshot(project), ledger);
 }
 
 cfs_report *cfs_inspect_facts(const cfs_project *project)

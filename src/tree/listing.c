@@ -235,6 +235,20 @@ GBytes *cfs_listing_read(const cfs_listing *listing, const struct cfs_entry *fil
     return content;
 }
 
+/* The file's own asset, or the one that it shows as text; NULL for any other file. */
+static const struct cfs_asset *asset_behind(const cfs_listing *listing,
+                                            const struct cfs_entry *file)
+{
+    if (file->view != &cfs_view_text) {
+        return file->asset;
+    }
+    const char *path = path_in_view(file->path);
+    g_autofree char *binary =
+        g_strdup_printf("%.*s.bin", (int)(strlen(path) - strlen(".txt")), path);
+    const struct cfs_asset *text = cfs_catalog_find(listing->snapshot->catalog, path);
+    return text ? text : cfs_catalog_find(listing->snapshot->catalog, binary);
+}
+
 bool cfs_listing_check_writable(const cfs_listing *listing, const struct cfs_entry *file,
                                 GError **error)
 {
@@ -245,7 +259,8 @@ bool cfs_listing_check_writable(const cfs_listing *listing, const struct cfs_ent
     if (file->list) {
         reason = "it only lists the pointers; write the .bin files beside it";
     } else if (!reason) {
-        reason = file->asset ? file->asset->read_only : "nothing is saved through this file";
+        const struct cfs_asset *asset = asset_behind(listing, file);
+        reason = asset ? asset->read_only : "nothing is saved through this file";
     }
     return file->writable ||
            cfs_fail(error, CFS_ERROR_READ_ONLY, "%s: read-only: %s", file->path, reason);

@@ -82,12 +82,36 @@ TEST(output_that_cannot_be_written_is_a_failure)
     assert_contains(
         sh_fails(1, "cartfs cat %s maps/00/plane0.bin >/dev/full", fixture_sample("ted5")),
         "standard output: cannot write");
+    sh_fails(2, "echo A | cartfs put ted5 maps/00/name.txt && cartfs diff ted5 >/dev/full");
 }
 
 TEST(a_save_keeps_the_files_mode)
 {
     sh("chmod 640 %s && echo A | cartfs put ted5 maps/00/name.txt", fixture_sample("ted5"));
     ck_assert_str_eq(sh("stat -c %%a ted5/GAMEMAPS.WL6"), "640\n");
+}
+
+TEST(a_name_too_long_for_a_sidecar_is_given_as_the_cause)
+{
+    assert_contains(sh_fails(1, "name=$(printf %%0250d 0) && mv %s $name && cartfs expand $name",
+                             fixture_sample("som")),
+                    "give the file a shorter name");
+}
+
+TEST(info_counts_the_room_that_expand_would_make)
+{
+    const char *image = fixture_sample("som");
+    const char *query = "cartfs info %s | grep -e limit -e expandable | tr -s ' '";
+    ck_assert_str_eq(sh(query, image), "size limit: 3145728\nexpandable: yes\n");
+    sh("cartfs expand %s", image);
+    ck_assert_str_eq(sh(query, image), "size limit: 3145728\nexpandable: no\n");
+}
+
+TEST(the_text_of_a_read_only_asset_is_refused_for_the_assets_reason)
+{
+    assert_contains(
+        sh_fails(1, "echo | cartfs put %s views/text/tilesets/00.txt", fixture_sample("som")),
+        "read-only: cartfs unpacks tilesets but does not pack them");
 }
 
 TEST(a_codec_is_a_filter)
