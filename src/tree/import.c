@@ -24,6 +24,11 @@ static const cfs_catalog *catalog_of(const cfs_listing *listing)
 static bool parse(const cfs_listing *listing, const struct cfs_entry *entry, GBytes *content,
                   cfs_changes *changes, GError **error)
 {
+    if (entry->asset && entry->asset->kind->shape.type == CFS_SHAPE_TEXT) {
+        /* Its text view has the same name, and reads either. */
+        return cfs_view_text.parse(cfs_listing_snapshot(listing), entry->path, cfs_span_of(content),
+                                   changes, error);
+    }
     if (!entry->view) {
         cfs_changes_add(changes, entry->path, content);
         return true;

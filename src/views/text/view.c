@@ -48,6 +48,36 @@ static const struct cfs_asset *find(const cfs_snapshot *snapshot, const char *pa
     return asset;
 }
 
+static struct cfs_span without_line_end(struct cfs_span text)
+{
+    while (text.size > 0 &&
+           (text.data[text.size - 1] == '\n' || text.data[text.size - 1] == '\r')) {
+        text.size--;
+    }
+    return text;
+}
+
+/* An asset that is text already, as one line with its control characters escaped. */
+static GBytes *render_line(const struct cfs_asset *asset)
+{
+    struct cfs_span text = cfs_asset_content(asset);
+    size_t size = text.size - (cfs_span_u8(text, text.size - 1) == '\n');
+    g_autofree char *stored = size ? g_strndup((const char *)text.data, size) : g_strdup("");
+    g_autofree char *shown = cfs_text_one_line(stored);
+    char *line = g_strconcat(shown, "\n", NULL);
+    return g_bytes_new_take(line, strlen(line));
+}
+
+/* A line that is shown with escapes stays as it is for as long as they do. */
+static GBytes *parse_line(const struct cfs_asset *asset, struct cfs_span content)
+{
+    g_autoptr(GBytes) shown = asset->content ? render_line(asset) : NULL;
+    struct cfs_span line = without_line_end(cfs_reader_start(content).text);
+    return shown && cfs_span_equal(line, without_line_end(cfs_span_of(shown)))
+               ? g_bytes_ref(asset->content)
+               : cfs_span_copy(content);
+}
+
 static GBytes *render(const cfs_snapshot *snapshot, const char *path, GError **error)
 {
     const struct cfs_asset *asset = find(snapshot, path, error);
@@ -61,7 +91,7 @@ static GBytes *render(const cfs_snapshot *snapshot, const char *path, GError **e
     }
     const struct cfs_text_form *form = form_of(asset);
     if (!form) {
-        return g_bytes_ref(asset->content);
+        return render_line(asset);
     }
     g_autofree char *noun = cfs_text_one_line(asset->kind->noun);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -85,7 +115,7 @@ static bool parse(const cfs_snapshot *snapshot, const char *path, struct cfs_spa
     }
     const struct cfs_text_form *form = form_of(asset);
     if (!form) {
-        g_autoptr(GBytes) text = cfs_span_copy(content);
+        g_autoptr(GBytes) text = parse_line(asset, content);
         cfs_changes_add(changes, asset->path, text);
         return true;
     }
