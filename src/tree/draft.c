@@ -49,15 +49,10 @@ void cfs_draft_free(cfs_tree *tree, struct cfs_draft *draft)
 
 void cfs_draft_aim(cfs_tree *tree, struct cfs_draft *draft, const char *path)
 {
-    char *copy = g_strdup(path);
     withdraw(tree, draft);
-    draft->path = copy;
-    if (copy) {
-        g_ptr_array_add(tree->drafts, draft);
-        draft->base = cfs_tree_fingerprint(tree, copy);
-    } else {
-        tree->scratch_size += draft->bytes->len;
-    }
+    draft->path = g_strdup(path);
+    g_ptr_array_add(tree->drafts, draft);
+    draft->base = cfs_tree_fingerprint(tree, path);
     cfs_draft_mark_clean(draft);
 }
 

@@ -75,16 +75,13 @@ struct cfs_node *cfs_node_get(cfs_tree *tree, uint64_t inode, bool even_if_only_
 
 GBytes *cfs_node_remains(cfs_tree *tree, const struct cfs_node *node)
 {
-    bool keeps_its_draft = node->draft && !node->draft->path && !node->draft->origin;
+    bool keeps_its_draft = node->draft && !node->draft->path;
     return node->handles > 0 && !keeps_its_draft ? cfs_node_content(tree, node, NULL) : NULL;
 }
 
 void cfs_node_disown(cfs_tree *tree, struct cfs_node *node, GBytes *remains)
 {
     struct cfs_draft *draft = node->draft;
-    if (draft && draft->origin && draft->writers->len > 0) {
-        cfs_draft_aim(tree, draft, draft->origin);
-    }
     if (draft && draft->path) {
         cfs_draft_cut_off(tree, draft);
     }

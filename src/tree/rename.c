@@ -53,9 +53,12 @@ static int move_to_scratch(cfs_tree *tree, const renaming *move)
     if (was_listed && !cfs_tree_check_scratch(tree, move->to, 1, move->content.size, &error)) {
         return cfs_tree_log_error(tree, error);
     }
+    if (was_listed && move->source->draft) {
+        /* Its writers mean to save the asset, and would be editing a backup that may soon go. */
+        cfs_draft_cut_off(tree, move->source->draft);
+    }
     struct cfs_draft *draft = vacate(tree, move);
     if (was_listed) {
-        cfs_draft_aim(tree, draft, NULL);
         draft->origin = g_strdup(move->from);
     }
     cfs_node_rename(tree, move->source, move->to, CFS_ROLE_SCRATCH);

@@ -195,3 +195,21 @@ TEST(scratch_files_that_are_not_empty_are_kept_and_named)
     ck_assert(g_str_has_prefix((const char *)lines->pdata[0], "maps/notes: "));
     ck_assert_str_eq(toy_kept(lines->pdata[0]), "remember");
 }
+
+TEST_WITH(an_edit_through_a_file_that_was_renamed_away_is_stale_and_kept, .repeat = 2)
+{
+    toy_start();
+    cfs_handle *editor = toy_open(MAP, O_RDWR);
+    if (_i == 0) {
+        assert_ok(toy_write(editor, 0, "X"));
+    }
+    assert_ok(toy_rename(MAP, MAP "~"));
+    assert_ok(toy_save(MAP, "theirs!!"));
+    if (_i == 1) {
+        assert_errno(toy_write(editor, 0, "X"), ESTALE);
+    }
+    assert_errno(toy_close(editor), ESTALE);
+    assert_ok(cfs_tree_unlink(toy.tree, toy_place(MAP "~")));
+    ck_assert_str_eq(toy_stored(MAP), "theirs!!");
+    ck_assert_str_eq(toy_kept(toy_cat("ERRORS.txt")), "Xaaaaaaa");
+}

@@ -38,7 +38,7 @@ struct cfs_draft *cfs_draft_new(cfs_tree *tree, struct cfs_node *node, struct cf
 /* Its node then shows the image again. */
 void cfs_draft_free(cfs_tree *tree, struct cfs_draft *draft);
 
-/* Makes it a clean draft of the listed file at `path`, or a scratch file if that is NULL. */
+/* Makes it a clean draft of the listed file at `path`. */
 void cfs_draft_aim(cfs_tree *tree, struct cfs_draft *draft, const char *path);
 
 /* Parts it from its node. It stays with its writers, and can only be refused. */

@@ -44,7 +44,7 @@ void cfs_node_rename(cfs_tree *tree, struct cfs_node *node, const char *path, en
 /* What it needs as `remains` to go on reading as it does now; NULL if it needs nothing. */
 GBytes *cfs_node_remains(cfs_tree *tree, const struct cfs_node *node);
 
-/* Takes its name away. Its readers go on with `remains`; its writers, if it is or was a listed
+/* Takes its name away. Its readers go on with `remains`; its writers, if it is a listed
  * file, are cut off. May free it. */
 void cfs_node_disown(cfs_tree *tree, struct cfs_node *node, GBytes *remains);
 
