@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cartfs/cli/output.h"
-#include "cartfs/cli/results.h"
+#include "cartfs/cli/versions.h"
 
 extern const struct cfs_command cfs_command_mount, cfs_command_unmount, cfs_command_info,
     cfs_command_ls, cfs_command_cat, cfs_command_put, cfs_command_check, cfs_command_whatis,
