@@ -1,5 +1,7 @@
 #include "cartfs/image/patch.h"
 
+#include <stdlib.h>
+
 #include "cartfs/cli/output.h"
 #include "cartfs/cli/results.h"
 #include "cartfs/cli/versions.h"
@@ -13,6 +15,16 @@ struct options {
     char *format;
     gboolean with_header;
 };
+
+/* `input` may be NULL. */
+static bool check_apart(const char *out, const char *input, GError **error)
+{
+    g_autofree char *target = realpath(out, NULL);
+    g_autofree char *source = input ? realpath(input, NULL) : NULL;
+    return !target || g_strcmp0(target, source) != 0 ||
+           cfs_fail(error, CFS_ERROR_INVALID,
+                    "%s: writing it would destroy an input; name another OUT", out);
+}
 
 static bool choose_format(const struct options *options, const char *out, bool is_set,
                           enum cfs_patch_format *format, GError **error)
@@ -71,7 +83,9 @@ static bool create(struct cfs_call *call, const struct options *options, GError 
     const cfs_snapshot *now = cfs_project_snapshot(project);
     bool is_set = now->game->locate != NULL;
     enum cfs_patch_format format;
-    if (!choose_format(options, out, is_set, &format, error)) {
+    bool is_apart = is_set || (check_apart(out, call->arguments[1], error) &&
+                               check_apart(out, options->base, error));
+    if (!is_apart || !choose_format(options, out, is_set, &format, error)) {
         return false;
     }
     g_autoptr(cfs_project) given =
@@ -118,6 +132,9 @@ static void warn_of_header(struct cfs_span patch, GBytes *file, const char *name
 static bool apply(const struct cfs_call *call, const struct options *options, GError **error)
 {
     const char *in = call->arguments[2];
+    if (!check_apart(call->arguments[3], call->arguments[1], error)) {
+        return false;
+    }
     g_autoptr(GBytes) patch = cfs_file_read_stream(call->arguments[1], PATCH_LIMIT, error);
     g_autoptr(GBytes) file = patch ? cfs_file_read(in, CFS_IMAGE_LIMIT, NULL, error) : NULL;
     if (!file) {

@@ -57,3 +57,16 @@ TEST(bad_input_is_refused_and_writes_nothing)
     sh_fails(2, "cartfs patch make ours/kart.sfc out/a.bps");
     ck_assert_str_eq(sh("ls -A out"), "");
 }
+
+TEST(a_patch_never_replaces_its_image_nor_an_image_its_patch)
+{
+    sh("cp %s a && cp a b && printf x | dd of=b bs=1 seek=9 conv=notrunc && "
+       "cartfs patch create b p.bps --base a && cksum a b p.bps > sums",
+       fixture_sample("smk"));
+    const char *const calls[] = {"create b ./b --base a --format bps",
+                                 "create b a --base a --format bps", "apply p.bps a p.bps"};
+    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+        assert_contains(sh_fails(1, "cartfs patch %s", calls[i]), "would destroy an input");
+    }
+    sh("cksum a b p.bps | cmp - sums");
+}
