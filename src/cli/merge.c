@@ -85,6 +85,9 @@ static enum cfs_exit merge_into(cfs_project *const projects[CFS_VERSION_COUNT],
     if (!merge->result) {
         return CFS_EXIT_FAILED;
     }
+    for (guint i = 0; i < merge->warnings->len; i++) {
+        cfs_say("warning: %s", (const char *)merge->warnings->pdata[i]);
+    }
     warn_of_unused(merge, CFS_OURS, "ours");
     warn_of_unused(merge, CFS_THEIRS, "theirs");
     cfs_project *ours = projects[CFS_OURS];

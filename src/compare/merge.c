@@ -197,6 +197,7 @@ cfs_merge *cfs_merge_run(cfs_snapshot *const versions[CFS_VERSION_COUNT],
         .versions = {versions[CFS_BASE], versions[CFS_OURS], versions[CFS_THEIRS]},
         .preferred = preferred,
         .conflicts = g_array_new(FALSE, FALSE, sizeof(struct cfs_conflict)),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
         .outcome = cfs_outcome_new(),
         .unused = {[CFS_OURS] = cfs_extents_new(), [CFS_THEIRS] = cfs_extents_new()},
     };
@@ -226,6 +227,7 @@ void cfs_merge_free(cfs_merge *merge)
 {
     g_clear_pointer(&merge->result, cfs_snapshot_unref);
     g_array_unref(merge->conflicts);
+    g_ptr_array_unref(merge->warnings);
     cfs_outcome_free(merge->outcome);
     cfs_extents_free(merge->unused[CFS_OURS]);
     cfs_extents_free(merge->unused[CFS_THEIRS]);

@@ -146,8 +146,35 @@ static void give_way_to(struct carrier *carrier, const cfs_extents *bytes, bool 
     cfs_extents_remove_all(carrier->load, left);
 }
 
+static GBytes *content_for(const cfs_changes *wanted, const char *path)
+{
+    for (guint i = 0; i < wanted->len; i++) {
+        if (g_str_equal(cfs_changes_at(wanted, i)->path, path)) {
+            return cfs_changes_at(wanted, i)->content;
+        }
+    }
+    return NULL;
+}
+
+static bool rewrite(struct carrier *carrier, const char *path, GBytes *content,
+                    const cfs_extents *keep_clear)
+{
+    g_autoptr(cfs_changes) changes = cfs_changes_new();
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    cfs_changes_add(changes, path, content);
+    struct cfs_plan plan = {.changes = changes, .keep_clear = keep_clear};
+    g_autoptr(cfs_result) result = cfs_transaction_run(carrier->ours, &plan, outcome, NULL);
+    if (result) {
+        cfs_snapshot_unref(carrier->ours);
+        carrier->ours = cfs_snapshot_ref(result->snapshot);
+        g_ptr_array_extend_and_steal(carrier->merge->warnings, g_ptr_array_ref(outcome->warnings));
+    }
+    return result != NULL;
+}
+
 /* Moves each of our assets that lies on the load and can move. */
-static void clear_the_way(struct carrier *carrier, const cfs_extents *keep_clear)
+static void clear_the_way(struct carrier *carrier, const cfs_changes *wanted,
+                          const cfs_extents *keep_clear)
 {
     g_autoptr(cfs_snapshot) before = cfs_snapshot_ref(carrier->ours);
     for (guint i = 0; i < before->catalog->assets->len; i++) {
@@ -156,14 +183,10 @@ static void clear_the_way(struct carrier *carrier, const cfs_extents *keep_clear
             !cfs_extents_overlap(carrier->load, asset->stored)) {
             continue;
         }
-        g_autoptr(cfs_changes) changes = cfs_changes_new();
-        g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-        cfs_changes_add(changes, asset->path, asset->content);
-        struct cfs_plan plan = {.changes = changes, .keep_clear = keep_clear};
-        g_autoptr(cfs_result) result = cfs_transaction_run(carrier->ours, &plan, outcome, NULL);
-        if (result) {
-            cfs_snapshot_unref(carrier->ours);
-            carrier->ours = cfs_snapshot_ref(result->snapshot);
+        /* With its merged content if it can, since a second move would leave a copy behind. */
+        GBytes *merged = content_for(wanted, asset->path);
+        if (!merged || !rewrite(carrier, asset->path, merged, keep_clear)) {
+            rewrite(carrier, asset->path, asset->content, keep_clear);
         }
     }
     g_autoptr(cfs_extents) base_served = cfs_served_bytes(carrier->base);
@@ -294,7 +317,7 @@ cfs_snapshot *cfs_merge_bytes(cfs_merge *merge, cfs_snapshot *ours, const cfs_ch
     if (load->count == 0 && their_spare->count == 0) {
         return carrier.ours;
     }
-    clear_the_way(&carrier, keep_clear);
+    clear_the_way(&carrier, wanted, keep_clear);
     g_autoptr(cfs_extents) used = bytes_in_use(&carrier);
     give_way_to(&carrier, used, false);
     load_spare_bytes(&carrier, their_spare);

@@ -75,9 +75,8 @@ TEST(a_few_bytes_over_a_moved_plain_asset_are_named_or_beside_own_code_carried)
     assert_contains(sh("%s", sides_merge("")), range);
 
     sides_poke("theirs", CODE_PLACE, CODE);
-    sh("%s", sides_merge(""));
-    assert_same_bytes(bytes_of("out", stored_in("out", grids->pdata[1])),
-                      bytes_of("theirs", stored_in("theirs", grids->pdata[1])));
+    assert_contains(sh("%s", sides_merge("")), "its size changed");
+    sh("cartfs diff %s %s", sides_image("theirs"), sides_image("out"));
     assert_same_bytes(bytes_of("out", old), variant);
 }
 

@@ -20,7 +20,8 @@ typedef struct cfs_merge {
     cfs_snapshot *versions[CFS_VERSION_COUNT]; /* borrowed */
     enum cfs_version preferred;                /* in a conflict; CFS_BASE for neither side */
     GArray *conflicts;                         /* of struct cfs_conflict */
-    cfs_outcome *outcome;                      /* of placing the merged assets */
+    GPtrArray *warnings;  /* of "PATH: text", from moving assets out of the way */
+    cfs_outcome *outcome; /* of placing the merged assets */
     /* For ours and theirs: the changed bytes that were taken for unused, as dead copies or spare
      * bytes, and that the result does not have. */
     cfs_extents *unused[CFS_VERSION_COUNT];
