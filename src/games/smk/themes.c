@@ -178,6 +178,9 @@ static void stop_at_music(cfs_catalog *catalog, struct cfs_asset *tileset)
     struct cfs_extent music = cfs_smk_rom_of(catalog)->region->title_music;
     if (cfs_extent_overlaps(tileset->stored, music) && tileset->stored.offset < music.offset) {
         tileset->stored = cfs_extent_between(tileset->stored.offset, music.offset);
+        tileset->placement.confined = "the stock stream runs on through the title music, which "
+                                      "unpacks as noise after the last tile; cut the file after "
+                                      "its real tiles, which in the stock game is at 3200 bytes";
     } else if (music.length == 0 && cfs_asset_content(tileset).size % CFS_SMK_TILE_SIZE != 0) {
         cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, tileset->stored,
                        "data into which a tileset runs on");

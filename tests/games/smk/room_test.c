@@ -114,6 +114,8 @@ TEST_WITH(a_tileset_that_runs_on_into_the_music_never_overwrites_it, .repeat = S
 
     if (_i == SMK_US) {
         ck_assert_uint_eq(cfs_extent_end(fixture_asset(project, path)->stored), 0x49801);
+        fixture_refuse(project, path, kart_noisy(fixture_content(project, path), 256, 2048, 256),
+                       CFS_ERROR_NO_SPACE, "cut the file");
         fixture_save(project, path, tiles);
         assert_only_changed(stock, test_read(KART), cfs_extent_between(start, 0x49801));
     } else {
