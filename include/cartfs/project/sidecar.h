@@ -1,4 +1,4 @@
-/* The folder FILE.cartfs beside an image. docs/sidecar.md gives its layout. */
+/* The folder FILE.cartfs beside an image. docs/history.md gives its layout. */
 #pragma once
 
 #include "cartfs/image/file.h"
