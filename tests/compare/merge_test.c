@@ -89,6 +89,21 @@ TEST_WITH(disjoint_edits_that_relocate_on_both_sides_all_arrive, .repeat = SEEDS
     assert_only_assets_differ("ours", "theirs");
 }
 
+static const char *const roms[] = {"fe", "profile", "smk", "som", "wily"};
+
+TEST_WITH(their_own_code_does_not_stop_relocated_edits_from_merging, .repeat = G_N_ELEMENTS(roms))
+{
+    sides_create(sample_find(roms[_i]));
+    g_autoptr(GPtrArray) grids = sides_grids();
+    sides_poke("theirs", unknown_place(), CODE);
+    edit_side("ours", 0, grids, 1);
+    edit_side("theirs", 1, grids, 2);
+    sh("%s", sides_merge(""));
+    assert_merged_has_bytes(unknown_place(), CODE);
+    assert_merged_holds("ours", grids->pdata[1]);
+    assert_merged_holds("theirs", grids->pdata[2]);
+}
+
 TEST_WITH(differing_edits_of_one_cell_conflict_until_a_side_is_chosen, .repeat = sample_count())
 {
     sides_create(sample_at(_i));
