@@ -132,7 +132,7 @@ static enum cfs_exit run(struct cfs_call *call)
 const struct cfs_command cfs_command_mount = {
     .name = "mount",
     .usage = "IMAGE DIR",
-    .summary = "show an image as files that any tool can edit",
+    .summary = "Show an image as files that any tool can edit",
     .details =
         "A file is saved into the image when it is closed. A refused save is kept, and listed\n"
         "in DIR/ERRORS.txt. OPTS are ro, views, game=, profile=, head=, dict= and those of\n"

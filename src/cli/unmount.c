@@ -31,7 +31,7 @@ static enum cfs_exit run(struct cfs_call *call)
 const struct cfs_command cfs_command_unmount = {
     .name = "unmount",
     .usage = "DIR",
-    .summary = "unmount, once all is on disk",
+    .summary = "Unmount, once all is on disk",
     .details =
         "Lists the refused saves that still stand, and then exits with 1. Scratch files that\n"
         "are not empty are kept beside the image, and named.\n",

@@ -61,6 +61,7 @@ cfs_project *cfs_project_open(const struct cfs_request *request, const struct cf
 
 void cfs_project_free(cfs_project *project)
 {
+    cfs_rehearsal_clear(&project->rehearsal);
     cfs_source_free(project->source);
     g_free(project->sidecar.path);
     g_free(project);
@@ -130,14 +131,14 @@ cfs_ledger *cfs_project_ledger(const cfs_project *project)
     return trusted_ledger(state, project->source->snapshot);
 }
 
-static cfs_result *run_plan(const cfs_project *project, const cfs_state *state,
-                            struct cfs_plan plan, bool through_mount, cfs_outcome *outcome,
-                            GError **error)
+/* Puts into `plan` what the state knows. The caller owns the ledger that this returns. */
+static cfs_ledger *inform_plan(struct cfs_plan *plan, const cfs_project *project,
+                               const cfs_state *state, bool through_mount)
 {
-    g_autoptr(cfs_ledger) ledger = trusted_ledger(state, project->source->snapshot);
-    plan.ledger = ledger;
-    plan.stale_pointers = through_mount ? state->left_pointers : NULL;
-    return cfs_transaction_run(project->source->snapshot, &plan, outcome, error);
+    cfs_ledger *ledger = trusted_ledger(state, project->source->snapshot);
+    plan->ledger = ledger;
+    plan->stale_pointers = through_mount ? state->left_pointers : NULL;
+    return ledger;
 }
 
 static bool commit_result(cfs_project *project, const cfs_result *result, const char *command,
@@ -166,8 +167,10 @@ static bool commit_result(cfs_project *project, const cfs_result *result, const 
 static bool save_locked(cfs_project *project, struct cfs_plan plan, const char *command,
                         struct cfs_save_options options, cfs_outcome *outcome, GError **error)
 {
-    g_autoptr(cfs_result) result =
-        run_plan(project, project->state, plan, options.through_mount, outcome, error);
+    g_autoptr(cfs_ledger) ledger G_GNUC_UNUSED =
+        inform_plan(&plan, project, project->state, options.through_mount);
+    g_autoptr(cfs_result) result = cfs_rehearsal_perform(
+        &project->rehearsal, project->source->snapshot, &plan, outcome, error);
     if (!result) {
         return false;
     }
@@ -228,9 +231,10 @@ bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
     }
     if (options.dry_run) {
         g_autoptr(cfs_state) state = peek_state(project);
-        g_autoptr(cfs_result) result =
-            run_plan(project, state, plan, options.through_mount, outcome, error);
-        return result != NULL;
+        g_autoptr(cfs_ledger) ledger G_GNUC_UNUSED =
+            inform_plan(&plan, project, state, options.through_mount);
+        return cfs_rehearsal_run(&project->rehearsal, project->source->snapshot, &plan, outcome,
+                                 error);
     }
     if (!cfs_project_lock(project, error)) {
         return false;

@@ -20,13 +20,13 @@ static void time_pictures_and_import(void)
     bench_report((struct bench_row){NULL, drawing, 50, reading, "cat of its .bin"},
                  "a 1024x1024 picture");
 
-    bench_shell("cartfs extract clean.sfc tree && cartfs import clean.sfc tree");
-    double unchanged = bench_command("cartfs import clean.sfc tree", 0, NULL, 5);
+    bench_shell("cartfs extract clean.sfc tree");
+    double extracting = bench_command("cartfs extract clean.sfc tree", 0, NULL, 5);
     bench_shell("for map in tree/tracks/*/map.bin; do "
                 "printf '\\1\\2\\3' | dd of=$map conv=notrunc status=none; done");
     double changed = bench_command("cartfs import clean.sfc tree", 0,
                                    "[ $(cartfs undo clean.sfc | grep -c map.bin) = 24 ]", 5);
-    bench_report((struct bench_row){NULL, changed, 1000, unchanged, "with none changed"},
+    bench_report((struct bench_row){NULL, changed, 1000, extracting, "extracting them"},
                  "import 24 tracks");
 }
 

@@ -10,6 +10,7 @@
  *    before the image is touched, so the history is never behind it. */
 #pragma once
 
+#include "cartfs/project/rehearsal.h"
 #include "cartfs/project/source.h"
 #include "cartfs/project/state.h"
 
@@ -18,6 +19,7 @@ struct cfs_project {
     struct cfs_sidecar sidecar;
     unsigned lock_depth;
     cfs_state *state; /* while the lock is held */
+    struct cfs_rehearsal rehearsal;
 };
 
 /* Makes `snapshot` the image and `next`, which it takes, the state. `record` is the content of the
