@@ -14,6 +14,7 @@
 
 enum {
     /* How long after a signal the requests that were already waiting may take, in microseconds. */
+    WAKEFUL_MICROSECONDS = 250,
     DRAINING_TIME = 1000 * 1000
 };
 
@@ -177,6 +178,18 @@ static void drain(cfs_server *server)
     }
 }
 
+/* As poll, but it stays awake for a moment first. A program that walks the tree asks again within
+ * microseconds, and waking an idle processor takes longer than the answer does. */
+static int await(struct pollfd *sources, nfds_t count, int timeout)
+{
+    int64_t bedtime = g_get_monotonic_time() + WAKEFUL_MICROSECONDS;
+    int ready = 0;
+    while ((ready = poll(sources, count, 0)) == 0 && g_get_monotonic_time() < bedtime) {
+        g_thread_yield();
+    }
+    return ready != 0 ? ready : poll(sources, count, timeout);
+}
+
 static int serve(cfs_server *server)
 {
     struct pollfd sources[] = {
@@ -186,7 +199,7 @@ static int serve(cfs_server *server)
     };
     while (!fuse_session_exited(server->session)) {
         sources[1].fd = server->watch.descriptor;
-        if (poll(sources, G_N_ELEMENTS(sources), run_timers(server)) < 0) {
+        if (await(sources, G_N_ELEMENTS(sources), run_timers(server)) < 0) {
             if (errno != EINTR) {
                 return errno;
             }
