@@ -64,7 +64,7 @@ const struct cfs_command cfs_command_put = {
         "Reads standard input without FILE. PATH may be a view. A FILE that ends in .mkt or\n"
         ".mar is converted for the maps that have such a format.",
     .examples = "  cartfs put game.gba maps/04.bin new-map.bin\n"
-                "  cartfs put game.sfc tracks/07-mario-circuit-1/map.bin oval.mkt\n"
+                "  cartfs put game.gba maps/04.bin prologue.mar\n"
                 "  echo Cellar | cartfs put GAMEMAPS.WL6 maps/00/name.txt",
     .min_arguments = 2,
     .max_arguments = 3,
