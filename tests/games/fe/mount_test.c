@@ -83,7 +83,12 @@ static struct cfs_extent save_in_place(struct trial *trial, struct cfs_span map)
     struct cfs_extent stored = save(trial, map);
     ck_assert_uint_eq(stored.offset, fe_follow(before, trial->slot));
     ck_assert_uint_eq(trial->rom.size, before.size);
-    assert_only_changed(before, trial->rom, stored);
+    struct cfs_extent old = {stored.offset, 0};
+    g_bytes_unref(fe_unpack(cfs_span_from(before, old.offset), &old.length));
+    for (uint32_t at = cfs_extent_end(stored); at < cfs_extent_end(old); at++) {
+        ck_assert_uint_eq(trial->rom.data[at], 0xff);
+    }
+    assert_only_changed(before, trial->rom, old.length > stored.length ? old : stored);
     return stored;
 }
 

@@ -59,7 +59,11 @@ TEST_WITH(a_map_shrinks_keeps_its_size_and_grows_in_every_region_and_container,
     assert_same_bytes(kart_unpack(shrunk, entry, 2), map_of(SMK_ROAD));
     ck_assert_uint_lt(kart_stream(shrunk, entry).length, kart_stream(stock, entry).length);
     ck_assert_uint_eq(shrunk.size, STOCK_SIZE);
-    assert_only_changed(stock, shrunk, kart_stream(shrunk, entry));
+    assert_only_changed(stock, shrunk, kart_stream(stock, entry));
+    struct cfs_extent tail = cfs_extent_between(cfs_extent_end(kart_stream(shrunk, entry)),
+                                                cfs_extent_end(kart_stream(stock, entry)));
+    assert_same_bytes(cfs_span_slice(shrunk, tail.offset, tail.length),
+                      cfs_span_slice(map_of(0xFF), 0, tail.length));
 
     struct cfs_span equal = save(container, CIRCUIT "map.bin", map_of(SMK_GROUND));
     assert_same_bytes(kart_unpack(equal, entry, 2), map_of(SMK_GROUND));
