@@ -58,10 +58,10 @@ struct cfs_catalog {
     GArray *claims;    /* of struct cfs_claim; by offset once finished */
     GArray *offers;    /* of struct cfs_offer */
     struct cfs_growth growth;
-    const char *read_only; /* why nothing can be written safely; NULL if something can */
-    const void *detail;    /* whatever else the game's functions need */
+    const char *read_only;       /* why nothing can be written safely; NULL if something can */
+    const void *detail;          /* whatever else the game's functions need */
     const struct cfs_game *game; /* set by a game that is no constant, to find itself again */
-    cfs_extents *claimed;  /* the union of the claims, once finished */
+    cfs_extents *claimed;        /* the union of the claims, once finished */
     struct cfs_catalog_index *index;
 };
 
