@@ -2,11 +2,18 @@
 # FILES='a.c b.c' limits `format` and `lint` to those files.
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZED  := BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)'
 JOBS       := -j$(shell nproc)
 HARNESS    := $(call objects,$(SUPPORT_SOURCES) $(SAMPLE_SOURCES))
 FILES      ?= $(sort $(shell find src include tests -name '*.[ch]'))
 
-.PHONY: test run-tests test-sanitized test-tools run-tool-tests lint format
+.PHONY: test run-tests test-sanitized test-tools test-tools-sanitized run-tool-tests lint format
+
+# Optimising the tests themselves takes longer than it saves.
+$(call objects,$(TEST_SOURCES)): override CFLAGS += -O0
+
+# Huge pages spare the tests that copy 32 MiB ROMs most of their page faults.
+run-tests: export GLIBC_TUNABLES = glibc.malloc.hugetlb=1
 
 $(BUILD)/tests: $(call objects,$(filter-out $(TOOL_SOURCES),$(TEST_SOURCES))) $(HARNESS) $(CORE)
 	$(link) $(CHECK_LINKS)
@@ -19,8 +26,10 @@ test:
 	@$(MAKE) --no-print-directory $(JOBS) run-tests
 
 test-sanitized:
-	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(BUILD)/sanitized \
-	    CFLAGS='-O1 -g $(SANITIZERS)' run-tests
+	@$(MAKE) --no-print-directory $(SANITIZED) test
+
+test-tools-sanitized:
+	@$(MAKE) --no-print-directory $(SANITIZED) test-tools
 
 test-tools:
 	@scripts/install-packages build test tools

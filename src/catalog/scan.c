@@ -195,7 +195,7 @@ void cfs_scan_load(cfs_catalog *catalog, struct cfs_asset *asset, const struct c
     } else {
         content = (asset->kind->chain.outer ? read_packed : read_raw)(asset, in, &used, &error);
     }
-    if (!content) {
+    if (error) {
         asset->stored = (struct cfs_extent){offset, 1};
         cfs_scan_damage(asset, cfs_scan_text(catalog, "no %s at 0x%x: %s", asset->kind->noun,
                                              offset, error->message));

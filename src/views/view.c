@@ -1,6 +1,5 @@
 #include "cartfs/views/view.h"
 
-extern const struct cfs_view cfs_view_text;
 extern const struct cfs_view cfs_view_png;
 extern const struct cfs_view cfs_view_tiled;
 

@@ -24,7 +24,7 @@ static const char *const saves[] = {
     "rsync -I --inplace --no-whole-file new $FILE",
     "mv $FILE $FILE~ && dd if=new of=$FILE conv=excl,fsync && chmod 644 $FILE && rm $FILE~",
     "cp new mnt/by-name/${PLANE:5:2}-*/plane0.bin",
-    PYTHON("m = mmap.mmap(f.fileno(), 0); m[200] = 90; m.flush()"),
+    (PYTHON("m = mmap.mmap(f.fileno(), 0); m[200] = 90; m.flush()")),
 };
 
 TEST_WITH(every_way_of_saving_lands, .repeat = G_N_ELEMENTS(saves), .skip = needs_fuse)

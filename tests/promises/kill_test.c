@@ -13,11 +13,13 @@ enum {
     VERSIONS = 7
 };
 
-/* Its stderr is not ours, since nobody reads the log. */
+/* For a process that will be killed: a leak check that is cut short would report a failure. */
 static GPid start(const char *const *argv)
 {
     GPid pid = 0;
-    ck_assert(g_spawn_async(NULL, (char **)argv, NULL,
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_get_environ(), "LSAN_OPTIONS", "detect_leaks=0", TRUE);
+    ck_assert(g_spawn_async(NULL, (char **)argv, environment,
                             G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                                 G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
                             NULL, NULL, &pid, NULL));

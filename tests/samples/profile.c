@@ -92,9 +92,9 @@ static void write_sample(const char *folder)
         cfs_put_int(rom + ROOM_TABLE + 3 * room, 3, CFS_LITTLE_ENDIAN, 0x828000 + next - ROOM_DATA);
         next += (uint32_t)bytes.size;
     }
-    for (uint8_t enemy = 0; enemy < ENEMIES; enemy++) {
+    for (size_t enemy = 0; enemy < ENEMIES; enemy++) {
         const uint8_t record[] = {(uint8_t)(10 + 30 * enemy), 0,    (uint8_t)(4 - enemy / 2),
-                                  (uint8_t)(0x40 * enemy),    0x90, enemy % 3};
+                                  (uint8_t)(0x40 * enemy),    0x90, (uint8_t)(enemy % 3)};
         memcpy(rom + ENEMY_TABLE + enemy * sizeof record, record, sizeof record);
     }
     add_header(rom);

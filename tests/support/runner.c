@@ -1,6 +1,7 @@
 /* Usage: tests [PREFIX...]
  * Runs the tests whose "folder/file/name" starts with a prefix, or all of them, several at
  * a time. It names those that fail and those that are slow. */
+#include <ftw.h>
 #include <mntent.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -9,10 +10,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cartfs/image/file.h"
+
 #include "support/test.h"
 
 enum {
     DEFAULT_TIMEOUT = 60,
+    OPEN_FOLDERS = 16,
     SLOW_SECONDS = 5
 };
 
@@ -47,6 +51,24 @@ static void run(const char *const *argv)
                  NULL);
 }
 
+static int unlock_folder(const char *path, const struct stat *status, int type G_GNUC_UNUSED,
+                         struct FTW *place G_GNUC_UNUSED)
+{
+    if (S_ISDIR(status->st_mode)) {
+        chmod(path, status->st_mode | S_IRWXU);
+    }
+    return 0;
+}
+
+static int remove_below_top(const char *path, const struct stat *status G_GNUC_UNUSED,
+                            int type G_GNUC_UNUSED, struct FTW *place)
+{
+    if (place->level > 0) {
+        remove(path);
+    }
+    return 0;
+}
+
 /* Runs in the parent, so also after a test that failed or timed out. */
 static void empty_sandbox(void)
 {
@@ -61,8 +83,8 @@ static void empty_sandbox(void)
     for (guint i = 0; i < mounted->len; i++) {
         run((const char *[]){"fusermount3", "-uz", mounted->pdata[i], NULL});
     }
-    run((const char *[]){"chmod", "-R", "u+rwX", sandbox, NULL});
-    run((const char *[]){"find", sandbox, "-xdev", "-mindepth", "1", "-delete", NULL});
+    nftw(sandbox, unlock_folder, OPEN_FOLDERS, FTW_PHYS | FTW_MOUNT);
+    nftw(sandbox, remove_below_top, OPEN_FOLDERS, FTW_PHYS | FTW_MOUNT | FTW_DEPTH);
 }
 
 /* Sanitizers write to files, because a mount's own stderr leads nowhere. */
@@ -83,8 +105,11 @@ static int print_reports(const char *reports)
     g_autoptr(GDir) folder = g_dir_open(reports, 0, NULL);
     for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
         g_autofree char *path = g_build_filename(reports, name, NULL);
-        run((const char *[]){"cat", path, NULL});
-        count++;
+        /* A process that a test kills during its leak check leaves a file with nothing in it. */
+        if (cfs_file_stamp(path).size > 0) {
+            run((const char *[]){"cat", path, NULL});
+            count++;
+        }
     }
     run((const char *[]){"rm", "-rf", reports, NULL});
     return count;
@@ -187,7 +212,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
     /* Many tests mostly wait for the disk, so there are more workers than cores. */
-    for (guint worker = 0; worker < g_get_num_processors() + 1; worker++) {
+    for (guint worker = 0; worker < 2 * g_get_num_processors(); worker++) {
         if (fork() == 0) {
             work(jobs, tally);
             _exit(EXIT_SUCCESS);

@@ -2,8 +2,6 @@
 
 #include "cartfs/views/view.h"
 
-extern const struct cfs_view cfs_view_text;
-
 const char *texts_corpus_set(int index)
 {
     static const char *const sets[TEXTS_CORPUS_SETS] = {"bse90", "bse90-carmack", "bse90-huffman",

@@ -55,7 +55,7 @@ static void add_name_and_size(struct map_scan *scan, const struct cfs_asset *hos
 {
     cfs_catalog *catalog = scan->catalog;
     const struct cfs_ted5_header *header = &scan->map->header;
-    struct cfs_span name = {header->name, strnlen((const char *)header->name, sizeof header->name)};
+    struct cfs_span name = cfs_ted5_name_in(CFS_SPAN(header->name));
     add_asset(scan, cfs_scan_text(catalog, "%sname.txt", scan->folder), &cfs_ted5_name_kind,
               scan->damage ? NULL : cfs_ted5_name_text(name), scan->damage)
         ->host = host;

@@ -148,9 +148,8 @@ static bool parse_name(struct cfs_span text, uint8_t name[CFS_TED5_NAME_SIZE], G
 static GBytes *normalize_name(struct cfs_span text, GError **error)
 {
     uint8_t name[CFS_TED5_NAME_SIZE];
-    return parse_name(text, name, error)
-               ? cfs_ted5_name_text((struct cfs_span){name, strnlen((char *)name, sizeof name)})
-               : NULL;
+    return parse_name(text, name, error) ? cfs_ted5_name_text(cfs_ted5_name_in(CFS_SPAN(name)))
+                                         : NULL;
 }
 
 static bool store_name(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span text,

@@ -13,6 +13,15 @@ enum {
     HEADER_NAME = 22,
 };
 
+struct cfs_span cfs_ted5_name_in(struct cfs_span field)
+{
+    size_t length = 0;
+    while (cfs_span_u8(field, length) != 0) {
+        length++;
+    }
+    return cfs_span_slice(field, 0, length);
+}
+
 struct cfs_ted5_header cfs_ted5_parse_header(struct cfs_span bytes)
 {
     struct cfs_ted5_header header = {

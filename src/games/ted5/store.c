@@ -158,7 +158,7 @@ static bool squeeze_header(struct draft *draft, GError **error)
         return true;
     }
     uint8_t *name = draft->header.name;
-    size_t length = strnlen((const char *)name, CFS_TED5_NAME_SIZE);
+    size_t length = cfs_ted5_name_in(CFS_SPAN(draft->header.name)).size;
     memset(name + length, 0, CFS_TED5_NAME_SIZE - length);
     /* The wider the search, the more the file may grow. */
     for (uint32_t stride = 1; stride <= TRIES; stride *= 16) {

@@ -188,11 +188,10 @@ void cfs_ted5_report_editor_head(const struct cfs_image *image, const struct cfs
         GVariantBuilder names;
         g_variant_builder_init(&names, G_VARIANT_TYPE_STRING_ARRAY);
         for (const struct table *table = tables; table < tables + count; table++) {
-            const uint8_t *name =
-                cfs_image_from(image, table->group + GROUP_NAMES + TABLE_NAME_SIZE * table->index)
-                    .data;
-            g_autoptr(GBytes) line = cfs_ted5_name_text(
-                (struct cfs_span){name, strnlen((const char *)name, TABLE_NAME_SIZE)});
+            struct cfs_extent field = {table->group + GROUP_NAMES + TABLE_NAME_SIZE * table->index,
+                                       TABLE_NAME_SIZE};
+            g_autoptr(GBytes) line =
+                cfs_ted5_name_text(cfs_ted5_name_in(cfs_image_slice(image, field)));
             if (table->group == start_of(head) + masked * GROUP_STRIDE) {
                 g_autofree char *text =
                     g_strndup(g_bytes_get_data(line, NULL), g_bytes_get_size(line) - 1);

@@ -74,6 +74,9 @@ uint32_t cfs_ted5_slot_value(const struct cfs_image *image, const struct cfs_ted
                              uint32_t slot);
 bool cfs_ted5_is_offset(uint32_t value);
 
+/* A stored name ends at a NUL, or fills its field. */
+struct cfs_span cfs_ted5_name_in(struct cfs_span field);
+
 struct cfs_ted5_header cfs_ted5_parse_header(struct cfs_span bytes);
 void cfs_ted5_format_header(const struct cfs_ted5_header *header,
                             uint8_t bytes[CFS_TED5_HEADER_SIZE]);
