@@ -172,6 +172,25 @@ static int fetch_farewell(const char *folder, cfs_farewell *farewell, pid_t *pro
     return failure;
 }
 
+static bool fail_farewell(const char *folder, int failure, GError **error)
+{
+    switch (failure) {
+    case EACCES:
+        return cfs_fail(error, CFS_ERROR_READ_ONLY,
+                        "%s: is another user's mount; unmount as that user", folder);
+    case EBUSY:
+        return fail_busy(folder, error);
+    case ENOSPC:
+        return cfs_fail(error, CFS_ERROR_NO_SPACE,
+                        "%s: holds refused edits or scratch files that could not be copied beside "
+                        "the image; make room there and unmount again, or drop them with `" HELPER
+                        " -u`",
+                        folder);
+    default:
+        return cfs_fail_system(error, failure, "unmount", folder);
+    }
+}
+
 bool cfs_mount_point_unmount(const char *folder, cfs_farewell *farewell, GError **error)
 {
     farewell->refusals = g_ptr_array_new_with_free_func(g_free);
@@ -188,13 +207,8 @@ bool cfs_mount_point_unmount(const char *folder, cfs_farewell *farewell, GError 
     }
     pid_t process = 0;
     int failure = fetch_farewell(folder, farewell, &process);
-    if (failure == EACCES) {
-        return cfs_fail(error, CFS_ERROR_READ_ONLY,
-                        "%s: is another user's mount; unmount as that user", folder);
-    }
     if (failure) {
-        return failure == EBUSY ? fail_busy(folder, error)
-                                : cfs_fail_system(error, failure, "unmount", folder);
+        return fail_farewell(folder, failure, error);
     }
     struct pollfd ending = {.fd = (int)syscall(SYS_pidfd_open, process, 0), .events = POLLIN};
     bool is_off = take_off(folder, false, error);

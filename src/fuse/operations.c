@@ -344,10 +344,14 @@ static int fill_farewell(struct cfs_requests *requests, struct cfs_farewell_line
         if (cfs_tree_count_handles(requests->tree) > 1) {
             return EBUSY;
         }
+        g_autoptr(GPtrArray) scratch = g_ptr_array_new_with_free_func(g_free);
+        if (!cfs_tree_keep_all(requests->tree, scratch)) {
+            return ENOSPC;
+        }
         g_clear_pointer(&requests->farewell, g_ptr_array_unref);
         requests->farewell = cfs_tree_list_refusals(requests->tree);
         requests->farewell_refusals = requests->farewell->len;
-        g_ptr_array_extend_and_steal(requests->farewell, cfs_tree_keep_scratch(requests->tree));
+        g_ptr_array_extend_and_steal(requests->farewell, g_steal_pointer(&scratch));
     }
     line->count = requests->farewell->len;
     line->refusals = requests->farewell_refusals;

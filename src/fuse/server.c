@@ -13,9 +13,8 @@
 #include "cartfs/fuse/watch.h"
 
 enum {
-    /* How long after a signal the requests that were already waiting may take, in microseconds. */
-    WAKEFUL_MICROSECONDS = 250,
-    DRAINING_TIME = 1000 * 1000
+    WAKEFUL_TIME = 250,          /* microseconds after a request before the process sleeps */
+    DRAINING_TIME = 1000 * 1000, /* microseconds after a signal for the requests that wait */
 };
 
 struct cfs_server {
@@ -182,7 +181,7 @@ static void drain(cfs_server *server)
  * microseconds, and waking an idle processor takes longer than the answer does. */
 static int await(struct pollfd *sources, nfds_t count, int timeout)
 {
-    int64_t bedtime = g_get_monotonic_time() + WAKEFUL_MICROSECONDS;
+    int64_t bedtime = g_get_monotonic_time() + WAKEFUL_TIME;
     int ready = 0;
     while ((ready = poll(sources, count, 0)) == 0 && g_get_monotonic_time() < bedtime) {
         g_thread_yield();
@@ -230,11 +229,19 @@ bool cfs_server_run(cfs_server *server, GError **error)
     bool was_unmounted = fuse_session_exited(server->session) &&
                          cfs_mount_point_state(server->folder) != CFS_MOUNT_DEAD;
     cfs_tree_release_all(server->requests.tree, was_unmounted);
-    g_autoptr(GPtrArray) kept = cfs_tree_keep_scratch(server->requests.tree);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
+    bool all_are_kept = cfs_tree_keep_all(server->requests.tree, kept);
     for (guint i = 0; i < kept->len; i++) {
         server->log(CFS_LOG_WARNING, kept->pdata[i]);
     }
-    return !failure || cfs_fail_system(error, failure, "serve", server->folder);
+    if (failure) {
+        return cfs_fail_system(error, failure, "serve", server->folder);
+    }
+    return all_are_kept ||
+           cfs_fail(error, CFS_ERROR_NO_SPACE,
+                    "%s: what is logged as not kept ended with the mount; make room, and repeat "
+                    "those edits",
+                    server->folder);
 }
 
 void cfs_server_free(cfs_server *server)

@@ -44,8 +44,8 @@ static int move_to_scratch(cfs_tree *tree, const renaming *move)
     if (!move->replaced && !cfs_name_check_scratch(tree, move->to, &error)) {
         /* The tool may now delete its temporary file. No save could ever clear a line in
          * ERRORS.txt for this name, so there is none. */
-        g_autofree char *line =
-            cfs_keep_aside(tree, CFS_KEEP_REFUSED, move->to, move->content, error->message);
+        g_autofree char *line = NULL;
+        cfs_keep_aside(tree, CFS_KEEP_REFUSED, move->to, move->content, error->message, &line);
         cfs_tree_log(tree, CFS_LOG_ERROR, "refused %s", line);
         return cfs_error_to_errno(error);
     }

@@ -42,6 +42,7 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
         .handles = g_hash_table_new(NULL, NULL),
         .drafts = g_ptr_array_new(),
         .refusals = cfs_refusals_new(),
+        .next_keeping = INT64_MAX,
     };
     cfs_node_at(tree, "")->references = 1;
     return tree;
@@ -196,13 +197,16 @@ int64_t cfs_tree_run_timers(cfs_tree *tree)
 {
     int64_t now = tree->host->now(tree->host);
     cfs_name_restore_due(tree, now);
+    if (tree->next_keeping <= now) {
+        cfs_refusals_keep(tree);
+    }
     for (guint i = 0; i < tree->drafts->len; i++) {
         struct cfs_draft *draft = tree->drafts->pdata[i];
         if (draft->deadline <= now) {
             commit_quiet_draft(tree, draft);
         }
     }
-    int64_t next = tree->next_return;
+    int64_t next = MIN(tree->next_return, tree->next_keeping);
     for (guint i = 0; i < tree->drafts->len; i++) {
         const struct cfs_draft *draft = tree->drafts->pdata[i];
         next = MIN(next, draft->deadline);
@@ -264,16 +268,18 @@ bool cfs_tree_check_scratch(const cfs_tree *tree, const char *path, size_t files
                     CFS_SCRATCH_BYTE_LIMIT >> 20);
 }
 
-GPtrArray *cfs_tree_keep_scratch(cfs_tree *tree)
+bool cfs_tree_keep_all(cfs_tree *tree, GPtrArray *scratch_lines)
 {
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    bool all_are_kept = cfs_refusals_keep(tree);
     for (GTreeNode *at = g_tree_node_first(tree->scratch); at; at = g_tree_node_next(at)) {
         const struct cfs_node *node = g_tree_node_value(at);
         if (node->type == CFS_ENTRY_FILE && node->draft->bytes->len > 0) {
-            g_ptr_array_add(lines, cfs_keep_aside(tree, CFS_KEEP_SCRATCH, node->path,
-                                                  cfs_span_of_array(node->draft->bytes),
-                                                  "a scratch file, not part of the image"));
+            char *line = NULL;
+            all_are_kept &= cfs_keep_aside(tree, CFS_KEEP_SCRATCH, node->path,
+                                           cfs_span_of_array(node->draft->bytes),
+                                           "a scratch file, not part of the image", &line);
+            g_ptr_array_add(scratch_lines, line);
         }
     }
-    return lines;
+    return all_are_kept;
 }

@@ -1,4 +1,4 @@
-/* kill -9 at random moments, and a disk that fills up. */
+/* kill -9 at random moments. */
 #include <signal.h>
 #include <sys/wait.h>
 
@@ -114,43 +114,4 @@ TEST_WITH(undo_gets_back_to_the_first_image_however_often_it_is_killed, .repeat 
     }
     assert_contains(sh_fails(1, "cartfs undo %s", image), "nothing to undo");
     sh("diff -r -x '*.cartfs' first %s", sample->name);
-}
-
-static const char *needs_root(void)
-{
-    return geteuid() == 0 ? needs_fuse() : "only root can mount a tmpfs";
-}
-
-TEST_WITH(a_full_disk_refuses_a_save_and_loses_nothing, .repeat = 2, .timeout = 120,
-          .skip = needs_root)
-{
-    const char *name = _i ? "ted5-maptemp" : "ted5";
-    sh("mkdir m %s && mount -t tmpfs -o size=256k small %s", name, name);
-    const char *image = fixture_sample(name);
-    g_autoptr(cfs_project) project = fixture_open(image);
-    test_write("new", fixture_shuffled(project, PLANE, 1, 900));
-    sh("cp -r %s first && cartfs mount %s m", name, image);
-
-    /* Free one more page at a time, so that the disk runs out at each file in turn. */
-    sh_fails(1, "cat /dev/zero > %s/filler", name);
-    int refusals = 0;
-    for (; !try_save("m", PLANE, test_read("new")); refusals++) {
-        sh("diff -r -x '*.cartfs' -x filler first %s && truncate -s -4096 %s/filler", name, name);
-        assert_contains(sh("cat m/ERRORS.txt"), "No space left on device; free some disk space");
-        sh("cmp new $(grep -o '/[^ ]*refused/[^ ]*bin' m/ERRORS.txt)");
-    }
-    ck_assert_int_gt(refusals, 4);
-    sh("cartfs unmount m && cartfs cat %s " PLANE " | cmp - new", image);
-    sh("rm %s/filler && cartfs undo %s && diff -r -x '*.cartfs' first %s", name, image, name);
-}
-
-TEST_WITH(a_folder_that_cannot_be_written_gets_one_line_and_the_edit_is_kept, .skip = needs_root)
-{
-    sh("mkdir ted5 && mount -t tmpfs small ted5");
-    fixture_sample("ted5");
-    const char *refusal =
-        sh_fails(1, "mount -o remount,ro ted5 && echo Mine | cartfs put ted5 maps/00/name.txt");
-    assert_contains(refusal,
-                    "Read-only file system; work on a copy in a writable folder (kept as ");
-    ck_assert_str_eq(sh("cat .local/state/cartfs/refused/*name.txt"), "Mine\n");
 }

@@ -97,6 +97,7 @@ static void prepare_environment(const char *reports)
     g_setenv("UBSAN_OPTIONS", options, TRUE);
     g_setenv("LC_ALL", "C.UTF-8", TRUE);
     g_unsetenv("XDG_CONFIG_HOME");
+    g_unsetenv("XDG_STATE_HOME");
 }
 
 static int print_reports(const char *reports)

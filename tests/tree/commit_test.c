@@ -49,7 +49,8 @@ TEST(a_line_stays_one_line_whatever_a_name_holds)
     assert_errno(toy_save(MAP, "half"), EINVAL);
     ck_assert_str_eq(strchr(toy_cat("ERRORS.txt"), '\n'), "\n");
     assert_ok(toy_save("a\nb\xff", "x"));
-    g_autoptr(GPtrArray) kept = cfs_tree_keep_scratch(toy.tree);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
+    ck_assert(cfs_tree_keep_all(toy.tree, kept));
     ck_assert(!strchr(kept->pdata[0], '\n') && g_utf8_validate(kept->pdata[0], -1, NULL));
 }
 

@@ -190,7 +190,8 @@ TEST(scratch_files_that_are_not_empty_are_kept_and_named)
     toy_start();
     assert_ok(toy_save("empty", ""));
     assert_ok(toy_save("maps/notes", "remember"));
-    g_autoptr(GPtrArray) lines = cfs_tree_keep_scratch(toy.tree);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    ck_assert(cfs_tree_keep_all(toy.tree, lines));
     ck_assert_uint_eq(lines->len, 1);
     ck_assert(g_str_has_prefix((const char *)lines->pdata[0], "maps/notes: "));
     ck_assert_str_eq(toy_kept(lines->pdata[0]), "remember");

@@ -38,7 +38,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cfs_farewell, cfs_farewell_clear)
 bool cfs_mount_point_unmount(const char *folder, cfs_farewell *farewell, GError **error);
 
 /* The ioctl on a mount's root that fetches its farewell. Asking for line 0 has the scratch files
- * kept, or fails with EBUSY while anything else is open. */
+ * kept. That fails with EBUSY while anything else is open, and with ENOSPC while the mount holds
+ * the only copy of something. */
 struct cfs_farewell_line {
     uint32_t index;
     uint32_t count, refusals; /* the refusals come first */

@@ -11,6 +11,9 @@ int cfs_refusal_add(cfs_tree *tree, const char *path, pid_t author, struct cfs_s
                     const GError *error);
 void cfs_refusal_clear(cfs_tree *tree, const char *path);
 
+/* Tries again to keep the content that found no room. False while some is still only in memory. */
+bool cfs_refusals_keep(cfs_tree *tree);
+
 /* The errno of the refusal that stands; 0 if none does. */
 int cfs_refusal_find(const cfs_tree *tree, const char *path);
 
@@ -19,6 +22,6 @@ bool cfs_refusal_is_fresh(const cfs_tree *tree, const char *path, pid_t process)
 
 GBytes *cfs_refusals_text(cfs_tree *tree);
 
-/* Only keeps the content. Gives the line "PATH: reason; kept in FILE". */
-char *cfs_keep_aside(cfs_tree *tree, enum cfs_keeping keeping, const char *path,
-                     struct cfs_span content, const char *reason);
+/* Only keeps the content. `line` receives "PATH: reason; kept in FILE", or why it was not kept. */
+bool cfs_keep_aside(cfs_tree *tree, enum cfs_keeping keeping, const char *path,
+                    struct cfs_span content, const char *reason, char **line);

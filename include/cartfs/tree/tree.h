@@ -17,6 +17,7 @@ enum {
     CFS_QUIET_TIME = 200 * 1000,     /* microseconds without a write, after which a draft commits */
     CFS_ROLLBACK_TIME = 1000 * 1000, /* microseconds in which a refused program may tidy up */
     CFS_RETURN_TIME = 1000 * 1000,   /* microseconds until a removed name comes back */
+    CFS_KEEPING_TIME = 1000 * 1000,  /* microseconds between tries to keep a refusal on a full disk */
     CFS_SCRATCH_FILE_LIMIT = 65536,
     CFS_SCRATCH_BYTE_LIMIT = 256 << 20,
 };
@@ -87,8 +88,9 @@ int64_t cfs_tree_run_timers(cfs_tree *tree);
 void cfs_tree_release_all(cfs_tree *tree, bool writers_closed);
 size_t cfs_tree_count_handles(const cfs_tree *tree);
 
-/* Keeps the scratch files that are not empty in the sidecar. Gives a line for each. */
-GPtrArray *cfs_tree_keep_scratch(cfs_tree *tree);
+/* Puts on disk what would end with the mount: refused content that found no room, and the scratch
+ * files that are not empty, each of which gets a line. False if any of it still finds none. */
+bool cfs_tree_keep_all(cfs_tree *tree, GPtrArray *scratch_lines);
 
 /* The lines of ERRORS.txt. */
 GPtrArray *cfs_tree_list_refusals(const cfs_tree *tree);
