@@ -221,6 +221,7 @@ int cfs_tree_write(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t o
     if (failure && draft->node) {
         cfs_node_touch(tree, draft->node);
     }
+    handle->kernel_will_sync = handle->syncs_each_write && process != 0 && !failure;
     return failure;
 }
 
@@ -272,6 +273,8 @@ int cfs_tree_sync(cfs_tree *tree, cfs_handle *handle)
 {
     const struct cfs_node *node = handle->node;
     struct cfs_draft *draft = handle->draft ? handle->draft : node->draft;
+    bool ends_a_write = handle->kernel_will_sync;
+    handle->kernel_will_sync = false;
     if (!draft || !draft->path) {
         return node->role == CFS_ROLE_LISTED ? cfs_refusal_find(tree, node->path) : 0;
     }
@@ -279,7 +282,7 @@ int cfs_tree_sync(cfs_tree *tree, cfs_handle *handle)
         return cfs_refusal_find(tree, draft->path);
     }
     /* With O_SYNC the kernel syncs after each write, which says nothing of the file being done. */
-    if (handle->syncs_each_write && cfs_draft_fullness(tree, draft) == CFS_FULLNESS_SHORT) {
+    if (ends_a_write && cfs_draft_fullness(tree, draft) != CFS_FULLNESS_COMPLETE) {
         return 0;
     }
     /* Try again, since the user may have made room by now. */

@@ -237,3 +237,11 @@ MOUNT_TEST(saves_amid_readers_neither_hang_nor_read_back_stale)
     }
     ck_assert_int_eq(good, 200);
 }
+
+MOUNT_TEST(a_view_written_in_synced_pieces_is_saved_whole)
+{
+    mount_sample();
+    sh("cp -r ted5 theirs && cartfs put theirs $PLANE new && view=views/text/${PLANE%%.bin}.txt && "
+       "cartfs cat theirs $view | dd of=mnt/$view bs=1000 oflag=sync");
+    assert_plane_is("new");
+}

@@ -95,6 +95,17 @@ TEST(a_short_file_fails_fsync_unless_each_write_is_synced)
     assert_errno(cfs_tree_sync(toy.tree, toy_open(MAP, O_RDONLY)), EINVAL);
 }
 
+TEST(a_synced_write_does_not_end_a_file_that_cannot_tell_but_an_fsync_does)
+{
+    toy_start();
+    cfs_handle *handle = toy_open("name.txt", O_WRONLY | O_TRUNC | O_SYNC);
+    assert_ok(toy_write(handle, 0, "KEEP"));
+    assert_ok(cfs_tree_sync(toy.tree, handle));
+    ck_assert_str_eq(toy_stored("name.txt"), "CASTLE\n");
+    assert_ok(cfs_tree_sync(toy.tree, handle));
+    ck_assert_str_eq(toy_stored("name.txt"), "KEEP\n");
+}
+
 TEST(an_empty_draft_is_a_refusal_only_at_release)
 {
     toy_start();
