@@ -152,6 +152,11 @@ void cfs_ted5_scan_tileinfo(cfs_catalog *catalog, const struct cfs_image *image,
     }
     struct cfs_asset *asset = cfs_scan_asset(catalog, "tileinfo.bin", &packed_kind);
     GBytes *content = unpack_tables(image, set, tables, count);
+    /* The leading head is replaced last, so its copy says whether a save has happened. */
+    if (content && shipped == &set->heads[0] && shipped->rest.length == g_bytes_get_size(content)) {
+        g_bytes_unref(content);
+        content = cfs_span_copy(cfs_image_slice(image, shipped->rest));
+    }
     asset->stored = editors->rest;
     if (content) {
         cfs_scan_content(catalog, asset, content);

@@ -236,12 +236,15 @@ TEST(a_packed_header_that_cannot_fit_says_how_many_bytes_are_missing)
     fixture_save(project, "maps/01/name.txt", CFS_SPAN_TEXT("Post"));
 }
 
-TEST(tileinfo_is_unpacked_and_saved_into_both_heads)
+TEST_WITH(tileinfo_is_unpacked_and_saved_into_both_heads_whichever_leads, .repeat = 2)
 {
     struct cfs_span plain = test_keep(ted5_sample_tileinfo());
     write_set((struct ted5_sample){0}, "MAPTEMP", "MAPTHEAD");
     write_set((struct ted5_sample){0}, "MAPTEMP", "MAPHEAD");
     test_write("MAPHEAD", fixture_patched(test_read("MAPHEAD"), 402, plain));
+    if (_i == 1) {
+        poke("MAPTHEAD", 294 + 4 * 5, 4, 0); /* with a map less, it fits worse */
+    }
     g_autoptr(cfs_project) project = fixture_open(".");
     assert_same_bytes(fixture_content(project, "tileinfo.bin"), plain);
 
