@@ -150,12 +150,29 @@ static void check_overlaps(cfs_report *report, const cfs_catalog *catalog)
     }
 }
 
-static void check_sidecar(cfs_report *report, const struct cfs_sidecar *sidecar)
+static bool check_history(const struct cfs_sidecar *sidecar, GError **error)
 {
+    g_autoptr(cfs_state) state = cfs_state_load(sidecar, false, error);
+    for (guint i = 0; state && i < state->commits->len; i++) {
+        g_autoptr(GVariant) record =
+            cfs_state_load_record(sidecar, cfs_state_commit(state, i)->id, error);
+        if (!record) {
+            return false;
+        }
+    }
+    return state != NULL;
+}
+
+/* It takes no lock, so a commit may remove records meanwhile. */
+static void check_sidecar(cfs_report *report, const cfs_project *project)
+{
+    const struct cfs_sidecar *sidecar = &project->sidecar;
+    g_autofree char *state = cfs_state_path(sidecar, false);
+    struct cfs_stamp before = cfs_file_stamp(state);
     g_autoptr(GError) error = NULL;
-    g_autoptr(cfs_state) state =
-        cfs_sidecar_check_format(sidecar, &error) ? cfs_state_load(sidecar, false, &error) : NULL;
-    if (!state) {
+    if (!cfs_sidecar_check_format(sidecar, &error) ||
+        (!check_history(sidecar, &error) && !cfs_commit_was_interrupted(project) &&
+         cfs_stamp_equal(before, cfs_file_stamp(state)))) {
         cfs_report_finding(report, CFS_SEVERITY_ERROR, NULL, "%s", error->message);
     }
 }
@@ -170,6 +187,6 @@ cfs_report *cfs_inspect_findings(const cfs_project *project)
         check_asset(report, catalog, cfs_catalog_at(catalog, i));
     }
     check_overlaps(report, catalog);
-    check_sidecar(report, &project->sidecar);
+    check_sidecar(report, project);
     return report;
 }

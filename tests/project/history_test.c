@@ -170,11 +170,11 @@ TEST_WITH(a_damaged_or_newer_sidecar_is_refused_and_left_alone,
     sh("(cd " SIDECAR " && %s) && cp -r ted5 before", bad_sidecars[_i].spoil);
     assert_contains(sh_fails(1, "cartfs undo ted5"), bad_sidecars[_i].message);
     assert_contains(sh_fails(1, "cartfs log ted5"), bad_sidecars[_i].message);
+    assert_contains(sh_fails(1, "cartfs check ted5"), bad_sidecars[_i].message);
     if (bad_sidecars[_i].blocks_saves) {
         const char *refusal = sh_fails(1, "echo C | cartfs put ted5 " NAME);
         assert_contains(refusal, bad_sidecars[_i].message);
         assert_contains(refusal, "kept as");
-        assert_contains(sh_fails(1, "cartfs check ted5"), bad_sidecars[_i].message);
     }
     ck_assert_str_eq(map_name(), "B\n");
     sh("diff -r -x refused before ted5");
