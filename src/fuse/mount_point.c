@@ -7,8 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #define DEVICE "/dev/fuse"
@@ -61,6 +63,14 @@ enum cfs_mount_state cfs_mount_point_state(const char *folder)
     struct statvfs room;
     bool is_dead = statvfs(folder, &room) != 0 && (errno == ENOTCONN || errno == ECONNABORTED);
     return is_dead ? CFS_MOUNT_DEAD : CFS_MOUNT_LIVE;
+}
+
+dev_t cfs_mount_point_device(const char *folder)
+{
+    struct statx status;
+    return statx(AT_FDCWD, folder, AT_STATX_DONT_SYNC, 0, &status) == 0
+               ? makedev(status.stx_dev_major, status.stx_dev_minor)
+               : 0;
 }
 
 static bool fail_busy(const char *folder, GError **error)

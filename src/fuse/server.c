@@ -22,6 +22,7 @@ struct cfs_server {
     struct cfs_requests requests;
     cfs_log_function *log;
     char *folder;
+    dev_t device;
     struct fuse_session *session;
     struct fuse_buf buffer;
     struct cfs_watch watch;
@@ -130,6 +131,7 @@ cfs_server *cfs_server_mount(cfs_project *project, const char *folder,
                       folder);
         return NULL;
     }
+    server->device = cfs_mount_point_device(folder);
     /* Only now has libfuse made sure that a new descriptor is not 0, 1 or 2. */
     server->signals = signalfd(-1, &signals, SFD_CLOEXEC);
     if (server->signals < 0) {
@@ -244,12 +246,27 @@ bool cfs_server_run(cfs_server *server, GError **error)
                     server->folder);
 }
 
+/* After a lazy unmount the folder may hold another mount. libfuse unmounts by name unless its
+ * descriptor reports an error, which a pipe with no reader does. */
+static void unmount_own(const cfs_server *server)
+{
+    int descriptor = fuse_session_fd(server->session);
+    int ends[2];
+    if (descriptor >= 0 && cfs_mount_point_device(server->folder) != server->device &&
+        pipe2(ends, O_CLOEXEC) == 0) {
+        dup3(ends[1], descriptor, O_CLOEXEC);
+        close(ends[0]);
+        close(ends[1]);
+    }
+    fuse_session_unmount(server->session);
+}
+
 void cfs_server_free(cfs_server *server)
 {
     g_clear_pointer(&server->requests.tree, cfs_tree_free);
     g_clear_pointer(&server->requests.farewell, g_ptr_array_unref);
     if (server->session) {
-        fuse_session_unmount(server->session);
+        unmount_own(server);
         fuse_session_destroy(server->session);
     }
     free(server->buffer.mem);

@@ -129,6 +129,16 @@ MOUNT_TEST(sigterm_saves_a_complete_draft_and_keeps_the_rest)
     ck_assert_str_eq(sh("cat $(sed -n 's/.*; kept in //p' log)"), "halfremember\n");
 }
 
+MOUNT_TEST(a_lazily_unmounted_process_leaves_the_next_mount_alone)
+{
+    mount_sample_in_front();
+    ck_assert_int_ge(open(FILE_IN_MOUNT, O_RDONLY | O_CLOEXEC), 0);
+    sh("fusermount3 -uz mnt && cartfs mount $IMAGE mnt");
+    signal_mount(SIGTERM);
+    sh("grep -x 0 status && cp new $FILE && cartfs unmount mnt");
+    assert_plane_is("new");
+}
+
 TEST_WITH(a_mount_point_left_dead_is_cured, .repeat = 2, .skip = needs_fuse)
 {
     mount_sample_in_front();

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 #include <sys/ioctl.h>
+#include <sys/types.h>
 
 #include "cartfs/base/error.h"
 
@@ -19,6 +20,9 @@ char *cfs_mount_point_resolve(const char *folder, GError **error);
 
 /* The calls below take a resolved path. */
 enum cfs_mount_state cfs_mount_point_state(const char *folder);
+
+/* The device of what is on top there, or 0. The mount itself is not asked, so it may call this. */
+dev_t cfs_mount_point_device(const char *folder);
 
 /* Fails unless this user could mount there now. Takes a dead mount off. */
 bool cfs_mount_point_prepare(const char *folder, GError **error);
