@@ -28,8 +28,8 @@ struct cfs_handle {
     uint64_t step;
     bool syncs_each_write;
     bool kernel_will_sync; /* so the next sync belongs to a write, and is not the program's fsync */
-    bool has_unsaved; /* it changed the draft since the last commit, if only by O_TRUNC */
-    bool wrote;       /* or resized */
+    bool has_unsaved;      /* it changed the draft since the last commit, if only by O_TRUNC */
+    bool wrote;            /* or resized */
     bool opener_wrote;
 };
 

@@ -30,9 +30,9 @@ struct cfs_tree {
     int64_t next_return;
 
     GHashTable *handles;
-    GPtrArray *drafts; /* those with a path */
-    GTree *refusals;   /* by path */
-    GBytes *errors;    /* the text of ERRORS.txt; NULL until it is read */
+    GPtrArray *drafts;    /* those with a path */
+    GTree *refusals;      /* by path */
+    GBytes *errors;       /* the text of ERRORS.txt; NULL until it is read */
     int64_t next_keeping; /* when to try again to keep refused content that found no room */
 };
 
