@@ -2,7 +2,9 @@
 # FILES='a.c b.c' limits `format` and `lint` to those files.
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-SANITIZED  := BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)'
+# The tests start thousands of processes, and gcc's shared runtimes are slow to load.
+SANITIZED   = BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)' \
+              LDFLAGS='-no-pie $(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)'
 JOBS       := -j$(shell nproc)
 HARNESS    := $(call objects,$(SUPPORT_SOURCES) $(SAMPLE_SOURCES))
 FILES      ?= $(sort $(shell find src include tests -name '*.[ch]'))
@@ -42,7 +44,7 @@ run-tool-tests: $(BUILD)/tool-tests all
 	$< $(ONLY)
 
 format:
-	clang-format -i $(FILES)
+	@clang-format -i $(FILES)
 
 lint:
 	@scripts/install-packages build test lint

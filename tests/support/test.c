@@ -1,6 +1,9 @@
 #include "support/test.h"
 
+#include <fcntl.h>
+#include <spawn.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "samples/sample.h"
 
@@ -30,6 +33,34 @@ void test_same_bytes(const char *file, int line, struct cfs_span actual, struct 
                  actual.size, wanted.size, at, cfs_span_u8(actual, at), cfs_span_u8(wanted, at));
 }
 
+/* g_spawn forks, which under ASan takes longer than most commands do. */
+static pid_t start_shell(const char *command, int output)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    const char *argv[] = {"bash", "-o", "pipefail", "-c", command, NULL};
+    pid_t shell = 0;
+    ck_assert_int_eq(posix_spawnp(&shell, *argv, &actions, NULL, (char **)argv, environ), 0);
+    posix_spawn_file_actions_destroy(&actions);
+    return shell;
+}
+
+/* Closes the descriptor. */
+static char *read_to_end(int descriptor)
+{
+    GString *text = g_string_new(NULL);
+    char block[4096];
+    for (ssize_t size = 0; (size = read(descriptor, block, sizeof block)) > 0;) {
+        g_string_append_len(text, block, size);
+    }
+    close(descriptor);
+    return g_string_free(text, FALSE);
+}
+
 const char *test_shell(const char *file, int line, int status, const char *format, ...)
 {
     va_list arguments;
@@ -37,14 +68,13 @@ const char *test_shell(const char *file, int line, int status, const char *forma
     g_autofree char *command = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    g_autofree char *script = g_strconcat("exec 2>&1; set -o pipefail; ", command, NULL);
-    const char *argv[] = {"bash", "-c", script, NULL};
-    char *output = NULL;
+    int ends[2];
+    ck_assert_int_eq(pipe(ends), 0);
+    pid_t shell = start_shell(command, ends[1]);
+    close(ends[1]);
+    char *output = read_to_end(ends[0]);
     int result = 0;
-    g_autoptr(GError) error = NULL;
-    g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, NULL, &result,
-                 &error);
-    assert_no_error(error);
+    ck_assert_int_eq(waitpid(shell, &result, 0), shell);
     ck_assert_msg(WIFEXITED(result) && WEXITSTATUS(result) == status,
                   "%s:%d: `%.1000s` exited with %d, not %d: %.2000s", file, line, command,
                   WEXITSTATUS(result), status, output);
