@@ -14,8 +14,8 @@ FILES      ?= $(sort $(shell find src include tests -name '*.[ch]'))
 # Optimising the tests themselves takes longer than it saves.
 $(call objects,$(TEST_SOURCES)): override CFLAGS += -O0
 
-# Huge pages spare the tests that copy 32 MiB ROMs most of their page faults.
-run-tests: export GLIBC_TUNABLES = glibc.malloc.hugetlb=1
+# Huge pages spare the lint, and the tests that copy 32 MiB ROMs, most of their page faults.
+run-tests lint: export GLIBC_TUNABLES = glibc.malloc.hugetlb=1
 
 $(BUILD)/tests: $(call objects,$(filter-out $(TOOL_SOURCES),$(TEST_SOURCES))) $(HARNESS) $(CORE)
 	$(link) $(CHECK_LINKS)
