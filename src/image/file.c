@@ -8,7 +8,8 @@
 #include <xxhash.h>
 
 enum {
-    CHUNK = 1 << 17
+    CHUNK = 1 << 17,
+    WRITE_CHUNK = 1 << 20,
 };
 
 static int system_create(const char *path, mode_t mode)
@@ -16,9 +17,14 @@ static int system_create(const char *path, mode_t mode)
     return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 }
 
+/* Sets the disk to work on each chunk while the next is copied, which shortens the sync. */
 static ssize_t system_write(int descriptor, struct cfs_span bytes)
 {
-    return write(descriptor, bytes.data, bytes.size);
+    ssize_t count = write(descriptor, bytes.data, MIN(bytes.size, WRITE_CHUNK));
+    if (count == WRITE_CHUNK) {
+        sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+    }
+    return count;
 }
 
 const struct cfs_io cfs_system_io = {

@@ -121,13 +121,20 @@ double bench_save(const char *file, GBytes *content)
     return closing;
 }
 
+static ssize_t write_plainly(int descriptor, struct cfs_span bytes)
+{
+    return write(descriptor, bytes.data, bytes.size);
+}
+
 double bench_bare_replace(const char *image)
 {
+    struct cfs_io bare = cfs_system_io;
+    bare.write = write_plainly;
     g_autoptr(GBytes) content = cfs_file_read(image, CFS_IMAGE_LIMIT, NULL, NULL);
     struct bench_times times = {0};
     while (times.count < 21) {
         double start = bench_now();
-        if (!cfs_file_replace(&cfs_system_io, "bare", cfs_span_of(content), NULL)) {
+        if (!cfs_file_replace(&bare, "bare", cfs_span_of(content), NULL)) {
             g_error("cannot write a copy of %s", image);
         }
         bench_add(&times, start);
