@@ -83,6 +83,7 @@ static bool save_locked(cfs_tree *tree, const struct attempt *attempt, cfs_chang
     }
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     struct cfs_save_options options = {.step = attempt->step, .through_mount = true};
+    cfs_tree_pin_image(tree);
     bool saved = cfs_project_save(tree->project, changes, options, outcome, error);
     cfs_tree_follow(tree, saved ? attempt->draft : NULL);
     if (saved) {

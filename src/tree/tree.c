@@ -33,6 +33,7 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
         .generation = 1,
         .changed_at = image.st_mtim,
         .contents = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref),
+        .pinned = -1,
         .nodes = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_node),
         .named = g_hash_table_new(g_str_hash, g_str_equal),
         .vouched = g_hash_table_new(NULL, NULL),
@@ -48,9 +49,24 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
     return tree;
 }
 
+static void unpin_image(cfs_tree *tree)
+{
+    if (tree->pinned >= 0) {
+        close(tree->pinned);
+        tree->pinned = -1;
+    }
+}
+
+void cfs_tree_pin_image(cfs_tree *tree)
+{
+    unpin_image(tree);
+    tree->pinned = cfs_file_pin(cfs_project_file(tree->project, 0));
+}
+
 void cfs_tree_free(cfs_tree *tree)
 {
     cfs_tree_release_all(tree, false);
+    unpin_image(tree);
     for (GTreeNode *at = g_tree_node_first(tree->scratch); at; at = g_tree_node_next(at)) {
         const struct cfs_node *node = g_tree_node_value(at);
         cfs_draft_free(tree, node->draft);
@@ -206,6 +222,7 @@ int64_t cfs_tree_run_timers(cfs_tree *tree)
             commit_quiet_draft(tree, draft);
         }
     }
+    unpin_image(tree);
     int64_t next = MIN(tree->next_return, tree->next_keeping);
     for (guint i = 0; i < tree->drafts->len; i++) {
         const struct cfs_draft *draft = tree->drafts->pdata[i];

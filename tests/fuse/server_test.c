@@ -79,6 +79,13 @@ MOUNT_TEST(unmount_names_the_scratch_files_that_it_kept)
     assert_contains(sh("cat log"), "cartfs: saved " PLANE ": 8192 bytes");
 }
 
+MOUNT_TEST(a_mount_lets_go_of_the_files_that_its_saves_replaced)
+{
+    mount_sample_in_front();
+    sh("cp new $FILE && cp old $FILE && cmp $FILE old");
+    sh("ls -l /proc/$(cat pid)/fd > held && grep /dev/fuse held && ! grep GAMEMAPS held");
+}
+
 MOUNT_TEST(two_mounts_of_one_image_see_each_other_s_saves)
 {
     mount_sample();

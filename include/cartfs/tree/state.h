@@ -18,6 +18,7 @@ struct cfs_tree {
     GHashTable *contents;       /* GBytes by entry: what was read lately */
     size_t contents_size;
     GBytes *lent; /* behind the result of the last read */
+    int pinned;   /* the file that the last save replaced, until that save is answered; or -1 */
 
     uint64_t last_inode;
     GHashTable *nodes;   /* by inode; owns them */
@@ -46,6 +47,9 @@ int cfs_tree_log_error(const cfs_tree *tree, const GError *error);
  * or NULL. Entries found earlier are then gone. */
 struct cfs_draft;
 void cfs_tree_follow(cfs_tree *tree, const struct cfs_draft *saver);
+
+/* For a save that is about to replace the image. Freeing 32 MiB can take a fifth of its time. */
+void cfs_tree_pin_image(cfs_tree *tree);
 
 /* What the image holds for a listed file or symlink. */
 GBytes *cfs_tree_content(cfs_tree *tree, const char *path, GError **error);
