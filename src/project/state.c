@@ -75,11 +75,27 @@ void cfs_state_append(cfs_state *state, uint64_t step, size_t record_size)
     state->via = commit.id;
 }
 
+/* Whether the key is in the half that is never dropped. */
+static bool is_among_first(const GArray *left, uint64_t key)
+{
+    for (guint i = 0; i < MIN(left->len, LEFT_POINTER_LIMIT / 2); i++) {
+        if (g_array_index(left, uint64_t, i) == key) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void cfs_state_add_left_pointers(cfs_state *state, const GArray *keys)
 {
     GArray *left = state->left_pointers;
-    g_array_append_vals(left, keys->data, keys->len);
     /* A backup is most often of the first image or of a recent one, so the middle goes. */
+    for (guint i = 0; i < keys->len; i++) {
+        uint64_t key = g_array_index(keys, uint64_t, i);
+        if (!is_among_first(left, key)) {
+            g_array_append_val(left, key);
+        }
+    }
     if (left->len > LEFT_POINTER_LIMIT) {
         g_array_remove_range(left, LEFT_POINTER_LIMIT / 2, left->len - LEFT_POINTER_LIMIT);
     }

@@ -149,6 +149,16 @@ TEST(large_commits_are_bounded_by_their_bytes)
     ck_assert_uint_eq(state->commits->len, 1);
 }
 
+TEST(a_slot_that_moves_to_and_fro_does_not_grow_the_state)
+{
+    g_autoptr(cfs_state) state = cfs_state_new();
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    g_array_append_vals(keys, (const uint64_t[]){7, 8, 7}, 3);
+    cfs_state_add_left_pointers(state, keys);
+    cfs_state_add_left_pointers(state, keys);
+    ck_assert_uint_eq(state->left_pointers->len, 2);
+}
+
 static const struct {
     const char *spoil, *message;
     bool blocks_saves;
