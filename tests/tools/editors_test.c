@@ -177,6 +177,9 @@ TEST_WITH(a_bad_save_is_mended_without_leaving_the_editor, .repeat = G_N_ELEMENT
 {
     const struct editor *editor = begin(_i);
     save_well(editor, CELL_GOOD, NULL);
+    if (editor->asks) {
+        sh("sleep 1.1"); /* nano compares a file's times in whole seconds */
+    }
     save_badly(editor);
     save_well(editor, CELL_MENDED, editor->asks);
     quit(editor);
