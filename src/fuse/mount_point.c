@@ -193,8 +193,8 @@ static bool fail_farewell(const char *folder, int failure, GError **error)
     case ENOSPC:
         return cfs_fail(error, CFS_ERROR_NO_SPACE,
                         "%s: holds refused edits or scratch files that could not be copied beside "
-                        "the image; make room there and unmount again, or drop them with `" HELPER
-                        " -u`",
+                        "the image; give that folder room and write access, and unmount again, or "
+                        "drop them with `" HELPER " -u`",
                         folder);
     default:
         return cfs_fail_system(error, failure, "unmount", folder);

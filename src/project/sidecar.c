@@ -184,7 +184,8 @@ static char *keep_in(const struct cfs_sidecar *sidecar, const char *folder, cons
 {
     g_autofree char *name = kept_name(path, content);
     g_autofree char *copy = g_build_filename(folder, name, NULL);
-    if (!make_folder(sidecar, folder, error) || !write_file(sidecar, copy, content, error)) {
+    if (!cfs_file_has_hash(copy, cfs_span_hash(content)) &&
+        (!make_folder(sidecar, folder, error) || !write_file(sidecar, copy, content, error))) {
         return NULL;
     }
     g_autofree char *note_path = g_strconcat(copy, ".reason", NULL);

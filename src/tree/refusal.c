@@ -8,15 +8,28 @@ struct refusal {
     char *line;
     pid_t author;
     int64_t time;
-    char *reason;
-    GBytes *unkept; /* the content, for as long as no disk has room for it */
+    uint64_t fingerprint; /* of the content */
 };
+
+/* Refused content that no disk had room for. It outlasts its line in ERRORS.txt. */
+struct unkept {
+    char *path;
+    char *reason;
+    GBytes *content;
+};
+
+static void free_unkept(gpointer data)
+{
+    struct unkept *unkept = data;
+    g_bytes_unref(unkept->content);
+    g_free(unkept->reason);
+    g_free(unkept->path);
+    g_free(unkept);
+}
 
 static void free_refusal(gpointer data)
 {
     struct refusal *refusal = data;
-    g_bytes_unref(refusal->unkept);
-    g_free(refusal->reason);
     g_free(refusal->line);
     g_free(refusal);
 }
@@ -26,9 +39,11 @@ static int by_path(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUS
     return strcmp(a, b);
 }
 
-GTree *cfs_refusals_new(void)
+void cfs_refusals_start(cfs_tree *tree)
 {
-    return g_tree_new_full(by_path, NULL, g_free, free_refusal);
+    tree->refusals = g_tree_new_full(by_path, NULL, g_free, free_refusal);
+    tree->unkept = g_ptr_array_new_with_free_func(free_unkept);
+    tree->next_keeping = INT64_MAX;
 }
 
 bool cfs_keep_aside(cfs_tree *tree, enum cfs_keeping keeping, const char *path,
@@ -55,54 +70,68 @@ static void renew_errors_file(cfs_tree *tree)
     cfs_node_touch_folder_of(tree, CFS_ERRORS_NAME);
 }
 
+/* Past the limit the oldest go, since a later draft usually has their edits too. */
+static void hold(cfs_tree *tree, const char *path, const char *reason, struct cfs_span content)
+{
+    size_t total = content.size;
+    for (guint i = tree->unkept->len; i-- > 0;) {
+        const struct unkept *held = tree->unkept->pdata[i];
+        struct cfs_span bytes = cfs_span_of(held->content);
+        bool is_repeat = g_str_equal(held->path, path) && cfs_span_equal(bytes, content);
+        total += is_repeat ? 0 : bytes.size;
+        if (is_repeat || total > CFS_SCRATCH_BYTE_LIMIT) {
+            g_ptr_array_remove_index(tree->unkept, i);
+        }
+    }
+    struct unkept *unkept = g_new(struct unkept, 1);
+    *unkept = (struct unkept){g_strdup(path), g_strdup(reason), cfs_span_copy(content)};
+    g_ptr_array_add(tree->unkept, unkept);
+    tree->next_keeping = MIN(tree->next_keeping, tree->host->now(tree->host) + CFS_KEEPING_TIME);
+}
+
 int cfs_refusal_add(cfs_tree *tree, const char *path, pid_t author, struct cfs_span content,
                     const GError *error)
 {
     struct refusal *refusal = g_new(struct refusal, 1);
-    *refusal = (struct refusal){
-        .number = cfs_error_to_errno(error),
-        .author = author,
-        .reason = g_strdup(error->message),
-    };
-    bool was_kept =
-        cfs_keep_aside(tree, CFS_KEEP_REFUSED, path, content, refusal->reason, &refusal->line);
-    refusal->time = tree->host->now(tree->host);
-    if (!was_kept) {
-        refusal->unkept = cfs_span_copy(content);
-        tree->next_keeping = MIN(tree->next_keeping, refusal->time + CFS_KEEPING_TIME);
+    if (!cfs_keep_aside(tree, CFS_KEEP_REFUSED, path, content, error->message, &refusal->line) &&
+        content.size > 0) {
+        hold(tree, path, error->message, content);
     }
     cfs_tree_log(tree, CFS_LOG_ERROR, "refused %s", refusal->line);
+    refusal->number = cfs_error_to_errno(error);
+    refusal->author = author;
+    refusal->time = tree->host->now(tree->host);
+    refusal->fingerprint = cfs_span_hash(content);
     g_tree_insert(tree->refusals, g_strdup(path), refusal);
     renew_errors_file(tree);
     return refusal->number;
 }
 
-static bool keep_late(cfs_tree *tree, const char *path, struct refusal *refusal)
+static bool keep_late(cfs_tree *tree, const struct unkept *unkept)
 {
+    struct cfs_span content = cfs_span_of(unkept->content);
     g_autofree char *line = NULL;
-    if (!cfs_keep_aside(tree, CFS_KEEP_REFUSED, path, cfs_span_of(refusal->unkept), refusal->reason,
-                        &line)) {
+    if (!cfs_keep_aside(tree, CFS_KEEP_REFUSED, unkept->path, content, unkept->reason, &line)) {
         return false;
     }
-    g_clear_pointer(&refusal->unkept, g_bytes_unref);
-    g_free(refusal->line);
-    refusal->line = g_steal_pointer(&line);
-    cfs_tree_log(tree, CFS_LOG_ERROR, "refused %s", refusal->line);
-    renew_errors_file(tree);
+    cfs_tree_log(tree, CFS_LOG_ERROR, "refused %s", line);
+    struct refusal *refusal = g_tree_lookup(tree->refusals, unkept->path);
+    if (refusal && refusal->fingerprint == cfs_span_hash(content)) {
+        g_free(refusal->line);
+        refusal->line = g_steal_pointer(&line);
+        renew_errors_file(tree);
+    }
     return true;
 }
 
 bool cfs_refusals_keep(cfs_tree *tree)
 {
-    bool all_are_kept = true;
-    for (GTreeNode *at = g_tree_node_first(tree->refusals); at; at = g_tree_node_next(at)) {
-        struct refusal *refusal = g_tree_node_value(at);
-        if (refusal->unkept && !keep_late(tree, g_tree_node_key(at), refusal)) {
-            all_are_kept = false;
-        }
+    GPtrArray *unkept = tree->unkept;
+    while (unkept->len > 0 && keep_late(tree, unkept->pdata[unkept->len - 1])) {
+        g_ptr_array_remove_index(unkept, unkept->len - 1);
     }
-    tree->next_keeping = all_are_kept ? INT64_MAX : tree->host->now(tree->host) + CFS_KEEPING_TIME;
-    return all_are_kept;
+    tree->next_keeping = unkept->len ? tree->host->now(tree->host) + CFS_KEEPING_TIME : INT64_MAX;
+    return unkept->len == 0;
 }
 
 void cfs_refusal_clear(cfs_tree *tree, const char *path)

@@ -42,9 +42,8 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
         .next_return = INT64_MAX,
         .handles = g_hash_table_new(NULL, NULL),
         .drafts = g_ptr_array_new(),
-        .refusals = cfs_refusals_new(),
-        .next_keeping = INT64_MAX,
     };
+    cfs_refusals_start(tree);
     cfs_node_at(tree, "")->references = 1;
     return tree;
 }
@@ -73,6 +72,7 @@ void cfs_tree_free(cfs_tree *tree)
     }
     g_bytes_unref(tree->errors);
     g_bytes_unref(tree->lent);
+    g_ptr_array_unref(tree->unkept);
     g_tree_unref(tree->refusals);
     g_ptr_array_unref(tree->drafts);
     g_hash_table_unref(tree->handles);

@@ -1,6 +1,8 @@
 /* Disks that are full or cannot be written, each a small tmpfs. */
 #include "promises/files.h"
 
+#define NAME "maps/00/name.txt"
+
 static const char *needs_root(void)
 {
     return geteuid() == 0 ? needs_fuse() : "only root can mount a tmpfs";
@@ -29,14 +31,20 @@ TEST_WITH(a_full_disk_refuses_a_save_and_loses_nothing, .repeat = 2, .timeout = 
     sh("rm %s/filler && cartfs undo %s && diff -r -x '*.cartfs' first %s", name, image, name);
 }
 
-TEST_WITH(with_no_room_anywhere_a_mount_holds_its_edits_until_there_is, .repeat = 2,
-          .skip = needs_root)
+/* The home folder is on the same disk, so there is no other place for a copy. */
+static void mount_on_one_small_disk(void)
 {
     sh("mkdir m ted5 && mount -t tmpfs -o size=256k small ted5");
     sh("HOME=$PWD/ted5 cartfs mount %s m", fixture_sample("ted5"));
+}
+
+TEST_WITH(with_no_room_anywhere_a_mount_holds_its_edits_until_there_is, .repeat = 2,
+          .skip = needs_root)
+{
+    mount_on_one_small_disk();
     sh_fails(1, "cat /dev/zero > ted5/filler");
-    sh("echo Mine > m/%s || grep 'not kept' m/ERRORS.txt", _i ? "notes" : "maps/00/name.txt");
-    assert_contains(sh_fails(1, "cartfs unmount m"), "make room there and unmount again");
+    sh(_i ? "echo Mine > m/notes" : "echo Mine > m/" NAME "; grep 'not kept' m/ERRORS.txt");
+    assert_contains(sh_fails(1, "cartfs unmount m"), "give that folder room");
 
     sh("rm ted5/filler");
     if (_i == 0) {
@@ -46,12 +54,31 @@ TEST_WITH(with_no_room_anywhere_a_mount_holds_its_edits_until_there_is, .repeat 
     ck_assert_str_eq(sh("! findmnt m && cat $(sed 's/.*; kept in //' said)"), "Mine\n");
 }
 
+TEST_WITH(a_held_edit_outlasts_later_refusals_and_its_line, .skip = needs_root)
+{
+    mount_on_one_small_disk();
+    sh_fails(1, "cp m/" NAME " old && cat /dev/zero > ted5/filler");
+    sh("echo First > m/" NAME "; echo Second > m/" NAME "; : > m/" NAME);
+    sh("cp old m/" NAME);
+    assert_contains(sh_fails(1, "[ ! -e m/ERRORS.txt ] && cartfs unmount m"), "unmount again");
+    sh("rm ted5/filler && cartfs unmount m");
+    ck_assert_str_eq(sh("sort ted5/*.cartfs/refused/*name.txt"), "First\nSecond\n");
+}
+
+TEST_WITH(what_is_kept_already_needs_no_room_again, .skip = needs_root)
+{
+    mount_on_one_small_disk();
+    sh("head -c 140000 /dev/zero > m/notes");
+    assert_contains(sh_fails(1, "cd m && cartfs unmount ."), "is busy");
+    assert_contains(sh("cartfs unmount m"), ".cartfs/scratch/");
+}
+
 TEST_WITH(a_folder_that_cannot_be_written_gets_one_line_and_the_edit_is_kept, .skip = needs_root)
 {
     sh("mkdir ted5 && mount -t tmpfs small ted5");
     fixture_sample("ted5");
     const char *refusal =
-        sh_fails(1, "mount -o remount,ro ted5 && echo Mine | cartfs put ted5 maps/00/name.txt");
+        sh_fails(1, "mount -o remount,ro ted5 && echo Mine | cartfs put ted5 " NAME);
     assert_contains(refusal,
                     "Read-only file system; work on a copy in a writable folder (kept as ");
     ck_assert_str_eq(sh("cat .local/state/cartfs/refused/*name.txt"), "Mine\n");

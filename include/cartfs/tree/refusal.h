@@ -3,7 +3,7 @@
 
 #include "cartfs/tree/state.h"
 
-GTree *cfs_refusals_new(void);
+void cfs_refusals_start(cfs_tree *tree);
 
 /* Keeps the content, logs the reason, lists both in ERRORS.txt, and gives the errno. `author` is
  * the refused process; 0 if it is not known. */

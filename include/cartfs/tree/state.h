@@ -34,7 +34,8 @@ struct cfs_tree {
     GPtrArray *drafts;    /* those with a path */
     GTree *refusals;      /* by path */
     GBytes *errors;       /* the text of ERRORS.txt; NULL until it is read */
-    int64_t next_keeping; /* when to try again to keep refused content that found no room */
+    GPtrArray *unkept;    /* refused content that no disk had room for, oldest first */
+    int64_t next_keeping; /* when to try again */
 };
 
 void cfs_tree_log(const cfs_tree *tree, enum cfs_log_level level, const char *format, ...)
