@@ -150,29 +150,32 @@ static void check_overlaps(cfs_report *report, const cfs_catalog *catalog)
     }
 }
 
-static bool check_history(const struct cfs_sidecar *sidecar, GError **error)
+/* It takes no lock, so a commit may remove records meanwhile. */
+static bool check_history(const cfs_project *project, GError **error)
 {
+    const struct cfs_sidecar *sidecar = &project->sidecar;
+    g_autofree char *state_path = cfs_state_path(sidecar, false);
+    struct cfs_stamp stamp = cfs_file_stamp(state_path);
     g_autoptr(cfs_state) state = cfs_state_load(sidecar, false, error);
     for (guint i = 0; state && i < state->commits->len; i++) {
-        g_autoptr(GVariant) record =
-            cfs_state_load_record(sidecar, cfs_state_commit(state, i)->id, error);
-        if (!record) {
+        uint64_t id = cfs_state_commit(state, i)->id;
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(GVariant) record = cfs_state_load_record(sidecar, id, &failure);
+        g_autofree char *path = cfs_state_record_path(sidecar, id);
+        if (!record && (g_file_test(path, G_FILE_TEST_EXISTS) ||
+                        (!cfs_commit_was_interrupted(project) &&
+                         cfs_stamp_equal(stamp, cfs_file_stamp(state_path))))) {
+            g_propagate_error(error, g_steal_pointer(&failure));
             return false;
         }
     }
     return state != NULL;
 }
 
-/* It takes no lock, so a commit may remove records meanwhile. */
 static void check_sidecar(cfs_report *report, const cfs_project *project)
 {
-    const struct cfs_sidecar *sidecar = &project->sidecar;
-    g_autofree char *state = cfs_state_path(sidecar, false);
-    struct cfs_stamp before = cfs_file_stamp(state);
     g_autoptr(GError) error = NULL;
-    if (!cfs_sidecar_check_format(sidecar, &error) ||
-        (!check_history(sidecar, &error) && !cfs_commit_was_interrupted(project) &&
-         cfs_stamp_equal(before, cfs_file_stamp(state)))) {
+    if (!cfs_sidecar_check_format(&project->sidecar, &error) || !check_history(project, &error)) {
         cfs_report_finding(report, CFS_SEVERITY_ERROR, NULL, "%s", error->message);
     }
 }

@@ -166,6 +166,7 @@ static const struct {
     {"echo 'cartfs sidecar 2' > format", "newer cartfs", true},
     {"echo junk > format", "format: damaged", true},
     {"truncate -s -1 history/state", "state: damaged", true},
+    {"cp history/state history/pending && echo junk > history/state", "state: damaged", true},
     {"rm history/state", "state: damaged", true},
     {"echo >> history/00000002", "00000002: damaged", false},
     {"rm history/00000002", "00000002: damaged", false},
