@@ -64,6 +64,24 @@ static bool unpack_table(struct cfs_span packed, uint8_t tag, size_t tiles, GByt
     return out->len == end && !cursor.overrun;
 }
 
+/* NULL if a table is damaged. */
+static GBytes *unpack_tables(const struct cfs_image *image, const struct cfs_ted5_set *set,
+                             const struct table *tables, size_t count)
+{
+    struct cfs_span file = image->parts[cfs_part_of(tables->group)];
+    g_autoptr(GByteArray) plain = g_byte_array_new();
+    for (const struct table *table = tables; table < tables + count; table++) {
+        struct cfs_span fields = cfs_image_from(image, table->group);
+        uint32_t offset = cfs_span_le32(fields, GROUP_OFFSETS + 4 * table->index);
+        uint32_t length = cfs_span_le16(fields, GROUP_LENGTHS + 2 * table->index);
+        if (!unpack_table(cfs_span_slice(file, offset, length),
+                          (uint8_t)set->chain.options.rlew_tag, table->tiles, plain)) {
+            return NULL;
+        }
+    }
+    return g_byte_array_free_to_bytes(g_steal_pointer(&plain));
+}
+
 static void pack_table(struct cfs_span plain, uint8_t tag, GByteArray *out)
 {
     for (size_t at = 0, count = 0; at < plain.size; at += count) {
@@ -88,6 +106,7 @@ static bool store_packed(cfs_edit *edit, const struct cfs_asset *asset G_GNUC_UN
     const struct cfs_ted5_head *head = find_head(set, true);
     struct table tables[2 * GROUP_TABLES];
     size_t count = list_tables(cfs_edit_image(edit), head, tables);
+    g_autoptr(GBytes) old = unpack_tables(cfs_edit_image(edit), set, tables, count);
     struct cfs_cursor plain = {.span = content};
     g_autoptr(GByteArray) packed = g_byte_array_new();
     for (const struct table *table = tables; table < tables + count; table++) {
@@ -110,6 +129,11 @@ static bool store_packed(cfs_edit *edit, const struct cfs_asset *asset G_GNUC_UN
 
     const struct cfs_ted5_head *shipped = find_head(set, false);
     if (shipped && shipped->rest.length == content.size) {
+        if (old && !cfs_span_equal(cfs_span_of(old),
+                                   cfs_image_slice(cfs_edit_image(edit), shipped->rest))) {
+            cfs_edit_warn(edit, "the two heads had different attributes, and both now have these; "
+                                "`cartfs undo` takes that back");
+        }
         cfs_edit_write(edit, shipped->rest.offset, content);
     }
     return true;
@@ -117,24 +141,6 @@ static bool store_packed(cfs_edit *edit, const struct cfs_asset *asset G_GNUC_UN
 
 static const struct cfs_kind packed_kind = {.noun = "TILEINFO", .store = store_packed};
 static const struct cfs_kind plain_kind = {.noun = "TILEINFO"};
-
-/* NULL if a table is damaged. */
-static GBytes *unpack_tables(const struct cfs_image *image, const struct cfs_ted5_set *set,
-                             const struct table *tables, size_t count)
-{
-    struct cfs_span file = image->parts[cfs_part_of(tables->group)];
-    g_autoptr(GByteArray) plain = g_byte_array_new();
-    for (const struct table *table = tables; table < tables + count; table++) {
-        struct cfs_span fields = cfs_image_from(image, table->group);
-        uint32_t offset = cfs_span_le32(fields, GROUP_OFFSETS + 4 * table->index);
-        uint32_t length = cfs_span_le16(fields, GROUP_LENGTHS + 2 * table->index);
-        if (!unpack_table(cfs_span_slice(file, offset, length),
-                          (uint8_t)set->chain.options.rlew_tag, table->tiles, plain)) {
-            return NULL;
-        }
-    }
-    return g_byte_array_free_to_bytes(g_steal_pointer(&plain));
-}
 
 void cfs_ted5_scan_tileinfo(cfs_catalog *catalog, const struct cfs_image *image,
                             const struct cfs_ted5_set *set)

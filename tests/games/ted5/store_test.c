@@ -249,10 +249,15 @@ TEST_WITH(tileinfo_is_unpacked_and_saved_into_both_heads_whichever_leads, .repea
     assert_same_bytes(fixture_content(project, "tileinfo.bin"), plain);
 
     struct cfs_span edited = fixture_patched(plain, 1, test_hex("cd 02 02 02 03 03 03 03 04"));
-    fixture_save(project, "tileinfo.bin", edited);
+    ck_assert_str_eq(fixture_save(project, "tileinfo.bin", edited), "");
     assert_same_bytes(cfs_span_slice(test_read("MAPTHEAD"), 1096, 12),
                       test_hex("01 cd01cd 020202 cd0403 04 02"));
     assert_same_bytes(cfs_span_from(test_read("MAPHEAD"), 402), edited);
+
+    poke("MAPHEAD", 402 + 100, 1, 0x77);
+    assert_contains(
+        fixture_save(project, "tileinfo.bin", fixture_patched(edited, 0, test_hex("55"))),
+        "the two heads had different attributes");
 
     sh("rm MAPTHEAD");
     fixture_reopen(&project);
