@@ -242,7 +242,7 @@ static void on_write(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED, const c
 {
     bool appends = (file->flags & O_APPEND) && !file->writepage;
     int failure = cfs_tree_write(
-        tree_of(request), handle_of(file), file->writepage ? 0 : process_of(request),
+        tree_of(request), handle_of(file), file->writepage ? CFS_MAPPING : process_of(request),
         appends ? CFS_APPEND : (uint64_t)offset, (struct cfs_span){(const uint8_t *)data, size});
     if (failure) {
         fuse_reply_err(request, failure);

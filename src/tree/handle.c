@@ -177,7 +177,8 @@ static int note_write(cfs_tree *tree, cfs_handle *handle, pid_t process)
 {
     struct cfs_draft *draft = handle->draft;
     handle->wrote = true;
-    handle->opener_wrote = handle->opener_wrote || process == handle->opener || process == 0;
+    handle->opener_wrote =
+        handle->opener_wrote || process == handle->opener || process == CFS_MAPPING;
     if (draft->node) {
         return 0;
     }
@@ -221,7 +222,7 @@ int cfs_tree_write(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t o
     if (failure && draft->node) {
         cfs_node_touch(tree, draft->node);
     }
-    handle->kernel_will_sync = handle->syncs_each_write && process != 0 && !failure;
+    handle->kernel_will_sync = handle->syncs_each_write && process != CFS_MAPPING && !failure;
     return failure;
 }
 

@@ -41,7 +41,7 @@ TEST(a_store_through_a_mapping_after_the_last_flush_commits_at_release)
     toy_start();
     cfs_handle *handle = toy_open(MAP, O_RDWR);
     assert_ok(cfs_tree_flush(toy.tree, handle, TOY_OPENER));
-    assert_ok(cfs_tree_write(toy.tree, handle, 0, 0, CFS_SPAN_TEXT("mmmmmmmm")));
+    assert_ok(cfs_tree_write(toy.tree, handle, CFS_MAPPING, 0, CFS_SPAN_TEXT("mmmmmmmm")));
     cfs_tree_release(toy.tree, handle);
     ck_assert_str_eq(toy_stored(MAP), "mmmmmmmm");
 }
@@ -95,11 +95,11 @@ TEST(a_short_file_fails_fsync_unless_each_write_is_synced)
     assert_errno(cfs_tree_sync(toy.tree, toy_open(MAP, O_RDONLY)), EINVAL);
 }
 
-TEST(a_synced_write_does_not_end_a_file_that_cannot_tell_but_an_fsync_does)
+TEST_WITH(a_synced_write_does_not_end_a_file_that_cannot_tell_but_an_fsync_does, .repeat = 2)
 {
     toy_start();
     cfs_handle *handle = toy_open("name.txt", O_WRONLY | O_TRUNC | O_SYNC);
-    assert_ok(toy_write(handle, 0, "KEEP"));
+    assert_ok(cfs_tree_write(toy.tree, handle, _i ? 0 : TOY_OPENER, 0, CFS_SPAN_TEXT("KEEP")));
     assert_ok(cfs_tree_sync(toy.tree, handle));
     ck_assert_str_eq(toy_stored("name.txt"), "CASTLE\n");
     assert_ok(cfs_tree_sync(toy.tree, handle));

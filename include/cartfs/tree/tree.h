@@ -12,6 +12,9 @@
 /* As the offset of a write: wherever the file ends. */
 #define CFS_APPEND UINT64_MAX
 
+/* As the process of a write: a page of a mapping. 0 is any process outside our PID namespace. */
+#define CFS_MAPPING ((pid_t)-1)
+
 enum {
     CFS_ROOT_INODE = 1,
     CFS_QUIET_TIME = 200 * 1000,     /* microseconds without a write, after which a draft commits */
@@ -127,7 +130,6 @@ const GArray *cfs_tree_list(cfs_tree *tree, cfs_handle *folder, bool rewind);
 int cfs_tree_read(cfs_tree *tree, cfs_handle *handle, uint64_t offset, size_t size,
                   struct cfs_span *bytes);
 
-/* `process` is 0 for a page of a mapping. */
 int cfs_tree_write(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t offset,
                    struct cfs_span bytes);
 int cfs_tree_resize(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t size);
