@@ -66,4 +66,6 @@ void bench_codecs(void)
     measure((struct subject){"a tile config", "fe", "tile-configs/03.bin", 10, 0, 0xff});
     measure((struct subject){"a piece", "som", "pieces/0014.bin", 0, 2, 0xbf});
     measure((struct subject){"a plane", "ted5", "maps/00/plane0.bin", 0, 0, 0xff});
+    measure((struct subject){"a plane", "ted5-maptemp", "maps/00/plane0.bin", 0, 0, 0xff});
+    measure((struct subject){"a plane", "ted5-dreams", "maps/00/plane0.bin", 0, 0, 0xff});
 }
