@@ -51,6 +51,17 @@ static GBytes *decode(const struct cfs_codec_options *options, struct cfs_span i
     return g_bytes_new_take(g_steal_pointer(&out), size);
 }
 
+/* Passes over the words that are neither the tag nor repeated, but never over the last. */
+static size_t skip_lone_words(struct cfs_span plain, size_t at, uint16_t tag)
+{
+    const uint8_t tag_bytes[] = {(uint8_t)tag, (uint8_t)(tag >> 8)};
+    while (at + 2 < plain.size && memcmp(plain.data + at, plain.data + at + 2, 2) != 0 &&
+           memcmp(plain.data + at, tag_bytes, 2) != 0) {
+        at += 2;
+    }
+    return at;
+}
+
 static GBytes *encode(const struct cfs_codec_options *options, struct cfs_span plain,
                       GError **error)
 {
@@ -60,6 +71,7 @@ static GBytes *encode(const struct cfs_codec_options *options, struct cfs_span p
     }
     size_t written = 0; /* words from here to `at` are waiting to go out as they are */
     for (size_t at = 0; at < plain.size;) {
+        at = skip_lone_words(plain, at, options->rlew_tag);
         uint16_t value = cfs_span_le16(plain, at);
         size_t start = at;
         size_t last = MIN(plain.size, start + 2 * LONGEST_RUN);

@@ -10,7 +10,9 @@
 
 double bench_now(void)
 {
-    return (double)g_get_monotonic_time() / 1000;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
 void bench_add(struct bench_times *times, double since)
