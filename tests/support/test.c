@@ -49,18 +49,6 @@ static pid_t start_shell(const char *command, int output)
     return shell;
 }
 
-/* Closes the descriptor. */
-static char *read_to_end(int descriptor)
-{
-    GString *text = g_string_new(NULL);
-    char block[4096];
-    for (ssize_t size = 0; (size = read(descriptor, block, sizeof block)) > 0;) {
-        g_string_append_len(text, block, size);
-    }
-    close(descriptor);
-    return g_string_free(text, FALSE);
-}
-
 const char *test_shell(const char *file, int line, int status, const char *format, ...)
 {
     va_list arguments;
@@ -72,7 +60,11 @@ const char *test_shell(const char *file, int line, int status, const char *forma
     ck_assert_int_eq(pipe(ends), 0);
     pid_t shell = start_shell(command, ends[1]);
     close(ends[1]);
-    char *output = read_to_end(ends[0]);
+    g_autoptr(GIOChannel) channel = g_io_channel_unix_new(ends[0]);
+    g_io_channel_set_close_on_unref(channel, TRUE);
+    g_io_channel_set_encoding(channel, NULL, NULL);
+    char *output = NULL;
+    ck_assert_int_eq(g_io_channel_read_to_end(channel, &output, NULL, NULL), G_IO_STATUS_NORMAL);
     int result = 0;
     ck_assert_int_eq(waitpid(shell, &result, 0), shell);
     ck_assert_msg(WIFEXITED(result) && WEXITSTATUS(result) == status,
