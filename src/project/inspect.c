@@ -150,7 +150,15 @@ static void check_overlaps(cfs_report *report, const cfs_catalog *catalog)
     }
 }
 
-/* It takes no lock, so a commit may remove records meanwhile. */
+/* `check` takes no lock, so a commit may have removed a record since the state had `stamp`. */
+static bool was_removed_meanwhile(const cfs_project *project, uint64_t id, struct cfs_stamp stamp)
+{
+    g_autofree char *record = cfs_state_record_path(&project->sidecar, id);
+    g_autofree char *state = cfs_state_path(&project->sidecar, false);
+    return !g_file_test(record, G_FILE_TEST_EXISTS) &&
+           (cfs_commit_was_interrupted(project) || !cfs_stamp_equal(stamp, cfs_file_stamp(state)));
+}
+
 static bool check_history(const cfs_project *project, GError **error)
 {
     const struct cfs_sidecar *sidecar = &project->sidecar;
@@ -161,10 +169,7 @@ static bool check_history(const cfs_project *project, GError **error)
         uint64_t id = cfs_state_commit(state, i)->id;
         g_autoptr(GError) failure = NULL;
         g_autoptr(GVariant) record = cfs_state_load_record(sidecar, id, &failure);
-        g_autofree char *path = cfs_state_record_path(sidecar, id);
-        if (!record && (g_file_test(path, G_FILE_TEST_EXISTS) ||
-                        (!cfs_commit_was_interrupted(project) &&
-                         cfs_stamp_equal(stamp, cfs_file_stamp(state_path))))) {
+        if (!record && !was_removed_meanwhile(project, id, stamp)) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return false;
         }
