@@ -89,13 +89,13 @@ static bool is_among_first(const GArray *left, uint64_t key)
 void cfs_state_add_left_pointers(cfs_state *state, const GArray *keys)
 {
     GArray *left = state->left_pointers;
-    /* A backup is most often of the first image or of a recent one, so the middle goes. */
     for (guint i = 0; i < keys->len; i++) {
         uint64_t key = g_array_index(keys, uint64_t, i);
         if (!is_among_first(left, key)) {
             g_array_append_val(left, key);
         }
     }
+    /* A backup is most often of the first image or of a recent one, so the middle goes. */
     if (left->len > LEFT_POINTER_LIMIT) {
         g_array_remove_range(left, LEFT_POINTER_LIMIT / 2, left->len - LEFT_POINTER_LIMIT);
     }

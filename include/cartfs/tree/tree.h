@@ -20,8 +20,7 @@ enum {
     CFS_QUIET_TIME = 200 * 1000,     /* microseconds without a write, after which a draft commits */
     CFS_ROLLBACK_TIME = 1000 * 1000, /* microseconds in which a refused program may tidy up */
     CFS_RETURN_TIME = 1000 * 1000,   /* microseconds until a removed name comes back */
-    CFS_KEEPING_TIME =
-        1000 * 1000, /* microseconds between tries to keep a refusal on a full disk */
+    CFS_KEEPING_TIME = 1000 * 1000,  /* microseconds between tries to keep a refused edit */
     CFS_SCRATCH_FILE_LIMIT = 65536,
     CFS_SCRATCH_BYTE_LIMIT = 256 << 20,
 };
