@@ -1,5 +1,7 @@
 #include "cartfs/base/text.h"
 
+#include "cartfs/base/span.h"
+
 char *cfs_text_one_line(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -13,6 +15,17 @@ char *cfs_text_one_line(const char *text)
         }
     }
     return g_string_free(line, FALSE);
+}
+
+char *cfs_text_show_line(GBytes *line)
+{
+    if (!line) {
+        return NULL;
+    }
+    struct cfs_span text = cfs_span_of(line);
+    size_t size = text.size - (cfs_span_u8(text, text.size - 1) == '\n');
+    g_autofree char *stored = g_strndup(size ? (const char *)text.data : "", size);
+    return cfs_text_one_line(stored);
 }
 
 bool cfs_text_to_number(const char *text, uint32_t *number)

@@ -134,7 +134,8 @@ static void print_json(const cfs_diff *diff, const struct cfs_image *image, bool
 static bool write_pictures(const cfs_diff *diff, const cfs_snapshot *after, const char *folder,
                            GError **error)
 {
-    g_autoptr(cfs_scenes) scenes = cfs_scenes_list(after->game, &after->image, after->catalog);
+    g_autoptr(cfs_scenes) scenes =
+        cfs_scenes_list(after->game->art, &after->image, after->catalog, "");
     g_autoptr(cfs_changes) files = cfs_changes_new();
     for (guint i = 0; i < scenes->len; i++) {
         const struct cfs_scene *scene = cfs_scenes_at(scenes, i);

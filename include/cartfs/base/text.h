@@ -1,12 +1,17 @@
-/* Text from an image or a user. */
+/* Handling of untrusted text, from an image or a user. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Valid UTF-8 on one line: control characters become \xNN, and bad bytes U+FFFD. */
+/* A copy of `text` that is safe to print on one line. Control characters become \xNN, and bytes
+ * that are not UTF-8 become U+FFFD. */
 char *cfs_text_one_line(const char *text);
 
-/* All of `text` as a decimal number, or as a hex one after 0x or $. */
+/* The same for content that is a line of text, without its final newline. NULL if `line` is NULL.
+ */
+char *cfs_text_show_line(GBytes *line);
+
+/* Parses all of `text` as a decimal number, or as a hex number after 0x or $. */
 bool cfs_text_to_number(const char *text, uint32_t *number);

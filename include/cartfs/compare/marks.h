@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cartfs/compare/diff.h"
-#include "cartfs/games/art.h"
+#include "cartfs/draw/scene.h"
 
 /* Whether a grid that the scene shows has changed. The scene is one of the later version's. */
 bool cfs_marks_apply(const cfs_diff *diff, const struct cfs_scene *scene);

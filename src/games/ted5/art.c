@@ -1,14 +1,14 @@
 #include "cartfs/games/ted5/art.h"
 
-#include "cartfs/games/schematic.h"
+#include "cartfs/draw/diagram.h"
 #include "cartfs/games/ted5/ted5.h"
 
 /* Wolfenstein's codes in plane 0. */
 enum {
     LIFT_SWITCH = 21,
-    FIRST_DOOR = 90, /* two of each: an even one is passed east to west */
+    FIRST_DOOR = 90, /* each kind of door has two codes; the even one is for an east-west passage */
     LAST_DOOR = 101,
-    AMBUSH_FLOOR = 106, /* the floors after it are one for each sound area */
+    AMBUSH_FLOOR = 106, /* each later floor code is one sound area */
     LAST_FLOOR = 143,
     WOLFENSTEIN_SHEET = 512,
 };
@@ -17,10 +17,11 @@ enum mark {
     DOT,
     BADGE,
     FRAME,
-    POINTER,
+    ARROW,
 };
 
-/* Its codes in plane 1; the first match counts. A pointer's codes face four ways in turn. */
+/* Wolfenstein's codes in plane 1. The first range that matches is used. In an ARROW range,
+ * consecutive codes face right, up, left and down. */
 static const struct object {
     uint16_t first, last;
     enum mark mark;
@@ -36,11 +37,11 @@ static const struct object {
     {98, 98, FRAME, CFS_MAGENTA}, /* pushwall */
     {99, 99, FRAME, CFS_GREEN},   /* victory */
     {124, 124, DOT, CFS_BLUE},    /* dead guard */
-    {108, 123, POINTER, CFS_RED}, /* guards and officers, then SS and dogs; */
-    {126, 141, POINTER, CFS_RED}, {144, 159, POINTER, CFS_RED}, /* the same from medium skill, */
-    {162, 177, POINTER, CFS_RED}, {180, 195, POINTER, CFS_RED}, /* and from hard */
-    {198, 213, POINTER, CFS_RED}, {216, 223, POINTER, CFS_RED}, /* mutants, likewise */
-    {234, 241, POINTER, CFS_RED}, {252, 259, POINTER, CFS_RED},
+    {108, 123, ARROW, CFS_RED},   /* guards and officers, then SS and dogs; */
+    {126, 141, ARROW, CFS_RED},   {144, 159, ARROW, CFS_RED}, /* the same from medium skill, */
+    {162, 177, ARROW, CFS_RED},   {180, 195, ARROW, CFS_RED}, /* and from hard */
+    {198, 213, ARROW, CFS_RED},   {216, 223, ARROW, CFS_RED}, /* mutants, likewise */
+    {234, 241, ARROW, CFS_RED},   {252, 259, ARROW, CFS_RED},
     {106, 227, BADGE, CFS_RED}, /* bosses and ghosts fill the gaps */
 };
 
@@ -53,13 +54,13 @@ static uint8_t door_colour(uint32_t code)
 {
     static const enum cfs_hue locks[] = {CFS_CYAN,    CFS_YELLOW,  CFS_BLUE,
                                          CFS_MAGENTA, CFS_MAGENTA, CFS_GREEN};
-    return cfs_schematic_colour(locks[(code - FIRST_DOOR) / 2], CFS_VIVID);
+    return cfs_diagram_colour(locks[(code - FIRST_DOOR) / 2], CFS_VIVID);
 }
 
 static void paint_wall(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_t code,
                        struct cfs_canvas canvas)
 {
-    uint32_t hue = cfs_schematic_hue(code);
+    uint32_t hue = cfs_diagram_hue(code);
     if (code >= FIRST_DOOR && code <= LAST_DOOR) {
         uint32_t side = canvas.width;
         cfs_canvas_fill(canvas, CFS_CHARCOAL);
@@ -67,52 +68,52 @@ static void paint_wall(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_t
                                       : cfs_canvas_part(canvas, 0, side * 3 / 8, side, side / 4),
                         door_colour(code));
     } else if (code == LIFT_SWITCH) {
-        cfs_schematic_label(canvas, code, cfs_schematic_colour(CFS_GREEN, CFS_VIVID), CFS_BLACK);
+        cfs_diagram_label(canvas, code, cfs_diagram_colour(CFS_GREEN, CFS_VIVID), CFS_BLACK);
     } else if (code < AMBUSH_FLOOR) {
-        cfs_schematic_label(canvas, code, cfs_schematic_colour(hue, CFS_MUTED),
-                            cfs_schematic_colour(hue, CFS_DIM));
+        cfs_diagram_label(canvas, code, cfs_diagram_colour(hue, CFS_MUTED),
+                          cfs_diagram_colour(hue, CFS_DIM));
     } else if (code > AMBUSH_FLOOR && code <= LAST_FLOOR) {
-        cfs_canvas_fill(canvas, cfs_schematic_colour(hue, CFS_DARK));
+        cfs_canvas_fill(canvas, cfs_diagram_colour(hue, CFS_DARK));
     } else {
-        cfs_schematic_label(canvas, code, CFS_CHARCOAL, CFS_SLATE);
+        cfs_diagram_label(canvas, code, CFS_CHARCOAL, CFS_SLATE);
     }
 }
 
-/* A mark that leaves the planes under it in sight. */
+/* A small label, so that the planes under it stay visible. */
 static void paint_badge(uint32_t value, uint32_t hue, struct cfs_canvas canvas)
 {
     uint32_t margin = value > UINT8_MAX ? 0 : 3;
-    cfs_schematic_label(cfs_canvas_part(canvas, margin, 4, canvas.width - 1 - 2 * margin, 7), value,
-                        cfs_schematic_colour(hue, CFS_VIVID), CFS_BLACK);
+    cfs_diagram_label(cfs_canvas_part(canvas, margin, 4, canvas.width - 1 - 2 * margin, 7), value,
+                      cfs_diagram_colour(hue, CFS_VIVID), CFS_BLACK);
 }
 
 static void paint_info(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_t value,
                        struct cfs_canvas canvas)
 {
-    paint_badge(value, cfs_schematic_hue(value), canvas);
+    paint_badge(value, cfs_diagram_hue(value), canvas);
 }
 
 static void paint_foreground(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_t value,
                              struct cfs_canvas canvas)
 {
-    uint32_t hue = cfs_schematic_hue(value);
-    cfs_schematic_label(canvas, value, cfs_schematic_colour(hue, CFS_MUTED),
-                        cfs_schematic_colour(hue, CFS_DIM));
+    uint32_t hue = cfs_diagram_hue(value);
+    cfs_diagram_label(canvas, value, cfs_diagram_colour(hue, CFS_MUTED),
+                      cfs_diagram_colour(hue, CFS_DIM));
 }
 
 static void paint_background(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_t value,
                              struct cfs_canvas canvas)
 {
-    cfs_schematic_label(canvas, value, cfs_schematic_colour(cfs_schematic_hue(value), CFS_DARK),
-                        CFS_SLATE);
+    cfs_diagram_label(canvas, value, cfs_diagram_colour(cfs_diagram_hue(value), CFS_DARK),
+                      CFS_SLATE);
 }
 
 static void paint_mark(const struct object *object, uint32_t code, struct cfs_canvas canvas)
 {
-    uint8_t colour = cfs_schematic_colour(object->hue, CFS_VIVID);
+    uint8_t colour = cfs_diagram_colour(object->hue, CFS_VIVID);
     switch (object->mark) {
     case DOT:
-        cfs_canvas_fill(cfs_canvas_inset(canvas, 5), cfs_schematic_colour(object->hue, CFS_MUTED));
+        cfs_canvas_fill(cfs_canvas_inset(canvas, 5), cfs_diagram_colour(object->hue, CFS_MUTED));
         break;
     case BADGE:
         paint_badge(code, object->hue, canvas);
@@ -121,8 +122,8 @@ static void paint_mark(const struct object *object, uint32_t code, struct cfs_ca
         cfs_canvas_fill(canvas, colour);
         cfs_canvas_fill(cfs_canvas_inset(canvas, 3), CFS_BACKDROP);
         break;
-    case POINTER:
-        cfs_schematic_arrow(cfs_canvas_inset(canvas, 2), (code - object->first) % 4, colour);
+    case ARROW:
+        cfs_diagram_arrow(cfs_canvas_inset(canvas, 2), (code - object->first) % 4, colour);
         break;
     }
 }
@@ -131,7 +132,7 @@ static void paint_object(const struct cfs_tileset *tileset, uint32_t code, struc
 {
     if (code >= FIRST_PLAYER && code <= LAST_PLAYER) {
         static const enum cfs_direction facings[] = {CFS_UP, CFS_RIGHT, CFS_DOWN, CFS_LEFT};
-        cfs_schematic_arrow(canvas, facings[code - FIRST_PLAYER], CFS_WHITE);
+        cfs_diagram_arrow(canvas, facings[code - FIRST_PLAYER], CFS_WHITE);
         return;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(objects); i++) {
@@ -143,18 +144,8 @@ static void paint_object(const struct cfs_tileset *tileset, uint32_t code, struc
     paint_info(tileset, code, canvas);
 }
 
-static uint32_t tile_of(uint32_t cell)
-{
-    return cell == 0 ? CFS_NO_TILE : cell;
-}
-
-static const char *put(uint32_t *cell, uint32_t tile)
-{
-    *cell = tile == CFS_NO_TILE ? 0 : tile;
-    return NULL;
-}
-
-static const struct cfs_coding coding = {UINT16_MAX, true, tile_of, put};
+static const struct cfs_coding coding = {
+    .last_tile = UINT16_MAX, .may_be_empty = true, .empty_cell = 0};
 
 static struct cfs_layer layer_of(const struct cfs_ted5 *ted5, uint32_t slot, size_t plane)
 {
@@ -165,8 +156,8 @@ static struct cfs_layer layer_of(const struct cfs_ted5 *ted5, uint32_t slot, siz
         [true] = {paint_wall, paint_object, paint_info},
     };
     bool is_wolfenstein = ted5->engine->is_wolfenstein_family;
-    struct cfs_tileset tileset = cfs_schematic_tileset(
-        names[plane], is_wolfenstein ? WOLFENSTEIN_SHEET : CFS_SCHEMATIC_SHEET_LIMIT);
+    struct cfs_tileset tileset = cfs_diagram_tileset(
+        names[plane], is_wolfenstein ? WOLFENSTEIN_SHEET : CFS_DIAGRAM_SHEET_LIMIT);
     tileset.paint = painters[is_wolfenstein][plane];
     return (struct cfs_layer){names[plane], ted5->planes[slot][plane], &coding, tileset};
 }

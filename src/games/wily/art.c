@@ -1,6 +1,6 @@
 #include "cartfs/games/wily/art.h"
 
-#include "cartfs/games/schematic.h"
+#include "cartfs/draw/diagram.h"
 #include "cartfs/games/wily/layout.h"
 #include "cartfs/games/wily/stage_kinds.h"
 #include "cartfs/games/wily/survey.h"
@@ -19,37 +19,36 @@ enum {
     FLAG_UP = 0x80,
 };
 
-/* A tileset's `sources`. Its `asset` is the stage's map. */
-enum {
-    PROPERTIES
-};
+/* The context of each tileset here is the stage's map, with the stage's block properties as its
+ * bytes. */
 
 /* The file `folder`/NN.bin beside the stage's map. */
 static struct cfs_span member_of(const struct cfs_tileset *tileset, const char *folder,
                                  uint32_t number)
 {
-    g_autofree char *stage = g_path_get_dirname(tileset->asset->path);
-    return cfs_art_content(cfs_art_find(tileset->catalog, "%s/%s/%02x.bin", stage, folder, number));
+    g_autofree char *stage = g_path_get_dirname(tileset->context.asset->path);
+    return cfs_art_content(
+        cfs_art_find(tileset->context.catalog, "%s/%s/%02x.bin", stage, folder, number));
 }
 
-/* Blocks that behave alike get one hue, and those that behave like block 0 are dark. */
+/* Blocks with the same property byte get the same hue. Those with block 0's property are dark. */
 static uint8_t block_colour(const struct cfs_tileset *tileset, uint32_t block, bool ink)
 {
-    struct cfs_span properties = tileset->sources[PROPERTIES];
+    struct cfs_span properties = tileset->context.bytes;
     uint32_t property = block < properties.size ? properties.data[block] : block;
     if (property == cfs_span_u8(properties, 0)) {
-        return ink ? CFS_SLATE : cfs_schematic_colour(cfs_schematic_hue(block), CFS_DARK);
+        return ink ? CFS_SLATE : cfs_diagram_colour(cfs_diagram_hue(block), CFS_DARK);
     }
-    return cfs_schematic_colour(cfs_schematic_hue(property), ink ? CFS_DIM : CFS_MUTED);
+    return cfs_diagram_colour(cfs_diagram_hue(property), ink ? CFS_DIM : CFS_MUTED);
 }
 
 static void paint_block(const struct cfs_tileset *tileset, uint32_t block, struct cfs_canvas canvas)
 {
-    cfs_schematic_label(canvas, block, block_colour(tileset, block, false),
-                        block_colour(tileset, block, true));
+    cfs_diagram_label(canvas, block, block_colour(tileset, block, false),
+                      block_colour(tileset, block, true));
 }
 
-/* On a screen of any scale: each object's id, on red or, for an item, on yellow. */
+/* Draws each object's id on a screen of any scale: on yellow for an item, and on red otherwise. */
 static void mark_objects(struct cfs_span list, struct cfs_canvas screen)
 {
     uint32_t scale = CFS_WILY_SCREEN_WIDTH * BLOCK_SIDE / screen.width;
@@ -62,9 +61,9 @@ static void mark_objects(struct cfs_span list, struct cfs_canvas screen)
             cfs_canvas_part(screen, x - MARK_SIDE / 2, y - MARK_SIDE / 2, MARK_SIDE, MARK_SIDE);
         bool is_item = list.data[CFS_WILY_OBJECT_MODE] == CFS_WILY_MODE_ITEM;
         cfs_canvas_fill(mark, CFS_WHITE);
-        cfs_schematic_label(cfs_canvas_inset(mark, 1), list.data[CFS_WILY_OBJECT_ID],
-                            cfs_schematic_colour(is_item ? CFS_YELLOW : CFS_RED, CFS_VIVID),
-                            is_item ? CFS_BLACK : CFS_WHITE);
+        cfs_diagram_label(cfs_canvas_inset(mark, 1), list.data[CFS_WILY_OBJECT_ID],
+                          cfs_diagram_colour(is_item ? CFS_YELLOW : CFS_RED, CFS_VIVID),
+                          is_item ? CFS_BLACK : CFS_WHITE);
     }
 }
 
@@ -84,17 +83,17 @@ static void paint_screen(const struct cfs_tileset *tileset, uint32_t number,
     struct cfs_span blocks = member_of(tileset, "screens", number);
     cfs_canvas_fill(canvas, CFS_CHARCOAL);
     for (uint32_t i = 0; i < blocks.size; i++) {
-        cfs_canvas_fill(cfs_canvas_part(canvas, i % CFS_WILY_SCREEN_WIDTH * STAGE_BLOCK_SIDE,
-                                        i / CFS_WILY_SCREEN_WIDTH * STAGE_BLOCK_SIDE,
-                                        STAGE_BLOCK_SIDE, STAGE_BLOCK_SIDE),
-                        block_colour(tileset, blocks.data[i], false));
+        cfs_canvas_fill(
+            cfs_canvas_cell(canvas, i, CFS_WILY_SCREEN_WIDTH, STAGE_BLOCK_SIDE, STAGE_BLOCK_SIDE),
+            block_colour(tileset, blocks.data[i], false));
     }
     mark_objects(member_of(tileset, "enemies", number), canvas);
-    cfs_schematic_label(cfs_canvas_part(canvas, 0, 0, MARK_SIDE, MARK_SIDE), number, CFS_BLACK,
-                        CFS_WHITE);
+    cfs_diagram_label(cfs_canvas_part(canvas, 0, 0, MARK_SIDE, MARK_SIDE), number, CFS_BLACK,
+                      CFS_WHITE);
 }
 
-/* The flags' value beside the screen's number, and an arrow for each way that it may scroll. */
+/* Draws the flags' value beside the screen's number, and an arrow for each way that the screen may
+ * scroll. */
 static void paint_flags(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_t flags,
                         struct cfs_canvas canvas)
 {
@@ -108,18 +107,17 @@ static void paint_flags(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_
         {FLAG_DOWN, CFS_DOWN, 1, 2},
         {FLAG_UP, CFS_UP, 1, 0},
     };
-    uint8_t ink = cfs_schematic_colour(CFS_GREEN, CFS_VIVID);
+    uint8_t ink = cfs_diagram_colour(CFS_GREEN, CFS_VIVID);
     for (size_t i = 0; i < G_N_ELEMENTS(arrows); i++) {
         if (flags & arrows[i].flag) {
-            cfs_schematic_arrow(cfs_canvas_part(canvas,
-                                                arrows[i].x * (canvas.width - MARK_SIDE) / 2,
-                                                arrows[i].y * (canvas.height - MARK_SIDE) / 2,
-                                                MARK_SIDE, MARK_SIDE),
-                                arrows[i].direction, ink);
+            cfs_diagram_arrow(cfs_canvas_part(canvas, arrows[i].x * (canvas.width - MARK_SIDE) / 2,
+                                              arrows[i].y * (canvas.height - MARK_SIDE) / 2,
+                                              MARK_SIDE, MARK_SIDE),
+                              arrows[i].direction, ink);
         }
     }
-    cfs_schematic_label(cfs_canvas_part(canvas, MARK_SIDE, 0, MARK_SIDE, MARK_SIDE), flags,
-                        CFS_BLACK, ink);
+    cfs_diagram_label(cfs_canvas_part(canvas, MARK_SIDE, 0, MARK_SIDE, MARK_SIDE), flags, CFS_BLACK,
+                      ink);
 }
 
 static uint32_t screen_of(uint32_t cell)
@@ -149,8 +147,10 @@ static const char *put_flags(uint32_t *cell, uint32_t flags)
     return NULL;
 }
 
-static const struct cfs_coding screen_coding = {UINT8_MAX, true, screen_of, put_screen};
-static const struct cfs_coding flags_coding = {UINT8_MAX, true, flags_of, put_flags};
+static const struct cfs_coding screen_coding = {
+    .last_tile = UINT8_MAX, .may_be_empty = true, .tile_of = screen_of, .put = put_screen};
+static const struct cfs_coding flags_coding = {
+    .last_tile = UINT8_MAX, .may_be_empty = true, .tile_of = flags_of, .put = put_flags};
 
 static struct cfs_tileset of_screens(struct cfs_tileset tileset, const char *name, uint32_t count)
 {
@@ -165,19 +165,18 @@ static void add_stage(const cfs_catalog *catalog, const struct cfs_asset *map, c
 {
     g_autofree char *folder = g_path_get_dirname(map->path);
     g_autofree char *name = g_strdup_printf("blocks-%02x", map->slot);
-    struct cfs_tileset blocks = cfs_schematic_tileset(name, BLOCKS);
+    struct cfs_tileset blocks = cfs_diagram_tileset(name, BLOCKS);
     blocks.paint = paint_block;
-    blocks.sources[PROPERTIES] =
-        cfs_art_content(cfs_art_find(catalog, "%s/tsa-properties.bin", folder));
-    blocks.catalog = catalog;
-    blocks.asset = map;
+    blocks.context.bytes = cfs_art_content(cfs_art_find(catalog, "%s/tsa-properties.bin", folder));
+    blocks.context.catalog = catalog;
+    blocks.context.asset = map;
 
     const struct cfs_wily_stage *stage = map->detail;
     for (uint32_t number = 0; number < stage->screens.count; number++) {
         g_autofree char *path = g_strdup_printf("%s/screens/%02x.bin", folder, number);
         const struct cfs_asset *screen = cfs_catalog_find(catalog, path);
         if (screen) {
-            cfs_scenes_add_map(scenes, screen, NULL, blocks)->draw = draw_screen;
+            cfs_scenes_add_map(scenes, screen, blocks)->draw = draw_screen;
         }
     }
 
@@ -193,21 +192,6 @@ static void add_stage(const cfs_catalog *catalog, const struct cfs_asset *map, c
     scene->layer_count = 2;
 }
 
-/* A colour is the word 0BGR, in which the console reads the top three bits of each digit. */
-static uint8_t level_of(uint32_t digit)
-{
-    return (uint8_t)((digit >> 1 & 7) * UINT8_MAX / 7);
-}
-
-static void colour_swatches(const struct cfs_tileset *tileset, struct cfs_colour *colours)
-{
-    for (size_t i = 0; i < tileset->count; i++) {
-        uint32_t word = cfs_span_be16(tileset->palette, 2 * i);
-        colours[i] = (struct cfs_colour){level_of(word), level_of(word >> 4), level_of(word >> 8),
-                                         UINT8_MAX};
-    }
-}
-
 static void list(const struct cfs_image *image G_GNUC_UNUSED, const cfs_catalog *catalog,
                  cfs_scenes *scenes)
 {
@@ -216,9 +200,8 @@ static void list(const struct cfs_image *image G_GNUC_UNUSED, const cfs_catalog 
         if (asset->kind == &cfs_wily_map_kind) {
             add_stage(catalog, asset, scenes);
         } else if (g_str_has_prefix(asset->path, "palettes/")) {
-            cfs_scenes_add_sheet(
-                scenes, asset,
-                cfs_tileset_of_swatches(cfs_asset_content(asset), 16, colour_swatches));
+            struct cfs_palette palette = {asset, CFS_COLOURS_MEGA_DRIVE};
+            cfs_scenes_add_sheet(scenes, asset, cfs_tileset_of_swatches(palette, CFS_PALETTE_ROW));
         }
     }
 }

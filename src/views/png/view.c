@@ -1,15 +1,14 @@
 /* A read-only picture of each scene. */
 #include "cartfs/views/view.h"
 
-#include "cartfs/games/art.h"
 #include "cartfs/views/png/encode.h"
+#include "cartfs/views/scenes.h"
 
 #define EXTENSION ".png"
 
 static void list(const cfs_snapshot *snapshot, GArray *files)
 {
-    g_autoptr(cfs_scenes) scenes =
-        cfs_scenes_list(snapshot->game, &snapshot->image, snapshot->catalog);
+    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(snapshot, "");
     for (guint i = 0; i < scenes->len; i++) {
         struct cfs_view_file file = {g_strconcat(cfs_scenes_at(scenes, i)->stem, EXTENSION, NULL),
                                      false};
@@ -19,8 +18,7 @@ static void list(const cfs_snapshot *snapshot, GArray *files)
 
 static GBytes *render(const cfs_snapshot *snapshot, const char *path, GError **error)
 {
-    g_autoptr(cfs_scenes) scenes =
-        cfs_scenes_beside(snapshot->game, &snapshot->image, snapshot->catalog, path);
+    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(snapshot, path);
     const struct cfs_scene *scene = cfs_scenes_find(scenes, path, EXTENSION);
     if (!scene) {
         cfs_error_set(error, CFS_ERROR_NOT_FOUND, "there is no such picture; list the folder");

@@ -1,4 +1,4 @@
-/* The text view: a .txt for each asset that is no pointer. */
+/* The text view: a .txt file for each asset except the pointers. */
 #include "cartfs/views/view.h"
 
 #include "cartfs/base/text.h"
@@ -60,15 +60,13 @@ static struct cfs_span without_line_end(struct cfs_span text)
 /* An asset that is text already, as one line with its control characters escaped. */
 static GBytes *render_line(const struct cfs_asset *asset)
 {
-    struct cfs_span text = cfs_asset_content(asset);
-    size_t size = text.size - (cfs_span_u8(text, text.size - 1) == '\n');
-    g_autofree char *stored = size ? g_strndup((const char *)text.data, size) : g_strdup("");
-    g_autofree char *shown = cfs_text_one_line(stored);
+    g_autofree char *shown = cfs_text_show_line(asset->content);
     char *line = g_strconcat(shown, "\n", NULL);
     return g_bytes_new_take(line, strlen(line));
 }
 
-/* A line that is shown with escapes stays as it is for as long as they do. */
+/* The line is compared in its escaped form. If that is unchanged, the stored control characters are
+ * kept and are not replaced by the text of their escapes. */
 static GBytes *parse_line(const struct cfs_asset *asset, struct cfs_span content)
 {
     g_autoptr(GBytes) shown = asset->content ? render_line(asset) : NULL;

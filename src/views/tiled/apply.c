@@ -1,59 +1,14 @@
 /* Turns a Tiled map into new content for a scene's assets. */
+#include "cartfs/base/text.h"
+#include "cartfs/views/tiled/map_changes.h"
 #include "cartfs/views/tiled/scene.h"
 
-/* Tiled renumbers gids as it likes, so a tileset is known by its name. Maps from other tools have a
- * single tileset, under any name. */
-static bool read_tile(const struct cfs_tiled_source *source, uint32_t gid, uint32_t *tile,
-                      GError **error)
-{
-    if (gid > CFS_TMX_LAST_GID) {
-        return cfs_fail(error, CFS_ERROR_INVALID,
-                        "the game cannot store a flipped or rotated tile; paint it upright");
-    }
-    if (gid == 0) {
-        *tile = CFS_NO_TILE;
-        return true;
-    }
-    const GArray *tilesets = source->tmx->tilesets;
-    const struct cfs_tmx_tileset *owner = NULL;
-    for (guint i = 0; i < tilesets->len; i++) {
-        const struct cfs_tmx_tileset *tileset = &g_array_index(tilesets, struct cfs_tmx_tileset, i);
-        if (tileset->first_gid <= gid && (!owner || tileset->first_gid > owner->first_gid)) {
-            owner = tileset;
-        }
-    }
-    const char *wanted = source->target->tileset.name;
-    if (!owner) {
-        return cfs_fail(error, CFS_ERROR_INVALID,
-                        "gid %u is in no tileset; paint it from tileset \"%s\"", gid, wanted);
-    }
-    if (tilesets->len > 1 && g_ascii_strcasecmp(owner->name, wanted) != 0) {
-        return cfs_fail(error, CFS_ERROR_INVALID,
-                        "the tile is from tileset \"%s\"; paint it from \"%s\"", owner->name,
-                        wanted);
-    }
-    *tile = gid - owner->first_gid;
-    return true;
-}
-
-bool cfs_tiled_read_cell(const struct cfs_tiled_source *source, uint32_t x, uint32_t y,
-                         uint32_t *cell, GError **error)
-{
-    uint32_t tile = 0;
-    if (!read_tile(source, source->layer->gids[y * source->tmx->width + x], &tile, error) ||
-        !cfs_layer_put(source->target, cell, tile, error)) {
-        g_prefix_error(error, "layer \"%s\" at %u,%u: ", source->layer->name, x, y);
-        return false;
-    }
-    return true;
-}
-
-/* Takes the file's layer that stands for `target` out of `layers`. */
+/* Finds the file's layer that corresponds to `target`, and removes it from `layers`. */
 static const struct cfs_tmx_layer *take_layer(const struct cfs_scene *scene,
                                               const struct cfs_layer *target, GPtrArray *layers,
                                               GError **error)
 {
-    for (guint i = 0; scene->patches.base_properties && i < layers->len; i++) {
+    for (guint i = 0; scene->main_properties && i < layers->len; i++) {
         const struct cfs_tmx_layer *layer = layers->pdata[i];
         if (cfs_tmx_property(layer->properties, CFS_TILED_MAIN)) {
             return g_ptr_array_steal_index(layers, i);
@@ -75,7 +30,7 @@ static bool check_layer_properties(const struct cfs_scene *scene, const struct c
                                    GError **error)
 {
     static const char *const none[] = {NULL};
-    const char *const *known = scene->patches.base_properties;
+    const char *const *known = scene->main_properties;
     if (!cfs_tmx_check_properties(layer->properties, known ? known : none, error)) {
         g_prefix_error(error, "layer \"%s\": ", layer->name);
         return false;
@@ -83,7 +38,7 @@ static bool check_layer_properties(const struct cfs_scene *scene, const struct c
     return true;
 }
 
-/* Writes the one grid that `count` sources share. */
+/* Adds the change to one grid, all of whose layers are among the `count` sources. */
 static bool apply_grid(const struct cfs_tiled_source *sources, size_t count, cfs_changes *changes,
                        GError **error)
 {
@@ -110,14 +65,15 @@ static bool apply_grid(const struct cfs_tiled_source *sources, size_t count, cfs
     return cfs_grid_change(asset, tmx->width, tmx->height, cells, changes, error);
 }
 
-/* A title that is shown with escapes stays as it is for as long as they do. */
+/* The title is compared in its escaped form. If that is unchanged, the stored control characters
+ * are kept and are not replaced by the text of their escapes. */
 static bool apply_title(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_changes *changes,
                         GError **error)
 {
-    g_autofree char *old = cfs_tiled_title(scene);
+    g_autofree char *old = scene->title ? cfs_text_show_line(scene->title->content) : NULL;
     const char *const titled[] = {old ? CFS_TILED_TITLE : NULL, NULL};
-    /* People put the base layer's properties on the map as well. */
-    const char *const *known = scene->patches.base_properties;
+    /* People also put the main layer's properties on the map itself. */
+    const char *const *known = scene->main_properties;
     if (!cfs_tmx_check_properties(tmx->properties, known ? known : titled, error)) {
         return false;
     }
@@ -159,12 +115,12 @@ bool cfs_tiled_apply(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_chan
             return false;
         }
     }
-    if (rest->len > 0 && !scene->patches.list) {
+    if (rest->len > 0 && !scene->map_changes) {
         const struct cfs_tmx_layer *extra = rest->pdata[0];
-        return cfs_fail(
-            error, CFS_ERROR_INVALID, "layer \"%s\": %s; merge it down or remove it", extra->name,
-            scene->patches.base_properties ? "this map has no list of changes to keep it in"
-                                           : "the game cannot store another layer");
+        return cfs_fail(error, CFS_ERROR_INVALID, "layer \"%s\": %s; merge it down or remove it",
+                        extra->name,
+                        scene->main_properties ? "this map has no list of changes to keep it in"
+                                               : "the game cannot store another layer");
     }
     for (size_t first = 0, end = 1; end <= scene->layer_count; end++) {
         if (end < scene->layer_count && scene->layers[end].grid == scene->layers[first].grid) {
@@ -176,5 +132,5 @@ bool cfs_tiled_apply(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_chan
         first = end;
     }
     return apply_title(scene, tmx, changes, error) &&
-           (!scene->patches.list || cfs_tiled_apply_patches(scene, tmx, rest, changes, error));
+           (!scene->map_changes || cfs_tiled_apply_map_changes(scene, tmx, rest, changes, error));
 }

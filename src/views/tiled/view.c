@@ -1,20 +1,16 @@
-/* A Tiled map of each scene that has layers, and their sheets beside it. */
+/* The Tiled view: a .tmx for each scene that has layers, with a PNG sheet of each tileset beside
+ * it. */
 #include "cartfs/views/view.h"
 
 #include "cartfs/views/png/encode.h"
+#include "cartfs/views/scenes.h"
 #include "cartfs/views/tiled/scene.h"
 
 #define EXTENSION ".tmx"
 
-static cfs_scenes *scenes_beside(const cfs_snapshot *snapshot, const char *path)
-{
-    return cfs_scenes_beside(snapshot->game, &snapshot->image, snapshot->catalog, path);
-}
-
 static void list(const cfs_snapshot *snapshot, GArray *files)
 {
-    g_autoptr(cfs_scenes) scenes =
-        cfs_scenes_list(snapshot->game, &snapshot->image, snapshot->catalog);
+    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(snapshot, "");
     g_autoptr(GHashTable) sheets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < scenes->len; i++) {
         const struct cfs_scene *scene = cfs_scenes_at(scenes, i);
@@ -59,7 +55,7 @@ static const struct cfs_scene *find_map(const cfs_scenes *scenes, const char *pa
 
 static GBytes *render(const cfs_snapshot *snapshot, const char *path, GError **error)
 {
-    g_autoptr(cfs_scenes) scenes = scenes_beside(snapshot, path);
+    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(snapshot, path);
     const struct cfs_tileset *tileset =
         g_str_has_suffix(path, EXTENSION) ? NULL : find_sheet(scenes, path);
     if (tileset) {
@@ -73,7 +69,7 @@ static GBytes *render(const cfs_snapshot *snapshot, const char *path, GError **e
 static bool parse(const cfs_snapshot *snapshot, const char *path, struct cfs_span content,
                   cfs_changes *changes, GError **error)
 {
-    g_autoptr(cfs_scenes) scenes = scenes_beside(snapshot, path);
+    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(snapshot, path);
     const struct cfs_scene *scene = find_map(scenes, path, error);
     g_autoptr(cfs_tmx) tmx = scene ? cfs_tmx_read(content, error) : NULL;
     return tmx && cfs_tiled_apply(scene, tmx, changes, error);

@@ -1,9 +1,10 @@
 /* Writes a scene as a .tmx file. Each element has a line of its own, as FEBuilder needs. */
 #include "cartfs/base/text.h"
+#include "cartfs/views/tiled/map_changes.h"
 #include "cartfs/views/tiled/scene.h"
 
-/* A tileset has a gid for every 16-bit value, also for those past its sheet: Tiled shows such a
- * cell as a missing tile, and keeps it. */
+/* Each tileset reserves a gid for every 16-bit value, even those past the end of its sheet. Tiled
+ * shows such a cell as a missing tile, but keeps its value when it saves. */
 enum {
     GIDS_PER_TILESET = 0x10000
 };
@@ -12,7 +13,7 @@ struct writer {
     GString *out;
     const struct cfs_scene *scene;
     uint32_t width, height;
-    uint32_t *gids; /* of the layer in hand */
+    uint32_t *gids; /* of the layer being written */
     uint32_t layers_written;
 };
 
@@ -23,17 +24,6 @@ char *cfs_tiled_sheet_path(const struct cfs_scene *scene, size_t layer)
                            scene->stem, layer ? "-" : "", layer ? scene->layers[layer].name : "");
 }
 
-char *cfs_tiled_title(const struct cfs_scene *scene)
-{
-    if (!scene->title || !scene->title->content) {
-        return NULL;
-    }
-    struct cfs_span text = cfs_asset_content(scene->title);
-    size_t size = text.size - (cfs_span_u8(text, text.size - 1) == '\n');
-    g_autofree char *line = size ? g_strndup((const char *)text.data, size) : g_strdup("");
-    return cfs_text_one_line(line);
-}
-
 static uint32_t first_gid(size_t layer)
 {
     return 1 + (uint32_t)layer * GIDS_PER_TILESET;
@@ -42,8 +32,8 @@ static uint32_t first_gid(size_t layer)
 static void write_map(const struct writer *writer, size_t layer_count)
 {
     const struct cfs_tileset *tileset = &writer->scene->layers[0].tileset;
-    struct cfs_colour colours[CFS_COLOUR_COUNT] = {0};
-    tileset->colour(tileset, colours);
+    struct cfs_colour colours[CFS_COLOUR_COUNT];
+    cfs_tileset_colours(tileset, colours);
     struct cfs_colour backdrop = colours[CFS_BACKDROP];
     g_string_append_printf(
         writer->out,
@@ -53,7 +43,8 @@ static void write_map(const struct writer *writer, size_t layer_count)
         "backgroundcolor=\"#%02x%02x%02x\" nextlayerid=\"%zu\" nextobjectid=\"1\">\n",
         writer->width, writer->height, tileset->tile_width, tileset->tile_height, backdrop.red,
         backdrop.green, backdrop.blue, layer_count + 1);
-    g_autofree char *title = cfs_tiled_title(writer->scene);
+    g_autofree char *title =
+        writer->scene->title ? cfs_text_show_line(writer->scene->title->content) : NULL;
     if (title) {
         g_autofree char *escaped = g_markup_escape_text(title, -1);
         g_string_append_printf(writer->out,
@@ -117,7 +108,7 @@ static bool write_layer(struct writer *writer, size_t index, GError **error)
         writer->gids[i] = tile == CFS_NO_TILE ? 0 : first_gid(index) + tile;
     }
     open_layer(writer, layer->name, true);
-    if (writer->scene->patches.base_properties) {
+    if (writer->scene->main_properties) {
         g_string_append(writer->out, "  <properties>\n"
                                      "   <property name=\"" CFS_TILED_MAIN "\" value=\"\"/>\n"
                                      "  </properties>\n");
@@ -126,21 +117,21 @@ static bool write_layer(struct writer *writer, size_t index, GError **error)
     return true;
 }
 
-/* Hidden, so that the map opens as its level begins. */
-static void write_patch(struct writer *writer, const GArray *row)
+/* The layer is hidden, so that Tiled shows the map as it is when the level begins. */
+static void write_map_change(struct writer *writer, const GArray *row)
 {
     for (uint32_t i = 0; i < writer->width * writer->height; i++) {
         uint32_t cell = 0;
-        writer->gids[i] = cfs_patch_cell(row, i % writer->width, i / writer->width, &cell)
+        writer->gids[i] = cfs_map_change_cell(row, i % writer->width, i / writer->width, &cell)
                               ? first_gid(0) + cfs_layer_tile(&writer->scene->layers[0], cell)
                               : 0;
     }
-    g_autofree char *name = g_strdup_printf("Change %u", cfs_row_value(row, CFS_PATCH_ID));
+    g_autofree char *name = g_strdup_printf("Change %u", cfs_row_value(row, CFS_MAP_CHANGE_ID));
     open_layer(writer, name, false);
     g_string_append(writer->out, "  <properties>\n");
-    for (size_t field = 0; field < CFS_PATCH_FIELD_COUNT; field++) {
+    for (size_t field = 0; field < CFS_MAP_CHANGE_FIELDS; field++) {
         g_string_append_printf(writer->out, "   <property name=\"%s\" value=\"%u\"/>\n",
-                               cfs_patch_properties[field], cfs_row_value(row, field));
+                               cfs_map_change_properties[field], cfs_row_value(row, field));
     }
     g_string_append(writer->out, "  </properties>\n");
     close_layer(writer);
@@ -151,11 +142,11 @@ GBytes *cfs_tiled_write(const struct cfs_scene *scene, GError **error)
     if (!cfs_scene_check(scene, error)) {
         return NULL;
     }
-    const struct cfs_asset *list = scene->patches.list;
-    g_autoptr(cfs_rows) patches =
+    const struct cfs_asset *list = scene->map_changes;
+    g_autoptr(cfs_rows) map_changes =
         list ? cfs_rows_split(list, cfs_asset_content(list)) : cfs_rows_new();
     struct cfs_grid size = cfs_layer_grid(&scene->layers[0]);
-    size_t layer_count = scene->layer_count + patches->len;
+    size_t layer_count = scene->layer_count + map_changes->len;
     if ((uint64_t)size.width * size.height > CFS_TMX_CELL_LIMIT / layer_count) {
         cfs_error_set(error, CFS_ERROR_TOO_BIG,
                       "at %ux%u the layers have more than %d cells; use the text view", size.width,
@@ -174,8 +165,8 @@ GBytes *cfs_tiled_write(const struct cfs_scene *scene, GError **error)
             return NULL;
         }
     }
-    for (guint i = 0; i < patches->len; i++) {
-        write_patch(&writer, cfs_rows_at(patches, i));
+    for (guint i = 0; i < map_changes->len; i++) {
+        write_map_change(&writer, cfs_rows_at(map_changes, i));
     }
     g_string_append(out, "</map>\n");
     return g_string_free_to_bytes(g_steal_pointer(&out));

@@ -1,4 +1,4 @@
-#include "cartfs/games/art.h"
+#include "cartfs/draw/scene.h"
 
 #include "samples/som.h"
 #include "support/pictures.h"
@@ -156,9 +156,9 @@ TEST(one_file_needs_only_the_scenes_of_its_folder)
     g_autoptr(GByteArray) rom = new_rom();
     g_autoptr(cfs_project) project = open_with(rom, words);
     const cfs_snapshot *now = cfs_project_snapshot(project);
-    g_autoptr(cfs_scenes) all = cfs_scenes_list(now->game, &now->image, now->catalog);
+    g_autoptr(cfs_scenes) all = cfs_scenes_list(now->game->art, &now->image, now->catalog, "");
     g_autoptr(cfs_scenes) few =
-        cfs_scenes_beside(now->game, &now->image, now->catalog, "pieces/0015/tileset.png");
+        cfs_scenes_list(now->game->art, &now->image, now->catalog, "pieces/0015/tileset.png");
 
     const struct cfs_scene *scene = cfs_scenes_find(all, "pieces/0015/map.png", ".png");
     ck_assert_uint_eq(few->len, 1);

@@ -1,6 +1,6 @@
 /* Maps as diagrams, since their tiles are kept in other files. */
 #pragma once
 
-#include "cartfs/games/art.h"
+#include "cartfs/draw/scene.h"
 
 extern const struct cfs_art cfs_ted5_art;

@@ -1,7 +1,7 @@
 /* A picture as a PNG file. */
 #pragma once
 
-#include "cartfs/games/picture.h"
+#include "cartfs/draw/picture.h"
 
 /* Indexed, and packed for speed. */
 GBytes *cfs_png_encode(const cfs_picture *picture, GError **error);

@@ -6,16 +6,16 @@
 
 enum {
     CFS_PICTURE_LIMIT = 4096 * 4096,  /* pixels */
-    CFS_PICTURE_SIDE_LIMIT = 1000000, /* libpng's, for writing and for reading */
+    CFS_PICTURE_SIDE_LIMIT = 1000000, /* the most that libpng writes or reads */
     CFS_COLOUR_COUNT = 256,
-    CFS_BACKDROP = 0, /* the colour of a new picture, and that of a tile's holes */
+    CFS_BACKDROP = 0, /* the colour of a new picture, and of a tile's transparent pixels */
 };
 
 struct cfs_colour {
     uint8_t red, green, blue, alpha;
 };
 
-/* A rectangle of some picture's pixels, each a colour's number. Drawing is clipped to it. */
+/* A rectangle within a picture. Each pixel is a palette index. Drawing is clipped to the canvas. */
 struct cfs_canvas {
     uint8_t *pixels;
     uint32_t width, height;
@@ -27,7 +27,8 @@ typedef struct cfs_picture {
     struct cfs_colour colours[CFS_COLOUR_COUNT];
 } cfs_picture;
 
-/* Its colours are all black. Fails for a size that is empty or past the limit. */
+/* Every pixel is CFS_BACKDROP, and the caller sets the colours. Fails if the size is empty or past
+ * the limits. */
 cfs_picture *cfs_picture_new(uint64_t width, uint64_t height, GError **error);
 void cfs_picture_free(cfs_picture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_picture, cfs_picture_free)
@@ -35,6 +36,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_picture, cfs_picture_free)
 /* As much of that rectangle as lies inside the canvas. */
 struct cfs_canvas cfs_canvas_part(struct cfs_canvas canvas, uint32_t x, uint32_t y, uint32_t width,
                                   uint32_t height);
+
+/* Cell number `index`, when the canvas is divided into rows of `columns` cells of that size. */
+static inline struct cfs_canvas cfs_canvas_cell(struct cfs_canvas canvas, uint32_t index,
+                                                uint32_t columns, uint32_t width, uint32_t height)
+{
+    return cfs_canvas_part(canvas, index % columns * width, index / columns * height, width,
+                           height);
+}
 
 /* The canvas without `margin` pixels on each side. */
 struct cfs_canvas cfs_canvas_inset(struct cfs_canvas canvas, uint32_t margin);
@@ -48,8 +57,5 @@ static inline void cfs_canvas_plot(struct cfs_canvas canvas, uint32_t x, uint32_
 
 void cfs_canvas_fill(struct cfs_canvas canvas, uint8_t colour);
 
-/* Copies all but the backdrop from `top`. */
+/* Copies the pixels of `top` onto the canvas, except those that are CFS_BACKDROP. */
 void cfs_canvas_overlay(struct cfs_canvas canvas, struct cfs_canvas top);
-
-/* Five bits each of red, green and blue, from the low end, widened to the full range. */
-struct cfs_colour cfs_colour_from_15_bits(uint32_t word);

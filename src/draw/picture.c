@@ -1,4 +1,4 @@
-#include "cartfs/games/picture.h"
+#include "cartfs/draw/picture.h"
 
 #include <inttypes.h>
 
@@ -19,9 +19,6 @@ cfs_picture *cfs_picture_new(uint64_t width, uint64_t height, GError **error)
     cfs_picture *picture = g_new0(cfs_picture, 1);
     picture->canvas =
         (struct cfs_canvas){g_malloc0(width * height), (uint32_t)width, (uint32_t)height, width};
-    for (size_t i = 0; i < CFS_COLOUR_COUNT; i++) {
-        picture->colours[i].alpha = UINT8_MAX;
-    }
     return picture;
 }
 
@@ -64,15 +61,4 @@ void cfs_canvas_overlay(struct cfs_canvas canvas, struct cfs_canvas top)
             to[x] = from[x] == CFS_BACKDROP ? to[x] : from[x];
         }
     }
-}
-
-static uint8_t widen(uint32_t bits)
-{
-    uint32_t level = bits & 0x1F;
-    return (uint8_t)(level << 3 | level >> 2);
-}
-
-struct cfs_colour cfs_colour_from_15_bits(uint32_t word)
-{
-    return (struct cfs_colour){widen(word), widen(word >> 5), widen(word >> 10), UINT8_MAX};
 }

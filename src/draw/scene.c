@@ -1,6 +1,6 @@
-#include "cartfs/games/art.h"
+#include "cartfs/draw/scene.h"
 
-#include "cartfs/games/schematic.h"
+#include "cartfs/draw/diagram.h"
 
 static void clear_scene(gpointer scene)
 {
@@ -29,9 +29,9 @@ struct cfs_scene *cfs_scenes_add(cfs_scenes *scenes, const struct cfs_asset *ass
 }
 
 struct cfs_scene *cfs_scenes_add_map(cfs_scenes *scenes, const struct cfs_asset *grid,
-                                     const char *name, struct cfs_tileset tileset)
+                                     struct cfs_tileset tileset)
 {
-    struct cfs_scene *scene = cfs_scenes_add(scenes, grid, name);
+    struct cfs_scene *scene = cfs_scenes_add(scenes, grid, NULL);
     scene->layers[0] = (struct cfs_layer){.name = "map", .grid = grid, .tileset = tileset};
     scene->layer_count = 1;
     return scene;
@@ -50,8 +50,9 @@ static uint32_t largest_cell(const struct cfs_asset *grid)
     return UINT32_MAX >> (32 - 8 * grid->kind->shape.grid.cell_width);
 }
 
-/* Grids that share a folder share a sheet, so all get one that suits the widest cells. */
-static void add_schematic_scenes(cfs_scenes *scenes, const cfs_catalog *catalog)
+/* Adds a diagram of each grid that no scene shows yet. Grids in one folder share a sheet, so they
+ * all get a tileset that is large enough for the widest cells. */
+static void add_diagram_scenes(cfs_scenes *scenes, const cfs_catalog *catalog)
 {
     g_autoptr(GHashTable) drawn = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < scenes->len; i++) {
@@ -71,31 +72,26 @@ static void add_schematic_scenes(cfs_scenes *scenes, const cfs_catalog *catalog)
     }
     for (guint i = 0; i < grids->len; i++) {
         if (cfs_scenes_want(scenes, grids->pdata[i])) {
-            cfs_scenes_add_map(scenes, grids->pdata[i], NULL,
-                               cfs_schematic_tileset("cells", last_tile + 1));
+            cfs_scenes_add_map(scenes, grids->pdata[i],
+                               cfs_diagram_tileset("cells", last_tile + 1));
         }
     }
 }
 
-cfs_scenes *cfs_scenes_beside(const struct cfs_game *game, const struct cfs_image *image,
-                              const cfs_catalog *catalog, const char *path)
+cfs_scenes *cfs_scenes_list(const struct cfs_art *art, const struct cfs_image *image,
+                            const cfs_catalog *catalog, const char *near)
 {
     cfs_scenes *scenes = g_new0(cfs_scenes, 1);
     scenes->items = g_array_new(FALSE, FALSE, sizeof(struct cfs_scene));
     g_array_set_clear_func(scenes->items, clear_scene);
-    /* Without its slash, since an asset's scene may be a folder named after it. */
-    scenes->wanted = g_strndup(path, MAX(folder_length(path), 1) - 1);
-    if (game->art) {
-        game->art->list(image, catalog, scenes);
+    /* The slash is left off so that pieces/0004.bin matches pieces/0004/map.png, which is its
+     * picture. */
+    scenes->wanted = g_strndup(near, MAX(folder_length(near), 1) - 1);
+    if (art) {
+        art->list(image, catalog, scenes);
     }
-    add_schematic_scenes(scenes, catalog);
+    add_diagram_scenes(scenes, catalog);
     return scenes;
-}
-
-cfs_scenes *cfs_scenes_list(const struct cfs_game *game, const struct cfs_image *image,
-                            const cfs_catalog *catalog)
-{
-    return cfs_scenes_beside(game, image, catalog, "");
 }
 
 void cfs_scenes_free(cfs_scenes *scenes)
@@ -176,25 +172,34 @@ struct cfs_grid cfs_layer_grid(const struct cfs_layer *layer)
 
 uint32_t cfs_layer_tile(const struct cfs_layer *layer, uint32_t cell)
 {
-    return layer->coding ? layer->coding->tile_of(cell) : cell;
+    const struct cfs_coding *coding = layer->coding;
+    if (!coding) {
+        return cell;
+    }
+    if (coding->tile_of) {
+        return coding->tile_of(cell);
+    }
+    return coding->may_be_empty && cell == coding->empty_cell ? CFS_NO_TILE
+                                                              : cell / MAX(coding->step, 1);
 }
 
 bool cfs_layer_put(const struct cfs_layer *layer, uint32_t *cell, uint32_t tile, GError **error)
 {
-    const struct cfs_coding *coding = layer->coding;
+    const struct cfs_coding plain = {.last_tile = largest_cell(layer->grid)};
+    const struct cfs_coding *coding = layer->coding ? layer->coding : &plain;
     if (tile == cfs_layer_tile(layer, *cell)) {
         return true;
     }
-    if (tile == CFS_NO_TILE && !(coding && coding->may_be_empty)) {
+    if (tile == CFS_NO_TILE && !coding->may_be_empty) {
         return cfs_fail(error, CFS_ERROR_INVALID, "a %s has no empty cells; paint a tile there",
                         layer->grid->kind->noun);
     }
-    uint32_t last = coding ? coding->last_tile : largest_cell(layer->grid);
-    if (tile != CFS_NO_TILE && tile > last) {
-        return cfs_fail(error, CFS_ERROR_INVALID, "there is no tile %u; use 0 to %u", tile, last);
+    if (tile != CFS_NO_TILE && tile > coding->last_tile) {
+        return cfs_fail(error, CFS_ERROR_INVALID, "there is no tile %u; use 0 to %u", tile,
+                        coding->last_tile);
     }
-    if (!coding) {
-        *cell = tile;
+    if (!coding->put) {
+        *cell = tile == CFS_NO_TILE ? coding->empty_cell : tile * MAX(coding->step, 1);
         return true;
     }
     const char *refusal = coding->put(cell, tile);
@@ -216,9 +221,4 @@ const struct cfs_asset *cfs_art_find(const cfs_catalog *catalog, const char *for
         }
     }
     return asset;
-}
-
-struct cfs_span cfs_art_content(const struct cfs_asset *asset)
-{
-    return asset ? cfs_asset_content(asset) : (struct cfs_span){NULL, 0};
 }

@@ -1,0 +1,128 @@
+/* A scene is what one picture or one Tiled map shows. A game lists its scenes, and the views turn
+ * them into files without knowing the game. */
+#pragma once
+
+#include "cartfs/draw/tileset.h"
+
+enum {
+    CFS_LAYER_LIMIT = 3
+};
+
+/* How a grid's cells select tiles, where a cell is not simply the tile's number. */
+struct cfs_coding {
+    uint32_t last_tile;
+    uint32_t step; /* unless 0, a cell is the tile's number times this */
+    bool may_be_empty;
+    uint32_t empty_cell; /* the value of a cell that shows no tile */
+
+    /* Both or neither. They replace `step` and `empty_cell` for cells that hold more than one
+     * layer. `put` changes the cell to show `tile`, which is at most `last_tile` or is CFS_NO_TILE.
+     * It returns NULL on success, or else a message for the user. */
+    uint32_t (*tile_of)(uint32_t cell);
+    const char *(*put)(uint32_t *cell, uint32_t tile);
+};
+
+struct cfs_layer {
+    const char *name; /* a literal */
+    const struct cfs_asset *grid;
+    const struct cfs_coding *coding; /* NULL if a cell is a tile's number */
+    struct cfs_tileset tileset;
+};
+
+/* A scene borrows from the image and its catalog, and must not outlive them. */
+struct cfs_scene {
+    char *stem;                    /* the path of its files, without an extension */
+    const struct cfs_asset *asset; /* what it shows; it cannot be drawn if that is damaged */
+
+    /* From the bottom up, all of one size and in one palette. Layers that show the same grid are
+     * next to each other. All scenes in a folder use the same sheets, and so the same tilesets. */
+    struct cfs_layer layers[CFS_LAYER_LIMIT];
+    size_t layer_count;
+    const struct cfs_asset *title; /* optional: a line of text that names the scene */
+
+    /* Optional, for a scene of one layer: rectangles that the game copies over it during play.
+     * Each record has an id, x, y, width and height, and then its cells. A cell of 0 changes
+     * nothing. */
+    const struct cfs_asset *map_changes;
+
+    /* Set in every map of a game that has map changes: the Tiled properties that the game's other
+     * tools put on the main layer, then NULL. cartfs accepts them and ignores their values. */
+    const char *const *main_properties;
+
+    /* For a scene with no layers, whose picture is this tileset's sheet unless it has a `draw`. */
+    struct cfs_tileset sheet;
+
+    /* Optional: for a picture that shows more than the layers. */
+    cfs_picture *(*draw)(const struct cfs_scene *scene, GError **error);
+};
+
+typedef struct cfs_scenes {
+    GArray *items; /* of struct cfs_scene */
+    guint len;     /* the number of items */
+    char *wanted;  /* the path prefix that cfs_scenes_want tests */
+} cfs_scenes;
+
+void cfs_scenes_free(cfs_scenes *scenes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_scenes, cfs_scenes_free)
+
+/* What a game supplies in order to be drawn. */
+struct cfs_art {
+    /* Adds the game's scenes. It runs for every picture, so it must be cheap, and it must accept
+     * any catalog of the game, however damaged. */
+    void (*list)(const struct cfs_image *image, const cfs_catalog *catalog, cfs_scenes *scenes);
+};
+
+/* The scenes of `art`, which may be NULL, and then a diagram of each grid that they leave out.
+ * Scenes outside the folder of the file `near` may be omitted, to save time; pass "" for all. */
+cfs_scenes *cfs_scenes_list(const struct cfs_art *art, const struct cfs_image *image,
+                            const cfs_catalog *catalog, const char *near);
+
+/* False if the caller of cfs_scenes_list does not need the scenes named after this asset. A game
+ * with many scenes tests this to skip them. */
+static inline bool cfs_scenes_want(const cfs_scenes *scenes, const struct cfs_asset *asset)
+{
+    return asset && g_str_has_prefix(asset->path, scenes->wanted);
+}
+
+static inline const struct cfs_scene *cfs_scenes_at(const cfs_scenes *scenes, size_t index)
+{
+    return &g_array_index(scenes->items, struct cfs_scene, index);
+}
+
+/* The scene whose stem and `extension` make `path`; NULL if there is none. */
+const struct cfs_scene *cfs_scenes_find(const cfs_scenes *scenes, const char *path,
+                                        const char *extension);
+
+/* Adds a scene called `name` in the asset's folder, or named after the asset if `name` is NULL.
+ * The result is valid until the next scene is added. */
+struct cfs_scene *cfs_scenes_add(cfs_scenes *scenes, const struct cfs_asset *asset,
+                                 const char *name);
+
+/* Adds a scene of one layer, named after its grid. */
+struct cfs_scene *cfs_scenes_add_map(cfs_scenes *scenes, const struct cfs_asset *grid,
+                                     struct cfs_tileset tileset);
+
+/* Adds a picture of the sheet, named after the asset. Does nothing if the asset is NULL. */
+void cfs_scenes_add_sheet(cfs_scenes *scenes, const struct cfs_asset *asset,
+                          struct cfs_tileset sheet);
+
+/* Fails if an asset that the scene shows does not decode. */
+bool cfs_scene_check(const struct cfs_scene *scene, GError **error);
+
+cfs_picture *cfs_scene_draw(const struct cfs_scene *scene, GError **error);
+
+/* Draws only the layers. A scene's `draw` function can start from this. */
+cfs_picture *cfs_scene_draw_layers(const struct cfs_scene *scene, GError **error);
+
+struct cfs_grid cfs_layer_grid(const struct cfs_layer *layer);
+
+/* The tile that a cell of the layer shows, or CFS_NO_TILE. */
+uint32_t cfs_layer_tile(const struct cfs_layer *layer, uint32_t cell);
+
+/* Changes the cell to show `tile`. A cell that already shows it keeps all of its bits. */
+bool cfs_layer_put(const struct cfs_layer *layer, uint32_t *cell, uint32_t tile, GError **error);
+
+/* The asset at a path given printf-style, or NULL. Unlike cfs_catalog_find, it follows a symlink to
+ * the asset or to its folder. */
+const struct cfs_asset *cfs_art_find(const cfs_catalog *catalog, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
