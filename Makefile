@@ -1,7 +1,7 @@
 VERSION   := 0.1.0
 BUILD     ?= build
 CFLAGS    ?= -O2 -g
-LIBRARIES := glib-2.0 fuse3 libxxhash jansson zlib libzip libpng expat inih
+LIBRARIES := glib-2.0 fuse3 libxxhash jansson zlib libzip libpng expat
 WARNINGS  := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
              -Wwrite-strings -Wvla -Werror
 

@@ -1,24 +1,19 @@
 #include "cartfs/games/profile/ini.h"
 
-#include <ini.h>
-
 #include "cartfs/games/profile/profile.h"
 #include "cartfs/image/file.h"
 
-/* More than any section has a use for; it bounds the search for a repeated key. */
+/* A repeated key is looked for among only this many of a section's keys, so that a huge file takes
+ * linear time. No valid section has as many. */
 enum {
     KEY_LIMIT = 64
 };
 
-/* inih tells its handler no line, says nothing of a section without keys, cuts long lines in two
- * and takes any indented line as a continuation. So it is fed lines that are known to be safe. */
-struct feed {
+struct parser {
     cfs_ini *ini;
-    char **lines;
     uint32_t line;
     struct cfs_section *section;
-    struct cfs_setting *open_list; /* the last setting, if it ended with a comma */
-    bool is_continuation;
+    struct cfs_setting *open_list; /* the last setting, if its line ended with a comma */
 };
 
 void *cfs_ini_keep(cfs_ini *ini, void *memory)
@@ -68,104 +63,98 @@ static void free_section(gpointer data)
     g_free(section);
 }
 
-static void begin_section(struct feed *feed, const char *line)
+static void begin_section(struct parser *parser, const char *line)
 {
-    cfs_ini *ini = feed->ini;
+    cfs_ini *ini = parser->ini;
     size_t length = strcspn(line, "]");
     if (!g_str_equal(line + length, "]")) {
-        cfs_ini_fail(ini, feed->line, "a section's line must end with its `]`");
+        cfs_ini_fail(ini, parser->line, "a section's line must end with its `]`");
     }
     char *title = cfs_ini_keep(ini, g_ascii_strdown(line + 1, (gssize)length - 1));
-    feed->section = g_new(struct cfs_section, 1);
-    *feed->section = (struct cfs_section){ini, g_strstrip(title), feed->line,
-                                          g_ptr_array_new_with_free_func(free_setting)};
-    g_ptr_array_add(ini->sections, feed->section);
-    feed->open_list = NULL;
+    parser->section = g_new(struct cfs_section, 1);
+    *parser->section = (struct cfs_section){ini, g_strstrip(title), parser->line,
+                                            g_ptr_array_new_with_free_func(free_setting)};
+    g_ptr_array_add(ini->sections, parser->section);
+    parser->open_list = NULL;
 }
 
-static char *next_line(char *buffer, int size, void *stream)
+/* Splits `value` in place. A comma at its end leaves the list open for the next line. */
+static void add_items(struct parser *parser, struct cfs_setting *setting, char *value)
 {
-    struct feed *feed = stream;
-    char *line = feed->lines[feed->line];
-    if (!line) {
-        return NULL;
-    }
-    feed->line++;
-    line[strcspn(line, ";#")] = '\0';
-    g_strstrip(line);
-    if (strlen(line) > CFS_PROFILE_LINE_LIMIT) {
-        cfs_ini_fail(feed->ini, feed->line,
-                     "the line is longer than %d bytes; break a list after a comma",
-                     CFS_PROFILE_LINE_LIMIT);
-        *line = '\0';
-    }
-    if (*line == '[') {
-        begin_section(feed, line);
-    }
-    feed->is_continuation = feed->open_list && !strchr(line, '=');
-    g_snprintf(buffer, (gulong)size, "%s%s", feed->is_continuation ? " " : "", line);
-    return buffer;
+    do {
+        char *text = strsep(&value, ",");
+        struct cfs_item item = {g_strstrip(text), parser->line};
+        g_array_append_val(setting->items, item);
+    } while (value && *value);
+    parser->open_list = value ? setting : NULL;
 }
 
-static struct cfs_setting *add_setting(struct feed *feed, const char *name, const char *value)
+static void add_setting(struct parser *parser, const char *name, char *value)
 {
-    cfs_ini *ini = feed->ini;
+    cfs_ini *ini = parser->ini;
+    if (!parser->section) {
+        cfs_ini_fail(ini, parser->line, "`%s` is in no section; begin with [profile]", name);
+        return;
+    }
     const char *key = g_strdelimit(cfs_ini_keep(ini, g_ascii_strdown(name, -1)), "_", '-');
-    GPtrArray *settings = feed->section->settings;
+    GPtrArray *settings = parser->section->settings;
     for (guint i = 0; i < MIN(settings->len, KEY_LIMIT); i++) {
         const struct cfs_setting *other = settings->pdata[i];
         if (g_str_equal(other->key, key)) {
-            cfs_ini_fail(ini, feed->line,
+            cfs_ini_fail(ini, parser->line,
                          "`%s` is already set on line %u; set it once, with commas in a list", key,
                          other->line);
         }
     }
+    if (!*value) {
+        cfs_ini_fail(ini, parser->line, "`%s` has no value; give it one, or remove it", name);
+    }
     struct cfs_setting *setting = g_new(struct cfs_setting, 1);
-    *setting = (struct cfs_setting){key, feed->line, cfs_ini_keep(ini, g_strdup(value)),
+    *setting = (struct cfs_setting){key, parser->line, cfs_ini_keep(ini, g_strdup(value)),
                                     g_array_new(FALSE, FALSE, sizeof(struct cfs_item)), false};
     g_ptr_array_add(settings, setting);
-    return setting;
+    add_items(parser, setting, value);
 }
 
-static int take_line(void *user, const char *section G_GNUC_UNUSED, const char *name,
-                     const char *value)
+/* `line` is not empty, and has no comment and no white space around it. */
+static void parse_line(struct parser *parser, char *line)
 {
-    struct feed *feed = user;
-    if (!feed->section) {
-        cfs_ini_fail(feed->ini, feed->line, "`%s` is in no section; begin with [profile]", name);
-        return 1;
+    cfs_ini *ini = parser->ini;
+    if (strlen(line) > CFS_PROFILE_LINE_LIMIT) {
+        cfs_ini_fail(ini, parser->line,
+                     "the line is longer than %d bytes; break a list after a comma",
+                     CFS_PROFILE_LINE_LIMIT);
+    } else if (*line == '[') {
+        begin_section(parser, line);
+    } else if (parser->open_list && !strchr(line, '=')) {
+        add_items(parser, parser->open_list, line);
+    } else if (strpbrk(line, "=:")) {
+        char *name = g_strchomp(strsep(&line, "=:"));
+        add_setting(parser, name, g_strchug(line));
+    } else {
+        cfs_ini_fail(ini, parser->line,
+                     "expected `key = value` or a [section]; a list goes on only after a comma, "
+                     "and a comment begins with ; or #");
     }
-    struct cfs_setting *setting =
-        feed->is_continuation ? feed->open_list : add_setting(feed, name, value);
-    if (!*value) {
-        cfs_ini_fail(feed->ini, feed->line, "`%s` has no value; give it one, or remove it", name);
-    }
-    char *rest = cfs_ini_keep(feed->ini, g_strdup(value));
-    do {
-        char *text = strsep(&rest, ",");
-        struct cfs_item item = {g_strstrip(text), feed->line};
-        g_array_append_val(setting->items, item);
-    } while (rest && *rest);
-    feed->open_list = rest ? setting : NULL;
-    return 1;
 }
 
 static void parse(cfs_ini *ini, struct cfs_span file)
 {
     g_autoptr(GString) text = g_string_new_len((const char *)file.data, (gssize)file.size);
-    g_string_replace(text, "\xEF\xBB\xBF", "", 1);
+    g_string_replace(text, "\xEF\xBB\xBF", "", 0);
     g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text->str, G_REGEX_RAW, 0);
     if (strlen(text->str) < text->len) {
         cfs_ini_fail(ini, MAX(g_strv_length(lines), 1),
                      "this is not plain text, as it has a zero byte; save it as UTF-8, not UTF-16");
         return;
     }
-    struct feed feed = {.ini = ini, .lines = lines};
-    int bad_line = ini_parse_stream(next_line, &feed, take_line, &feed);
-    if (bad_line > 0) {
-        cfs_ini_fail(ini, (uint32_t)bad_line,
-                     "expected `key = value` or a [section]; a list goes on only after a comma, "
-                     "and a comment begins with ; or #");
+    struct parser parser = {.ini = ini};
+    while (lines[parser.line]) {
+        const char *whole = lines[parser.line++];
+        char *line = cfs_ini_keep(ini, g_strndup(whole, strcspn(whole, ";#")));
+        if (*g_strstrip(line)) {
+            parse_line(&parser, line);
+        }
     }
 }
 

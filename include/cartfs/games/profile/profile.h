@@ -6,7 +6,7 @@
 enum {
     CFS_PROFILE_FORMAT = 1,
     CFS_PROFILE_FILE_LIMIT = 1 << 20,
-    CFS_PROFILE_LINE_LIMIT = 190, /* without its comment; inih's buffer holds 200 */
+    CFS_PROFILE_LINE_LIMIT = 190, /* bytes, not counting a comment */
     CFS_PROFILE_TABLE_LIMIT = 256,
     CFS_PROFILE_ENTRY_LIMIT = 1 << 16, /* in all tables together */
     CFS_PROFILE_LIST_LIMIT = 256,      /* of matches, free ranges or fields */
