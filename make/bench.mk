@@ -1,7 +1,5 @@
 # ONLY='mounts codecs' runs some of the groups. The work is done under $(BUILD), so that it is the
-# checkout's disk that is measured and not a tmpfs.
-
-CARTFS_CORPUS ?= ../shared/corpus
+# checkout's disk that is measured and not a tmpfs. The rows for real TED5 sets need CARTFS_CORPUS.
 
 .PHONY: bench
 

@@ -106,14 +106,16 @@ struct cfs_span test_hex(const char *digits)
 const char *test_corpus(void)
 {
     static char *folder;
-    if (!folder) {
-        const char *given = g_getenv("CARTFS_CORPUS");
-        folder = g_canonicalize_filename(given ? given : "../shared/corpus", TEST_ROOT);
+    const char *given = g_getenv("CARTFS_CORPUS");
+    if (!folder && given && *given) {
+        folder = g_canonicalize_filename(given, TEST_ROOT);
     }
     return folder;
 }
 
 const char *test_needs_corpus(void)
 {
-    return g_file_test(test_corpus(), G_FILE_TEST_IS_DIR) ? NULL : "no corpus; set CARTFS_CORPUS";
+    const char *folder = test_corpus();
+    return folder && g_file_test(folder, G_FILE_TEST_IS_DIR) ? NULL
+                                                             : "no corpus; set CARTFS_CORPUS";
 }
