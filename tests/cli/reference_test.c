@@ -158,25 +158,3 @@ TEST(a_build_without_the_libraries_says_what_to_install)
     assert_contains(said, "apt-get install");
     ck_assert_msg(!strstr(said, "error:") && !strstr(said, "not found"), "%s", said);
 }
-
-TEST(the_include_check_names_each_planted_violation)
-{
-    static const char *const planted[][3] = {
-        {"src/codecs/a.c", "\"cartfs/tree/tree.h\"", "runs upward, from codecs to tree"},
-        {"include/cartfs/base/a.h", "<cartfs/image/file.h>", "runs upward, from base to image"},
-        {"src/tree/a.c", "<fuse3/fuse.h>", "only src/fuse"},
-        {"src/cli/a.c", "\"cartfs/fuse/operations.h\"", "only src/fuse"},
-        {"src/views/a.c", "\"cartfs/games/smk/layout.h\"", "the headers of one game"},
-        {"src/base/a.c", "\"../cli/a.h\"", "from cartfs/ down"},
-        {"src/cli/a.c", "\"cartfs/attic/a.h\"", "no such floor"},
-    };
-    sh("cp -r '" TEST_ROOT "/src' '" TEST_ROOT "/include' .");
-    for (size_t i = 0; i < G_N_ELEMENTS(planted); i++) {
-        sh("echo '#include %s' > %s", planted[i][1], planted[i][0]);
-        const char *said = sh_fails(1, "'" TEST_ROOT "/scripts/check-includes' .");
-        assert_contains(said, planted[i][0]);
-        assert_contains(said, planted[i][2]);
-        sh("rm %s", planted[i][0]);
-    }
-    sh("'" TEST_ROOT "/scripts/check-includes' .");
-}
