@@ -12,6 +12,14 @@ cfs_extents *cfs_extents_new(void)
     return &storage->set;
 }
 
+cfs_extents *cfs_extents_copy(const cfs_extents *set)
+{
+    cfs_extents *copy = cfs_extents_new();
+    GArray *runs = g_array_append_vals(((struct storage *)copy)->runs, set->runs, set->count);
+    *copy = (cfs_extents){(struct cfs_extent *)runs->data, runs->len};
+    return copy;
+}
+
 void cfs_extents_free(cfs_extents *set)
 {
     g_array_unref(((struct storage *)set)->runs);
@@ -89,6 +97,16 @@ bool cfs_extents_overlap(const cfs_extents *set, struct cfs_extent extent)
 {
     uint32_t index = first_reaching(set, extent.offset + 1);
     return index < set->count && cfs_extent_overlaps(set->runs[index], extent);
+}
+
+cfs_extents *cfs_extents_within(const cfs_extents *set, struct cfs_extent extent)
+{
+    cfs_extents *within = cfs_extents_new();
+    for (uint32_t i = first_reaching(set, extent.offset);
+         i < set->count && set->runs[i].offset < cfs_extent_end(extent); i++) {
+        cfs_extents_add(within, cfs_extent_clip(set->runs[i], extent));
+    }
+    return within;
 }
 
 struct cfs_extent cfs_extents_run_at(const cfs_extents *set, uint32_t offset)

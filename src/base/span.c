@@ -14,3 +14,20 @@ void cfs_append_fill(GByteArray *out, uint8_t value, size_t count)
         memset(out->data + out->len - count, value, count);
     }
 }
+
+size_t cfs_span_count_leading(struct cfs_span span, uint8_t value)
+{
+    /* Free ranges may be megabytes long, so compare whole blocks first. */
+    enum {
+        BLOCK = 256
+    };
+    size_t count = 0;
+    while (span.size - count > BLOCK && span.data[count] == value &&
+           memcmp(span.data + count, span.data + count + 1, BLOCK) == 0) {
+        count += BLOCK;
+    }
+    while (count < span.size && span.data[count] == value) {
+        count++;
+    }
+    return count;
+}

@@ -1,4 +1,4 @@
-#include "cartfs/catalog/index.h"
+#include "cartfs/catalog/catalog.h"
 
 void cfs_catalog_free(cfs_catalog *catalog)
 {
@@ -8,16 +8,25 @@ void cfs_catalog_free(cfs_catalog *catalog)
     g_array_unref(catalog->claims);
     g_array_unref(catalog->offers);
     cfs_extents_free(catalog->claimed);
-    g_hash_table_unref(catalog->index->by_path);
-    g_array_unref(catalog->index->claim_ends);
-    g_ptr_array_unref(catalog->index->memory);
-    g_free(catalog->index);
+    g_hash_table_unref(catalog->by_path);
+    g_array_unref(catalog->claim_ends);
+    g_ptr_array_unref(catalog->memory);
     g_free(catalog);
 }
 
 const struct cfs_asset *cfs_catalog_find(const cfs_catalog *catalog, const char *path)
 {
-    return g_hash_table_lookup(catalog->index->by_path, path);
+    return g_hash_table_lookup(catalog->by_path, path);
+}
+
+bool cfs_catalog_has_level(const cfs_catalog *catalog, const char *level)
+{
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        if (cfs_level_holds(level, cfs_catalog_at(catalog, i)->path)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static uint32_t claim_start(const cfs_catalog *catalog, size_t index)
@@ -27,7 +36,7 @@ static uint32_t claim_start(const cfs_catalog *catalog, size_t index)
 
 static uint32_t claim_end(const cfs_catalog *catalog, size_t index)
 {
-    return g_array_index(catalog->index->claim_ends, uint32_t, index);
+    return g_array_index(catalog->claim_ends, uint32_t, index);
 }
 
 /* How many of the claims' edges, which ascend, are below `offset`. */
@@ -59,6 +68,14 @@ size_t cfs_catalog_count_claims(const cfs_catalog *catalog, struct cfs_extent ex
 bool cfs_catalog_is_exclusive(const cfs_catalog *catalog, const struct cfs_asset *asset)
 {
     return asset->content && cfs_catalog_count_claims(catalog, asset->stored) <= 1;
+}
+
+struct cfs_extent cfs_catalog_own_bytes(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                                        size_t users)
+{
+    bool is_own = asset->content && !asset->may_be_foreign &&
+                  cfs_catalog_count_claims(catalog, asset->stored) <= users;
+    return is_own ? asset->stored : (struct cfs_extent){0, 0};
 }
 
 static void append_row(GString *text, const cfs_catalog *catalog, const struct cfs_pointer_row *row)

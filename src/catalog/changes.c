@@ -5,7 +5,13 @@ static void free_change(gpointer data)
     struct cfs_change *change = data;
     g_free(change->path);
     g_bytes_unref(change->content);
+    g_free(change->from);
     g_free(change);
+}
+
+static void append(cfs_changes *changes, struct cfs_change change)
+{
+    g_ptr_array_add(changes, g_memdup2(&change, sizeof change));
 }
 
 cfs_changes *cfs_changes_new(void)
@@ -15,7 +21,29 @@ cfs_changes *cfs_changes_new(void)
 
 void cfs_changes_add(cfs_changes *changes, const char *path, GBytes *content)
 {
-    struct cfs_change *change = g_new(struct cfs_change, 1);
-    *change = (struct cfs_change){g_strdup(path), g_bytes_ref(content)};
-    g_ptr_array_add(changes, change);
+    append(changes,
+           (struct cfs_change){CFS_CHANGE_SET, g_strdup(path), g_bytes_ref(content), NULL});
+}
+
+void cfs_changes_add_level(cfs_changes *changes, enum cfs_change_type type, const char *path,
+                           const char *from)
+{
+    append(changes, (struct cfs_change){type, g_strdup(path), NULL, g_strdup(from)});
+}
+
+GBytes *cfs_changes_content(const cfs_changes *changes, const char *path)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        const struct cfs_change *change = cfs_changes_at(changes, i);
+        if (change->content && g_str_equal(change->path, path)) {
+            return change->content;
+        }
+    }
+    return NULL;
+}
+
+bool cfs_level_holds(const char *level, const char *path)
+{
+    size_t length = strlen(level);
+    return strncmp(path, level, length) == 0 && (path[length] == '\0' || path[length] == '/');
 }

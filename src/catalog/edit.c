@@ -5,15 +5,15 @@ static void clear_overwrite(gpointer overwrite)
     g_bytes_unref(((struct cfs_overwrite *)overwrite)->old);
 }
 
-cfs_edit *cfs_edit_new(const struct cfs_image *image, const cfs_ledger *ledger)
+cfs_edit *cfs_edit_new(const struct cfs_image *image)
 {
     cfs_edit *edit = g_new(cfs_edit, 1);
     *edit = (cfs_edit){
         .image = *image,
-        .ledger = cfs_ledger_copy(ledger),
         .overwrites = g_array_new(FALSE, FALSE, sizeof(struct cfs_overwrite)),
-        .busy = cfs_extents_new(),
-        .repacked = cfs_extents_new(),
+        .touched = cfs_extents_new(),
+        .permitted = cfs_extents_new(),
+        .links = g_ptr_array_new_with_free_func(g_free),
         .warnings = g_ptr_array_new_with_free_func(g_free),
     };
     g_array_set_clear_func(edit->overwrites, clear_overwrite);
@@ -26,41 +26,41 @@ void cfs_edit_free(cfs_edit *edit)
         g_free(edit->copies[part]);
     }
     cfs_savepoint_clear(&edit->start);
-    g_array_unref(edit->ledger);
+    g_clear_pointer(&edit->space, cfs_space_free);
     g_array_unref(edit->overwrites);
-    cfs_extents_free(edit->busy);
-    cfs_extents_free(edit->repacked);
+    cfs_extents_free(edit->touched);
+    cfs_extents_free(edit->permitted);
+    g_ptr_array_unref(edit->links);
     g_ptr_array_unref(edit->warnings);
     g_free(edit);
 }
 
-static void assign(cfs_extents *set, const cfs_extents *value)
+static void replace_space(cfs_edit *edit, cfs_space *space)
 {
-    cfs_extents_remove(set, (struct cfs_extent){0, UINT32_MAX});
-    if (value) {
-        cfs_extents_add_all(set, value);
-    }
+    g_clear_pointer(&edit->space, cfs_space_free);
+    edit->space = space;
 }
 
-void cfs_edit_begin_step(cfs_edit *edit, const cfs_catalog *catalog)
+void cfs_edit_begin_pass(cfs_edit *edit, const cfs_catalog *catalog, const cfs_ledger *ledger)
 {
+    const struct cfs_extent everything = {0, UINT32_MAX};
     edit->catalog = catalog;
+    replace_space(edit, cfs_space_new(catalog, edit->image.parts[0], ledger));
     g_array_set_size(edit->overwrites, 0);
-    g_ptr_array_set_size(edit->warnings, 0);
-    assign(edit->busy, catalog->claimed);
-    assign(edit->repacked, NULL);
+    cfs_extents_remove(edit->touched, everything);
+    cfs_extents_remove(edit->permitted, everything);
+    g_ptr_array_set_size(edit->links, 0);
     cfs_savepoint_clear(&edit->start);
     edit->start = cfs_edit_mark(edit);
 }
 
-struct cfs_savepoint cfs_edit_mark(const cfs_edit *edit)
+cfs_savepoint cfs_edit_mark(const cfs_edit *edit)
 {
-    struct cfs_savepoint point = {
+    cfs_savepoint point = {
         .overwrites = edit->overwrites->len,
-        .ledger = cfs_ledger_copy(edit->ledger),
-        .busy = cfs_extents_new(),
+        .links = edit->links->len,
+        .space = cfs_space_copy(edit->space),
     };
-    cfs_extents_add_all(point.busy, edit->busy);
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         point.sizes[part] = edit->image.parts[part].size;
     }
@@ -77,7 +77,7 @@ static uint8_t *writable_at(cfs_edit *edit, uint32_t offset)
     return edit->copies[part] + offset % CFS_PART_SPAN;
 }
 
-void cfs_edit_roll_back(cfs_edit *edit, const struct cfs_savepoint *point)
+void cfs_edit_roll_back(cfs_edit *edit, const cfs_savepoint *point)
 {
     for (guint i = edit->overwrites->len; i-- > point->overwrites;) {
         const struct cfs_overwrite *write =
@@ -89,15 +89,13 @@ void cfs_edit_roll_back(cfs_edit *edit, const struct cfs_savepoint *point)
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         edit->image.parts[part].size = point->sizes[part];
     }
-    g_array_unref(edit->ledger);
-    edit->ledger = cfs_ledger_copy(point->ledger);
-    assign(edit->busy, point->busy);
+    g_ptr_array_set_size(edit->links, (gint)point->links);
+    replace_space(edit, cfs_space_copy(point->space));
 }
 
-void cfs_savepoint_clear(struct cfs_savepoint *point)
+void cfs_savepoint_clear(cfs_savepoint *point)
 {
-    g_clear_pointer(&point->ledger, g_array_unref);
-    g_clear_pointer(&point->busy, cfs_extents_free);
+    g_clear_pointer(&point->space, cfs_space_free);
 }
 
 GBytes *cfs_edit_take_part(cfs_edit *edit, size_t part)
@@ -116,6 +114,11 @@ const cfs_catalog *cfs_edit_catalog(const cfs_edit *edit)
     return edit->catalog;
 }
 
+bool cfs_edit_is_frozen(const cfs_edit *edit, struct cfs_extent extent)
+{
+    return edit->frozen && cfs_extents_overlap(edit->frozen, extent);
+}
+
 void cfs_edit_write(cfs_edit *edit, uint32_t offset, struct cfs_span bytes)
 {
     struct cfs_extent extent = {offset, (uint32_t)bytes.size};
@@ -126,6 +129,7 @@ void cfs_edit_write(cfs_edit *edit, uint32_t offset, struct cfs_span bytes)
     }
     struct cfs_overwrite overwrite = {offset, cfs_span_copy(old)};
     g_array_append_val(edit->overwrites, overwrite);
+    cfs_extents_add(edit->touched, extent);
     memcpy(writable_at(edit, offset), bytes.data, bytes.size);
 }
 
@@ -173,15 +177,23 @@ void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler)
     memset(edit->copies[part] + old_size, filler, size - old_size);
 }
 
-void cfs_edit_declare_repack(cfs_edit *edit, struct cfs_extent area)
+void cfs_edit_permit(cfs_edit *edit, struct cfs_extent extent)
 {
-    cfs_extents_add(edit->repacked, area);
-    cfs_ledger_forget(edit->ledger, area);
+    cfs_extents_add(edit->permitted, extent);
 }
 
-void cfs_edit_declare_moved(cfs_edit *edit, struct cfs_extent bytes)
+void cfs_edit_add_free(cfs_edit *edit, struct cfs_extent extent, uint8_t filler)
 {
-    cfs_extents_add(edit->repacked, bytes);
+    cfs_edit_permit(edit, extent);
+    cfs_edit_fill(edit, extent, filler);
+    cfs_space_add(edit->space, extent);
+}
+
+void cfs_edit_link(cfs_edit *edit, const char *prefix)
+{
+    if (!g_ptr_array_find_with_equal_func(edit->links, prefix, g_str_equal, NULL)) {
+        g_ptr_array_add(edit->links, g_strdup(prefix));
+    }
 }
 
 void cfs_edit_warn(cfs_edit *edit, const char *format, ...)

@@ -36,12 +36,10 @@ void cfs_ledger_forget(cfs_ledger *ledger, struct cfs_extent extent)
             continue;
         }
         g_array_remove_index(ledger, i);
-        if (!entry.allocated) {
-            uint32_t end = cfs_extent_end(entry.extent);
-            append(ledger, cfs_extent_between(entry.extent.offset, extent.offset), false,
-                   entry.owner);
-            append(ledger, cfs_extent_between(cfs_extent_end(extent), end), false, entry.owner);
-        }
+        append(ledger, cfs_extent_between(entry.extent.offset, extent.offset), entry.allocated,
+               entry.owner);
+        append(ledger, cfs_extent_between(cfs_extent_end(extent), cfs_extent_end(entry.extent)),
+               entry.allocated, entry.owner);
     }
 }
 

@@ -1,300 +1,214 @@
 #include "cartfs/catalog/place.h"
 
-#include "cartfs/catalog/room.h"
 #include "cartfs/catalog/step.h"
 
-#define NOWHERE UINT32_MAX
-
-/* Each source adds to those before it, so that a block may span two. */
-enum source {
-    SOURCE_LEDGER,
-    SOURCE_FILLER,
-    SOURCE_GROWTH,
-};
-
-struct search {
-    cfs_edit *edit;
-    const char *owner; /* interned */
-    const struct cfs_placement *rules;
-    uint32_t length;
-    uint32_t preferred; /* taken before any other offset of the same source; or NOWHERE */
-    uint32_t largest;   /* the most that any place seen so far would hold */
-};
-
-static uint32_t tag_size_at(const cfs_edit *edit, uint32_t offset)
+static cfs_extents *without_frozen(const cfs_edit *edit, cfs_extents *ranges)
 {
-    uint32_t from = edit->catalog->growth.tagged_from;
-    return from && offset >= from ? CFS_RATS_TAG_SIZE : 0;
-}
-
-static uint32_t bank_end(const struct cfs_placement *rules, uint32_t offset)
-{
-    return rules->bank_size ? cfs_round_up(offset + 1, rules->bank_size) : NOWHERE;
-}
-
-static cfs_extents *free_space(const struct search *search, enum source source)
-{
-    const cfs_edit *edit = search->edit;
-    cfs_extents *room = cfs_extents_new();
-    for (guint i = 0; i < edit->ledger->len; i++) {
-        const struct cfs_ledger_entry *entry = cfs_ledger_at(edit->ledger, i);
-        if (!entry->allocated && (!entry->owner || entry->owner == search->owner)) {
-            cfs_extents_add(room, entry->extent);
-        }
-    }
-    if (source >= SOURCE_FILLER) {
-        g_autoptr(cfs_extents) filler = cfs_extents_new();
-        cfs_room_add_offered(filler, edit->catalog, edit->image.parts[0]);
-        for (guint i = 0; i < edit->ledger->len; i++) {
-            cfs_extents_remove(filler, cfs_ledger_at(edit->ledger, i)->extent);
-        }
-        cfs_extents_add_all(room, filler);
-    }
-    if (source >= SOURCE_GROWTH) {
-        cfs_extents_add(
-            room, cfs_extent_between((uint32_t)edit->start.sizes[0], edit->catalog->growth.limit));
-    }
-    cfs_extents_remove_all(room, edit->busy);
-    cfs_room_remove_tagged(room, edit->catalog, edit->image.parts[0]);
     if (edit->frozen) {
-        cfs_extents_remove_all(room, edit->frozen);
+        cfs_extents_remove_all(ranges, edit->frozen);
     }
-    return room;
+    return ranges;
 }
 
-/* Where the data would start in a free piece that lies within one bank; NOWHERE if it is small. */
-static uint32_t fit_in_piece(struct search *search, struct cfs_extent piece)
-{
-    uint32_t tag = tag_size_at(search->edit, piece.offset);
-    uint32_t start = cfs_round_up(piece.offset + tag, search->rules->alignment);
-    uint32_t room = cfs_extent_between(start, cfs_extent_end(piece)).length;
-    room = tag ? MIN(room, 0x10000) : room;
-    search->largest = MAX(search->largest, room);
-    if (room < search->length) {
-        return NOWHERE;
-    }
-    bool holds_preferred = search->preferred != NOWHERE && search->preferred >= start &&
-                           search->preferred + search->length <= cfs_extent_end(piece);
-    return holds_preferred ? search->preferred : start;
-}
-
-static uint32_t first_fit(struct search *search, const cfs_extents *room)
-{
-    const struct cfs_placement *rules = search->rules;
-    uint32_t tagged_from = search->edit->catalog->growth.tagged_from;
-    uint32_t first = NOWHERE;
-    for (uint32_t i = 0; i < room->count; i++) {
-        struct cfs_extent run = room->runs[i];
-        run = rules->window.length ? cfs_extent_clip(run, rules->window) : run;
-        for (uint32_t at = run.offset, end = 0; at < cfs_extent_end(run); at = end) {
-            end = MIN(cfs_extent_end(run), bank_end(rules, at));
-            end = at < tagged_from ? MIN(end, tagged_from) : end;
-            uint32_t start = fit_in_piece(search, cfs_extent_between(at, end));
-            first = start != NOWHERE && (first == NOWHERE || start == search->preferred) ? start
-                                                                                         : first;
-        }
-    }
-    return first;
-}
-
-static bool overlaps_own_space(const struct search *search, struct cfs_extent block)
-{
-    const cfs_ledger *ledger = search->edit->ledger;
-    for (guint i = 0; i < ledger->len; i++) {
-        const struct cfs_ledger_entry *entry = cfs_ledger_at(ledger, i);
-        if (entry->owner && cfs_extent_overlaps(entry->extent, block)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_frozen(const cfs_edit *edit, struct cfs_extent extent)
-{
-    return edit->frozen && cfs_extents_overlap(edit->frozen, extent);
-}
-
-/* Leaves no scraps of old data, which diff and merge could not tell from someone's own bytes. */
+/* Bytes left over from old data would look like someone's own work to diff and merge. */
 static void wipe(cfs_edit *edit, struct cfs_extent extent)
 {
-    if (!is_frozen(edit, extent)) {
-        cfs_edit_fill(edit, extent, edit->catalog->growth.filler);
+    if (extent.length > 0 && !cfs_edit_is_frozen(edit, extent)) {
+        g_autoptr(GBytes) filler = cfs_space_filler(edit->catalog, extent);
+        cfs_edit_write(edit, extent.offset, cfs_span_of(filler));
     }
 }
 
-/* Wipes what `block` leaves of the vacated space in which it ends. */
-static void wipe_rest(cfs_edit *edit, struct cfs_extent block)
-{
-    uint32_t end = cfs_extent_end(block);
-    const struct cfs_ledger_entry *entry = cfs_ledger_find(edit->ledger, end - 1);
-    if (entry && !entry->allocated) {
-        struct cfs_extent rest = cfs_extent_between(end, cfs_extent_end(entry->extent));
-        if (!cfs_extents_overlap(edit->busy, rest)) {
-            wipe(edit, rest);
-        }
-    }
-}
-
-static void take(const struct search *search, uint32_t offset)
-{
-    cfs_edit *edit = search->edit;
-    const struct cfs_growth *growth = &edit->catalog->growth;
-    uint32_t tag_size = tag_size_at(edit, offset);
-    struct cfs_extent block = cfs_extent_between(offset - tag_size, offset + search->length);
-    if (cfs_extent_end(block) > edit->image.parts[0].size) {
-        uint32_t size = MIN(cfs_round_up(cfs_extent_end(block), growth->step), growth->limit);
-        cfs_edit_grow(edit, 0, size, growth->filler);
-    }
-    wipe_rest(edit, block);
-    if (tag_size) {
-        uint8_t tag[CFS_RATS_TAG_SIZE];
-        cfs_rats_make_tag(tag, search->length);
-        cfs_edit_write(edit, block.offset, CFS_SPAN(tag));
-    }
-    /* Space that was the owner's alone must not become ours, which goes to anyone when vacated. */
-    if (!tag_size && overlaps_own_space(search, block)) {
-        cfs_ledger_forget(edit->ledger, block);
-    } else {
-        cfs_ledger_add_allocated(edit->ledger, block);
-    }
-    cfs_extents_add(edit->busy, block);
-}
-
-static bool fail_no_room(const struct search *search, const char *advice, GError **error)
-{
-    return cfs_fail(error, CFS_ERROR_NO_SPACE,
-                    "needs %u bytes in the image, but there is room for %u: %u bytes missing; %s",
-                    search->length, search->largest, search->length - search->largest, advice);
-}
-
-static bool allocate(struct search *search, uint32_t *offset, GError **error)
-{
-    for (enum source source = SOURCE_LEDGER; source <= SOURCE_GROWTH; source++) {
-        g_autoptr(cfs_extents) room = free_space(search, source);
-        uint32_t found = first_fit(search, room);
-        if (found != NOWHERE) {
-            take(search, found);
-            *offset = found;
-            return true;
-        }
-    }
-    const char *advice =
-        search->rules->confined ? search->rules->confined : search->edit->catalog->growth.advice;
-    return fail_no_room(search, advice ? advice : "make it smaller or simpler", error);
-}
-
-bool cfs_allocate(cfs_edit *edit, const char *owner, const struct cfs_placement *rules,
-                  uint32_t length, uint32_t *offset, GError **error)
-{
-    struct search search = {edit, g_intern_string(owner), rules, length, NOWHERE, 0};
-    return allocate(&search, offset, error);
-}
-
-/* The block that cartfs allocated for `old`, if nothing else has come to lie in it. */
-static struct cfs_extent home_of(const cfs_edit *edit, struct cfs_extent old)
-{
-    const struct cfs_ledger_entry *entry = cfs_ledger_find(edit->ledger, old.offset);
-    if (!entry || !entry->allocated || !cfs_extent_contains(entry->extent, old)) {
-        return (struct cfs_extent){0, 0};
-    }
-    struct cfs_extent home = entry->extent;
-    struct cfs_extent front = cfs_extent_between(home.offset, old.offset);
-    struct cfs_extent back = cfs_extent_between(cfs_extent_end(old), cfs_extent_end(home));
-    bool alone = front.length == tag_size_at(edit, home.offset) &&
-                 !cfs_extents_overlap(edit->catalog->claimed, front) &&
-                 !cfs_extents_overlap(edit->catalog->claimed, back);
-    return alone ? home : (struct cfs_extent){0, 0};
-}
-
-/* `old` with what the owner left behind it by shrinking. */
-static struct cfs_extent with_slack(const cfs_edit *edit, const char *owner, struct cfs_extent old)
-{
-    const struct cfs_ledger_entry *next = cfs_ledger_find(edit->ledger, cfs_extent_end(old));
-    if (next && next->owner == g_intern_string(owner) &&
-        !cfs_extents_overlap(edit->busy, next->extent)) {
-        return cfs_extent_between(old.offset, cfs_extent_end(next->extent));
-    }
-    return old;
-}
-
-void cfs_vacate(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct cfs_extent old)
+void cfs_release(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct cfs_extent old)
 {
     if (old.length == 0) {
         return;
     }
-    struct cfs_extent home = home_of(edit, old);
-    wipe(edit, home);
-    struct cfs_extent all = home.length > 0 ? home : with_slack(edit, owner, old);
-    reuse = home.length > 0 ? CFS_REUSE_POOL : reuse;
-    if (reuse == CFS_REUSE_NONE) {
-        cfs_ledger_forget(edit->ledger, all);
+    cfs_extents_add(edit->touched, old);
+    g_autoptr(cfs_extents) freed =
+        cfs_space_release(edit->space, edit->image.parts[0], owner, reuse, old);
+    for (uint32_t i = 0; i < freed->count; i++) {
+        wipe(edit, freed->runs[i]);
+    }
+}
+
+cfs_extents *cfs_free_ranges(const cfs_edit *edit)
+{
+    return without_frozen(edit, cfs_space_with_growth(edit->space, edit->image.parts[0].size));
+}
+
+static void grow_to_hold(cfs_edit *edit, struct cfs_extent block)
+{
+    const struct cfs_growth *growth = &edit->catalog->growth;
+    uint32_t old_size = (uint32_t)edit->image.parts[0].size;
+    if (cfs_extent_end(block) <= old_size) {
         return;
     }
-    cfs_ledger_add_vacated(edit->ledger, all, reuse == CFS_REUSE_SELF ? owner : NULL);
-    cfs_extents_remove(edit->busy, all);
+    uint32_t size = MIN(cfs_round_up(cfs_extent_end(block), growth->step), growth->limit);
+    g_autoptr(cfs_extents) ranges = cfs_space_with_growth(edit->space, old_size);
+    g_autoptr(cfs_extents) gained = cfs_extents_within(ranges, cfs_extent_between(old_size, size));
+    cfs_edit_grow(edit, 0, size, growth->filler);
+    for (uint32_t i = 0; i < gained->count; i++) {
+        cfs_space_add(edit->space, gained->runs[i]);
+    }
 }
 
-/* Keeps the asset at `old` if it fits the space that it had there at its largest. */
-static bool stay(struct search *search, struct cfs_extent old)
+/* A free run may hold something other than filler: the padding that its range was shipped with, or
+ * data that could not be wiped when it was released. Once a block splits the run, only filler
+ * would let the next scan find the rest. */
+static void wipe_free_run_at(cfs_edit *edit, uint32_t offset)
 {
-    cfs_edit *edit = search->edit;
-    if (old.length == 0 || is_frozen(edit, old)) {
-        return false;
+    struct cfs_extent byte = {offset, 1};
+    g_autoptr(GBytes) filler = cfs_space_filler(edit->catalog, byte);
+    if (!cfs_span_equal(cfs_image_slice(&edit->image, byte), cfs_span_of(filler))) {
+        wipe(edit, cfs_extents_run_at(edit->space->free, offset));
     }
-    struct cfs_extent home = home_of(edit, old);
-    uint32_t end = cfs_extent_end(home.length > 0 ? home : with_slack(edit, search->owner, old));
-    end = MAX(cfs_extent_end(old), MIN(end, bank_end(search->rules, old.offset)));
-    search->largest = end - old.offset;
-    struct cfs_extent used = {old.offset, search->length};
-    if (search->length > search->largest || is_frozen(edit, used)) {
-        return false;
-    }
-    wipe(edit, cfs_extent_between(cfs_extent_end(used), cfs_extent_end(old)));
-    if (home.length == 0) {
-        cfs_ledger_forget(edit->ledger, used);
-        cfs_ledger_add_vacated(edit->ledger, cfs_extent_between(cfs_extent_end(used), end),
-                               search->owner);
-    }
-    cfs_extents_add(edit->busy, used);
-    return true;
 }
 
-static bool move(struct search *search, struct cfs_extent old, uint32_t *offset, GError **error)
+static void write_padded(cfs_edit *edit, struct cfs_extent block, struct cfs_span bytes)
 {
-    if (search->rules->pinned) {
-        g_autofree char *advice =
-            g_strdup_printf("it %scannot move: %s", old.length ? "" : "shares its bytes and ",
-                            search->rules->pinned);
-        return fail_no_room(search, advice, error);
+    cfs_edit_write(edit, block.offset, bytes);
+    cfs_edit_fill(
+        edit, cfs_extent_between(block.offset + (uint32_t)bytes.size, cfs_extent_end(block)), 0);
+}
+
+/* Whether a block at `offset` gets a tag, which it does where the bytes before it are free. */
+static uint32_t tag_size_before(const cfs_edit *edit, uint32_t offset)
+{
+    const struct cfs_tag_format *tags = edit->catalog->growth.tags;
+    struct cfs_extent run = cfs_extents_run_at(edit->space->free, offset);
+    return tags && offset - run.offset >= tags->size
+               ? cfs_space_tag_size(edit->catalog, offset - tags->size)
+               : 0;
+}
+
+static void occupy(cfs_edit *edit, struct cfs_extent data, struct cfs_span bytes, bool is_recorded)
+{
+    grow_to_hold(edit, data);
+    uint32_t tag_size = tag_size_before(edit, data.offset);
+    struct cfs_extent block = cfs_extent_between(data.offset - tag_size, cfs_extent_end(data));
+    cfs_space_take(edit->space, block, is_recorded || tag_size > 0);
+    wipe_free_run_at(edit, block.offset - 1);
+    wipe_free_run_at(edit, cfs_extent_end(block));
+    if (tag_size > 0) {
+        uint8_t tag[CFS_TAG_SIZE_LIMIT];
+        edit->catalog->growth.tags->make(tag, data.length);
+        cfs_edit_write(edit, block.offset, (struct cfs_span){tag, tag_size});
     }
-    struct cfs_savepoint point = cfs_edit_mark(search->edit);
-    cfs_vacate(search->edit, search->owner, search->rules->reuse, old);
-    bool moved = allocate(search, offset, error);
-    if (!moved) {
-        cfs_edit_roll_back(search->edit, &point);
+    write_padded(edit, data, bytes);
+}
+
+void cfs_place_at(cfs_edit *edit, const struct cfs_placement *rules, uint32_t offset,
+                  struct cfs_span bytes)
+{
+    struct cfs_extent data = {offset, cfs_round_up((uint32_t)bytes.size, rules->padding)};
+    occupy(edit, data, bytes, rules->reuse != CFS_REUSE_POOL);
+}
+
+bool cfs_fail_no_space(const cfs_edit *edit, const struct cfs_search *search, GError **error)
+{
+    const struct cfs_placement *rules = search->rules;
+    const char *advice = rules->confined ? rules->confined : edit->catalog->growth.advice;
+    advice = rules->pinned ? rules->pinned : advice;
+    return cfs_fail(error, CFS_ERROR_NO_SPACE,
+                    "needs %u bytes in the image, but there is room for %u: %u bytes missing; %s%s",
+                    search->length, search->largest, search->length - search->largest,
+                    rules->pinned ? "it cannot move: " : "",
+                    advice ? advice : "make it smaller or simpler");
+}
+
+/* Whether the block fits at `old`, which has just been released. Another tool may have put it where
+ * the rules would not, so they bound only how far it grows. */
+static bool fits_in_place(const cfs_edit *edit, struct cfs_search *search, struct cfs_extent old,
+                          const cfs_extents *kept)
+{
+    const struct cfs_placement *rules = search->rules;
+    g_autoptr(cfs_extents) usable = cfs_extents_copy(kept);
+    /* Where blocks are tagged, one may grow into free bytes only if its tag can say so. */
+    bool is_protected = cfs_space_tag_size(edit->catalog, cfs_extent_end(old)) == 0 ||
+                        tag_size_before(edit, old.offset) > 0;
+    if (is_protected) {
+        cfs_extents_add_all(usable, edit->space->free);
     }
-    cfs_savepoint_clear(&point);
-    return moved;
+    cfs_extents_add(usable, old);
+    uint32_t end = cfs_extent_end(cfs_extents_run_at(without_frozen(edit, usable), old.offset));
+    uint32_t bound = cfs_placement_bank_end(rules, old.offset);
+    if (rules->window.length > 0 && !rules->may_overhang) {
+        bound = MIN(bound, cfs_extent_end(rules->window));
+    }
+    uint32_t room = MIN(end, MAX(bound, cfs_extent_end(old))) - old.offset;
+    search->largest = MAX(search->largest, room);
+    return old.length > 0 && room >= search->length;
+}
+
+/* The smallest of the owner's original locations that holds the block. Under CFS_REUSE_NONE those
+ * are never written again, so it must hold these very bytes already. */
+static uint32_t find_home(const cfs_edit *edit, struct cfs_search *search, const cfs_extents *kept,
+                          struct cfs_span bytes)
+{
+    uint32_t best = CFS_NOWHERE;
+    uint32_t best_length = UINT32_MAX;
+    for (uint32_t i = 0; i < kept->count; i++) {
+        struct cfs_extent home = kept->runs[i];
+        if (cfs_edit_is_frozen(edit, home) ||
+            (search->rules->reuse == CFS_REUSE_NONE &&
+             !cfs_span_matches(edit->image.parts[0], home.offset, bytes))) {
+            continue;
+        }
+        search->is_untagged = true;
+        uint32_t found = cfs_space_find(edit->catalog, &(cfs_extents){&home, 1}, search);
+        search->is_untagged = false;
+        if (found != CFS_NOWHERE && home.length < best_length) {
+            best = found;
+            best_length = home.length;
+        }
+    }
+    return best;
+}
+
+static uint32_t choose_place(const cfs_edit *edit, struct cfs_search *search, struct cfs_extent old,
+                             const cfs_extents *kept, struct cfs_span bytes)
+{
+    bool fits = fits_in_place(edit, search, old, kept);
+    if (search->rules->pinned || (fits && cfs_extents_overlap(kept, old))) {
+        return fits ? old.offset : CFS_NOWHERE;
+    }
+    uint32_t found = find_home(edit, search, kept, bytes);
+    if (found != CFS_NOWHERE || fits) {
+        return found != CFS_NOWHERE ? found : old.offset;
+    }
+    g_autoptr(cfs_extents) inside = without_frozen(edit, cfs_extents_copy(edit->space->free));
+    found = cfs_space_find(edit->catalog, inside, search);
+    if (found != CFS_NOWHERE) {
+        return found;
+    }
+    g_autoptr(cfs_extents) all = cfs_free_ranges(edit);
+    return cfs_space_find(edit->catalog, all, search);
 }
 
 bool cfs_place(cfs_edit *edit, const char *owner, const struct cfs_placement *rules,
                struct cfs_extent old, struct cfs_span bytes, uint32_t *offset, GError **error)
 {
-    uint32_t size = (uint32_t)bytes.size;
-    struct search search = {
-        .edit = edit,
-        .owner = g_intern_string(owner),
-        .rules = rules,
-        .length = cfs_round_up(size, rules->padding),
-        .preferred = old.length > 0 ? old.offset : NOWHERE,
-    };
-    if (stay(&search, old)) {
+    struct cfs_search search = {rules, cfs_round_up((uint32_t)bytes.size, rules->padding), false,
+                                0};
+    const struct cfs_ledger_entry *entry = cfs_ledger_find(edit->space->ledger, old.offset);
+    bool is_away = entry && entry->allocated && !rules->pinned;
+    if (old.length > 0 && old.length == search.length && !is_away &&
+        !cfs_edit_is_frozen(edit, old)) {
         *offset = old.offset;
-    } else if (!move(&search, old, offset, error)) {
-        return false;
+        write_padded(edit, old, bytes);
+        return true;
     }
-    cfs_edit_write(edit, *offset, bytes);
-    cfs_edit_fill(edit, (struct cfs_extent){*offset + size, search.length - size}, 0);
+    cfs_release(edit, owner, rules->reuse, old);
+    g_autoptr(cfs_extents) kept = cfs_space_kept(edit->space, owner);
+    *offset = choose_place(edit, &search, old, kept, bytes);
+    if (*offset == CFS_NOWHERE) {
+        return cfs_fail_no_space(edit, &search, error);
+    }
+    struct cfs_extent data = {*offset, search.length};
+    struct cfs_extent home = cfs_extents_run_at(kept, *offset);
+    wipe(edit, cfs_extent_between(cfs_extent_end(data), cfs_extent_end(home)));
+    occupy(edit, data, bytes, true);
     return true;
 }
 
@@ -322,26 +236,45 @@ bool cfs_store_packed(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_
                       GError **error)
 {
     struct cfs_placement rules = within_reach(asset);
-    bool is_own = cfs_catalog_is_exclusive(edit->catalog, asset);
-    struct cfs_extent old = is_own ? asset->stored : (struct cfs_extent){0, 0};
+    struct cfs_extent old = cfs_catalog_own_bytes(edit->catalog, asset, 1);
     uint32_t offset = 0;
     if (!cfs_place(edit, asset->path, &rules, old, packed, &offset, error)) {
+        if (rules.pinned && old.length == 0) {
+            g_prefix_error(error, "it shares its bytes, so it ");
+        }
         return false;
     }
-    for (guint i = 0; site_at(asset, i) && (!is_own || offset != old.offset); i++) {
+    for (guint i = 0; site_at(asset, i) && (old.length == 0 || offset != old.offset); i++) {
         cfs_edit_repoint(edit, site_at(asset, i), offset);
     }
     return true;
 }
 
+/* The stream that the asset left at its original location, if that still decodes to `content`.
+ * Storing it again brings the image back byte for byte. */
+static GBytes *original_stream(const cfs_edit *edit, const struct cfs_asset *asset,
+                               struct cfs_span content)
+{
+    g_autoptr(cfs_extents) kept = cfs_space_kept(edit->space, asset->path);
+    for (uint32_t i = 0; i < kept->count; i++) {
+        struct cfs_span home = cfs_image_slice(&edit->image, kept->runs[i]);
+        size_t used = 0;
+        g_autoptr(GBytes) old =
+            cfs_chain_decode(&asset->kind->chain, home, content.size, &used, NULL);
+        if (old && cfs_span_equal(cfs_span_of(old), content)) {
+            return cfs_span_copy(cfs_span_slice(home, 0, used));
+        }
+    }
+    return NULL;
+}
+
 bool cfs_store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                GError **error)
 {
-    /* An entry that a stray pointer leads into must stay writable, or nothing could mend it. */
-    if (asset->kind->is_pointer && asset->content) {
-        cfs_edit_write(edit, asset->stored.offset, content);
-        return true;
+    const struct cfs_chain *chain = &asset->kind->chain;
+    g_autoptr(GBytes) packed = chain->outer ? original_stream(edit, asset, content) : NULL;
+    if (!packed) {
+        packed = cfs_chain_encode(chain, content, NULL, error);
     }
-    g_autoptr(GBytes) packed = cfs_chain_encode(&asset->kind->chain, content, NULL, error);
     return packed && cfs_store_packed(edit, asset, cfs_span_of(packed), error);
 }

@@ -1,7 +1,5 @@
 #include "cartfs/catalog/scan.h"
 
-#include "cartfs/catalog/index.h"
-
 static const struct cfs_kind plain_pointer = {.noun = "pointer entry", .is_pointer = true};
 
 static void free_asset(gpointer data)
@@ -22,10 +20,9 @@ cfs_catalog *cfs_scan_begin(void)
     catalog->claims = g_array_new(FALSE, FALSE, sizeof(struct cfs_claim));
     catalog->offers = g_array_new(FALSE, FALSE, sizeof(struct cfs_offer));
     catalog->claimed = cfs_extents_new();
-    catalog->index = g_new0(struct cfs_catalog_index, 1);
-    catalog->index->by_path = g_hash_table_new(g_str_hash, g_str_equal);
-    catalog->index->claim_ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    catalog->index->memory = g_ptr_array_new_with_free_func(g_free);
+    catalog->by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    catalog->claim_ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    catalog->memory = g_ptr_array_new_with_free_func(g_free);
     return catalog;
 }
 
@@ -52,10 +49,10 @@ void cfs_scan_finish(cfs_catalog *catalog)
     for (guint i = 0; i < catalog->claims->len; i++) {
         struct cfs_extent extent = g_array_index(catalog->claims, struct cfs_claim, i).extent;
         uint32_t end = cfs_extent_end(extent);
-        g_array_append_val(catalog->index->claim_ends, end);
+        g_array_append_val(catalog->claim_ends, end);
         cfs_extents_add(catalog->claimed, extent);
     }
-    g_array_sort(catalog->index->claim_ends, by_value);
+    g_array_sort(catalog->claim_ends, by_value);
 }
 
 const char *cfs_scan_text(cfs_catalog *catalog, const char *format, ...)
@@ -71,14 +68,14 @@ const char *cfs_scan_text(cfs_catalog *catalog, const char *format, ...)
     char *text =
         length < (int)sizeof buffer ? g_strdup(buffer) : g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_ptr_array_add(catalog->index->memory, text);
+    g_ptr_array_add(catalog->memory, text);
     return text;
 }
 
 void *cfs_scan_allocate(cfs_catalog *catalog, size_t size)
 {
     void *memory = g_malloc0(size);
-    g_ptr_array_add(catalog->index->memory, memory);
+    g_ptr_array_add(catalog->memory, memory);
     return memory;
 }
 
@@ -95,15 +92,15 @@ struct cfs_asset *cfs_scan_asset(cfs_catalog *catalog, const char *path,
         .height = kind->shape.grid.height,
     };
     g_ptr_array_add(catalog->assets, asset);
-    bool is_new = g_hash_table_insert(catalog->index->by_path, (gpointer)path, asset);
+    bool is_new = g_hash_table_insert(catalog->by_path, (gpointer)path, asset);
     g_assert(is_new);
     return asset;
 }
 
 void cfs_scan_content(cfs_catalog *catalog, struct cfs_asset *asset, GBytes *content)
 {
-    catalog->index->unpacked += g_bytes_get_size(content);
-    if (catalog->index->unpacked > CFS_CATALOG_LIMIT) {
+    catalog->unpacked += g_bytes_get_size(content);
+    if (catalog->unpacked > CFS_CATALOG_LIMIT) {
         g_bytes_unref(content);
         cfs_scan_damage(asset, "the image unpacks to more than the 256 MiB that cartfs serves");
         return;
@@ -190,7 +187,7 @@ void cfs_scan_load(cfs_catalog *catalog, struct cfs_asset *asset, const struct c
     size_t used = 0;
     if (in.size == 0 && bound > 0) {
         cfs_error_set(&error, CFS_ERROR_DAMAGED, "that is outside the image");
-    } else if (catalog->index->unpacked > CFS_CATALOG_LIMIT) {
+    } else if (catalog->unpacked > CFS_CATALOG_LIMIT) {
         content = g_bytes_new(NULL, 0); /* cfs_scan_content refuses it, with no time spent */
     } else {
         content = (asset->kind->chain.outer ? read_packed : read_raw)(asset, in, &used, &error);
@@ -245,7 +242,8 @@ static void add_claim(cfs_catalog *catalog, struct cfs_claim claim)
 
 void cfs_scan_extent(cfs_catalog *catalog, const struct cfs_asset *asset, struct cfs_extent extent)
 {
-    add_claim(catalog, (struct cfs_claim){extent, CFS_CLAIM_ASSET, asset->path, asset});
+    enum cfs_claim_type type = asset->kind->is_pointer ? CFS_CLAIM_POINTER : CFS_CLAIM_ASSET;
+    add_claim(catalog, (struct cfs_claim){extent, type, asset->path, asset});
 }
 
 void cfs_scan_claim(cfs_catalog *catalog, enum cfs_claim_type type, struct cfs_extent extent,

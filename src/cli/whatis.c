@@ -1,7 +1,6 @@
 #include <stdlib.h>
 
 #include "cartfs/base/text.h"
-#include "cartfs/catalog/room.h"
 #include "cartfs/cli/output.h"
 
 struct answer {
@@ -30,28 +29,23 @@ static void add_claims(struct answer *answer, const cfs_catalog *catalog)
 {
     static const char *const types[] = {
         [CFS_CLAIM_ASSET] = "asset",
+        [CFS_CLAIM_POINTER] = "pointer",
         [CFS_CLAIM_BOOKKEEPING] = "bookkeeping",
         [CFS_CLAIM_RESERVED] = "reserved",
     };
     for (guint i = 0; i < catalog->claims->len; i++) {
         const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
         if (cfs_extent_overlaps(claim->extent, (struct cfs_extent){answer->offset, 1})) {
-            bool is_pointer = claim->asset && claim->asset->kind->is_pointer;
-            add_owner(answer, is_pointer ? "pointer" : types[claim->type], claim->label,
-                      claim->extent);
+            add_owner(answer, types[claim->type], claim->label, claim->extent);
         }
     }
 }
 
 static void add_unclaimed(struct answer *answer, const cfs_project *project)
 {
-    const cfs_snapshot *snapshot = cfs_project_snapshot(project);
-    g_autoptr(cfs_ledger) ledger = cfs_project_ledger(project);
-    const struct cfs_ledger_entry *entry = cfs_ledger_find(ledger, answer->offset);
-    g_autoptr(cfs_extents) filler = cfs_extents_new();
-    cfs_room_add_offered(filler, snapshot->catalog, snapshot->image.parts[0]);
-    cfs_room_remove_tagged(filler, snapshot->catalog, snapshot->image.parts[0]);
-    struct cfs_extent run = cfs_extents_run_at(filler, answer->offset);
+    g_autoptr(cfs_space) space = cfs_project_space(project);
+    const struct cfs_ledger_entry *entry = cfs_ledger_find(space->ledger, answer->offset);
+    struct cfs_extent run = cfs_extents_run_at(space->free, answer->offset);
     if (entry && entry->allocated) {
         add_owner(answer, "allocated", "a block that cartfs placed", entry->extent);
     } else if (entry) {

@@ -1,6 +1,5 @@
 #include "cartfs/compare/dead.h"
 
-#include "cartfs/catalog/room.h"
 #include "cartfs/compare/served.h"
 
 enum {
@@ -108,7 +107,7 @@ static bool vouch_for_last(struct search *search)
 static bool take_stream(struct search *search, uint32_t offset)
 {
     bool is_tagged = cfs_tagged_block_at(search->image, offset).length > 0;
-    const uint32_t prefixes[] = {is_tagged ? CFS_RATS_TAG_SIZE : 0, search->header_size};
+    const uint32_t prefixes[] = {is_tagged ? CFS_TAG_SIZE_LIMIT : 0, search->header_size};
     for (size_t i = 0; i < (search->header_size ? G_N_ELEMENTS(prefixes) : 1); i++) {
         for (guint model = 0; model < search->models->len; model++) {
             uint32_t length =

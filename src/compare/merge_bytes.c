@@ -245,8 +245,7 @@ static cfs_snapshot *unload(const struct carrier *carrier, GError **error)
 {
     const struct cfs_image *theirs = &carrier->theirs->image;
     uint8_t filler = carrier->ours->catalog->growth.filler;
-    g_autoptr(cfs_ledger) ledger = cfs_ledger_new();
-    g_autoptr(cfs_edit) edit = cfs_edit_new(&carrier->ours->image, ledger);
+    g_autoptr(cfs_edit) edit = cfs_edit_new(&carrier->ours->image);
     for (uint32_t i = 0; i < carrier->vacated->count; i++) {
         cfs_edit_fill(edit, carrier->vacated->runs[i], filler);
     }
@@ -259,14 +258,7 @@ static cfs_snapshot *unload(const struct carrier *carrier, GError **error)
         }
         cfs_edit_write(edit, run.offset, cfs_image_slice(theirs, run));
     }
-    GBytes *parts[CFS_PART_COUNT];
-    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
-        parts[part] = cfs_edit_take_part(edit, part);
-    }
-    cfs_snapshot *merged = cfs_snapshot_derive(carrier->ours, parts, NULL, error);
-    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
-        g_clear_pointer(&parts[part], g_bytes_unref);
-    }
+    cfs_snapshot *merged = cfs_snapshot_of_edit(carrier->ours, edit, NULL, error);
     g_prefix_error(error, "with both sides' own bytes the image no longer opens: ");
     return merged;
 }

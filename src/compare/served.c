@@ -1,7 +1,5 @@
 #include "cartfs/compare/served.h"
 
-#include "cartfs/catalog/room.h"
-
 void cfs_add_offers(cfs_extents *set, const cfs_catalog *catalog)
 {
     for (guint i = 0; i < catalog->offers->len; i++) {
@@ -12,8 +10,8 @@ void cfs_add_offers(cfs_extents *set, const cfs_catalog *catalog)
 struct cfs_extent cfs_tagged_block_at(const cfs_snapshot *snapshot, uint32_t offset)
 {
     struct cfs_span tag =
-        cfs_image_slice(&snapshot->image, (struct cfs_extent){offset, CFS_RATS_TAG_SIZE});
-    return (struct cfs_extent){offset, cfs_rats_find(tag, 0).length};
+        cfs_image_slice(&snapshot->image, (struct cfs_extent){offset, CFS_TAG_SIZE_LIMIT});
+    return (struct cfs_extent){offset, cfs_rats.find(tag, 0).length};
 }
 
 struct cfs_pointer_format cfs_widest_pointer(const cfs_catalog *catalog)
@@ -86,9 +84,9 @@ static void add_what_follows(cfs_extents *served, const cfs_snapshot *snapshot,
     if (asset->host) {
         cfs_extents_add(served, asset->host->stored);
     }
-    uint32_t tag = asset->stored.offset - CFS_RATS_TAG_SIZE;
-    if (asset->stored.offset >= CFS_RATS_TAG_SIZE && cfs_tagged_block_at(snapshot, tag).length) {
-        cfs_extents_add(served, (struct cfs_extent){tag, CFS_RATS_TAG_SIZE});
+    uint32_t tag = asset->stored.offset - CFS_TAG_SIZE_LIMIT;
+    if (asset->stored.offset >= CFS_TAG_SIZE_LIMIT && cfs_tagged_block_at(snapshot, tag).length) {
+        cfs_extents_add(served, (struct cfs_extent){tag, CFS_TAG_SIZE_LIMIT});
     }
 }
 

@@ -1,6 +1,5 @@
 #include "cartfs/project/inspect.h"
 
-#include "cartfs/catalog/room.h"
 #include "cartfs/project/commit.h"
 #include "cartfs/project/transaction.h"
 
@@ -67,21 +66,9 @@ static void add_size_limit(cfs_report *report, cfs_snapshot *snapshot, const cfs
 
 static void add_room(cfs_report *report, const cfs_project *project)
 {
-    const cfs_snapshot *snapshot = cfs_project_snapshot(project);
-    const cfs_catalog *catalog = snapshot->catalog;
-    struct cfs_span image = snapshot->image.parts[0];
-    g_autoptr(cfs_ledger) ledger = cfs_project_ledger(project);
-    g_autoptr(cfs_extents) room = cfs_extents_new();
-    for (guint i = 0; i < ledger->len; i++) {
-        const struct cfs_ledger_entry *entry = cfs_ledger_at(ledger, i);
-        if (!entry->allocated && !entry->owner) {
-            cfs_extents_add(room, entry->extent);
-        }
-    }
-    cfs_room_add_offered(room, catalog, image);
-    cfs_room_remove_tagged(room, catalog, image);
-    add_number(report, "free_bytes", cfs_extents_total(room));
-    add_size_limit(report, cfs_project_snapshot(project), ledger);
+    g_autoptr(cfs_space) space = cfs_project_space(project);
+    add_number(report, "free_bytes", cfs_extents_total(space->free));
+    add_size_limit(report, cfs_project_snapshot(project), space->ledger);
 }
 
 cfs_report *cfs_inspect_facts(const cfs_project *project)
@@ -133,8 +120,7 @@ static void check_overlaps(cfs_report *report, const cfs_catalog *catalog)
         if (claim->asset && !claim->asset->content) {
             continue;
         }
-        bool are_twins = furthest && furthest->extent.offset == claim->extent.offset &&
-                         furthest->extent.length == claim->extent.length;
+        bool are_twins = furthest && cfs_extent_equal(furthest->extent, claim->extent);
         if (furthest && !are_twins && (claim->asset || furthest->asset) &&
             claim->asset != furthest->asset &&
             cfs_extent_overlaps(claim->extent, furthest->extent)) {

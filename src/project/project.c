@@ -125,10 +125,12 @@ static cfs_state *peek_state(const cfs_project *project)
     return state ? state : cfs_state_new();
 }
 
-cfs_ledger *cfs_project_ledger(const cfs_project *project)
+cfs_space *cfs_project_space(const cfs_project *project)
 {
+    const cfs_snapshot *snapshot = project->source->snapshot;
     g_autoptr(cfs_state) state = peek_state(project);
-    return trusted_ledger(state, project->source->snapshot);
+    g_autoptr(cfs_ledger) ledger = trusted_ledger(state, snapshot);
+    return cfs_space_new(snapshot->catalog, snapshot->image.parts[0], ledger);
 }
 
 /* Puts into `plan` what the state knows. The caller owns the ledger that this returns. */
@@ -193,7 +195,7 @@ static bool paths_agree(const cfs_changes *changes, const cfs_catalog *catalog,
         const struct cfs_asset *asset = cfs_catalog_find(catalog, change->path);
         const struct cfs_asset *twin = other ? cfs_catalog_find(other, change->path) : NULL;
         GBytes *wanted = other ? (twin ? twin->content : NULL) : change->content;
-        if (!asset || !asset->content || !wanted || !g_bytes_equal(asset->content, wanted)) {
+        if (change->type != CFS_CHANGE_SET || !cfs_asset_holds(asset, wanted)) {
             return false;
         }
     }

@@ -16,9 +16,12 @@ static uint64_t key_of(const cfs_snapshot *before, const struct cfs_plan *plan)
     add_hash(hashes, stale ? stale->data : NULL, stale ? stale->len * sizeof(uint64_t) : 0);
     for (guint i = 0; i < plan->changes->len; i++) {
         const struct cfs_change *change = cfs_changes_at(plan->changes, i);
+        struct cfs_span content =
+            change->content ? cfs_span_of(change->content) : (struct cfs_span){0};
+        add_hash(hashes, &change->type, sizeof change->type);
         add_hash(hashes, change->path, strlen(change->path));
-        add_hash(hashes, g_bytes_get_data(change->content, NULL),
-                 g_bytes_get_size(change->content));
+        add_hash(hashes, change->from, change->from ? strlen(change->from) : 0);
+        add_hash(hashes, content.data, content.size);
     }
     return cfs_span_hash(
         (struct cfs_span){(const uint8_t *)hashes->data, hashes->len * sizeof(uint64_t)});

@@ -1,5 +1,7 @@
 #include "cartfs/project/snapshot.h"
 
+#include "cartfs/catalog/step.h"
+
 static void clear_snapshot(gpointer data)
 {
     cfs_snapshot *snapshot = data;
@@ -26,6 +28,20 @@ cfs_snapshot *cfs_snapshot_derive(const cfs_snapshot *old, GBytes *const parts[C
     }
     snapshot->catalog = catalog ? catalog : cfs_game_scan(old->game, &snapshot->image, error);
     return snapshot->catalog ? g_steal_pointer(&snapshot) : NULL;
+}
+
+cfs_snapshot *cfs_snapshot_of_edit(const cfs_snapshot *old, cfs_edit *edit, cfs_catalog *catalog,
+                                   GError **error)
+{
+    GBytes *parts[CFS_PART_COUNT];
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        parts[part] = cfs_edit_take_part(edit, part);
+    }
+    cfs_snapshot *snapshot = cfs_snapshot_derive(old, parts, catalog, error);
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        g_bytes_unref(parts[part]);
+    }
+    return snapshot;
 }
 
 cfs_snapshot *cfs_snapshot_new(const struct cfs_game *game, GBytes *const parts[CFS_PART_COUNT],

@@ -2,31 +2,131 @@
 
 #define OUR_BUG "; nothing was saved, and this is a bug in cartfs: please report it"
 
-static bool may_write(const struct cfs_claim *claim, const struct cfs_asset *asset)
+struct check {
+    const cfs_catalog *before, *after;
+    struct cfs_intent intent;
+    const GPtrArray *links; /* prefixes of the paths that may change in any way; or NULL */
+};
+
+static GBytes *written(const struct check *check, const struct cfs_asset *asset)
 {
-    if (!claim->asset) {
-        return claim->type == CFS_CLAIM_BOOKKEEPING;
-    }
-    return claim->asset->kind->is_pointer ||
-           (asset && (claim->asset == asset || claim->asset == asset->host ||
-                      cfs_asset_is_linked(asset, claim->asset->path)));
+    cfs_writes *writes = (cfs_writes *)check->intent.writes;
+    return writes ? g_hash_table_lookup(writes, asset) : NULL;
 }
 
-static cfs_extents *writable_bytes(const cfs_edit *edit, const struct cfs_asset *asset)
+static bool is_linked(const struct check *check, const char *path)
 {
-    const cfs_catalog *catalog = edit->catalog;
-    cfs_extents *writable = cfs_extents_new();
-    for (guint i = 0; i < edit->start.ledger->len; i++) {
-        cfs_extents_add(writable, cfs_ledger_at(edit->start.ledger, i)->extent);
-    }
-    cfs_extents_remove_all(writable, catalog->claimed);
-    for (guint i = 0; i < catalog->claims->len; i++) {
-        const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
-        if (may_write(claim, asset)) {
-            cfs_extents_add(writable, claim->extent);
+    for (guint i = 0; check->links && i < check->links->len; i++) {
+        if (g_str_has_prefix(path, check->links->pdata[i])) {
+            return true;
         }
     }
-    cfs_extents_add_all(writable, edit->repacked);
+    return false;
+}
+
+static bool is_in_level(const struct check *check, enum cfs_change_type type, const char *path)
+{
+    const struct cfs_change *level = check->intent.level;
+    return level && level->type == type && cfs_level_holds(level->path, path);
+}
+
+/* The asset of the other scan that stands for `path`. A move exchanges two levels' paths. */
+static const struct cfs_asset *counterpart(const struct check *check, const cfs_catalog *other,
+                                           const char *path)
+{
+    const struct cfs_change *move = check->intent.level;
+    g_autofree char *moved = NULL;
+    if (is_in_level(check, CFS_CHANGE_MOVE, path)) {
+        moved = g_strconcat(move->from, path + strlen(move->path), NULL);
+    } else if (move && move->from && cfs_level_holds(move->from, path)) {
+        moved = g_strconcat(move->path, path + strlen(move->from), NULL);
+    }
+    return cfs_catalog_find(other, moved ? moved : path);
+}
+
+static bool check_old_asset(const struct check *check, const struct cfs_asset *old, GError **error)
+{
+    const struct cfs_asset *now = counterpart(check, check->after, old->path);
+    GBytes *content = written(check, old);
+    if (content && !now) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "the file would vanish, since only its content shows what it is; keep it "
+                        "like the others of its kind");
+    }
+    if (content) {
+        return cfs_asset_holds(now, content) ||
+               cfs_fail(error, CFS_ERROR_FAILED, "it would not read back as written" OUR_BUG);
+    }
+    if (is_in_level(check, CFS_CHANGE_REMOVE, old->path)) {
+        return !now || cfs_fail(error, CFS_ERROR_FAILED, "%s would remain" OUR_BUG, old->path);
+    }
+    return !old->content || old->kind->is_pointer || cfs_asset_holds(now, old->content) ||
+           is_linked(check, old->path) ||
+           cfs_fail(error, CFS_ERROR_INVALID,
+                    "saving this would also change %s; `cartfs check` lists what overlaps",
+                    old->path);
+}
+
+static bool check_assets(const struct check *check, GError **error)
+{
+    for (guint i = 0; i < check->before->assets->len; i++) {
+        if (!check_old_asset(check, cfs_catalog_at(check->before, i), error)) {
+            return false;
+        }
+    }
+    /* A file that leads to others may bring any of them into the tree. */
+    bool may_gain = check->links && check->links->len > 0;
+    for (guint i = 0; !may_gain && i < check->after->assets->len; i++) {
+        const struct cfs_asset *now = cfs_catalog_at(check->after, i);
+        if (!now->kind->is_pointer && !counterpart(check, check->before, now->path) &&
+            !is_in_level(check, CFS_CHANGE_ADD, now->path)) {
+            return cfs_fail(error, CFS_ERROR_INVALID,
+                            "saving this would also make %s appear; `cartfs check` may say why",
+                            now->path);
+        }
+    }
+    return !check->after->read_only ||
+           cfs_fail(error, CFS_ERROR_INVALID, "the image would become read-only: %s",
+                    check->after->read_only);
+}
+
+static bool has_moved(const struct check *check, const struct cfs_asset *old)
+{
+    const struct cfs_asset *now = counterpart(check, check->after, old->path);
+    return !now || !cfs_extent_equal(now->stored, old->stored);
+}
+
+static bool may_overwrite(const struct check *check, const struct cfs_claim *claim)
+{
+    const struct cfs_asset *asset = claim->asset;
+    return asset &&
+           (written(check, asset) || has_moved(check, asset) || is_linked(check, asset->path));
+}
+
+/* All the bytes that the pass was entitled to change, but for filler in declared free ranges. */
+static cfs_extents *writable_bytes(const struct check *check, const cfs_edit *edit)
+{
+    cfs_extents *writable = cfs_extents_new();
+    const cfs_ledger *ledger = edit->start.space->ledger;
+    for (guint i = 0; i < ledger->len; i++) {
+        cfs_extents_add(writable, cfs_ledger_at(ledger, i)->extent);
+    }
+    g_autoptr(cfs_extents) in_use = cfs_extents_new();
+    g_autoptr(cfs_extents) bookkeeping = cfs_extents_copy(edit->permitted);
+    const GArray *claims = check->before->claims;
+    for (guint i = 0; i < claims->len; i++) {
+        const struct cfs_claim *claim = &g_array_index(claims, struct cfs_claim, i);
+        if (!cfs_extents_overlap(edit->touched, claim->extent)) {
+            continue;
+        }
+        if (claim->type == CFS_CLAIM_BOOKKEEPING || claim->type == CFS_CLAIM_POINTER) {
+            cfs_extents_add(bookkeeping, claim->extent);
+        } else {
+            cfs_extents_add(may_overwrite(check, claim) ? writable : in_use, claim->extent);
+        }
+    }
+    cfs_extents_remove_all(writable, in_use);
+    cfs_extents_add_all(writable, bookkeeping);
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         uint32_t end = cfs_part_start(part) + (uint32_t)edit->start.sizes[part];
         cfs_extents_add(writable, cfs_extent_between(end, cfs_part_start(part + 1)));
@@ -34,7 +134,7 @@ static cfs_extents *writable_bytes(const cfs_edit *edit, const struct cfs_asset 
     return writable;
 }
 
-static bool was_offered(const cfs_catalog *catalog, struct cfs_extent byte, uint8_t value)
+static bool was_declared_free(const cfs_catalog *catalog, struct cfs_extent byte, uint8_t value)
 {
     for (guint i = 0; i < catalog->offers->len; i++) {
         const struct cfs_offer *offer = &g_array_index(catalog->offers, struct cfs_offer, i);
@@ -45,9 +145,9 @@ static bool was_offered(const cfs_catalog *catalog, struct cfs_extent byte, uint
     return false;
 }
 
-bool cfs_verify_bytes(const cfs_edit *edit, const struct cfs_asset *asset, GError **error)
+static bool check_bytes(const struct check *check, const cfs_edit *edit, GError **error)
 {
-    g_autoptr(cfs_extents) writable = writable_bytes(edit, asset);
+    g_autoptr(cfs_extents) writable = writable_bytes(check, edit);
     for (guint i = 0; i < edit->overwrites->len; i++) {
         const struct cfs_overwrite *write =
             &g_array_index(edit->overwrites, struct cfs_overwrite, i);
@@ -58,112 +158,103 @@ bool cfs_verify_bytes(const cfs_edit *edit, const struct cfs_asset *asset, GErro
             struct cfs_extent run = cfs_extents_run_at(writable, byte.offset);
             if (run.length > 0) {
                 at = cfs_extent_end(run) - write->offset - 1;
-            } else if (was_offered(edit->catalog, byte, old.data[at])) {
-                cfs_extents_add(writable, byte);
-            } else if (old.data[at] != cfs_span_u8(now, at)) {
+            } else if (old.data[at] != cfs_span_u8(now, at) &&
+                       !was_declared_free(check->before, byte, old.data[at])) {
                 return cfs_fail(error, CFS_ERROR_FAILED,
                                 "saving would overwrite byte 0x%x, which is not free" OUR_BUG,
                                 byte.offset);
             }
         }
+        /* Only the first write to a byte knows what the byte was before the pass. */
+        cfs_extents_add(writable, (struct cfs_extent){write->offset, (uint32_t)old.size});
     }
     return true;
 }
 
-static bool reads_as(const cfs_catalog *catalog, const char *path, GBytes *content)
+static bool check_location(const struct cfs_asset *asset, GError **error)
 {
-    const struct cfs_asset *asset = cfs_catalog_find(catalog, path);
-    return asset && asset->content && g_bytes_equal(asset->content, content);
-}
-
-bool cfs_verify_assets(const cfs_catalog *before, const cfs_catalog *after,
-                       const struct cfs_asset *asset, GBytes *content, GError **error)
-{
-    for (guint i = 0; i < before->assets->len; i++) {
-        const struct cfs_asset *other = cfs_catalog_at(before, i);
-        bool may_change = other == asset || !other->content || other->kind->is_pointer ||
-                          (asset && cfs_asset_is_linked(asset, other->path));
-        if (!may_change && !reads_as(after, other->path, other->content)) {
-            return cfs_fail(error, CFS_ERROR_INVALID,
-                            "saving this would also change %s; `cartfs check` lists what overlaps",
-                            other->path);
-        }
-    }
-    /* Only what leads to other assets may bring new ones into the tree. */
-    for (guint i = 0; !(asset && asset->links) && i < after->assets->len; i++) {
-        const struct cfs_asset *other = cfs_catalog_at(after, i);
-        if (!other->kind->is_pointer && !cfs_catalog_find(before, other->path)) {
-            return cfs_fail(error, CFS_ERROR_INVALID,
-                            "saving this would also make %s appear; `cartfs check` may say why",
-                            other->path);
-        }
-    }
-    if (asset && !cfs_catalog_find(after, asset->path)) {
+    const struct cfs_placement *rules = &asset->placement;
+    uint32_t offset = asset->stored.offset;
+    if (offset % MAX(rules->alignment, 1) != 0) {
         return cfs_fail(error, CFS_ERROR_INVALID,
-                        "the file would vanish, since only its content shows what it is; keep it "
-                        "like the others of its kind");
+                        "%s would start at 0x%x; it must be aligned to %u", asset->path, offset,
+                        rules->alignment);
     }
-    if (asset && !reads_as(after, asset->path, content)) {
-        return cfs_fail(error, CFS_ERROR_FAILED, "it would not read back as written" OUR_BUG);
-    }
-    return !after->read_only || cfs_fail(error, CFS_ERROR_INVALID,
-                                         "the image would become read-only: %s", after->read_only);
+    return cfs_extent_end(asset->stored) <= cfs_placement_bank_end(rules, offset) ||
+           cfs_fail(error, CFS_ERROR_INVALID, "%s would cross the end of its bank from 0x%x",
+                    asset->path, offset);
 }
 
-static bool verify_target(cfs_edit *edit, const cfs_catalog *after, const struct cfs_asset *target,
-                          GError **error)
+/* For content that no change supplied, so that nothing has validated it yet. */
+static bool check_brought_in(const struct check *check, const struct cfs_asset *now,
+                             GPtrArray *warnings, GError **error)
 {
-    const struct cfs_asset *old = cfs_catalog_find(edit->catalog, target->path);
-    bool same_place = old && old->stored.offset == target->stored.offset;
-    if (!target->content) {
-        return (same_place && !old->content && g_str_equal(old->damage, target->damage)) ||
+    const struct cfs_asset *old = cfs_catalog_find(check->before, now->path);
+    bool same_place = old && old->stored.offset == now->stored.offset;
+    if (!now->content) {
+        return (same_place && !old->content && g_str_equal(old->damage, now->damage)) ||
                cfs_fail(error, CFS_ERROR_INVALID, "%s would not decode: %s; point it at a %s",
-                        target->path, target->damage, target->kind->noun);
+                        now->path, now->damage, now->kind->noun);
     }
-    if (target->kind->is_pointer ||
-        (same_place && reads_as(edit->catalog, target->path, target->content))) {
+    if (now->kind->is_pointer || (same_place && cfs_asset_holds(old, now->content))) {
         return true;
     }
-    uint32_t alignment = MAX(target->placement.alignment, 1);
-    if (target->stored.offset % alignment != 0) {
-        return cfs_fail(error, CFS_ERROR_INVALID,
-                        "%s would start at 0x%x; it must be aligned to %u", target->path,
-                        target->stored.offset, alignment);
-    }
-    g_autoptr(GBytes) accepted =
-        cfs_asset_accept(after, target, target->content, edit->warnings, error);
+    g_autoptr(GBytes) accepted = cfs_asset_accept(check->after, now, now->content, warnings, error);
     if (!accepted) {
-        g_prefix_error(error, "%s would not be valid: ", target->path);
+        g_prefix_error(error, "%s would not be valid: ", now->path);
     }
     return accepted != NULL;
 }
 
-bool cfs_verify_targets(cfs_edit *edit, const cfs_catalog *after, const struct cfs_asset *pointer,
-                        GError **error)
+static bool check_pointer(const struct check *check, cfs_edit *edit, GError **error)
 {
-    for (guint i = 0; i < edit->ledger->len; i++) {
-        const struct cfs_ledger_entry *entry = cfs_ledger_at(edit->ledger, i);
-        bool is_its_own = entry->owner && cfs_asset_is_linked(pointer, entry->owner);
-        if (!entry->allocated && !is_its_own &&
-            cfs_extents_overlap(after->claimed, entry->extent)) {
+    const cfs_ledger *ledger = edit->space->ledger;
+    for (guint i = 0; i < ledger->len; i++) {
+        const struct cfs_ledger_entry *entry = cfs_ledger_at(ledger, i);
+        if (!entry->allocated && !(entry->owner && is_linked(check, entry->owner)) &&
+            cfs_extents_overlap(check->after->claimed, entry->extent)) {
             return cfs_fail(error, CFS_ERROR_INVALID,
                             "it leads into the vacated space at 0x%x, which later saves reuse; "
                             "write the asset itself, or use `cartfs undo`",
                             entry->extent.offset);
         }
     }
-    for (guint i = 0; i < after->assets->len; i++) {
-        const struct cfs_asset *target = cfs_catalog_at(after, i);
-        if (cfs_asset_is_linked(pointer, target->path) &&
-            !verify_target(edit, after, target, error)) {
-            return false;
-        }
-    }
-    for (guint i = 0; i < edit->catalog->assets->len; i++) {
-        const char *path = cfs_catalog_at(edit->catalog, i)->path;
-        if (!cfs_catalog_find(after, path)) {
+    for (guint i = 0; i < check->before->assets->len; i++) {
+        const char *path = cfs_catalog_at(check->before, i)->path;
+        if (!cfs_catalog_find(check->after, path)) {
             cfs_edit_warn(edit, "%s is gone; `cartfs undo` brings it back", path);
         }
     }
     return true;
+}
+
+bool cfs_verify_pass(cfs_edit *edit, struct cfs_intent intent, const cfs_catalog *after,
+                     GError **error)
+{
+    const struct check check = {edit->catalog, after, intent, edit->links};
+    bool is_pointer = intent.is_pointer;
+    if (!check_bytes(&check, edit, error) || (is_pointer && !check_pointer(&check, edit, error))) {
+        return false;
+    }
+    for (guint i = 0; i < after->assets->len; i++) {
+        const struct cfs_asset *now = cfs_catalog_at(after, i);
+        const struct cfs_asset *old = counterpart(&check, check.before, now->path);
+        bool is_brought_in = is_pointer ? is_linked(&check, now->path)
+                                        : is_in_level(&check, CFS_CHANGE_ADD, now->path);
+        bool is_relocated = now->content && (!old || old->stored.offset != now->stored.offset);
+        if ((is_relocated && !check_location(now, error)) ||
+            (is_brought_in && !check_brought_in(&check, now, edit->warnings, error))) {
+            return false;
+        }
+    }
+    if (intent.level && intent.level->type == CFS_CHANGE_ADD &&
+        !cfs_catalog_has_level(after, intent.level->path)) {
+        return cfs_fail(error, CFS_ERROR_FAILED, "it would not appear" OUR_BUG);
+    }
+    return check_assets(&check, error);
+}
+
+bool cfs_verify_same(const cfs_catalog *before, const cfs_catalog *after)
+{
+    return check_assets(&(struct check){.before = before, .after = after}, NULL);
 }

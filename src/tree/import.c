@@ -128,9 +128,9 @@ static cfs_listing *make_preview(const cfs_project *project, const cfs_proposals
     if (changes->len == 0) {
         return NULL;
     }
-    g_autoptr(cfs_ledger) ledger = cfs_project_ledger(project);
+    g_autoptr(cfs_space) space = cfs_project_space(project);
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-    struct cfs_plan plan = {.changes = changes, .ledger = ledger};
+    struct cfs_plan plan = {.changes = changes, .ledger = space->ledger};
     g_autoptr(cfs_result) result = cfs_transaction_run(snapshot, &plan, outcome, NULL);
     return result ? cfs_listing_new(result->snapshot) : NULL;
 }

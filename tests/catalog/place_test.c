@@ -1,7 +1,6 @@
 /* Placement on a toy image: pointers at 0, one asset at HOME, and 'x' wherever the game has data
  * that nothing claims. */
 #include "cartfs/catalog/place.h"
-#include "cartfs/catalog/room.h"
 #include "cartfs/catalog/scan.h"
 #include "cartfs/catalog/step.h"
 
@@ -19,6 +18,7 @@ enum {
 static const struct cfs_extent nothing = {0, 0};
 static const struct cfs_extent first = {HOME, LENGTH};
 static const struct cfs_placement pool = {.reuse = CFS_REUSE_POOL};
+static const struct cfs_placement self = {.reuse = CFS_REUSE_SELF};
 static const struct cfs_kind blob = {.noun = "blob", .size = LENGTH};
 
 typedef struct toy {
@@ -67,10 +67,9 @@ static void offer(toy *game, uint32_t start, uint32_t end, uint32_t min_run)
 
 static toy *begin(toy *game)
 {
-    g_autoptr(cfs_ledger) ledger = cfs_ledger_new();
     cfs_scan_finish(game->catalog);
-    game->edit = cfs_edit_new(&(struct cfs_image){.parts = {CFS_SPAN(game->bytes)}}, ledger);
-    cfs_edit_begin_step(game->edit, game->catalog);
+    game->edit = cfs_edit_new(&(struct cfs_image){.parts = {CFS_SPAN(game->bytes)}});
+    cfs_edit_begin_pass(game->edit, game->catalog, NULL);
     return game;
 }
 
@@ -87,16 +86,18 @@ static uint32_t place(toy *game, const char *owner, struct cfs_placement rules,
 {
     uint32_t offset = 0;
     g_clear_error(&game->error);
-    bool placed = cfs_place(game->edit, owner, &rules, old, run_of((uint8_t)*owner, length),
-                            &offset, &game->error);
-    return placed ? offset : NO_ROOM;
+    g_auto(cfs_savepoint) point = cfs_edit_mark(game->edit);
+    if (cfs_place(game->edit, owner, &rules, old, run_of((uint8_t)*owner, length), &offset,
+                  &game->error)) {
+        return offset;
+    }
+    cfs_edit_roll_back(game->edit, &point);
+    return NO_ROOM;
 }
 
-/* Shrinks the asset to 8 bytes, and stops claiming the rest as the next scan would. */
 static void shrink(toy *game)
 {
-    ck_assert_uint_eq(place(game, "a", pool, first, 8), HOME);
-    cfs_extents_remove(game->edit->busy, (struct cfs_extent){HOME + 8, LENGTH - 8});
+    ck_assert_uint_eq(place(game, "a", self, first, 8), HOME);
 }
 
 static struct cfs_span image_of(const toy *game)
@@ -121,7 +122,7 @@ TEST_WITH(the_policy_says_who_may_take_vacated_bytes, .repeat = G_N_ELEMENTS(pol
     g_autoptr(toy) game = begin(toy_new(0x1000));
     struct cfs_placement rules = {.reuse = policies[_i].reuse};
     ck_assert_uint_eq(place(game, "a", rules, first, 0x40), SIZE);
-    assert_run(game, HOME, LENGTH, 'x');
+    assert_run(game, HOME, LENGTH, rules.reuse == CFS_REUSE_POOL ? FILLER : 'x');
     ck_assert_uint_eq(place(game, policies[_i].taker, rules, nothing, 8),
                       policies[_i].gets_it ? HOME : SIZE + 0x40);
 }
@@ -129,10 +130,9 @@ TEST_WITH(the_policy_says_who_may_take_vacated_bytes, .repeat = G_N_ELEMENTS(pol
 TEST(bytes_that_only_their_owner_may_take_stay_so_after_it_has_come_back)
 {
     g_autoptr(toy) game = begin(toy_new(0x1000));
-    struct cfs_placement self = {.reuse = CFS_REUSE_SELF};
-    cfs_vacate(game->edit, "a", CFS_REUSE_SELF, first);
+    cfs_release(game->edit, "a", CFS_REUSE_SELF, first);
     ck_assert_uint_eq(place(game, "a", self, nothing, LENGTH), HOME);
-    cfs_vacate(game->edit, "a", CFS_REUSE_SELF, first);
+    cfs_release(game->edit, "a", CFS_REUSE_SELF, first);
     ck_assert_uint_eq(place(game, "b", pool, nothing, 8), SIZE);
 }
 
@@ -154,27 +154,77 @@ TEST(shrinking_wipes_the_tail_and_keeps_it_for_regrowing)
     assert_run(game, HOME + 8, LENGTH - 8, FILLER);
     assert_run(game, HOME + LENGTH, 8, 'x');
     ck_assert_uint_eq(place(game, "b", pool, nothing, 4), SIZE);
-    ck_assert_uint_eq(place(game, "a", pool, (struct cfs_extent){HOME, 8}, LENGTH), HOME);
+    ck_assert_uint_eq(place(game, "a", self, (struct cfs_extent){HOME, 8}, LENGTH), HOME);
+}
+
+TEST(a_block_of_ours_gives_back_its_tail_when_it_shrinks)
+{
+    g_autoptr(toy) game = toy_new(0);
+    offer(game, 0x100, 0x200, 0);
+    ck_assert_uint_eq(place(begin(game), "a", self, first, 0x100), 0x100);
+    ck_assert_uint_eq(place(game, "a", self, (struct cfs_extent){0x100, 0x100}, 0x40), 0x100);
+    ck_assert_uint_eq(place(game, "b", self, nothing, 0xc0), 0x140);
+}
+
+TEST(an_asset_that_fits_its_original_location_again_goes_home)
+{
+    g_autoptr(toy) game = toy_new(0);
+    offer(game, 0x100, 0x200, 0);
+    ck_assert_uint_eq(place(begin(game), "a", self, first, 0x40), 0x100);
+    ck_assert_uint_eq(place(game, "a", self, (struct cfs_extent){0x100, 0x40}, LENGTH), HOME);
+    assert_run(game, 0x100, 0x100, FILLER);
+    ck_assert_uint_eq(cfs_extents_total(game->edit->space->free), 0x100);
+}
+
+TEST(bytes_that_are_never_to_be_touched_are_home_only_to_what_they_hold)
+{
+    g_autoptr(toy) game = begin(toy_new(0x1000));
+    struct cfs_placement none = {.reuse = CFS_REUSE_NONE};
+    ck_assert_uint_eq(place(game, "x", none, first, 0x40), SIZE);
+    ck_assert_uint_eq(place(game, "x", none, (struct cfs_extent){SIZE, 0x40}, LENGTH), HOME);
+    assert_run(game, HOME, LENGTH, 'x');
+}
+
+TEST(released_bytes_get_the_filler_of_their_own_range)
+{
+    g_autoptr(toy) game = toy_new(0);
+    game->catalog->growth.filler = 0;
+    offer(game, 0x100, 0x200, 0);
+    ck_assert_uint_eq(place(begin(game), "a", self, first, 0x40), 0x100);
+    cfs_release(game->edit, "a", CFS_REUSE_SELF, (struct cfs_extent){0x100, 0x40});
+    assert_run(game, 0x100, 0x100, FILLER);
+}
+
+TEST(a_game_may_have_its_free_space_filled_from_the_top)
+{
+    g_autoptr(toy) game = toy_new(0);
+    game->catalog->growth.from_top = true;
+    offer(game, 0x80, 0xc0, 0);
+    offer(game, 0x100, 0x200, 0);
+    struct cfs_placement even = {.alignment = 2};
+    ck_assert_uint_eq(place(begin(game), "b", even, nothing, 0x11), 0x1ee);
+    ck_assert_uint_eq(place(game, "c", even, nothing, 0xee), 0x100);
+    ck_assert_uint_eq(place(game, "d", even, nothing, 2), 0xbe);
 }
 
 TEST(taking_part_of_vacated_space_wipes_the_rest)
 {
     g_autoptr(toy) game = begin(toy_new(0));
-    cfs_vacate(game->edit, "a", CFS_REUSE_POOL, first);
+    cfs_release(game->edit, "a", CFS_REUSE_POOL, first);
     ck_assert_uint_eq(place(game, "b", pool, nothing, 8), HOME);
     assert_run(game, HOME + 8, LENGTH - 8, FILLER);
     assert_run(game, HOME + LENGTH, 8, 'x');
 }
 
-TEST(vacated_space_goes_first_then_filler_then_growth)
+TEST(the_image_grows_only_when_no_free_range_will_do)
 {
     g_autoptr(toy) game = toy_new(0x1000);
     offer(game, 0, 8, 0);
     game->catalog->growth.step = 0x100;
-    cfs_vacate(begin(game)->edit, "a", CFS_REUSE_POOL, first);
-    ck_assert_uint_eq(place(game, "b", pool, nothing, 8), HOME);
-    ck_assert_uint_eq(place(game, "c", pool, nothing, LENGTH - 8), HOME + 8);
-    ck_assert_uint_eq(place(game, "d", pool, nothing, 8), 0);
+    cfs_release(begin(game)->edit, "a", CFS_REUSE_POOL, first);
+    ck_assert_uint_eq(place(game, "b", pool, nothing, 8), 0);
+    ck_assert_uint_eq(place(game, "c", pool, nothing, LENGTH - 8), HOME);
+    ck_assert_uint_eq(place(game, "d", pool, nothing, 8), HOME + LENGTH - 8);
     ck_assert_uint_eq(place(game, "e", pool, nothing, 8), SIZE);
     ck_assert_uint_eq(image_of(game).size, SIZE + 0x100);
     assert_run(game, SIZE + 8, 0xf8, FILLER);
@@ -226,33 +276,35 @@ TEST(a_refusal_says_what_is_missing_and_changes_nothing)
     ck_assert_uint_eq(place(game, "a", pinned, first, LENGTH + 1), NO_ROOM);
     assert_error(game->error, CFS_ERROR_NO_SPACE, "cannot move: code reads it there");
     assert_same_bytes(image_of(game), CFS_SPAN(game->bytes));
-    ck_assert_uint_eq(game->edit->ledger->len, 0);
+    ck_assert_uint_eq(game->edit->space->ledger->len, 0);
 }
 
 TEST(our_blocks_get_rats_tags_and_keep_out_of_those_of_others)
 {
     g_autoptr(toy) game = toy_new(0x1000);
+    game->catalog->growth.tags = &cfs_rats;
     game->catalog->growth.tagged_from = 0x100;
     offer(game, 0xf0, 0x200, 0);
-    cfs_rats_make_tag(game->bytes + 0x120, 0x48);
+    cfs_rats.make(game->bytes + 0x120, 0x48);
     ck_assert_uint_eq(place(begin(game), "b", pool, nothing, 0x10), 0xf0);
     ck_assert_uint_eq(place(game, "c", pool, nothing, 0x20), 0x178);
     assert_same_bytes(cfs_span_slice(image_of(game), 0x16f, 10),
                       test_hex("ff 53544152 1f00 e0ff 63"));
 
-    /* The tag outlasts shrinking, and goes when the block does. */
+    /* The tag follows a shrinking block, and goes when the block does. */
     ck_assert_uint_eq(place(game, "c", pool, (struct cfs_extent){0x178, 0x20}, 4), 0x178);
-    ck_assert_uint_eq(cfs_rats_find(image_of(game), 0x170).length, CFS_RATS_TAG_SIZE + 0x20);
-    cfs_vacate(game->edit, "c", CFS_REUSE_NONE, (struct cfs_extent){0x178, 4});
+    ck_assert_uint_eq(cfs_rats.find(image_of(game), 0x170).length, cfs_rats.size + 4);
+    cfs_release(game->edit, "c", CFS_REUSE_NONE, (struct cfs_extent){0x178, 4});
     assert_run(game, 0x170, 0x28, FILLER);
 }
 
 TEST(a_tagged_block_is_no_longer_than_a_tag_can_say)
 {
     g_autoptr(toy) game = toy_new(0x40000);
+    game->catalog->growth.tags = &cfs_rats;
     game->catalog->growth.tagged_from = SIZE;
     ck_assert_uint_eq(place(begin(game), "b", pool, nothing, 0x10001), NO_ROOM);
-    ck_assert_uint_eq(place(game, "b", pool, nothing, 0x10000), SIZE + CFS_RATS_TAG_SIZE);
+    ck_assert_uint_eq(place(game, "b", pool, nothing, 0x10000), SIZE + cfs_rats.size);
 }
 
 TEST(frozen_bytes_are_neither_overwritten_nor_wiped)
@@ -273,7 +325,7 @@ TEST(an_asset_does_not_regrow_into_frozen_bytes)
     g_autoptr(cfs_extents) frozen = cfs_extents_new();
     cfs_extents_add(frozen, (struct cfs_extent){HOME + 12, 1});
     game->edit->frozen = frozen;
-    ck_assert_uint_eq(place(game, "a", pool, (struct cfs_extent){HOME, 8}, LENGTH), SIZE);
+    ck_assert_uint_eq(place(game, "a", self, (struct cfs_extent){HOME, 8}, LENGTH), SIZE);
 }
 
 TEST(a_shared_asset_moves_out_with_all_its_pointers_and_within_their_reach)

@@ -23,7 +23,7 @@ static bool store_badly(cfs_edit *edit, const struct cfs_asset *asset, struct cf
         cfs_edit_fill(edit, (struct cfs_extent){bug, 1}, 0x77);
     }
     if (bug == 6) {
-        cfs_edit_declare_repack(edit, (struct cfs_extent){AT_B, 1});
+        cfs_edit_permit(edit, (struct cfs_extent){AT_B, 1});
         cfs_edit_fill(edit, (struct cfs_extent){AT_B, 1}, 0x77);
     }
     return bug == 5 || cfs_store(edit, asset, content, error);

@@ -26,6 +26,11 @@ static inline struct cfs_extent cfs_extent_clip(struct cfs_extent a, struct cfs_
     return cfs_extent_between(MAX(a.offset, b.offset), MIN(cfs_extent_end(a), cfs_extent_end(b)));
 }
 
+static inline bool cfs_extent_equal(struct cfs_extent a, struct cfs_extent b)
+{
+    return a.offset == b.offset && a.length == b.length;
+}
+
 static inline bool cfs_extent_overlaps(struct cfs_extent a, struct cfs_extent b)
 {
     return cfs_extent_clip(a, b).length > 0;
@@ -49,6 +54,7 @@ typedef struct cfs_extents {
 } cfs_extents;
 
 cfs_extents *cfs_extents_new(void);
+cfs_extents *cfs_extents_copy(const cfs_extents *set);
 void cfs_extents_free(cfs_extents *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_extents, cfs_extents_free)
 
@@ -57,6 +63,9 @@ void cfs_extents_remove(cfs_extents *set, struct cfs_extent extent);
 void cfs_extents_add_all(cfs_extents *set, const cfs_extents *other);
 void cfs_extents_remove_all(cfs_extents *set, const cfs_extents *other);
 bool cfs_extents_overlap(const cfs_extents *set, struct cfs_extent extent);
+
+/* A new set of the offsets of `set` that lie in `extent`. */
+cfs_extents *cfs_extents_within(const cfs_extents *set, struct cfs_extent extent);
 
 /* The run that holds `offset`; empty if none does. */
 struct cfs_extent cfs_extents_run_at(const cfs_extents *set, uint32_t offset);

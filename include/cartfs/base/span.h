@@ -107,6 +107,9 @@ static inline uint32_t cfs_span_be32(struct cfs_span span, size_t at)
     return cfs_span_int(span, at, 4, CFS_BIG_ENDIAN);
 }
 
+/* How many bytes at the start of the span are `value`. */
+size_t cfs_span_count_leading(struct cfs_span span, uint8_t value);
+
 /* XXH3, 64 bits. Sidecars store it, so it must never change. */
 uint64_t cfs_span_hash(struct cfs_span span);
 

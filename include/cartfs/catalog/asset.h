@@ -25,7 +25,18 @@ struct cfs_placement {
     struct cfs_extent window; /* all of it must lie in here; empty is anywhere */
     const char *confined;     /* optional: why it must, as a refusal gives it */
     const char *pinned;       /* why it cannot move, as a refusal gives it; NULL if it can */
+    bool may_overhang;        /* only its first byte must lie in `window` */
+    bool (*is_bad_start)(uint32_t offset); /* optional: true where it may not start */
 };
+
+/* The end of the bank that holds `offset`; UINT32_MAX if there are no banks. */
+static inline uint32_t cfs_placement_bank_end(const struct cfs_placement *rules, uint32_t offset)
+{
+    return rules->bank_size ? cfs_round_up(offset + 1, rules->bank_size) : UINT32_MAX;
+}
+
+/* Valid content for assets: a GBytes for each struct cfs_asset pointer. */
+typedef GHashTable cfs_writes;
 
 enum cfs_length {
     CFS_LENGTH_FIXED,  /* exactly the asset's `size` */
@@ -72,6 +83,11 @@ struct cfs_kind {
     /* Replaces cfs_store. Gets valid content; whatever it wrote before failing is taken back. */
     bool (*store)(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                   GError **error);
+
+    /* The last resort when `store` finds no room: lays out the assets of this kind afresh, with
+     * run.h. `writes` has all those of a batch that did not fit. If it fails without an error, that
+     * of `store` stands. */
+    bool (*repack)(cfs_edit *edit, const cfs_writes *writes, GError **error);
 };
 
 /* A stored pointer to an asset's first byte. */
@@ -91,6 +107,8 @@ struct cfs_asset {
 
     struct cfs_extent stored;       /* its bytes in the image, or the first run of them */
     const struct cfs_asset *host;   /* or else the asset inside whose stored bytes it lies */
+    const struct cfs_asset *header; /* optional: a file that storing this one rewrites */
+    bool may_be_foreign; /* its bytes decode, but may be other data, so they are never reused */
     struct cfs_placement placement; /* the kind's, unless the scan knows better */
     GArray *sites;                  /* of struct cfs_site; NULL if none. All move together */
     GPtrArray *links;               /* path prefixes of files that a write may change; or NULL */
@@ -105,6 +123,9 @@ struct cfs_asset {
 
 /* Empty when damaged. */
 struct cfs_span cfs_asset_content(const struct cfs_asset *asset);
+
+/* Whether the asset, which may be NULL, decodes to `content`. */
+bool cfs_asset_holds(const struct cfs_asset *asset, GBytes *content);
 
 /* The largest content that could ever be legal. */
 size_t cfs_asset_max_size(const struct cfs_asset *asset);

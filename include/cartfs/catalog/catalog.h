@@ -4,9 +4,11 @@
 
 #include "cartfs/catalog/asset.h"
 #include "cartfs/image/image.h"
+#include "cartfs/image/tags.h"
 
 enum cfs_claim_type {
     CFS_CLAIM_ASSET,
+    CFS_CLAIM_POINTER,     /* a pointer file, which any save may write */
     CFS_CLAIM_BOOKKEEPING, /* any save may write it: pointers, thresholds, checksums, marks */
     CFS_CLAIM_RESERVED,    /* known to be in use by something that is not served */
 };
@@ -16,7 +18,7 @@ struct cfs_claim {
     struct cfs_extent extent;
     enum cfs_claim_type type;
     const char *label;             /* an asset's path, or a few words */
-    const struct cfs_asset *asset; /* NULL unless the type is CFS_CLAIM_ASSET */
+    const struct cfs_asset *asset; /* NULL unless the type is one of the first two */
 };
 
 struct cfs_symlink {
@@ -42,12 +44,14 @@ struct cfs_offer {
     uint32_t min_run;
 };
 
-/* How part 0 may grow. */
+/* How part 0 may grow, and how its free space is used. */
 struct cfs_growth {
-    uint32_t limit;       /* the largest size; 0 if it never grows */
-    uint32_t step;        /* a grown size is a multiple of this; 0 is any */
-    uint8_t filler;       /* for new bytes, and for those that an asset gives back */
-    uint32_t tagged_from; /* unless 0: from here on our blocks get RATS tags, and others' hold */
+    uint32_t limit;                    /* the largest size; 0 if it never grows */
+    uint32_t step;                     /* a grown size is a multiple of this; 0 is any */
+    uint8_t filler;                    /* for new bytes, and for those that an asset gives back */
+    const struct cfs_tag_format *tags; /* optional: blocks that other tools tagged are never free */
+    uint32_t tagged_from; /* from here on, the blocks that cartfs places get such a tag */
+    bool from_top;        /* free space is filled from its highest address down */
     const char *advice;   /* what would help when there is no room; optional */
 };
 
@@ -62,7 +66,12 @@ struct cfs_catalog {
     const void *detail;          /* whatever else the game's functions need */
     const struct cfs_game *game; /* set by a game that is no constant, to find itself again */
     cfs_extents *claimed;        /* the union of the claims, once finished */
-    struct cfs_catalog_index *index;
+
+    /* For catalog.c and scan.c alone. */
+    GHashTable *by_path;
+    GArray *claim_ends; /* of uint32_t, ascending */
+    GPtrArray *memory;  /* freed with the catalog */
+    size_t unpacked;    /* bytes of content so far */
 };
 
 void cfs_catalog_free(cfs_catalog *catalog);
@@ -76,11 +85,19 @@ static inline const struct cfs_asset *cfs_catalog_at(const cfs_catalog *catalog,
 /* NULL if there is none. Symlinks are not followed. Also works during a scan. */
 const struct cfs_asset *cfs_catalog_find(const cfs_catalog *catalog, const char *path);
 
+/* Whether the file or folder `level` exists. */
+bool cfs_catalog_has_level(const cfs_catalog *catalog, const char *level);
+
 /* How many claims overlap `extent`. */
 size_t cfs_catalog_count_claims(const cfs_catalog *catalog, struct cfs_extent extent);
 
 /* Whether the asset decodes, and nothing else claims any of its `stored` bytes. */
 bool cfs_catalog_is_exclusive(const cfs_catalog *catalog, const struct cfs_asset *asset);
+
+/* The asset's `stored` bytes if they may be overwritten: it decodes, and no more than `users` claim
+ * them. Otherwise an empty extent. */
+struct cfs_extent cfs_catalog_own_bytes(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                                        size_t users);
 
 /* The text of pointers/LIST.tsv. */
 GBytes *cfs_catalog_format_list(const cfs_catalog *catalog, const char *list);

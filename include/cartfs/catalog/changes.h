@@ -1,23 +1,45 @@
-/* New content for assets, by path: what one save is asked to do. */
+/* What one save is asked to do. A level is the smallest thing that can be added: a file, or a
+ * folder of files, in one of the game's slots. */
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
-struct cfs_change {
-    char *path;
-    GBytes *content;
+enum cfs_change_type {
+    CFS_CHANGE_SET,    /* gives the asset at `path` new content */
+    CFS_CHANGE_ADD,    /* adds the level `path`. Sets in the same batch give its files content */
+    CFS_CHANGE_REMOVE, /* removes the level `path` */
+    CFS_CHANGE_MOVE,   /* moves the level `from` to `path`, and any level there to `from` */
 };
 
-/* Of struct cfs_change, with no path twice. */
+struct cfs_change {
+    enum cfs_change_type type;
+    char *path;
+    GBytes *content; /* NULL unless it is a set */
+    char *from;      /* NULL unless it is a move */
+};
+
+/* Of struct cfs_change, with no path set twice. Levels are added, removed and moved in the order
+ * given, and before anything is set. */
 typedef GPtrArray cfs_changes;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_changes, g_ptr_array_unref)
 
 cfs_changes *cfs_changes_new(void);
 
-/* Copies the path and takes a reference of its own to the content. */
+/* Appends a set. Copies the path and takes a reference of its own to the content. */
 void cfs_changes_add(cfs_changes *changes, const char *path, GBytes *content);
+
+/* Appends a change of any other type. */
+void cfs_changes_add_level(cfs_changes *changes, enum cfs_change_type type, const char *path,
+                           const char *from);
+
+/* The content that `path` is set to; NULL if it is not. Borrowed. */
+GBytes *cfs_changes_content(const cfs_changes *changes, const char *path);
 
 static inline const struct cfs_change *cfs_changes_at(const cfs_changes *changes, size_t index)
 {
     return g_ptr_array_index(changes, index);
 }
+
+/* Whether `path` is the level itself or a file in its folder. */
+bool cfs_level_holds(const char *level, const char *path);

@@ -1,19 +1,21 @@
-/* The one gate for writes to an image. An edit changes a private copy and records what it
- * overwrote, so that a step can be checked and taken back.
+/* The one write path to an image. An edit changes a private copy and records what it overwrote, so
+ * that its work can be verified and taken back. project/verify.h says which bytes it may change.
  *
- * A step may change only: the stored bytes of the asset being written, of its host and of the
- * assets linked to it; pointer files and other bookkeeping; space from cfs_place or cfs_allocate;
- * offered filler; bytes past the old end; and areas that it declares repacked. Afterwards every
- * other asset must read as before. The transaction checks both. */
+ * An edit goes in passes. Each stores several changes against one catalog, and ends with a new
+ * scan. A store can rely on what the catalog says of its own asset, because an asset whose bytes or
+ * pointers the pass has already touched waits for the next pass. */
 #pragma once
 
-#include "cartfs/catalog/catalog.h"
+#include "cartfs/catalog/space.h"
 
 /* The image as edited so far. Any write may invalidate spans taken from it. */
 const struct cfs_image *cfs_edit_image(const cfs_edit *edit);
 
-/* The catalog as the step began. */
+/* The catalog as the pass began. */
 const cfs_catalog *cfs_edit_catalog(const cfs_edit *edit);
+
+/* Whether any of these bytes must stay as they are, so that an asset there has to move out. */
+bool cfs_edit_is_frozen(const cfs_edit *edit, struct cfs_extent extent);
 
 /* These must stay inside the image. `bytes` may not point into it. */
 void cfs_edit_write(cfs_edit *edit, uint32_t offset, struct cfs_span bytes);
@@ -25,10 +27,14 @@ void cfs_edit_repoint(cfs_edit *edit, const struct cfs_site *site, uint32_t targ
 /* Makes a part `size` bytes long, if it is shorter. */
 void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler);
 
-/* The step lays out `area` by itself, moving the assets in it. The ledger forgets the area. */
-void cfs_edit_declare_repack(cfs_edit *edit, struct cfs_extent area);
+/* Lets the pass write bytes that are neither an asset's nor free, such as an operand in the game's
+ * code. The verifier takes the game's word for these, so check them first. */
+void cfs_edit_permit(cfs_edit *edit, struct cfs_extent extent);
 
-/* The step moves these bytes of other assets along with its own, through cfs_place. */
-void cfs_edit_declare_moved(cfs_edit *edit, struct cfs_extent bytes);
+/* Permits bytes that the game has found to be unused, fills them and makes them free. */
+void cfs_edit_add_free(cfs_edit *edit, struct cfs_extent extent, uint8_t filler);
+
+/* Lets the pass change, add or remove the files whose paths begin with `prefix`. */
+void cfs_edit_link(cfs_edit *edit, const char *prefix);
 
 void cfs_edit_warn(cfs_edit *edit, const char *format, ...) G_GNUC_PRINTF(2, 3);

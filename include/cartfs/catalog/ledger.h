@@ -6,8 +6,8 @@
 
 struct cfs_ledger_entry {
     struct cfs_extent extent;
-    /* A block that cartfs placed, so that no pointer unknown to us leads into it. It keeps its
-     * length when its asset shrinks. Otherwise the entry is vacated space. */
+    /* A block that cartfs placed, so that no pointer unknown to us leads into it. Otherwise the
+     * entry is space that an asset has left. */
     bool allocated;
     const char *owner; /* interned: who alone may reuse vacated space; NULL for anyone */
     uint64_t hash;     /* of the bytes, as of the last cfs_ledger_rehash */
@@ -28,7 +28,7 @@ static inline struct cfs_ledger_entry *cfs_ledger_at(const cfs_ledger *ledger, s
 /* The entry that holds `offset`, or NULL. Borrowed until the ledger changes. */
 const struct cfs_ledger_entry *cfs_ledger_find(const cfs_ledger *ledger, uint32_t offset);
 
-/* Cuts `extent` out of vacated entries, and drops every allocated block that it touches. */
+/* Cuts `extent` out of every entry. */
 void cfs_ledger_forget(cfs_ledger *ledger, struct cfs_extent extent);
 
 void cfs_ledger_add_allocated(cfs_ledger *ledger, struct cfs_extent extent);

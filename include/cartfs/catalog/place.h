@@ -1,5 +1,11 @@
-/* Where stored bytes go: in place if they fit; else space that the ledger knows to be vacated; else
- * filler that the game offers; else growth. Nothing claimed is ever free. */
+/* Storing bytes in the image. A block goes to the first of these that holds it:
+ *
+ * 1. the asset's original location, also when it had moved away from there;
+ * 2. where it is now, with any free bytes behind it;
+ * 3. free space;
+ * 4. new bytes at the end of the image.
+ *
+ * After a failure the edit is half done. Return the failure, and the transaction takes it back. */
 #pragma once
 
 #include "cartfs/catalog/edit.h"
@@ -8,22 +14,29 @@
 bool cfs_store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                GError **error);
 
-/* Places the bytes by the asset's own rules, within reach of its sites, and repoints those. */
+/* Places the bytes by the asset's own rules, within reach of its pointers, and repoints those. */
 bool cfs_store_packed(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span packed,
                       GError **error);
 
-/* The pieces of the above, for assets that are stored in some other way. `owner` is the name under
- * which the ledger remembers space, normally the asset's path. */
+/* The steps of the above, for assets that are stored in some other way. `owner` is the name under
+ * which an original location is kept, normally the asset's path. */
 
-/* Writes `bytes` over `old` if they fit there; else vacates `old` and writes them elsewhere. `old`
- * must belong to the owner alone: pass an empty extent for bytes that are shared. Repoints nothing.
- * Fails with CFS_ERROR_NO_SPACE, saying how many bytes are missing. */
+/* Releases `old` and writes `bytes` to the best place. Nothing but the owner may use `old`: pass an
+ * empty extent for bytes that are shared. Repoints nothing. Fails with CFS_ERROR_NO_SPACE, saying
+ * how many bytes are missing. */
 bool cfs_place(cfs_edit *edit, const char *owner, const struct cfs_placement *rules,
                struct cfs_extent old, struct cfs_span bytes, uint32_t *offset, GError **error);
 
-/* Takes `length` free bytes for the caller to write. A failure changes nothing. */
-bool cfs_allocate(cfs_edit *edit, const char *owner, const struct cfs_placement *rules,
-                  uint32_t length, uint32_t *offset, GError **error);
+/* The bytes that any asset may be given, with those that the image would gain by growing. */
+cfs_extents *cfs_free_ranges(const cfs_edit *edit);
 
-/* Gives up bytes that belong to the owner alone. Read what you need of them first. */
-void cfs_vacate(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct cfs_extent old);
+/* Writes `bytes` and their tag at an offset that cfs_space_find found in those ranges. */
+void cfs_place_at(cfs_edit *edit, const struct cfs_placement *rules, uint32_t offset,
+                  struct cfs_span bytes);
+
+/* Gives up bytes that nothing but the owner uses. Those that become free are wiped with filler, so
+ * read what you need of them first. */
+void cfs_release(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct cfs_extent old);
+
+/* The error for a search that found no place. */
+bool cfs_fail_no_space(const cfs_edit *edit, const struct cfs_search *search, GError **error);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "cartfs/catalog/edit.h"
-#include "cartfs/catalog/ledger.h"
 
 struct cfs_overwrite {
     uint32_t offset;
@@ -11,40 +10,42 @@ struct cfs_overwrite {
 };
 
 /* A state that the edit can go back to. */
-struct cfs_savepoint {
-    guint overwrites;
+typedef struct cfs_savepoint {
+    guint overwrites, links;
     size_t sizes[CFS_PART_COUNT];
-    cfs_ledger *ledger;
-    cfs_extents *busy;
-};
+    cfs_space *space;
+} cfs_savepoint;
 
 struct cfs_edit {
     struct cfs_image image;
     uint8_t *copies[CFS_PART_COUNT]; /* each made when its part is first written */
-    cfs_ledger *ledger;
     /* Unless NULL, bytes that placement must leave as they are, even where an asset fits. */
     const cfs_extents *frozen;
 
-    /* Of the current step. */
+    /* Of the current pass. */
     const cfs_catalog *catalog;
-    struct cfs_savepoint start;
-    GArray *overwrites; /* of struct cfs_overwrite, oldest first */
-    cfs_extents *busy;  /* claimed or allocated, and not vacated since */
-    cfs_extents *repacked;
-    GPtrArray *warnings;
+    cfs_space *space;
+    cfs_savepoint start;
+    GArray *overwrites;     /* of struct cfs_overwrite, oldest first */
+    cfs_extents *touched;   /* written or released, so that the catalog is out of date there */
+    cfs_extents *permitted; /* see cfs_edit_permit */
+    GPtrArray *links;       /* see cfs_edit_link */
+    GPtrArray *warnings;    /* of the change that is being stored */
 };
 
-/* Borrows the image, which it never changes, and copies the ledger. */
-cfs_edit *cfs_edit_new(const struct cfs_image *image, const cfs_ledger *ledger);
+/* Borrows the image, which it never changes. */
+cfs_edit *cfs_edit_new(const struct cfs_image *image);
 void cfs_edit_free(cfs_edit *edit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_edit, cfs_edit_free)
 
-/* `catalog` describes the image as edited so far, and is borrowed for the step. */
-void cfs_edit_begin_step(cfs_edit *edit, const cfs_catalog *catalog);
+/* `catalog` describes the image as edited so far, and is borrowed for the pass. `ledger` may be
+ * NULL, or that of the previous pass. */
+void cfs_edit_begin_pass(cfs_edit *edit, const cfs_catalog *catalog, const cfs_ledger *ledger);
 
-struct cfs_savepoint cfs_edit_mark(const cfs_edit *edit);
-void cfs_edit_roll_back(cfs_edit *edit, const struct cfs_savepoint *point);
-void cfs_savepoint_clear(struct cfs_savepoint *point);
+cfs_savepoint cfs_edit_mark(const cfs_edit *edit);
+void cfs_edit_roll_back(cfs_edit *edit, const cfs_savepoint *point);
+void cfs_savepoint_clear(cfs_savepoint *point);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cfs_savepoint, cfs_savepoint_clear)
 
 /* Hands over a part's bytes; NULL if it was never written. The edit's image still shows them. */
 GBytes *cfs_edit_take_part(cfs_edit *edit, size_t part);

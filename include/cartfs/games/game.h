@@ -14,6 +14,30 @@ struct cfs_request {
     const char *dictionary;
 };
 
+enum cfs_slot {
+    CFS_SLOT_NONE,
+    CFS_SLOT_FILE,
+    CFS_SLOT_FOLDER,
+};
+
+/* How a game's levels come and go. The transaction has checked that each path is a slot, and that
+ * it is free or taken as the call needs. Messages leave out `path`. */
+struct cfs_levels {
+    /* What kind of level `path` would be, whether or not it exists. Judge it by its form alone, and
+     * let `add` and `move` say why a number is out of range. */
+    enum cfs_slot (*slot)(const cfs_catalog *catalog, const char *path);
+
+    /* Adds a level that is blank and playable. It may instead take content that `batch` sets for
+     * the level's files; that has not been validated yet, and will be after the next scan. */
+    bool (*add)(cfs_edit *edit, const char *path, const cfs_changes *batch, GError **error);
+
+    /* Removes the level and releases its bytes. Refuses while something names it. */
+    bool (*remove)(cfs_edit *edit, const char *path, GError **error);
+
+    /* Exchanges two slots, of which `path` may be free. */
+    bool (*move)(cfs_edit *edit, const char *from, const char *path, GError **error);
+};
+
 struct cfs_game {
     const char *id; /* for --game */
     const char *name;
@@ -41,6 +65,9 @@ struct cfs_game {
      * work such as a CRC belongs here, not in the scan. */
     void (*inspect)(const struct cfs_image *image, const cfs_catalog *catalog,
                     struct cfs_report *report);
+
+    /* NULL if its levels can only be changed. */
+    const struct cfs_levels *levels;
 
     /* How its levels are drawn. */
     const struct cfs_art *art;

@@ -56,8 +56,8 @@ bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **err
 bool cfs_project_adopt(cfs_project *project, cfs_snapshot *snapshot, const char *command,
                        const cfs_outcome *outcome, GError **error);
 
-/* The ledger as it holds for the snapshot; empty if the sidecar is absent or unreadable. */
-cfs_ledger *cfs_project_ledger(const cfs_project *project);
+/* The snapshot's free space. Without a readable sidecar, it is what the image alone shows. */
+cfs_space *cfs_project_space(const cfs_project *project);
 
 /* Such as "plain", or "zip, copier header". Borrowed until the next refresh. */
 const char *cfs_project_form(const cfs_project *project);

@@ -20,6 +20,10 @@ cfs_snapshot *cfs_snapshot_new(const struct cfs_game *game, GBytes *const parts[
 cfs_snapshot *cfs_snapshot_derive(const cfs_snapshot *old, GBytes *const parts[CFS_PART_COUNT],
                                   cfs_catalog *catalog, GError **error);
 
+/* As cfs_snapshot_derive, with the parts that an edit of `old` has written. It takes those. */
+cfs_snapshot *cfs_snapshot_of_edit(const cfs_snapshot *old, cfs_edit *edit, cfs_catalog *catalog,
+                                   GError **error);
+
 cfs_snapshot *cfs_snapshot_ref(cfs_snapshot *snapshot);
 void cfs_snapshot_unref(cfs_snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_snapshot, cfs_snapshot_unref)

@@ -1,5 +1,4 @@
-/* Turns one snapshot into the next, in memory. Each change is a step: validate, store, seal, scan
- * the result, verify. */
+/* Turns one snapshot into the next, in memory. batch.h does the storing and verifying. */
 #pragma once
 
 #include "cartfs/catalog/ledger.h"

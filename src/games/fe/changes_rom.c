@@ -105,7 +105,7 @@ static void inherit(cfs_edit *edit, const struct cfs_asset *asset,
     for (uint32_t j = 0; j < old.count; j++) {
         struct cfs_extent gone = if_exclusive(edit, cells_extent(&old.records[j]));
         if (!kept[j] && gone.length > 0) {
-            cfs_vacate(edit, asset->path, asset->placement.reuse, gone);
+            cfs_release(edit, asset->path, asset->placement.reuse, gone);
         }
     }
 }

@@ -1,6 +1,5 @@
 #include "cartfs/games/profile/console.h"
 
-#include "cartfs/catalog/room.h"
 #include "cartfs/catalog/scan.h"
 #include "cartfs/games/snes.h"
 #include "cartfs/image/gba.h"
@@ -140,7 +139,7 @@ static uint32_t end_of_unknown(struct cfs_span image, uint32_t from, bool has_ta
 {
     uint32_t found = from;
     while (from < image.size) {
-        struct cfs_extent block = has_tags ? cfs_rats_find(image, from) : (struct cfs_extent){0};
+        struct cfs_extent block = has_tags ? cfs_rats.find(image, from) : (struct cfs_extent){0};
         block.offset = block.length > 0 ? block.offset : (uint32_t)image.size;
         uint32_t end = block.offset;
         while (end > from && image.data[end - 1] == FILLER) {
@@ -164,8 +163,14 @@ static void allow_growth(const struct cfs_console *console, struct cfs_extent ra
         limit = save_memory;
         advice = "simplify it, since the ROM cannot grow into the cartridge's save memory";
     }
-    catalog->growth = (struct cfs_growth){limit, console->growth_step, FILLER,
-                                          has_tags ? range.offset : 0, advice};
+    catalog->growth = (struct cfs_growth){
+        .limit = limit,
+        .step = console->growth_step,
+        .filler = FILLER,
+        .tags = has_tags ? &cfs_rats : NULL,
+        .tagged_from = has_tags ? range.offset : 0,
+        .advice = advice,
+    };
     cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
                    cfs_extent_between((uint32_t)image.size, range.offset),
                    "the trimmed end of the game");

@@ -187,4 +187,5 @@ const struct cfs_kind cfs_smk_ai_kind = {
     .measure = measure,
     .validate = validate,
     .store = cfs_smk_store_ai,
+    .repack = cfs_smk_repack_ai,
 };

@@ -1,7 +1,7 @@
 /* Where the AI lies. Each track has a 16-bit pointer to its areas and one to its targets, and one
  * byte of code gives the bank for all 48. A track's AI stays in place if it fits, else moves within
  * that bank; when the bank has no room, as in the stock game, every track moves to one that has. */
-#include "cartfs/catalog/room.h"
+#include "cartfs/catalog/run.h"
 #include "cartfs/games/smk/ai.h"
 
 enum {
@@ -48,6 +48,10 @@ static void load(cfs_catalog *catalog, const struct cfs_image *image, struct cfs
         {offsets[TARGETS], (uint32_t)areas.count * CFS_SMK_TARGET_SIZE},
     }};
     asset->detail = lists;
+    /* Past the stock image, only the pointers that an editor wrote lead to a list. */
+    if (offsets[AREAS] >= CFS_SMK_STOCK_SIZE) {
+        asset->placement.reuse = CFS_REUSE_POOL;
+    }
 
     g_autoptr(GByteArray) content = g_byte_array_new();
     cfs_append(content, cfs_image_slice(image, lists->extents[AREAS]));
@@ -134,98 +138,71 @@ static struct cfs_placement bank_rules(const cfs_edit *edit)
         .width = 2, .mapping = CFS_MAPPING_HIROM, .base = bank * CFS_SMK_BANK};
     struct cfs_placement rules = cfs_smk_ai_kind.placement;
     rules.window = cfs_extent_clip(rules.window, cfs_pointer_reach(format));
+    rules.confined =
+        "the AI cannot change banks, because MAKE has replaced its loader; shorten it, "
+        "or save the ROM once in Epic Edit";
     rules.pinned = rules.window.length == 0 ? "the AI's bank is not ROM below 1 MiB" : NULL;
     return rules;
 }
 
-/* One track's part in a move of them all. */
-struct mover {
-    const struct cfs_asset *asset;
-    struct cfs_span content;
-    const struct mover *twin; /* an earlier track with whose lists it stays; or NULL */
-    uint32_t offset;
-};
-
-/* Gives up the lists of a track that has no earlier twin, if only it and its twins claim them. */
-static void vacate(cfs_edit *edit, const struct mover *movers, uint32_t track)
+/* Lays the run out in the lowest bank that holds all of it, and returns that bank's offset. */
+static uint32_t find_bank(const cfs_edit *edit, cfs_run *run)
 {
-    const struct cfs_asset *asset = movers[track].asset;
-    size_t sharers = 0;
-    for (uint32_t other = track; other < CFS_SMK_TRACKS; other++) {
-        sharers += other == track || movers[other].twin == &movers[track];
+    struct cfs_placement rules = cfs_smk_ai_kind.placement;
+    uint32_t end = cfs_extent_end(rules.window);
+    g_autoptr(cfs_extents) ranges = cfs_free_ranges(edit);
+    for (uint32_t bank = 0; bank < end; bank += CFS_SMK_BANK) {
+        rules.window = (struct cfs_extent){bank, CFS_SMK_BANK};
+        if (cfs_run_lay_out(cfs_edit_catalog(edit), run, 0, run->len, rules, true, ranges) ==
+            run->len) {
+            return bank;
+        }
     }
-    if (asset->content &&
-        cfs_catalog_count_claims(cfs_edit_catalog(edit), asset->stored) == sharers) {
-        /* The first call clears a tagged block of ours; declaring the repack, which lets this step
-         * touch another asset's bytes, makes the ledger forget that. */
-        enum cfs_reuse reuse =
-            asset->stored.offset < CFS_SMK_STOCK_SIZE ? CFS_REUSE_SELF : CFS_REUSE_POOL;
-        cfs_vacate(edit, asset->path, reuse, asset->stored);
-        cfs_edit_declare_repack(edit, asset->stored);
-        cfs_vacate(edit, asset->path, reuse, asset->stored);
-    }
+    return CFS_NOWHERE;
 }
 
-/* Fails if some track's AI cannot be carried along. */
-static bool gather(const cfs_catalog *catalog, const struct cfs_asset *edited,
-                   struct cfs_span content, struct mover *movers, GError **error)
+bool cfs_smk_repack_ai(cfs_edit *edit, const cfs_writes *writes, GError **error)
 {
+    const cfs_catalog *catalog = cfs_edit_catalog(edit);
+    if (cfs_smk_rom_of(catalog)->make_loader) {
+        return false;
+    }
+    g_autoptr(GPtrArray) assets = g_ptr_array_new();
     for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
-        const struct cfs_asset *asset = cfs_smk_track_asset(catalog, track, "ai");
-        if (asset->damage && asset != edited) {
+        g_ptr_array_add(assets, (gpointer)cfs_smk_track_asset(catalog, track, "ai"));
+    }
+    g_autoptr(cfs_run) run = cfs_run_new(edit, assets, writes, error);
+    struct cfs_search all = {.rules = &cfs_smk_ai_kind.placement};
+    for (guint i = 0; run && i < run->len; i++) {
+        struct cfs_member *member = cfs_run_at(run, i);
+        if (!member->bytes) {
             return cfs_fail(error, CFS_ERROR_NO_SPACE,
-                            "its bank has no room for %zu bytes, and the AI of all tracks cannot "
-                            "move while %s is damaged; mend that one's pointers first",
-                            content.size, asset->path);
+                            "its bank has no room, and the AI of all tracks cannot move while %s "
+                            "is damaged; fix that one's pointers first",
+                            member->asset->path);
         }
-        movers[track] = (struct mover){
-            .asset = asset, .content = asset == edited ? content : cfs_asset_content(asset)};
-        for (uint32_t other = 0; other < track && asset != edited && !movers[track].twin; other++) {
-            if (movers[other].asset != edited &&
-                memcmp(movers[other].asset->detail, asset->detail, sizeof(struct lists)) == 0) {
-                movers[track].twin = &movers[other];
-            }
-        }
+        /* Lists that other data overlaps are copied to the new bank too. */
+        member->stays = false;
+        all.length += member->twin ? 0 : (uint32_t)g_bytes_get_size(member->bytes) + cfs_rats.size;
     }
-    return true;
-}
-
-static bool move_all(cfs_edit *edit, const struct cfs_asset *edited, struct cfs_span content,
-                     GError **error)
-{
-    struct mover movers[CFS_SMK_TRACKS];
-    if (!gather(cfs_edit_catalog(edit), edited, content, movers, error)) {
+    if (!run) {
         return false;
     }
-    uint32_t total = 0;
-    for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
-        if (!movers[track].twin) {
-            total += (uint32_t)movers[track].content.size + CFS_RATS_TAG_SIZE;
-            vacate(edit, movers, track);
-        }
-    }
-
-    /* A block for them all finds the bank. Each then takes its own, so that it can move alone. */
-    const char *owner = "the AI of all tracks";
-    uint32_t block = 0;
-    if (!cfs_allocate(edit, owner, &cfs_smk_ai_kind.placement, total, &block, error)) {
-        g_prefix_error(error, "its bank is full, and %s, which must share one, ", owner);
+    cfs_run_release(edit, run, 0, run->len);
+    uint32_t bank = find_bank(edit, run);
+    if (bank == CFS_NOWHERE) {
+        g_autoptr(cfs_extents) ranges = cfs_free_ranges(edit);
+        cfs_space_find(catalog, ranges, &all);
+        cfs_fail_no_space(edit, &all, error);
+        g_prefix_error(error, "its bank is full, and the AI of all tracks, which must share one, ");
         return false;
     }
-    cfs_vacate(edit, owner, CFS_REUSE_POOL, (struct cfs_extent){block, total});
-    cfs_edit_write_int(edit, bank_byte_of(cfs_smk_rom_of(cfs_edit_catalog(edit))), 1,
-                       CFS_LITTLE_ENDIAN, FIRST_FULL_BANK + block / CFS_SMK_BANK);
-
-    struct cfs_placement rules = bank_rules(edit);
-    for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
-        struct mover *mover = &movers[track];
-        if (mover->twin) {
-            mover->offset = mover->twin->offset;
-        } else if (!cfs_place(edit, mover->asset->path, &rules, (struct cfs_extent){0},
-                              mover->content, &mover->offset, error)) {
-            return false;
-        }
-        point(edit, track, mover->offset, mover->content);
+    cfs_run_write(edit, run, 0, run->len);
+    cfs_edit_write_int(edit, bank_byte_of(cfs_smk_rom_of(catalog)), 1, CFS_LITTLE_ENDIAN,
+                       FIRST_FULL_BANK + bank / CFS_SMK_BANK);
+    for (uint32_t track = 0; track < run->len; track++) {
+        const struct cfs_member *member = cfs_run_at(run, track);
+        point(edit, track, member->offset, cfs_span_of(member->bytes));
     }
     return true;
 }
@@ -247,20 +224,15 @@ static bool overwrite_apart(cfs_edit *edit, const struct cfs_asset *asset, struc
 bool cfs_smk_store_ai(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                       GError **error)
 {
-    const cfs_catalog *catalog = cfs_edit_catalog(edit);
-    bool is_own = cfs_catalog_is_exclusive(catalog, asset);
-    if (is_own && !is_joined(asset->detail) && overwrite_apart(edit, asset, content)) {
+    struct cfs_extent old = cfs_catalog_own_bytes(cfs_edit_catalog(edit), asset, 1);
+    if (old.length > 0 && !is_joined(asset->detail) && overwrite_apart(edit, asset, content)) {
         return true;
     }
     struct cfs_placement rules = bank_rules(edit);
-    bool must_stay = cfs_smk_rom_of(catalog)->make_loader;
-    rules.confined = "the AI cannot change banks, because MAKE has replaced its loader; shorten "
-                     "it, or save the ROM once in Epic Edit";
     uint32_t offset = 0;
-    if (cfs_place(edit, asset->path, &rules, is_own ? asset->stored : (struct cfs_extent){0},
-                  content, &offset, must_stay ? error : NULL)) {
-        point(edit, asset->slot, offset, content);
-        return true;
+    if (!cfs_place(edit, asset->path, &rules, old, content, &offset, error)) {
+        return false;
     }
-    return !must_stay && move_all(edit, asset, content, error);
+    point(edit, asset->slot, offset, content);
+    return true;
 }

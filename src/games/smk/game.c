@@ -101,6 +101,7 @@ static void declare_room(cfs_catalog *catalog, struct cfs_span bytes)
         .limit = CFS_SMK_LARGEST,
         .step = GROWTH_STEP,
         .filler = FILLER,
+        .tags = &cfs_rats,
         .tagged_from = CFS_SMK_STOCK_SIZE,
         .advice = "simplify this or another asset, since Epic Edit can read nothing past 1 MiB",
     };

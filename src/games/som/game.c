@@ -3,6 +3,7 @@
 
 #include "cartfs/games/snes.h"
 #include "cartfs/games/som/art.h"
+#include "cartfs/games/som/repack.h"
 #include "cartfs/games/som/space.h"
 #include "cartfs/image/patch.h"
 #include "cartfs/image/snes.h"
@@ -65,6 +66,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     cfs_som_space_offer(catalog, &som->loader, rom);
     cfs_som_scan_maps(catalog, image, som);
     cfs_som_scan_pieces(catalog, image, som);
+    cfs_som_space_mark_foreign(catalog, rom);
     cfs_som_link_maps(catalog, som);
     cfs_som_scan_tiles(catalog, image, som);
     return true;

@@ -156,7 +156,7 @@ void cfs_som_loader_write(const struct cfs_som_loader *loader, cfs_edit *edit)
     }
     struct code code = code_for_banks(loader->banks[0], loader->banks[CFS_SOM_PIECE_BANKS - 1]);
     if (!cfs_span_matches(cfs_edit_image(edit)->parts[0], CFS_SOM_LOADER, CFS_SPAN(code.bytes))) {
-        cfs_edit_declare_repack(edit, (struct cfs_extent){CFS_SOM_LOADER, CFS_SOM_LOADER_SIZE});
+        cfs_edit_permit(edit, (struct cfs_extent){CFS_SOM_LOADER, CFS_SOM_LOADER_SIZE});
         cfs_edit_write(edit, CFS_SOM_LOADER, CFS_SPAN(code.bytes));
     }
 }

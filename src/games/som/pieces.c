@@ -1,5 +1,6 @@
 /* The piece table: which ids have a piece, which only repeat another, and which have none. */
-#include "cartfs/games/som/space.h"
+#include "cartfs/catalog/place.h"
+#include "cartfs/games/som/repack.h"
 
 #define NOWHERE UINT32_MAX
 
@@ -12,11 +13,13 @@ static const struct cfs_kind piece_kind = {
     .noun = "map piece",
     .shape = {.type = CFS_SHAPE_GRID, .grid = {.cell_width = 1, .size_width = 1}},
     .chain = {.outer = &cfs_codec_mana},
-    .placement = {.reuse = CFS_REUSE_POOL},
+    .placement = {.reuse = CFS_REUSE_POOL,
+                  .may_overhang = true,
+                  .is_bad_start = cfs_som_is_null_offset},
     .length = CFS_LENGTH_STATED,
     .max_size = CFS_SOM_PIECE_HEADER + CFS_SOM_LAYER_SIZE * CFS_SOM_LAYER_SIZE,
     .validate = cfs_som_validate_piece,
-    .store = cfs_som_store_piece,
+    .repack = cfs_som_repack,
 };
 
 static struct cfs_address read_entry(const struct cfs_site *site, struct cfs_span entry)
@@ -66,8 +69,8 @@ static bool check_target(const cfs_edit *edit, uint32_t id, uint32_t offset, GEr
     size_t used = 0;
     struct cfs_mana_traits traits;
     g_autoptr(GBytes) piece = cfs_mana_decode(cfs_span_from(rom, offset), &used, &traits, &damage);
-    g_auto(cfs_som_space) space = cfs_som_space_survey(cfs_edit_catalog(edit), rom);
-    if (cfs_extents_overlap(space.free, (struct cfs_extent){offset, piece ? (uint32_t)used : 1})) {
+    g_autoptr(cfs_extents) free = cfs_free_ranges(edit);
+    if (cfs_extents_overlap(free, (struct cfs_extent){offset, piece ? (uint32_t)used : 1})) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "0x%x leads into free space; pointers/pieces.tsv says where pieces start",
                         offset);

@@ -1,346 +1,341 @@
 #include "cartfs/games/som/repack.h"
 
-/* One stream, and every id that points at it. */
-struct body {
-    const struct cfs_asset *piece; /* the first of those; NULL for the stream being saved */
-    size_t users;
-    bool stays;      /* its bytes are not ours to overwrite, so it keeps its place and its bank */
-    GBytes *stream;  /* NULL if it does not decode */
-    GBytes *shorter; /* the same tiles packed better; NULL unless that has been tried and gains */
-    uint32_t length; /* of whichever of the two is to be written */
+#include "cartfs/catalog/place.h"
+#include "cartfs/catalog/run.h"
+#include "cartfs/games/som/space.h"
+
+enum {
+    LAST_BANK = CFS_SOM_PIECE_BANKS - 1
 };
 
+/* A layout to try. The run has a member for each piece, in id order. */
 struct plan {
+    cfs_edit *edit;
     const struct cfs_som *som;
-    struct body bodies[CFS_SOM_PIECE_COUNT];
-    size_t body_count;
-    struct body *body_of[CFS_SOM_PIECE_COUNT]; /* NULL for an id with no piece */
-    const cfs_extents *free;                   /* with the bytes of the pieces that may move */
-
-    /* What to try. */
-    size_t first_bank, last_bank; /* the ids in other banks are left alone */
-    bool backfill;  /* a piece may take a hole before its predecessor's place in the same bank */
-    uint32_t share; /* unless 0, move on to the next bank once this many bytes are in one */
-
-    /* The last layout tried. */
-    struct cfs_som_loader loader;
-    uint32_t offsets[CFS_SOM_PIECE_COUNT];
+    cfs_run *run;
+    struct cfs_som_loader loader; /* with the thresholds of the last layout */
+    size_t first_bank, last_bank; /* the pieces in other banks are left alone */
+    size_t first, end;            /* the members that are in those banks */
+    cfs_extents *free;            /* in those banks, with those members released */
+    bool fills_holes;
+    uint32_t share; /* no piece starts further than this into a bank */
 };
 
 typedef struct plan owned_plan;
 
-static void plan_free(struct plan *plan)
+static void plan_clear(struct plan *plan)
 {
-    for (size_t i = 0; i < plan->body_count; i++) {
-        g_bytes_unref(plan->bodies[i].stream);
-        g_bytes_unref(plan->bodies[i].shorter);
-    }
-    g_free(plan);
+    g_clear_pointer(&plan->run, g_ptr_array_unref);
+    g_clear_pointer(&plan->free, cfs_extents_free);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(owned_plan, plan_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(owned_plan, plan_clear)
 
-/* Takes the reference to `stream`. */
-static struct body *add_body(struct plan *plan, const struct cfs_asset *piece, GBytes *stream)
+/* Its run is NULL after a failure. */
+static struct plan plan_new(cfs_edit *edit, const cfs_writes *writes, GError **error)
 {
-    struct body *body = &plan->bodies[plan->body_count++];
-    *body = (struct body){.piece = piece, .stream = stream};
-    body->length = stream ? (uint32_t)g_bytes_get_size(stream) : 0;
-    return body;
-}
-
-/* A plan for all four banks, with every piece as it is stored now. */
-static struct plan *plan_new(const cfs_edit *edit, const cfs_extents *free)
-{
-    struct plan *plan = g_new0(struct plan, 1);
-    plan->som = cfs_edit_catalog(edit)->detail;
-    plan->free = free;
-    plan->loader = plan->som->loader;
-    plan->last_bank = CFS_SOM_PIECE_BANKS - 1;
-
-    g_autoptr(GHashTable) by_offset = g_hash_table_new(g_int_hash, g_int_equal);
+    const struct cfs_som *som = cfs_edit_catalog(edit)->detail;
+    g_autoptr(GPtrArray) pieces = g_ptr_array_new();
     for (uint32_t id = 1; id < CFS_SOM_PIECE_COUNT; id++) {
-        const struct cfs_som_slot *slot = &plan->som->slots[id];
-        if (!slot->piece) {
-            continue;
-        }
-        struct body *body = g_hash_table_lookup(by_offset, &slot->offset);
-        if (!body) {
-            struct cfs_span stored = cfs_image_slice(cfs_edit_image(edit), slot->piece->stored);
-            body = add_body(plan, slot->piece, slot->piece->content ? cfs_span_copy(stored) : NULL);
-            g_hash_table_insert(by_offset, (gpointer)&slot->offset, body);
-        }
-        body->users += slot->role == CFS_SOM_ROLE_PIECE;
-        plan->body_of[id] = body;
-    }
-    return plan;
-}
-
-static bool is_in_scope(const struct plan *plan, uint32_t id)
-{
-    size_t bank = cfs_som_loader_bank(&plan->som->loader, id);
-    return bank >= plan->first_bank && bank <= plan->last_bank;
-}
-
-/* What the plan may write: the part of `free` in its banks. */
-static cfs_extents *gather_room(const struct plan *plan)
-{
-    cfs_extents *room = cfs_extents_new();
-    for (size_t i = plan->first_bank; i <= plan->last_bank; i++) {
-        struct cfs_extent bank = {plan->loader.banks[i], CFS_SOM_BANK_SIZE};
-        for (uint32_t run = 0; run < plan->free->count; run++) {
-            cfs_extents_add(room, cfs_extent_clip(plan->free->runs[run], bank));
+        if (som->slots[id].role == CFS_SOM_ROLE_PIECE) {
+            g_ptr_array_add(pieces, som->slots[id].piece);
         }
     }
-    return room;
+    return (struct plan){.edit = edit,
+                         .som = som,
+                         .run = cfs_run_new(edit, pieces, writes, error),
+                         .loader = som->loader,
+                         .share = CFS_SOM_BANK_SIZE};
 }
 
-/* How far a layout has come. */
-struct progress {
-    cfs_extents *room;
-    size_t bank;
-    uint32_t cursor;                       /* the end of the last piece placed in this bank */
-    uint32_t placed;                       /* bytes in this bank */
-    uint32_t offsets[CFS_SOM_PIECE_COUNT]; /* by body: its copy in this bank, or 0 */
-};
-
-/* `id` is the first past the current bank. */
-static bool next_bank(struct plan *plan, struct progress *progress, uint32_t id)
+static size_t old_bank(const struct plan *plan, size_t member)
 {
-    if (progress->bank == plan->last_bank) {
-        return false;
-    }
-    plan->loader.thresholds[progress->bank] = (uint16_t)id;
-    *progress = (struct progress){.room = progress->room, .bank = progress->bank + 1};
-    return true;
+    return cfs_som_loader_bank(&plan->som->loader, cfs_run_at(plan->run, member)->asset->slot);
 }
 
-static bool place_in_bank(struct plan *plan, struct progress *progress, uint32_t id)
+/* Releases the pieces that lie in these banks, and limits the plan to them. */
+static void take_banks(struct plan *plan, size_t first_bank, size_t last_bank)
 {
-    const struct body *body = plan->body_of[id];
-    if (body->stays) {
-        plan->offsets[id] = plan->som->slots[id].offset;
-        return progress->bank == cfs_som_loader_bank(&plan->som->loader, id);
+    plan->first_bank = first_bank;
+    plan->last_bank = last_bank;
+    plan->first = plan->end = 0;
+    for (size_t i = 0; i < plan->run->len; i++) {
+        plan->first += old_bank(plan, i) < first_bank;
+        plan->end += old_bank(plan, i) <= last_bank;
     }
-    uint32_t *copy = &progress->offsets[body - plan->bodies];
-    if (*copy == 0) {
-        uint32_t bank = plan->loader.banks[progress->bank];
-        uint32_t from = plan->backfill ? bank : MAX(bank, progress->cursor);
-        struct cfs_extent place = cfs_som_space_find(
-            progress->room, cfs_extent_between(from, bank + CFS_SOM_BANK_SIZE), body->length);
-        if (place.length == 0 || (plan->share > 0 && progress->placed >= plan->share)) {
-            return false;
-        }
-        cfs_extents_remove(progress->room, place);
-        progress->cursor = cfs_extent_end(place);
-        progress->placed += place.length;
-        *copy = place.offset;
+    cfs_run_release(plan->edit, plan->run, plan->first, plan->end);
+    g_autoptr(cfs_extents) all = cfs_free_ranges(plan->edit);
+    g_clear_pointer(&plan->free, cfs_extents_free);
+    plan->free = cfs_extents_new();
+    for (size_t bank = first_bank; bank <= last_bank; bank++) {
+        struct cfs_extent bytes = {plan->loader.banks[bank], CFS_SOM_BANK_SIZE};
+        g_autoptr(cfs_extents) part = cfs_extents_within(all, bytes);
+        cfs_extents_add_all(plan->free, part);
     }
-    plan->offsets[id] = *copy;
-    return true;
 }
 
-/* Gives each id a place, in id order, and sets the thresholds to match. False if room runs out. */
+/* The lowest id that leads to a member, which may be that of an alias. */
+static uint32_t first_id(const struct plan *plan, size_t member)
+{
+    const struct cfs_asset *piece = cfs_run_at(plan->run, member)->asset;
+    return piece->slot + 1 - piece->sites->len;
+}
+
+/* Gives each piece a place, in id order, and sets the thresholds to match. False if one finds no
+ * room. */
 static bool lay_out(struct plan *plan)
 {
-    g_autoptr(cfs_extents) room = gather_room(plan);
-    struct progress progress = {.room = room, .bank = plan->first_bank};
-    memcpy(plan->loader.thresholds, plan->som->loader.thresholds, sizeof plan->loader.thresholds);
-    uint32_t end = 1;
-    for (uint32_t id = 1; id < CFS_SOM_PIECE_COUNT; id++) {
-        if (!is_in_scope(plan, id)) {
-            continue;
+    g_autoptr(cfs_extents) ranges = cfs_extents_copy(plan->free);
+    uint32_t past_all = plan->last_bank == LAST_BANK
+                            ? CFS_SOM_PIECE_COUNT
+                            : plan->som->loader.thresholds[plan->last_bank];
+    size_t next = plan->first;
+    for (size_t bank = plan->first_bank; bank <= plan->last_bank; bank++) {
+        if (next < plan->end) {
+            struct cfs_placement rules = cfs_run_at(plan->run, next)->asset->placement;
+            rules.window = (struct cfs_extent){plan->loader.banks[bank], plan->share};
+            next = cfs_run_lay_out(cfs_edit_catalog(plan->edit), plan->run, next, plan->end, rules,
+                                   plan->fills_holes, ranges);
         }
-        while (plan->body_of[id] && !place_in_bank(plan, &progress, id)) {
-            if (!next_bank(plan, &progress, id)) {
-                return false;
-            }
+        if (bank < plan->last_bank) {
+            plan->loader.thresholds[bank] =
+                (uint16_t)(next < plan->end ? first_id(plan, next) : past_all);
         }
-        end = id + 1;
     }
-    for (size_t bank = progress.bank; bank < plan->last_bank; bank++) {
-        plan->loader.thresholds[bank] = (uint16_t)end;
-    }
-    return true;
+    return next == plan->end;
 }
 
-static void write_plan(const struct plan *plan, cfs_edit *edit)
+static void write_plan(const struct plan *plan)
 {
-    g_autoptr(cfs_extents) room = gather_room(plan);
-    for (uint32_t i = 0; i < room->count; i++) {
-        cfs_som_space_wipe(edit, room->runs[i]);
-    }
-    cfs_som_loader_write(&plan->loader, edit);
+    cfs_run_write(plan->edit, plan->run, plan->first, plan->end);
+    cfs_som_loader_write(&plan->loader, plan->edit);
+    size_t next = plan->first;
     for (uint32_t id = 1; id < CFS_SOM_PIECE_COUNT; id++) {
-        const struct body *body = plan->body_of[id];
-        if (!is_in_scope(plan, id) || (body && body->stays)) {
-            continue;
-        }
+        size_t bank = cfs_som_loader_bank(&plan->som->loader, id);
         struct cfs_site site = cfs_som_loader_site(&plan->loader, id);
-        if (!body) {
-            cfs_edit_write_int(edit, site.offset, 2, CFS_LITTLE_ENDIAN, CFS_SOM_NO_PIECE);
+        if (bank < plan->first_bank || bank > plan->last_bank) {
             continue;
         }
-        bool as_it_was = body->length == g_bytes_get_size(body->stream);
-        cfs_edit_write(edit, plan->offsets[id],
-                       cfs_span_of(as_it_was ? body->stream : body->shorter));
-        cfs_edit_repoint(edit, &site, plan->offsets[id]);
+        if (!plan->som->slots[id].piece) {
+            cfs_edit_write_int(plan->edit, site.offset, 2, CFS_LITTLE_ENDIAN, CFS_SOM_NO_PIECE);
+        } else if (next < plan->end) {
+            cfs_edit_repoint(plan->edit, &site, cfs_run_at(plan->run, next)->offset);
+            next += plan->som->slots[id].role == CFS_SOM_ROLE_PIECE;
+        }
     }
 }
 
-/* Encoding again would lose stamps, and whatever a stream takes from around its piece. */
-static bool shorten(const struct plan *plan, struct body *body)
+/* The member's tiles packed better than they are stored; NULL if that gains nothing. Encoding again
+ * would lose a stream's stamps, and whatever it takes from around its piece. */
+static GBytes *shorter_stream(const struct plan *plan, const struct cfs_member *member)
 {
-    if (!body->piece || body->stays || body->users == 0) {
-        return false;
-    }
-    struct cfs_mana_traits traits = plan->som->slots[body->piece->slot].traits;
-    if (traits.uses_stamps || traits.reads_outside) {
-        return false;
+    const struct cfs_asset *piece = member->asset;
+    struct cfs_mana_traits traits = plan->som->slots[piece->slot].traits;
+    if (member->is_changed || member->stays || traits.uses_stamps || traits.reads_outside) {
+        return NULL;
     }
     g_autoptr(GBytes) stream =
-        cfs_chain_encode(&body->piece->kind->chain, cfs_asset_content(body->piece), NULL, NULL);
-    if (!stream || g_bytes_get_size(stream) >= body->length) {
-        return false;
-    }
-    body->length = (uint32_t)g_bytes_get_size(stream);
-    body->shorter = g_steal_pointer(&stream);
-    return true;
+        cfs_chain_encode(&piece->kind->chain, cfs_asset_content(piece), NULL, NULL);
+    return stream && g_bytes_get_size(stream) < g_bytes_get_size(member->bytes)
+               ? g_steal_pointer(&stream)
+               : NULL;
+}
+
+static size_t length_of(const struct cfs_member *member)
+{
+    return member->bytes ? g_bytes_get_size(member->bytes) : 0;
 }
 
 static int longest_first(gconstpointer a, gconstpointer b)
 {
-    return (int)(*(struct body *const *)b)->length - (int)(*(struct body *const *)a)->length;
+    return (int)length_of(*(struct cfs_member *const *)b) -
+           (int)length_of(*(struct cfs_member *const *)a);
 }
 
-/* Re-encodes pieces until the layout fits. The longest come first, since they gain the most. */
-static bool shorten_until_it_fits(struct plan *plan)
+static void exchange(GBytes **a, GBytes **b)
 {
-    g_autoptr(GPtrArray) bodies = g_ptr_array_new();
-    for (size_t i = 0; i < plan->body_count; i++) {
-        g_ptr_array_add(bodies, &plan->bodies[i]);
-    }
-    g_ptr_array_sort(bodies, longest_first);
-    for (guint i = 0; i < bodies->len; i++) {
-        if (shorten(plan, g_ptr_array_index(bodies, i)) && lay_out(plan)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Gives its own stream back to each piece that a fitting layout can do without shortening. */
-static void restore_spare(struct plan *plan)
-{
-    for (size_t i = 0; i < plan->body_count; i++) {
-        struct body *body = &plan->bodies[i];
-        if (body->shorter) {
-            body->length = (uint32_t)g_bytes_get_size(body->stream);
-            if (!lay_out(plan)) {
-                body->length = (uint32_t)g_bytes_get_size(body->shorter);
-            }
-        }
-    }
-    lay_out(plan);
+    GBytes *held = *a;
+    *a = *b;
+    *b = held;
 }
 
 /* Id order is given up last, because the randomizer takes each length from the next pointer. */
 static bool lay_out_somehow(struct plan *plan)
 {
-    plan->backfill = false;
+    plan->fills_holes = false;
     if (lay_out(plan)) {
         return true;
     }
-    plan->backfill = true;
+    plan->fills_holes = true;
     return lay_out(plan);
 }
 
-static uint32_t longest_that_fits(struct plan *plan, struct body *body)
+/* Encodes pieces again until the layout fits, the longest first since they gain the most. Then
+ * gives its own stream back to each that the layout can do without. */
+static bool shorten_until_it_fits(struct plan *plan)
 {
-    uint32_t fits = 0;
-    uint32_t fails = body->length;
-    while (fails - fits > 1) {
-        body->length = fits + (fails - fits) / 2;
-        *(lay_out_somehow(plan) ? &fits : &fails) = body->length;
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    g_ptr_array_extend(members, plan->run, NULL, NULL);
+    g_ptr_array_sort(members, longest_first);
+    g_autofree GBytes **others = g_new0(GBytes *, members->len);
+    bool fits = false;
+    for (guint i = 0; i < members->len && !fits; i++) {
+        struct cfs_member *member = members->pdata[i];
+        if ((others[i] = shorter_stream(plan, member))) {
+            exchange(&member->bytes, &others[i]);
+            fits = lay_out(plan);
+        }
     }
-    return fits;
+    fits = fits || lay_out_somehow(plan);
+    for (guint i = members->len; i-- > 0;) {
+        struct cfs_member *member = members->pdata[i];
+        if (fits && others[i]) {
+            exchange(&member->bytes, &others[i]);
+            if (!lay_out(plan)) {
+                exchange(&member->bytes, &others[i]);
+            }
+        }
+        g_bytes_unref(others[i]);
+    }
+    return fits && lay_out(plan);
 }
 
-/* The stock game's three consecutive banks are one area and the fourth is another. */
-static bool lay_out_own_area(struct plan *plan, uint32_t id)
+/* How many bytes shorter the member would have to be for the layout to fit. */
+static size_t count_missing(struct plan *plan, struct cfs_member *member)
 {
-    if (cfs_som_loader_is_expanded(&plan->loader)) {
-        return false; /* its banks are all one area, and a stream may run from any into the next */
+    g_autoptr(GBytes) whole = g_bytes_ref(member->bytes);
+    size_t fits = 0;
+    size_t fails = g_bytes_get_size(whole);
+    while (fails - fits > 1) {
+        size_t length = fits + (fails - fits) / 2;
+        g_bytes_unref(member->bytes);
+        member->bytes = g_bytes_new_from_bytes(whole, 0, length);
+        *(lay_out_somehow(plan) ? &fits : &fails) = length;
     }
-    size_t fourth = CFS_SOM_PIECE_BANKS - 1;
-    bool in_fourth = cfs_som_loader_bank(&plan->som->loader, id) == fourth;
-    plan->first_bank = in_fourth ? fourth : 0;
-    plan->last_bank = in_fourth ? fourth : fourth - 1;
-    if (lay_out(plan)) {
+    return g_bytes_get_size(whole) - fits;
+}
+
+static bool store_in_new_banks(cfs_edit *edit, const cfs_writes *writes, GError **error)
+{
+    const struct cfs_som *som = cfs_edit_catalog(edit)->detail;
+    GHashTable *contents = (cfs_writes *)writes;
+    /* The next scan shows where the bank after this one should go, so one is taken at a time. */
+    bool stored = cfs_som_space_annex(edit, 1) != 0;
+    for (uint32_t id = 0; stored && id < CFS_SOM_PIECE_COUNT; id++) {
+        const struct cfs_som_slot *slot = &som->slots[id];
+        GBytes *content =
+            slot->role == CFS_SOM_ROLE_PIECE ? g_hash_table_lookup(contents, slot->piece) : NULL;
+        stored = !content || cfs_store(edit, slot->piece, cfs_span_of(content), error);
+    }
+    return stored;
+}
+
+bool cfs_som_repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
+{
+    const struct cfs_som *som = cfs_edit_catalog(edit)->detail;
+    if (som->loader.type == CFS_SOM_LOADER_LONG) {
+        return store_in_new_banks(edit, writes, error);
+    }
+    g_auto(owned_plan) plan = plan_new(edit, writes, error);
+    if (!plan.run) {
+        return false;
+    }
+    size_t first_changed = SIZE_MAX;
+    size_t last_changed = 0;
+    for (size_t i = 0; i < plan.run->len; i++) {
+        if (cfs_run_at(plan.run, i)->is_changed) {
+            first_changed = MIN(first_changed, i);
+            last_changed = i;
+        }
+    }
+    /* The stock game's three consecutive banks are one area and the fourth is another. Expanded
+     * banks are all one area, in which a stream may run from any bank into the next. */
+    bool is_expanded = cfs_som_loader_is_expanded(&som->loader);
+    take_banks(&plan, !is_expanded && old_bank(&plan, first_changed) == LAST_BANK ? LAST_BANK : 0,
+               !is_expanded && old_bank(&plan, last_changed) < LAST_BANK ? LAST_BANK - 1
+                                                                         : LAST_BANK);
+    bool fits = lay_out(&plan);
+    if (!fits) {
+        take_banks(&plan, 0, LAST_BANK);
+        fits = lay_out(&plan) || shorten_until_it_fits(&plan);
+    }
+    if (fits) {
+        write_plan(&plan);
         return true;
     }
-    plan->first_bank = 0;
-    plan->last_bank = fourth;
-    return false;
+    struct cfs_member *member = cfs_run_at(plan.run, first_changed);
+    size_t length = length_of(member);
+    size_t missing = count_missing(&plan, member);
+    return cfs_fail(
+        error, CFS_ERROR_NO_SPACE,
+        "packs to %zu bytes, %zu more than there is room for; %s simplify this piece or another",
+        length, missing,
+        is_expanded ? "the image is already expanded, so" : "run `cartfs expand` on the image, or");
 }
 
-/* Gives the piece `id` and its aliases a body of their own. */
-static struct body *replace_body(struct plan *plan, uint32_t id, GBytes *stream)
+static bool check_expandable(const struct cfs_som *som, GError **error)
 {
-    struct body *body = add_body(plan, NULL, g_bytes_ref(stream));
-    plan->body_of[id]->users--;
-    for (uint32_t other = 1; other <= id; other++) {
-        if (plan->som->slots[other].piece == plan->som->slots[id].piece) {
-            plan->body_of[other] = body;
+    if (som->loader.type == CFS_SOM_LOADER_LONG) {
+        return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
+                        "with the randomizer's 24-bit table a piece moves to new space by itself; "
+                        "there is nothing to expand");
+    }
+    if (som->loader.type == CFS_SOM_LOADER_UNKNOWN) {
+        return cfs_fail(error, CFS_ERROR_READ_ONLY, CFS_SOM_UNKNOWN_LOADER);
+    }
+    if (cfs_som_loader_is_expanded(&som->loader)) {
+        return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
+                        "already expanded, with its pieces in the banks from offset 0x%x; the "
+                        "loader cannot reach more than those four",
+                        som->loader.banks[0]);
+    }
+    for (uint32_t id = 0; id < CFS_SOM_PIECE_COUNT; id++) {
+        const struct cfs_asset *piece = som->slots[id].piece;
+        if (piece && !piece->content) {
+            return cfs_fail(error, CFS_ERROR_DAMAGED,
+                            "%s does not decode, so it cannot be moved; replace it or point "
+                            "pointers/%s at a sound piece first",
+                            piece->path, piece->path);
         }
     }
-    return body;
-}
-
-bool cfs_som_repack(cfs_edit *edit, const struct cfs_som_space *space, uint32_t id, GBytes *stream,
-                    uint32_t *longest)
-{
-    g_autoptr(cfs_extents) free = cfs_extents_new();
-    cfs_extents_add_all(free, space->free);
-    g_autoptr(owned_plan) plan = plan_new(edit, free);
-    for (size_t i = 0; i < plan->body_count; i++) {
-        struct body *body = &plan->bodies[i];
-        body->stays = !cfs_som_space_owns(space, edit, body->piece, body->users);
-        if (!body->stays) {
-            cfs_extents_add(free, body->piece->stored);
-        }
-    }
-    struct body *saved = replace_body(plan, id, stream);
-
-    if (!lay_out_own_area(plan, id) && !lay_out(plan)) {
-        if (!shorten_until_it_fits(plan) && !lay_out_somehow(plan)) {
-            *longest = longest_that_fits(plan, saved);
-            return false;
-        }
-        restore_spare(plan);
-    }
-    write_plan(plan, edit);
     return true;
 }
 
-bool cfs_som_spread(cfs_edit *edit, uint32_t first_bank, const cfs_extents *room)
+bool cfs_som_expand(cfs_edit *edit, GError **error)
 {
-    g_autoptr(owned_plan) plan = plan_new(edit, room);
-    for (uint32_t i = 0; i < CFS_SOM_PIECE_BANKS; i++) {
-        plan->loader.banks[i] = first_bank + i * CFS_SOM_BANK_SIZE;
+    if (!check_expandable(cfs_edit_catalog(edit)->detail, error)) {
+        return false;
     }
-    uint32_t total = 0;
-    for (size_t i = 0; i < plan->body_count; i++) {
-        total += plan->bodies[i].length;
+    g_auto(owned_plan) plan = plan_new(edit, NULL, NULL);
+    uint32_t first_bank = cfs_som_space_annex(edit, CFS_SOM_PIECE_BANKS);
+    if (first_bank == 0) {
+        return cfs_fail(error, CFS_ERROR_NO_SPACE,
+                        "another tool has left no four blank banks below 4 MiB; expand the image "
+                        "before applying that tool");
     }
-    /* With room in every bank, most pieces can later grow without moving the others. */
-    plan->share = total / CFS_SOM_PIECE_BANKS + 1;
-    if (!lay_out(plan)) {
-        plan->share = 0;
-        if (!lay_out(plan)) {
-            return false;
+    for (uint32_t bank = 0; bank <= LAST_BANK; bank++) {
+        plan.loader.banks[bank] = first_bank + bank * CFS_SOM_BANK_SIZE;
+    }
+    /* Every piece is copied, and its old bytes stay as they are. */
+    size_t total = 0;
+    for (guint i = 0; i < plan.run->len; i++) {
+        struct cfs_member *member = cfs_run_at(plan.run, i);
+        member->stays = false;
+        member->old.length = 0;
+        total += member->twin ? 0 : length_of(member);
+    }
+    take_banks(&plan, 0, LAST_BANK);
+    /* With room left in every bank, most pieces can later grow without moving the others. */
+    uint32_t tag = plan.free->runs[0].offset - first_bank;
+    plan.share = MIN(tag + (uint32_t)total / CFS_SOM_PIECE_BANKS + 1, CFS_SOM_BANK_SIZE);
+    if (!lay_out(&plan)) {
+        plan.share = CFS_SOM_BANK_SIZE;
+        if (!lay_out(&plan)) {
+            return cfs_fail(error, CFS_ERROR_NO_SPACE,
+                            "the pieces overlap, and apart they do not fit in four banks; `cartfs "
+                            "check` names them");
         }
     }
-    write_plan(plan, edit);
+    write_plan(&plan);
     return true;
 }

@@ -1,7 +1,5 @@
 #include "cartfs/games/som/space.h"
 
-#include "cartfs/catalog/room.h"
-
 enum {
     /* Neither 00 nor FF, which other tools pad with and look for; as a stream it never decodes. */
     FILLER = 0xFA,
@@ -42,8 +40,8 @@ static void offer_added_part(cfs_catalog *catalog, const struct cfs_som_loader *
         struct cfs_extent bank = {loader->banks[i], CFS_SOM_BANK_SIZE};
         cfs_extents_add(zones, cfs_extent_clip(bank, added_part(rom)));
     }
-    for (struct cfs_extent block = cfs_rats_find(rom, CFS_SOM_STOCK_SIZE); block.length > 0;
-         block = cfs_rats_find(rom, cfs_extent_end(block))) {
+    for (struct cfs_extent block = cfs_rats.find(rom, CFS_SOM_STOCK_SIZE); block.length > 0;
+         block = cfs_rats.find(rom, cfs_extent_end(block))) {
         if (is_annexed(rom, block.offset)) {
             struct cfs_extent tag = {block.offset, (uint32_t)BANK_TAG.size};
             cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, tag, "tag of a bank of pieces");
@@ -69,6 +67,8 @@ static bool is_in_reach(const struct cfs_som_loader *loader, struct cfs_extent z
 void cfs_som_space_offer(cfs_catalog *catalog, const struct cfs_som_loader *loader,
                          struct cfs_span rom)
 {
+    catalog->growth.filler = FILLER;
+    catalog->growth.advice = "the image has no blank bank left, so simplify this piece";
     if (loader->type == CFS_SOM_LOADER_UNKNOWN) {
         return;
     }
@@ -87,67 +87,40 @@ void cfs_som_space_offer(cfs_catalog *catalog, const struct cfs_som_loader *load
     offer_added_part(catalog, loader, rom);
 }
 
-struct cfs_som_space cfs_som_space_survey(const cfs_catalog *catalog, struct cfs_span rom)
-{
-    struct cfs_som_space space = {cfs_extents_new(), cfs_extents_new()};
-    for (guint i = 0; i < catalog->offers->len; i++) {
-        cfs_extents_add(space.zones, g_array_index(catalog->offers, struct cfs_offer, i).extent);
-    }
-    cfs_room_add_offered(space.free, catalog, rom);
-    return space;
-}
-
-void cfs_som_space_clear(struct cfs_som_space *space)
-{
-    cfs_extents_free(space->zones);
-    cfs_extents_free(space->free);
-}
-
 /* A hack may keep its own data over a piece that no map lists, and nearly any bytes decode. But
  * they seldom end just at the next piece, at an end mark or at our filler. */
-static bool is_surely_a_piece(const cfs_edit *edit, const struct cfs_asset *piece)
+static bool is_surely_a_piece(const cfs_catalog *catalog, const cfs_extents *starts,
+                              struct cfs_span rom, const struct cfs_asset *piece)
 {
-    const cfs_catalog *catalog = cfs_edit_catalog(edit);
     const struct cfs_som *som = catalog->detail;
     uint32_t end = cfs_extent_end(piece->stored);
     return som->slots[piece->slot].listed || cfs_som_is_null_offset(end) ||
-           cfs_extents_overlap(catalog->claimed, (struct cfs_extent){end, 1}) ||
-           cfs_span_u8(cfs_edit_image(edit)->parts[0], end) == FILLER;
+           cfs_extents_overlap(starts, (struct cfs_extent){end, 1}) ||
+           cfs_span_u8(rom, end) == FILLER;
 }
 
-bool cfs_som_space_owns(const struct cfs_som_space *space, const cfs_edit *edit,
-                        const struct cfs_asset *piece, size_t users)
+void cfs_som_space_mark_foreign(cfs_catalog *catalog, struct cfs_span rom)
 {
-    struct cfs_extent zone = cfs_extents_run_at(space->zones, piece->stored.offset);
-    return piece->content && cfs_extent_contains(zone, piece->stored) &&
-           cfs_catalog_count_claims(cfs_edit_catalog(edit), piece->stored) == users &&
-           (cfs_extent_end(piece->stored) == cfs_extent_end(zone) ||
-            is_surely_a_piece(edit, piece));
-}
-
-struct cfs_extent cfs_som_space_usable(struct cfs_extent run, struct cfs_extent starts)
-{
-    uint32_t start = MAX(run.offset, starts.offset);
-    start += cfs_som_is_null_offset(start);
-    return cfs_extent_between(start, start < cfs_extent_end(starts) ? cfs_extent_end(run) : start);
-}
-
-struct cfs_extent cfs_som_space_find(const cfs_extents *free, struct cfs_extent starts,
-                                     uint32_t length)
-{
-    for (uint32_t i = 0; i < free->count; i++) {
-        struct cfs_extent usable = cfs_som_space_usable(free->runs[i], starts);
-        if (usable.length >= length) {
-            return (struct cfs_extent){usable.offset, length};
+    g_autoptr(cfs_extents) zones = cfs_extents_new();
+    g_autoptr(cfs_extents) starts = cfs_extents_new();
+    for (guint i = 0; i < catalog->offers->len; i++) {
+        cfs_extents_add(zones, g_array_index(catalog->offers, struct cfs_offer, i).extent);
+    }
+    const struct cfs_som *som = catalog->detail;
+    for (uint32_t id = 0; id < CFS_SOM_PIECE_COUNT; id++) {
+        if (som->slots[id].piece) {
+            cfs_extents_add(starts, som->slots[id].piece->stored);
         }
     }
-    return (struct cfs_extent){0, 0};
-}
-
-void cfs_som_space_wipe(cfs_edit *edit, struct cfs_extent extent)
-{
-    cfs_edit_declare_repack(edit, extent);
-    cfs_edit_fill(edit, extent, FILLER);
+    for (uint32_t id = 0; id < CFS_SOM_PIECE_COUNT; id++) {
+        struct cfs_asset *piece = som->slots[id].piece;
+        if (piece) {
+            struct cfs_extent zone = cfs_extents_run_at(zones, piece->stored.offset);
+            piece->may_be_foreign = !cfs_extent_contains(zone, piece->stored) ||
+                                    (cfs_extent_end(piece->stored) != cfs_extent_end(zone) &&
+                                     !is_surely_a_piece(catalog, starts, rom, piece));
+        }
+    }
 }
 
 static bool is_blank(const cfs_catalog *catalog, struct cfs_span rom, uint32_t offset)
@@ -168,8 +141,8 @@ static uint32_t choose_banks(const cfs_catalog *catalog, struct cfs_span rom, ui
     while (blank > lowest && is_blank(catalog, rom, blank - CFS_SOM_BANK_SIZE)) {
         blank -= CFS_SOM_BANK_SIZE;
     }
-    for (struct cfs_extent block = cfs_rats_find(rom, CFS_SOM_STOCK_SIZE); block.length > 0;
-         block = cfs_rats_find(rom, cfs_extent_end(block))) {
+    for (struct cfs_extent block = cfs_rats.find(rom, CFS_SOM_STOCK_SIZE); block.length > 0;
+         block = cfs_rats.find(rom, cfs_extent_end(block))) {
         blank = MAX(blank, cfs_round_up(cfs_extent_end(block), CFS_SOM_BANK_SIZE));
     }
     if (is_annexed(rom, blank - CFS_SOM_BANK_SIZE)) {
@@ -183,7 +156,7 @@ static uint32_t choose_banks(const cfs_catalog *catalog, struct cfs_span rom, ui
     return blank + CFS_SOM_BANK_SIZE;
 }
 
-uint32_t cfs_som_space_annex(cfs_edit *edit, uint32_t count, cfs_extents *free)
+uint32_t cfs_som_space_annex(cfs_edit *edit, uint32_t count)
 {
     struct cfs_span rom = cfs_edit_image(edit)->parts[0];
     uint32_t length = count * CFS_SOM_BANK_SIZE;
@@ -198,11 +171,12 @@ uint32_t cfs_som_space_annex(cfs_edit *edit, uint32_t count, cfs_extents *free)
     if (mirror) {
         cfs_edit_write(edit, CFS_SOM_STOCK_SIZE, cfs_span_of(mirror));
     }
-    cfs_som_space_wipe(edit, (struct cfs_extent){first, length});
     for (uint32_t bank = first; bank < first + length; bank += CFS_SOM_BANK_SIZE) {
+        struct cfs_extent tag = {bank, (uint32_t)BANK_TAG.size};
+        cfs_edit_permit(edit, tag);
         cfs_edit_write(edit, bank, BANK_TAG);
-        cfs_extents_add(
-            free, cfs_extent_between(bank + (uint32_t)BANK_TAG.size, bank + CFS_SOM_BANK_SIZE));
+        cfs_edit_add_free(edit, cfs_extent_between(cfs_extent_end(tag), bank + CFS_SOM_BANK_SIZE),
+                          FILLER);
     }
     return first;
 }

@@ -14,6 +14,7 @@ struct map_scan {
     const char *folder; /* with its slash */
     const char *damage; /* of the header; NULL if it is sound */
     const char *size_path;
+    const struct cfs_asset *header;
 };
 
 /* A junk offset must not be taken for one in another file of the set. */
@@ -96,6 +97,7 @@ static void add_plane(const struct map_scan *scan, size_t number)
                   &scan->ted5->plane_kind, cells, damage);
     plane->stored = scan->map->has_header ? in_data_file(stored) : (struct cfs_extent){0, 0};
     plane->size_path = scan->size_path;
+    plane->header = scan->header;
     if (!scan->damage) {
         plane->width = header->width;
         plane->height = header->height;
@@ -118,7 +120,7 @@ static const struct cfs_asset *add_map(struct map_scan *scan)
         scan->damage = cfs_scan_text(scan->catalog, "the map's header at 0x%x gives it %ux%u cells",
                                      map->stored.offset, map->header.width, map->header.height);
     }
-    const struct cfs_asset *header = add_header(scan);
+    const struct cfs_asset *header = scan->header = add_header(scan);
     add_name_and_size(scan, header);
     for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
         if (map->has_header ? map->header.planes[plane].length > 0 : plane == 0) {

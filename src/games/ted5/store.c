@@ -139,16 +139,18 @@ static bool shift_plane(struct draft *draft, size_t plane, uint32_t stride, GErr
 {
     const char *owner = draft->ted5->planes[draft->slot][plane]->path;
     struct cfs_extent *stored = &draft->header.planes[plane];
-    struct cfs_extent room = {0, TRIES * stride + stored->length + TRIES};
-    cfs_vacate(draft->edit, owner, CFS_REUSE_POOL, *stored);
-    if (!cfs_allocate(draft->edit, owner, &anywhere, room.length, &room.offset, error)) {
-        return false;
+    struct cfs_search search = {.rules = &anywhere,
+                                .length = TRIES * stride + stored->length + TRIES};
+    cfs_release(draft->edit, owner, CFS_REUSE_POOL, *stored);
+    g_autoptr(cfs_extents) ranges = cfs_free_ranges(draft->edit);
+    uint32_t start = cfs_space_find(cfs_edit_catalog(draft->edit), ranges, &search);
+    if (start == CFS_NOWHERE) {
+        return cfs_fail_no_space(draft->edit, &search, error);
     }
-    cfs_vacate(draft->edit, owner, CFS_REUSE_POOL, room);
-    try_offsets(draft, plane, room, stride);
-    struct cfs_placement exactly = {.window = *stored, .padding = stored->length};
-    return cfs_place(draft->edit, owner, &exactly, (struct cfs_extent){0, 0},
-                     cfs_span_of(draft->packed[plane]), &stored->offset, error);
+    try_offsets(draft, plane, (struct cfs_extent){start, search.length}, stride);
+    struct cfs_placement padded = {.padding = stored->length};
+    cfs_place_at(draft->edit, &padded, stored->offset, cfs_span_of(draft->packed[plane]));
+    return true;
 }
 
 /* Only for a save of planes: a header that is written as such must read back byte for byte. */
@@ -255,11 +257,10 @@ static struct cfs_extent give_up_block(const struct draft *draft)
     }
     struct cfs_extent block = {0, 0};
     for (uint32_t i = 0; i < pieces->count; i++) {
-        cfs_edit_declare_moved(draft->edit, pieces->runs[i]);
         if (pieces->runs[i].offset == draft->old->stored.offset) {
             block = pieces->runs[i];
         } else {
-            cfs_vacate(draft->edit, draft->name, CFS_REUSE_POOL, pieces->runs[i]);
+            cfs_release(draft->edit, draft->name, CFS_REUSE_POOL, pieces->runs[i]);
         }
     }
     return block;
@@ -328,8 +329,8 @@ static bool store_packed(struct draft *draft, GError **error)
     if (!draft->ted5->keeps_blocks) {
         return store_apart(draft, &anywhere, error);
     }
-    return (keeps_its_lengths(draft) && store_apart(draft, &in_place, NULL)) ||
-           store_block(draft, error);
+    bool stays = keeps_its_lengths(draft) && !cfs_edit_is_frozen(draft->edit, draft->old->stored);
+    return stays ? store_apart(draft, &in_place, error) : store_block(draft, error);
 }
 
 bool cfs_ted5_store_map(cfs_edit *edit, uint32_t slot, struct cfs_ted5_header header,

@@ -25,12 +25,14 @@ static bool keep_fences(cfs_edit *edit, GError **error)
         if (fence == 0) {
             return true;
         }
+        g_autoptr(GByteArray) mark = g_byte_array_new();
+        cfs_append(mark, CFS_WILY_MARK_TEXT);
+        cfs_append_int(mark, CFS_WILY_POINTER_SIZE, CFS_BIG_ENDIAN, fence);
         uint32_t offset = 0;
-        if (!cfs_allocate(edit, "fence marks", &rules, CFS_WILY_MARK_SIZE, &offset, error)) {
+        if (!cfs_place(edit, "fence marks", &rules, (struct cfs_extent){0, 0},
+                       cfs_span_of_array(mark), &offset, error)) {
             return false;
         }
-        cfs_edit_write(edit, offset, CFS_WILY_MARK_TEXT);
-        write_pointer(edit, offset + (uint32_t)CFS_WILY_MARK_TEXT.size, fence);
     }
 }
 

@@ -1,4 +1,3 @@
-#include "cartfs/catalog/room.h"
 #include "cartfs/image/mega_drive.h"
 #include "cartfs/image/snes.h"
 
@@ -30,8 +29,8 @@ TEST(snes_growth_is_tagged_and_sealed_and_leaves_the_old_bytes_alone)
     struct cfs_span rom = test_read(MOTH);
     ck_assert_uint_eq(rom.size, 0x80000);
     assert_same_bytes(fixture_content(project, "pointers/rooms/01.bin"), test_hex("088088"));
-    ck_assert_uint_eq(cfs_rats_find(rom, 0x40000).length,
-                      CFS_RATS_TAG_SIZE + fixture_asset(project, "rooms/01.bin")->stored.length);
+    ck_assert_uint_eq(cfs_rats.find(rom, 0x40000).length,
+                      cfs_rats.size + fixture_asset(project, "rooms/01.bin")->stored.length);
     ck_assert_uint_eq(rom.data[0x7FD7], 9);
     ck_assert_uint_eq(cfs_span_le16(rom, 0x7FDE), cfs_snes_checksum(rom, CFS_MAPPING_LOROM));
     assert_same_bytes(cfs_span_slice(rom, 0x8006, 0x37FFA), cfs_span_from(before, 0x8006));
@@ -45,8 +44,7 @@ TEST(earlier_growths_filler_is_used_again_but_only_past_a_strangers_data)
     sh("rm -r " MOTH ".cartfs");
     g_autoptr(cfs_project) second = open_profile(MOTH, GROWING MOTH_ROOMS);
     fixture_save(second, "rooms/02.bin", noise(2, ROOM_SIZE));
-    ck_assert_uint_eq(fixture_asset(second, "rooms/02.bin")->stored.offset,
-                      end + CFS_RATS_TAG_SIZE);
+    ck_assert_uint_eq(fixture_asset(second, "rooms/02.bin")->stored.offset, end + cfs_rats.size);
 
     sh("printf code | dd of=" MOTH " bs=1 seek=$((0x50000)) conv=notrunc");
     fixture_save(second, "rooms/03.bin", noise(3, ROOM_SIZE));

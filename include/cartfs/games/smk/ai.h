@@ -20,3 +20,4 @@ extern const struct cfs_kind cfs_smk_ai_kind;
 
 bool cfs_smk_store_ai(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                       GError **error);
+bool cfs_smk_repack_ai(cfs_edit *edit, const cfs_writes *writes, GError **error);

@@ -19,9 +19,9 @@ enum cfs_som_role {
 
 struct cfs_som_slot {
     enum cfs_som_role role;
-    bool listed;                   /* by some map's placements */
-    uint32_t offset;               /* where its pointer leads; UINT32_MAX if not into ROM */
-    const struct cfs_asset *piece; /* its own or its owner's; NULL if it has none */
+    bool listed;             /* by some map's placements */
+    uint32_t offset;         /* where its pointer leads; UINT32_MAX if not into ROM */
+    struct cfs_asset *piece; /* its own or its owner's; NULL if it has none */
     struct cfs_mana_traits traits;
 };
 
@@ -52,12 +52,9 @@ bool cfs_som_is_null_offset(uint32_t offset);
 /* Tilesets, their attributes, and palettes. */
 void cfs_som_scan_tiles(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
 
-/* The `validate` and the `store` of a piece, and the game's `expand`. */
+/* The `validate` of a piece. */
 bool cfs_som_validate_piece(const cfs_catalog *catalog, const struct cfs_asset *asset,
                             struct cfs_span content, GPtrArray *warnings, GError **error);
-bool cfs_som_store_piece(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
-                         GError **error);
-bool cfs_som_expand(cfs_edit *edit, GError **error);
 
 /* Refuses content that would overhang a layer where a map draws the piece `id`, unless the piece
  * already overhangs there. */
