@@ -67,9 +67,8 @@ struct cfs_opened cfs_handle_open(cfs_tree *tree, struct cfs_node *node, int fla
     if (flags & O_TRUNC) {
         set_size(tree, handle, 0);
     }
-    struct cfs_opened opened = {handle, !node->cache_is_stale};
-    node->cache_is_stale = false;
-    return opened;
+    handle->version = node->version;
+    return (struct cfs_opened){handle, .keep_cache = node->cached_version == node->version};
 }
 
 static bool check_listed(cfs_tree *tree, const struct cfs_node *node, int flags, GError **error)
@@ -319,6 +318,9 @@ void cfs_tree_release(cfs_tree *tree, cfs_handle *handle)
             leave_draft(tree, handle->draft);
         }
     }
+    /* The kernel drops stale pages after our reply to an open, whenever the opener next runs. Only
+     * the release proves that it has, so until then every other opener must drop them too. */
+    handle->node->cached_version = MAX(handle->node->cached_version, handle->version);
     handle->node->handles--;
     cfs_node_collect(tree, handle->node);
     g_hash_table_remove(tree->handles, handle);

@@ -150,7 +150,7 @@ void cfs_node_doubt(cfs_tree *tree, struct cfs_node *node)
 void cfs_node_touch(cfs_tree *tree, struct cfs_node *node)
 {
     cfs_node_stamp(node);
-    node->cache_is_stale = true;
+    node->version++;
     cfs_node_doubt(tree, node);
 }
 
@@ -160,7 +160,7 @@ void cfs_node_touch_folder_of(cfs_tree *tree, const char *path)
     struct cfs_node *folder = g_hash_table_lookup(tree->named, above);
     if (folder) {
         cfs_node_stamp(folder);
-        folder->cache_is_stale = true;
+        folder->version++;
         tree->host->invalidate(tree->host, folder->inode);
     }
 }

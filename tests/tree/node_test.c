@@ -53,6 +53,36 @@ TEST_WITH(a_file_that_changes_indirectly_is_invalidated_and_gets_a_new_time, .re
     ck_assert_str_eq(toy_cat("first.bin"), "1");
 }
 
+/* The kernel drops a file's pages some time after the reply to an open, in the opener's process.
+ * If that process is not scheduled, a second opener that kept the pages would read old content. */
+TEST_WITH(every_opener_drops_stale_pages_until_one_is_known_to_have, .repeat = 2)
+{
+    const char *path = _i == 0 ? "name.txt" : "by-name";
+    toy_start();
+    ck_assert(keeps_cache(path));
+    toy_put("name.txt", "CAVE");
+
+    cfs_handle *unscheduled = toy_open(path, O_RDONLY);
+    ck_assert(!keeps_cache(path));
+
+    cfs_tree_release(toy.tree, unscheduled);
+    ck_assert(keeps_cache(path));
+}
+
+TEST(an_opener_from_before_a_change_has_not_dropped_the_pages_that_it_made_stale)
+{
+    toy_start();
+    ck_assert(keeps_cache(MAP));
+    toy_put(MAP, "12345678");
+    cfs_handle *early = toy_open(MAP, O_RDONLY);
+    toy_put(MAP, "87654321");
+    toy_status(MAP);
+
+    cfs_tree_release(toy.tree, early);
+
+    ck_assert(!keeps_cache(MAP));
+}
+
 TEST(a_revert_gets_a_new_time_and_voids_no_waiting_stat)
 {
     toy_start();

@@ -24,6 +24,7 @@ struct cfs_handle {
     struct cfs_node *node;
     struct cfs_draft *draft; /* NULL unless it writes */
     GArray *children;        /* of a folder, once listed */
+    uint64_t version;        /* the node's, when it was opened */
     pid_t opener;
     uint64_t step;
     bool syncs_each_write;

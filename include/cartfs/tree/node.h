@@ -23,7 +23,8 @@ struct cfs_node {
     bool was_shown;
     uint64_t fingerprint; /* of what it showed then */
     size_t size;
-    bool cache_is_stale; /* its content changed behind the host's back since the last open */
+    uint64_t version;        /* counts the changes to its content behind the host's back */
+    uint64_t cached_version; /* the host is known to hold no pages from before this one */
     mode_t mode;
     struct timespec modified, changed;
 };
