@@ -28,6 +28,19 @@ static cfs_handle *handle_of(const struct fuse_file_info *file)
     return (cfs_handle *)(uintptr_t)file->fh;
 }
 
+/* For a request that changes anything; see cfs_backlog_defer. */
+static bool defer(fuse_req_t request, bool saves)
+{
+    struct cfs_requests *requests = fuse_req_userdata(request);
+    return cfs_backlog_defer(&requests->backlog, request, saves);
+}
+
+/* A reader's close neither saves nor changes anything. */
+static bool defer_close(fuse_req_t request, const cfs_handle *handle)
+{
+    return cfs_handle_writes(handle) && defer(request, cfs_handle_has_edit(handle));
+}
+
 /* The kernel names the calling thread, but one thread may open what another closes. */
 static pid_t process_of(fuse_req_t request)
 {
@@ -105,6 +118,9 @@ static void on_getattr(fuse_req_t request, fuse_ino_t inode,
 static void on_setattr(fuse_req_t request, fuse_ino_t inode, struct stat *wanted, int fields,
                        struct fuse_file_info *file)
 {
+    if (defer(request, (fields & FUSE_SET_ATTR_SIZE) && !file)) {
+        return;
+    }
     cfs_tree *tree = tree_of(request);
     int failure = 0;
     if (fields & FUSE_SET_ATTR_SIZE) {
@@ -165,11 +181,17 @@ static void on_link(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED, fuse_ino
 
 static void on_unlink(fuse_req_t request, fuse_ino_t folder, const char *name)
 {
+    if (defer(request, false)) {
+        return;
+    }
     fuse_reply_err(request, cfs_tree_unlink(tree_of(request), (struct cfs_place){folder, name}));
 }
 
 static void on_symlink(fuse_req_t request, const char *text, fuse_ino_t folder, const char *name)
 {
+    if (defer(request, false)) {
+        return;
+    }
     struct cfs_status status;
     struct cfs_place place = {folder, name};
     reply_entry(request, cfs_tree_symlink(tree_of(request), place, text, &status), &status);
@@ -178,6 +200,9 @@ static void on_symlink(fuse_req_t request, const char *text, fuse_ino_t folder, 
 static void on_rename(fuse_req_t request, fuse_ino_t folder, const char *name,
                       fuse_ino_t new_folder, const char *new_name, unsigned flags)
 {
+    if (defer(request, true)) {
+        return;
+    }
     struct cfs_place from = {folder, name};
     struct cfs_place to = {new_folder, new_name};
     fuse_reply_err(request, flags & ~(unsigned)RENAME_NOREPLACE
@@ -189,6 +214,9 @@ static void on_open(fuse_req_t request, fuse_ino_t inode, struct fuse_file_info 
 {
     cfs_tree *tree = tree_of(request);
     bool only_reads = (file->flags & (O_ACCMODE | O_TRUNC)) == O_RDONLY;
+    if (!only_reads && defer(request, false)) {
+        return;
+    }
     struct cfs_opened opened;
     int failure =
         cfs_tree_open(tree, inode, file->flags, only_reads ? 0 : process_of(request), &opened);
@@ -208,6 +236,9 @@ static void on_open(fuse_req_t request, fuse_ino_t inode, struct fuse_file_info 
 static void on_create(fuse_req_t request, fuse_ino_t folder, const char *name, mode_t mode,
                       struct fuse_file_info *file)
 {
+    if (defer(request, false)) {
+        return;
+    }
     cfs_tree *tree = tree_of(request);
     struct cfs_status status;
     struct cfs_opened opened;
@@ -240,6 +271,9 @@ static void on_read(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED, size_t s
 static void on_write(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED, const char *data,
                      size_t size, off_t offset, struct fuse_file_info *file)
 {
+    if (defer(request, false)) {
+        return;
+    }
     bool appends = (file->flags & O_APPEND) && !file->writepage;
     int failure = cfs_tree_write(
         tree_of(request), handle_of(file), file->writepage ? CFS_MAPPING : process_of(request),
@@ -254,12 +288,18 @@ static void on_write(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED, const c
 static void on_flush(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED,
                      struct fuse_file_info *file)
 {
+    if (defer_close(request, handle_of(file))) {
+        return;
+    }
     fuse_reply_err(request, cfs_tree_flush(tree_of(request), handle_of(file), process_of(request)));
 }
 
 static void on_release(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED,
                        struct fuse_file_info *file)
 {
+    if (defer_close(request, handle_of(file))) {
+        return;
+    }
     cfs_tree_release(tree_of(request), handle_of(file));
     fuse_reply_err(request, 0);
 }
@@ -267,6 +307,9 @@ static void on_release(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED,
 static void on_fsync(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED,
                      int only_data G_GNUC_UNUSED, struct fuse_file_info *file)
 {
+    if (defer(request, cfs_handle_has_edit(handle_of(file)))) {
+        return;
+    }
     fuse_reply_err(request, cfs_tree_sync(tree_of(request), handle_of(file)));
 }
 
@@ -366,6 +409,9 @@ static void on_ioctl(fuse_req_t request, fuse_ino_t inode, unsigned command,
                      void *address G_GNUC_UNUSED, struct fuse_file_info *file G_GNUC_UNUSED,
                      unsigned flags G_GNUC_UNUSED, const void *in, size_t in_size, size_t out_size)
 {
+    if (command == CFS_IOCTL_FAREWELL && defer(request, false)) {
+        return;
+    }
     struct cfs_farewell_line line;
     int failure = ENOTTY;
     if (inode == CFS_ROOT_INODE && command == CFS_IOCTL_FAREWELL && in_size == sizeof line &&

@@ -140,6 +140,7 @@ cfs_server *cfs_server_mount(cfs_project *project, const char *folder,
     }
     server->watch = cfs_watch_start(project);
     server->requests.tree = cfs_tree_new(project, options, &server->host);
+    server->requests.backlog = (struct cfs_backlog){.project = project, .session = server->session};
     /* A request can be withdrawn between the poll and the read. */
     fcntl(fuse_session_fd(server->session), F_SETFL, O_NONBLOCK);
     return g_steal_pointer(&server);
@@ -156,7 +157,7 @@ static int serve_one(cfs_server *server)
 {
     int size = fuse_session_receive_buf(server->session, &server->buffer);
     if (size > 0) {
-        fuse_session_process_buf(server->session, &server->buffer);
+        cfs_backlog_serve(&server->requests.backlog, &server->buffer);
     }
     return size;
 }
@@ -167,8 +168,9 @@ static int run_timers(cfs_server *server)
     if (cfs_watch_take_due(&server->watch, g_get_monotonic_time())) {
         cfs_tree_refresh(server->requests.tree);
     }
+    int64_t retry = cfs_backlog_retry(&server->requests.backlog);
     int64_t next = cfs_tree_run_timers(server->requests.tree);
-    next = MIN(next, server->watch.due);
+    next = MIN(next, MIN(retry, server->watch.due));
     return next == INT64_MAX ? -1 : (int)(MAX(next - g_get_monotonic_time() + 999, 0) / 1000);
 }
 
@@ -179,11 +181,10 @@ static void drain(cfs_server *server)
     }
 }
 
-/* As poll, but it stays awake for a moment first. A program that walks the tree asks again within
- * microseconds, and waking an idle processor takes longer than the answer does. */
-static int await(struct pollfd *sources, nfds_t count, int timeout)
+/* As poll, but it stays awake until `bedtime` first. A program that walks the tree asks again
+ * within microseconds, and waking an idle processor takes longer than the answer does. */
+static int await(struct pollfd *sources, nfds_t count, int timeout, int64_t bedtime)
 {
-    int64_t bedtime = g_get_monotonic_time() + WAKEFUL_TIME;
     int ready = 0;
     while ((ready = poll(sources, count, 0)) == 0 && g_get_monotonic_time() < bedtime) {
         g_thread_yield();
@@ -198,9 +199,10 @@ static int serve(cfs_server *server)
         {.events = POLLIN}, /* the watch, which may stop */
         {.fd = fuse_session_fd(server->session), .events = POLLIN},
     };
+    int64_t bedtime = 0;
     while (!fuse_session_exited(server->session)) {
         sources[1].fd = server->watch.descriptor;
-        if (await(sources, G_N_ELEMENTS(sources), run_timers(server)) < 0) {
+        if (await(sources, G_N_ELEMENTS(sources), run_timers(server), bedtime) < 0) {
             if (errno != EINTR) {
                 return errno;
             }
@@ -215,6 +217,7 @@ static int serve(cfs_server *server)
             if (result < 0 && result != -EINTR && result != -EAGAIN) {
                 return -result;
             }
+            bedtime = result > 0 ? g_get_monotonic_time() + WAKEFUL_TIME : bedtime;
         }
     }
     return 0;
@@ -224,6 +227,7 @@ bool cfs_server_run(cfs_server *server, GError **error)
 {
     server->is_serving = true;
     int failure = serve(server);
+    cfs_backlog_finish(&server->requests.backlog);
     server->is_serving = false;
 
     /* An unmount needs every file closed, but drops the releases that were still on their way. An

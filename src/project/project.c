@@ -31,7 +31,24 @@ static bool lock(cfs_project *project, bool wait, GError **error)
 
 bool cfs_project_lock(cfs_project *project, GError **error)
 {
-    return lock(project, true, error);
+    return lock(project, project->waits_for_lock, error);
+}
+
+bool cfs_project_reserve(cfs_project *project)
+{
+    return cfs_sidecar_reserve(&project->sidecar);
+}
+
+void cfs_project_unreserve(cfs_project *project)
+{
+    if (project->lock_depth == 0) {
+        cfs_sidecar_unlock(&project->sidecar);
+    }
+}
+
+void cfs_project_wait_for_lock(cfs_project *project, bool wait)
+{
+    project->waits_for_lock = wait;
 }
 
 void cfs_project_unlock(cfs_project *project)
@@ -51,6 +68,7 @@ cfs_project *cfs_project_open(const struct cfs_request *request, const struct cf
     }
     cfs_project *project = g_new0(cfs_project, 1);
     project->source = source;
+    project->waits_for_lock = true;
     project->sidecar = (struct cfs_sidecar){io, g_strconcat(source->paths[0], ".cartfs", NULL), -1};
     /* If the lock is taken, that commit is alive. The image reads correctly either way. */
     if (cfs_commit_was_interrupted(project) && lock(project, false, NULL)) {

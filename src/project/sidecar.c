@@ -14,7 +14,6 @@
 
 enum {
     FORMAT = 1,
-    LOCK_SECONDS = 20,
     LOCK_POLL_MICROSECONDS = 500,
     HASH_SIZE = 8,
     KEPT_NAME_LIMIT = 160,
@@ -112,7 +111,7 @@ static bool state_format(const struct cfs_sidecar *sidecar, GError **error)
 
 static bool take_lock(int descriptor, const char *path, bool wait, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + (wait ? LOCK_SECONDS * G_TIME_SPAN_SECOND : 0);
+    gint64 deadline = g_get_monotonic_time() + (wait ? CFS_LOCK_SECONDS * G_TIME_SPAN_SECOND : 0);
     while (flock(descriptor, LOCK_EX | LOCK_NB) != 0) {
         if (errno != EWOULDBLOCK) {
             return cfs_fail_system(error, errno, "lock", path);
@@ -127,12 +126,11 @@ static bool take_lock(int descriptor, const char *path, bool wait, GError **erro
     return true;
 }
 
-bool cfs_sidecar_lock(struct cfs_sidecar *sidecar, bool wait, GError **error)
+static bool open_lock(struct cfs_sidecar *sidecar, const char *path, GError **error)
 {
     if (!make_folder(sidecar, sidecar->path, error)) {
         return false;
     }
-    g_autofree char *path = g_build_filename(sidecar->path, "lock", NULL);
     bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
     sidecar->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (sidecar->lock < 0) {
@@ -140,6 +138,15 @@ bool cfs_sidecar_lock(struct cfs_sidecar *sidecar, bool wait, GError **error)
     }
     if (is_new) {
         share_like_image(sidecar, path);
+    }
+    return true;
+}
+
+bool cfs_sidecar_lock(struct cfs_sidecar *sidecar, bool wait, GError **error)
+{
+    g_autofree char *path = g_build_filename(sidecar->path, "lock", NULL);
+    if (sidecar->lock < 0 && !open_lock(sidecar, path, error)) {
+        return false;
     }
     if (!take_lock(sidecar->lock, path, wait, error) || !state_format(sidecar, error)) {
         cfs_sidecar_unlock(sidecar);
@@ -150,8 +157,24 @@ bool cfs_sidecar_lock(struct cfs_sidecar *sidecar, bool wait, GError **error)
 
 void cfs_sidecar_unlock(struct cfs_sidecar *sidecar)
 {
-    close(sidecar->lock);
-    sidecar->lock = -1;
+    if (sidecar->lock >= 0) {
+        close(sidecar->lock);
+        sidecar->lock = -1;
+    }
+}
+
+bool cfs_sidecar_reserve(struct cfs_sidecar *sidecar)
+{
+    if (sidecar->lock < 0) {
+        g_autofree char *path = g_build_filename(sidecar->path, "lock", NULL);
+        sidecar->lock = open(path, O_RDWR | O_CLOEXEC);
+    }
+    if (sidecar->lock >= 0 && flock(sidecar->lock, LOCK_EX | LOCK_NB) != 0 &&
+        errno == EWOULDBLOCK) {
+        cfs_sidecar_unlock(sidecar);
+        return false;
+    }
+    return true;
 }
 
 char *cfs_sidecar_original(const struct cfs_sidecar *sidecar, const char *file)

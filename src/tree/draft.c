@@ -76,6 +76,12 @@ void cfs_draft_mark_clean(struct cfs_draft *draft)
     }
 }
 
+bool cfs_draft_has_edit(const struct cfs_draft *draft)
+{
+    return draft->path && draft->node && draft->is_dirty && draft->bytes->len > 0 &&
+           cfs_span_hash(cfs_span_of_array(draft->bytes)) != draft->base;
+}
+
 void cfs_draft_revert(cfs_tree *tree, struct cfs_draft *draft)
 {
     cfs_draft_mark_clean(draft);

@@ -290,6 +290,17 @@ int cfs_tree_sync(cfs_tree *tree, cfs_handle *handle)
     return cfs_commit_draft(tree, draft);
 }
 
+bool cfs_handle_writes(const cfs_handle *handle)
+{
+    return handle->draft != NULL;
+}
+
+bool cfs_handle_has_edit(const cfs_handle *handle)
+{
+    const struct cfs_draft *draft = handle->draft ? handle->draft : handle->node->draft;
+    return draft && cfs_draft_has_edit(draft);
+}
+
 static void leave_draft(cfs_tree *tree, struct cfs_draft *draft)
 {
     bool is_awaited = false;

@@ -203,10 +203,17 @@ void cfs_tree_refresh(cfs_tree *tree)
 static void commit_quiet_draft(cfs_tree *tree, struct cfs_draft *draft)
 {
     draft->deadline = INT64_MAX;
-    if (draft->bytes->len > 0 &&
-        (!draft->node || cfs_draft_fullness(tree, draft) == CFS_FULLNESS_COMPLETE)) {
-        cfs_commit_draft(tree, draft);
+    if (draft->bytes->len == 0 ||
+        (draft->node && cfs_draft_fullness(tree, draft) != CFS_FULLNESS_COMPLETE)) {
+        return;
     }
+    /* Waiting for the lock here would hold up every request, so the timer starts again. */
+    if (cfs_draft_has_edit(draft) && !cfs_project_reserve(tree->project)) {
+        draft->deadline = tree->host->now(tree->host) + CFS_QUIET_TIME;
+        return;
+    }
+    cfs_commit_draft(tree, draft);
+    cfs_project_unreserve(tree->project);
 }
 
 int64_t cfs_tree_run_timers(cfs_tree *tree)

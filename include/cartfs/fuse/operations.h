@@ -1,14 +1,13 @@
 /* libfuse's requests as calls on the tree. For src/fuse/ only. */
 #pragma once
 
-#define FUSE_USE_VERSION 35
-#include <fuse_lowlevel.h>
-
+#include "cartfs/fuse/backlog.h"
 #include "cartfs/tree/tree.h"
 
 /* A session's user data. */
 struct cfs_requests {
     cfs_tree *tree;
+    struct cfs_backlog backlog;
     pid_t thread, process; /* the last caller whose process was looked up */
     GPtrArray *farewell;   /* the lines that `cartfs unmount` is fetching; or NULL */
     uint32_t farewell_refusals;

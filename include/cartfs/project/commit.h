@@ -18,6 +18,7 @@ struct cfs_project {
     cfs_source *source;
     struct cfs_sidecar sidecar;
     unsigned lock_depth;
+    bool waits_for_lock;
     cfs_state *state; /* while the lock is held */
     struct cfs_rehearsal rehearsal;
 };

@@ -36,6 +36,16 @@ bool cfs_project_refresh(cfs_project *project, GError **error);
 bool cfs_project_lock(cfs_project *project, GError **error);
 void cfs_project_unlock(cfs_project *project);
 
+/* For a caller that must not block: false if another process holds the lock. After true, the next
+ * cfs_project_lock need not wait, and its unlock ends the reservation. It writes nothing. */
+bool cfs_project_reserve(cfs_project *project);
+
+/* Ends a reservation that no lock has used, if there is one. */
+void cfs_project_unreserve(cfs_project *project);
+
+/* Whether cfs_project_lock gives another process CFS_LOCK_SECONDS to finish. At first it does. */
+void cfs_project_wait_for_lock(cfs_project *project, bool wait);
+
 struct cfs_save_options {
     uint64_t step;      /* unless 0, consecutive saves with this number are one step of history */
     bool through_mount; /* refuse a pointer value from which cartfs moved that slot, as stale */

@@ -3,6 +3,10 @@
 
 #include "cartfs/image/file.h"
 
+enum {
+    CFS_LOCK_SECONDS = 20
+};
+
 struct cfs_sidecar {
     const struct cfs_io *io;
     char *path;
@@ -10,9 +14,13 @@ struct cfs_sidecar {
 };
 
 /* Makes the folder if need be, takes the lock and checks the format. With `wait` it gives another
- * process some seconds to finish. */
+ * process CFS_LOCK_SECONDS to finish. */
 bool cfs_sidecar_lock(struct cfs_sidecar *sidecar, bool wait, GError **error);
 void cfs_sidecar_unlock(struct cfs_sidecar *sidecar);
+
+/* Takes the lock if its file exists, and does nothing else. False only if another process holds
+ * it: any other trouble is for cfs_sidecar_lock to report. */
+bool cfs_sidecar_reserve(struct cfs_sidecar *sidecar);
 
 /* Fails for a sidecar that is damaged or newer than this program. One that is absent passes. */
 bool cfs_sidecar_check_format(const struct cfs_sidecar *sidecar, GError **error);

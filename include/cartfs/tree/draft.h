@@ -49,6 +49,9 @@ void cfs_draft_cut_off(cfs_tree *tree, struct cfs_draft *draft);
 /* Nothing in it awaits a commit. */
 void cfs_draft_mark_clean(struct cfs_draft *draft);
 
+/* Whether a commit now could change the image, and so would need the lock. */
+bool cfs_draft_has_edit(const struct cfs_draft *draft);
+
 /* Takes the image's content again. */
 void cfs_draft_revert(cfs_tree *tree, struct cfs_draft *draft);
 

@@ -122,6 +122,11 @@ int cfs_tree_open(cfs_tree *tree, uint64_t inode, int flags, pid_t process,
                   struct cfs_opened *opened);
 void cfs_tree_release(cfs_tree *tree, cfs_handle *handle);
 
+bool cfs_handle_writes(const cfs_handle *handle);
+
+/* Whether a flush, a sync or a release could now save, and so wait for the sidecar's lock. */
+bool cfs_handle_has_edit(const cfs_handle *handle);
+
 /* Of struct cfs_child: the folder as it was at this handle's first listing or last rewind. */
 const GArray *cfs_tree_list(cfs_tree *tree, cfs_handle *folder, bool rewind);
 
