@@ -173,6 +173,14 @@ void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler)
     memset(edit->copies[part] + old_size, filler, size - old_size);
 }
 
+void cfs_edit_truncate(cfs_edit *edit, size_t part, uint32_t size)
+{
+    if (size < edit->image.parts[part].size) {
+        writable_at(edit, cfs_part_start(part));
+        edit->image.parts[part].size = size;
+    }
+}
+
 void cfs_edit_declare_repack(cfs_edit *edit, struct cfs_extent area)
 {
     cfs_extents_add(edit->repacked, area);

@@ -25,6 +25,10 @@ void cfs_edit_repoint(cfs_edit *edit, const struct cfs_site *site, uint32_t targ
 /* Makes a part `size` bytes long, if it is shorter. */
 void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler);
 
+/* Makes a part `size` bytes long, if it is longer. The step may not write or grow it afterwards,
+ * since a rollback finds the dropped bytes where they were. */
+void cfs_edit_truncate(cfs_edit *edit, size_t part, uint32_t size);
+
 /* The step lays out `area` by itself, moving the assets in it. The ledger forgets the area. */
 void cfs_edit_declare_repack(cfs_edit *edit, struct cfs_extent area);
 
