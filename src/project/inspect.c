@@ -185,12 +185,25 @@ static void check_sidecar(cfs_report *report, const cfs_project *project)
     }
 }
 
+static void check_folder(cfs_report *report, const cfs_project *project)
+{
+    const struct cfs_game *game = cfs_project_snapshot(project)->game;
+    const char *paths[CFS_PART_COUNT];
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        paths[part] = cfs_project_file(project, part);
+    }
+    if (game->inspect_folder) {
+        game->inspect_folder(paths, report);
+    }
+}
+
 cfs_report *cfs_inspect_findings(const cfs_project *project)
 {
     const cfs_snapshot *snapshot = cfs_project_snapshot(project);
     const cfs_catalog *catalog = snapshot->catalog;
     cfs_report *report = cfs_report_new();
     ask_game(snapshot, report);
+    check_folder(report, project);
     for (guint i = 0; i < catalog->assets->len; i++) {
         check_asset(report, catalog, cfs_catalog_at(catalog, i));
     }

@@ -65,7 +65,7 @@ static GByteArray *make_editor_head(struct ted5_sample sample)
     put(head, 0, 2, (1U << sample.planes) - 1);
     put(head, 2, 2, 2);
     put(head, 292, 2, sample.tag);
-    memset(head->data + 294, 0xff, 4 * CFS_TED5_SLOTS);
+    memset(head->data + 294, 0xff, 4 * CFS_TED5_STOCK_SLOTS);
     uint8_t value = 1;
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         size_t group = tables[i].group;
@@ -82,18 +82,31 @@ static GByteArray *make_editor_head(struct ted5_sample sample)
     return head;
 }
 
+/* How many planes a header has fields for. */
+static size_t plane_fields(struct ted5_sample sample)
+{
+    return MAX(sample.planes, CFS_TED5_STOCK_PLANES);
+}
+
+static size_t first_slot(struct ted5_sample sample)
+{
+    return sample.planes > CFS_TED5_STOCK_PLANES ? 4 : 2;
+}
+
 static void add_planes(GByteArray *data, struct ted5_sample sample, const struct cfs_chain *chain,
                        uint32_t map, GByteArray *header)
 {
-    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+    size_t fields = plane_fields(sample);
+    for (size_t plane = 0; plane < fields; plane++) {
         uint16_t width = 0;
         uint16_t height = 0;
-        g_autoptr(GBytes) cells = ted5_sample_plane(sample.side_on, map, plane, &width, &height);
+        g_autoptr(GBytes) cells =
+            ted5_sample_plane(sample.side_on, map % TED5_SAMPLE_MAPS, plane, &width, &height);
         g_autoptr(GBytes) packed = cfs_chain_encode(chain, cfs_span_of(cells), NULL, NULL);
         put(header, 4 * plane, 4, plane < sample.planes ? data->len : JUNK_OFFSET);
-        put(header, 18, 4, width | (uint32_t)height << 16);
+        put(header, 6 * fields, 4, width | (uint32_t)height << 16);
         if (plane < sample.planes) {
-            put(header, 12 + 2 * plane, 2, (uint32_t)g_bytes_get_size(packed));
+            put(header, 4 * fields + 2 * plane, 2, (uint32_t)g_bytes_get_size(packed));
             cfs_append(data, cfs_span_of(packed));
         }
     }
@@ -103,8 +116,9 @@ static void add_map(const struct ted5_files *files, struct ted5_sample sample,
                     const struct cfs_chain *chain, uint32_t map)
 {
     GByteArray *data = files->data;
-    g_autoptr(GByteArray) header = zeros(CFS_TED5_HEADER_SIZE);
-    memcpy(header->data + 22, names[map], CFS_TED5_NAME_SIZE);
+    g_autoptr(GByteArray) header = zeros(6 * plane_fields(sample) + 4 + CFS_TED5_NAME_SIZE);
+    memcpy(header->data + header->len - CFS_TED5_NAME_SIZE, names[map % TED5_SAMPLE_MAPS],
+           CFS_TED5_NAME_SIZE);
     uint32_t offset = data->len;
     cfs_append_fill(data, 0, sample.packing == CFS_TED5_RLEW ? header->len : 0);
     add_planes(data, sample, chain, map, header);
@@ -123,9 +137,11 @@ static void add_map(const struct ted5_files *files, struct ted5_sample sample,
     if (sample.packing != CFS_TED5_HUFFMAN) {
         cfs_append(data, CFS_TED5_MARK);
     }
-    put(files->head, 2 + 4 * map, 4, offset);
-    put(files->editor_head, 294 + 4 * map, 4, offset);
-    put(files->editor_head, 694 + 4 * map, 4, CFS_TED5_HEADER_SIZE);
+    put(files->head, first_slot(sample) + 4 * map, 4, offset);
+    if (map < CFS_TED5_STOCK_SLOTS) {
+        put(files->editor_head, 294 + 4 * map, 4, offset);
+        put(files->editor_head, 694 + 4 * map, 4, header->len);
+    }
 }
 
 struct ted5_files ted5_sample_make(struct ted5_sample sample)
@@ -133,23 +149,26 @@ struct ted5_files ted5_sample_make(struct ted5_sample sample)
     static const struct cfs_codec *const outer[] = {&cfs_codec_rlew, &cfs_codec_carmack,
                                                     &cfs_codec_huffman};
     sample.tag = sample.tag ? sample.tag : 0xabcd;
-    sample.planes = sample.planes ? sample.planes : CFS_TED5_PLANES;
+    sample.planes = sample.planes ? sample.planes : CFS_TED5_STOCK_PLANES;
+    sample.maps = sample.maps ? sample.maps : TED5_SAMPLE_MAPS;
+    size_t slots = MAX(sample.maps, CFS_TED5_STOCK_SLOTS);
     const char *signature = sample.signature ? sample.signature : "TED5v1.0";
     struct ted5_files files = {
         .data = g_byte_array_append(zeros(0), (const uint8_t *)signature, (guint)strlen(signature)),
-        .head = zeros(sample.packing == CFS_TED5_HUFFMAN ? 502 : 402),
+        .head = zeros(first_slot(sample) + slots * (sample.packing == CFS_TED5_HUFFMAN ? 5 : 4)),
         .editor_head = make_editor_head(sample),
         .dictionary = make_dictionary(),
     };
     put(files.head, 0, 2, sample.tag);
-    memset(files.head->data + 2, sample.packing == CFS_TED5_RLEW ? 0xff : 0, 4 * CFS_TED5_SLOTS);
+    memset(files.head->data + first_slot(sample), sample.packing == CFS_TED5_RLEW ? 0xff : 0,
+           4 * slots);
     struct cfs_chain chain = {
         .outer = outer[sample.packing],
         .inner = sample.packing == CFS_TED5_RLEW ? NULL : &cfs_codec_rlew,
         .inner_limit = UINT16_MAX,
         .options = {sample.tag, cfs_span_of_array(files.dictionary)},
     };
-    for (uint32_t map = 0; map < TED5_SAMPLE_MAPS; map++) {
+    for (uint32_t map = 0; map < sample.maps; map++) {
         add_map(&files, sample, &chain, map);
     }
     return files;

@@ -15,7 +15,8 @@ struct ted5_sample {
     enum cfs_ted5_packing packing;
     uint16_t tag;          /* 0 is 0xabcd */
     const char *signature; /* NULL is TED5's */
-    size_t planes;         /* 0 is 3; the others get junk offsets */
+    size_t planes;         /* 0 is 3. Of fewer, the rest get junk offsets; any more are empty */
+    uint32_t maps;         /* 0 is TED5_SAMPLE_MAPS; more repeat those levels */
     bool side_on;          /* platform levels of several sizes, not 64x64 mazes */
 };
 

@@ -18,7 +18,7 @@ enum {
 
 struct level {
     uint16_t width, height;
-    uint16_t cells[CFS_TED5_PLANES][MAX_CELLS];
+    uint16_t cells[CFS_TED5_STOCK_PLANES][MAX_CELLS];
     GRand *random;
 };
 
@@ -115,7 +115,8 @@ GBytes *ted5_sample_plane(bool side_on, uint32_t map, size_t plane, uint16_t *wi
     *height = level->height;
     GByteArray *cells = g_byte_array_new();
     for (int i = 0; i < level->width * level->height; i++) {
-        cfs_append_int(cells, 2, CFS_LITTLE_ENDIAN, level->cells[plane][i]);
+        cfs_append_int(cells, 2, CFS_LITTLE_ENDIAN,
+                       plane < CFS_TED5_STOCK_PLANES ? level->cells[plane][i] : 0);
     }
     return g_byte_array_free_to_bytes(cells);
 }

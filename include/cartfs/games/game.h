@@ -42,6 +42,9 @@ struct cfs_game {
     void (*inspect)(const struct cfs_image *image, const cfs_catalog *catalog,
                     struct cfs_report *report);
 
+    /* With `locate`: findings for `cartfs check` about files beside the set that it passed over. */
+    void (*inspect_folder)(const char *const paths[CFS_PART_COUNT], struct cfs_report *report);
+
     /* How its levels are drawn. */
     const struct cfs_art *art;
 };

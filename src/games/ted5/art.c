@@ -158,9 +158,9 @@ static const struct cfs_coding coding = {UINT16_MAX, true, tile_of, put};
 
 static struct cfs_layer layer_of(const struct cfs_ted5 *ted5, uint32_t slot, size_t plane)
 {
-    static const char *const names[CFS_TED5_PLANES] = {"plane0", "plane1", "plane2"};
-    static void (*const painters[][CFS_TED5_PLANES])(const struct cfs_tileset *, uint32_t,
-                                                     struct cfs_canvas) = {
+    static const char *const names[CFS_TED5_STOCK_PLANES] = {"plane0", "plane1", "plane2"};
+    static void (*const painters[][CFS_TED5_STOCK_PLANES])(const struct cfs_tileset *, uint32_t,
+                                                           struct cfs_canvas) = {
         [false] = {paint_background, paint_foreground, paint_info},
         [true] = {paint_wall, paint_object, paint_info},
     };
@@ -171,13 +171,14 @@ static struct cfs_layer layer_of(const struct cfs_ted5 *ted5, uint32_t slot, siz
     return (struct cfs_layer){names[plane], ted5->planes[slot][plane], &coding, tileset};
 }
 
+/* Any planes past the third are left out here, and so get a scene each. */
 static void list(const struct cfs_image *image G_GNUC_UNUSED, const cfs_catalog *catalog,
                  cfs_scenes *scenes)
 {
     const struct cfs_ted5 *ted5 = cfs_ted5_of(catalog);
-    for (uint32_t slot = 0; slot < CFS_TED5_SLOTS; slot++) {
+    for (uint32_t slot = 0; slot < ted5->set.slot_count; slot++) {
         struct cfs_scene *scene = NULL;
-        for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+        for (size_t plane = 0; plane < CFS_TED5_STOCK_PLANES; plane++) {
             if (!ted5->planes[slot][plane]) {
                 continue;
             }

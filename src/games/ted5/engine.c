@@ -1,17 +1,17 @@
 #include "cartfs/games/ted5/ted5.h"
 
 static const struct cfs_ted5_engine engines[] = {
-    {"Wolfenstein 3-D", " wl1 wl3 wl6 ", true, true, 0, 0},
-    {"Spear of Destiny", " sod sdm ", true, true, 0, 0},
-    {"Blake Stone", " bs1 bs6 vsi ", true, false, 0, 0},
-    {"Super 3D Noah's Ark", " n3d ", true, false, 0, 0},
-    {"Corridor 7", " co7 ", true, false, 0, 0},
-    {"Operation Body Count", " bc ", true, false, 0, 0},
-    {"Catacomb 3-D", " c3d abs arm apc ", false, false, 64, 64},
-    {"Keen Dreams", " kdr map ", false, false, 0, 128},
-    {"Commander Keen 4 or 6", " ck4 ck6 ", false, false, 0, 200},
-    {"Commander Keen 5", " ck5 ", false, false, 0, 250},
-    {"Bio Menace", " bm1 bm2 bm3 ", false, false, 0, 250},
+    {"Wolfenstein 3-D", " wl1 wl3 wl6 ", true, true, 0, 0, false},
+    {"Spear of Destiny", " sod sdm ", true, true, 0, 0, false},
+    {"Blake Stone", " bs1 bs6 vsi ", true, false, 0, 0, false},
+    {"Super 3D Noah's Ark", " n3d ", true, false, 0, 0, false},
+    {"Corridor 7", " co7 ", true, false, 0, 0, true},
+    {"Operation Body Count", " bc ", true, false, 0, 0, false},
+    {"Catacomb 3-D", " c3d abs arm apc ", false, false, 64, 64, false},
+    {"Keen Dreams", " kdr map ", false, false, 0, 128, false},
+    {"Commander Keen 4 or 6", " ck4 ck6 ", false, false, 0, 200, false},
+    {"Commander Keen 5", " ck5 ", false, false, 0, 250, false},
+    {"Bio Menace", " bm1 bm2 bm3 ", false, false, 0, 250, false},
 };
 
 const struct cfs_ted5_engine *cfs_ted5_engine_for(const char *file_name)

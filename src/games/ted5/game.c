@@ -1,5 +1,6 @@
 #include "cartfs/catalog/scan.h"
 #include "cartfs/games/ted5/art.h"
+#include "cartfs/games/ted5/folder.h"
 #include "cartfs/games/ted5/ted5.h"
 
 #define SIGNATURE CFS_SPAN_TEXT("TED5v1.0")
@@ -40,12 +41,12 @@ static struct cfs_asset *add_asset(const struct map_scan *scan, const char *path
 
 static const struct cfs_asset *add_header(const struct map_scan *scan)
 {
-    uint8_t bytes[CFS_TED5_HEADER_SIZE];
-    cfs_ted5_format_header(&scan->map->header, bytes);
+    const struct cfs_ted5_format *format = &scan->ted5->set.format;
+    GBytes *bytes =
+        scan->map->has_header ? cfs_ted5_format_header(format, &scan->map->header) : NULL;
     struct cfs_asset *header =
         add_asset(scan, cfs_scan_text(scan->catalog, "pointers/headers/%s.bin", scan->number),
-                  &cfs_ted5_header_kind,
-                  scan->map->has_header ? cfs_span_copy(CFS_SPAN(bytes)) : NULL, scan->damage);
+                  &scan->ted5->header_kind, bytes, scan->damage);
     header->stored = in_data_file(scan->map->stored);
     cfs_scan_link(header, scan->folder);
     return header;
@@ -82,7 +83,8 @@ static void add_plane(const struct map_scan *scan, size_t number)
     if (!damage) {
         g_autoptr(GError) error = NULL;
         size_t used = 0;
-        cells = cfs_ted5_read_plane(scan->image, &scan->ted5->set, header, number, &used, &error);
+        cells = cfs_ted5_read_plane(scan->image, &scan->ted5->set.format, header, number, &used,
+                                    &error);
         damage =
             cells ? NULL
                   : cfs_scan_text(catalog, "no plane at 0x%x: %s", stored.offset, error->message);
@@ -120,13 +122,14 @@ static const struct cfs_asset *add_map(struct map_scan *scan)
     }
     const struct cfs_asset *header = add_header(scan);
     add_name_and_size(scan, header);
-    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+    for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         if (map->has_header ? map->header.planes[plane].length > 0 : plane == 0) {
             add_plane(scan, plane);
         }
     }
     cfs_scan_claim(scan->catalog, CFS_CLAIM_BOOKKEEPING,
-                   cfs_ted5_find_mark(scan->image, &scan->ted5->set, map), "a map's !ID! mark");
+                   cfs_ted5_find_mark(scan->image, &scan->ted5->set.format, map),
+                   "a map's !ID! mark");
     return header;
 }
 
@@ -155,16 +158,6 @@ static void add_slot(cfs_catalog *catalog, const struct cfs_image *image, struct
     }
 }
 
-static bool has_header_at(const struct cfs_ted5_set *set, uint32_t offset)
-{
-    for (size_t slot = 0; slot < CFS_TED5_SLOTS; slot++) {
-        if (set->maps[slot].exists && set->maps[slot].stored.offset == offset) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Where the heads disagree, the maps that only the second leads to must stay as they are. */
 static void claim_second_head(cfs_catalog *catalog, const struct cfs_image *image,
                               const struct cfs_ted5_set *set)
@@ -175,13 +168,13 @@ static void claim_second_head(cfs_catalog *catalog, const struct cfs_image *imag
                    "the second head's slots");
     for (uint32_t slot = 0; slot < head->slot_count; slot++) {
         uint32_t value = cfs_ted5_slot_value(image, head, slot);
-        if (!cfs_ted5_is_offset(value) || has_header_at(set, value)) {
+        if (!cfs_ted5_is_offset(value) || cfs_ted5_map_at(set, value)) {
             continue;
         }
         const char *label = cfs_scan_text(catalog, "map %u of the second head", slot);
-        struct cfs_ted5_map map = cfs_ted5_read_map(image, set, value, CFS_TED5_HEADER_SIZE);
+        struct cfs_ted5_map map = cfs_ted5_map_in_slot(image, &set->format, head, slot);
         cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, in_data_file(map.stored), label);
-        for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+        for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
             cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, in_data_file(map.header.planes[plane]),
                            label);
         }
@@ -193,56 +186,95 @@ static void claim_heads(cfs_catalog *catalog, const struct cfs_image *image,
 {
     for (size_t i = 0; i < G_N_ELEMENTS(set->heads); i++) {
         const struct cfs_ted5_head *head = &set->heads[i];
-        uint32_t size = head->header_sizes ? head->slot_count * (head->is_editors ? 4 : 1) : 0;
+        uint32_t size =
+            head->header_sizes ? head->slot_count * (head->type == CFS_TED5_MAPTHEAD ? 4 : 1) : 0;
         cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING,
                        (struct cfs_extent){head->header_sizes, size},
                        "the sizes of the map headers");
         cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
-                       (struct cfs_extent){head->slots - 2, head->slot_count ? 2 : 0},
-                       "the RLEW tag");
+                       (struct cfs_extent){head->tag, head->slot_count ? 2 : 0}, "the RLEW tag");
     }
     claim_second_head(catalog, image, set);
 }
 
-static bool fail_no_maps(const struct cfs_image *image, GError **error)
+static bool has_whole_map(const struct cfs_ted5 *ted5)
 {
-    const char *head = image->names[CFS_TED5_HEAD];
-    if (!head) {
-        return cfs_fail(error, CFS_ERROR_NOT_FOUND,
-                        "its MAPHEAD or MAPTHEAD is missing, and no map can be found without; put "
-                        "that beside it, or name it with --head");
+    for (uint32_t slot = 0; slot < ted5->set.slot_count; slot++) {
+        bool is_whole = true;
+        for (size_t i = 0; i < CFS_TED5_MAX_PLANES; i++) {
+            is_whole = is_whole && (!ted5->planes[slot][i] || ted5->planes[slot][i]->content);
+        }
+        if (is_whole) {
+            return true;
+        }
     }
-    if (!image->names[CFS_TED5_DICTIONARY] && cfs_ted5_head_wants_dictionary(image)) {
-        return cfs_fail(error, CFS_ERROR_NOT_FOUND,
-                        "it is Huffman-packed and its MAPDICT is missing; put that beside it, or "
-                        "name it with --dict");
+    return false;
+}
+
+/* NULL if the set may be written. */
+static const char *why_read_only(cfs_catalog *catalog, const struct cfs_ted5 *ted5)
+{
+    const struct cfs_ted5_set *set = &ted5->set;
+    if (set->has_unread_slots) {
+        return cfs_scan_text(catalog, "it has more than the %d slots that cartfs reads",
+                             CFS_TED5_MAX_SLOTS);
     }
-    return cfs_fail(error, CFS_ERROR_DAMAGED,
-                    "none of the maps that %s lists is in it; check that the files are whole and "
-                    "from one release, or name the right ones with --head and --dict",
-                    head);
+    if (set->numbering == CFS_TED5_BY_WALK && !ted5->engine->walks_maptemp) {
+        return "a save would move maps, and no head that fits is here to follow them; put its "
+               "MAPHEAD or MAPTHEAD beside it, or name that with --head";
+    }
+    if (set->first_gap) {
+        return cfs_scan_text(catalog,
+                             "it has no head, and at 0x%x its maps stop following one another, so "
+                             "some may be missing or misnumbered",
+                             set->first_gap);
+    }
+    if (set->numbering != CFS_TED5_BY_HEAD && !has_whole_map(ted5)) {
+        return "with no head its RLEW tag and number of planes are guesses, and no map decodes "
+               "whole with them; put its head beside it, or name that with --head";
+    }
+    return NULL;
+}
+
+/* Reads the set into memory that lasts as long as the catalog. */
+static struct cfs_ted5 *read_detail(const struct cfs_image *image, cfs_catalog *catalog)
+{
+    struct cfs_ted5_set set;
+    cfs_ted5_read_set(image, &set);
+    struct cfs_ted5 *ted5 = cfs_scan_new(catalog, struct cfs_ted5, 1);
+    ted5->set = set;
+    ted5->set.maps = cfs_scan_new(catalog, struct cfs_ted5_map, set.slot_count);
+    for (uint32_t slot = 0; slot < set.slot_count; slot++) {
+        ted5->set.maps[slot] = set.maps[slot];
+    }
+    ted5->planes = cfs_scan_allocate(catalog, set.slot_count * sizeof *ted5->planes);
+    cfs_ted5_set_clear(&set);
+    return ted5;
 }
 
 static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_image *image,
                  cfs_catalog *catalog, GError **error)
 {
-    struct cfs_ted5 *ted5 = cfs_scan_new(catalog, struct cfs_ted5, 1);
-    cfs_ted5_read_set(image, &ted5->set);
-    if (ted5->set.score == 0) {
-        return fail_no_maps(image, error);
+    struct cfs_ted5 *ted5 = read_detail(image, catalog);
+    if (ted5->set.fit.score == 0) {
+        return cfs_ted5_fail_unreadable(image, error);
     }
+    const struct cfs_ted5_format *format = &ted5->set.format;
     const char *name = image->names[CFS_TED5_DATA] ? image->names[CFS_TED5_DATA] : "";
     ted5->engine = cfs_ted5_engine_for(name);
-    ted5->keeps_blocks = ted5->set.packing == CFS_TED5_RLEW &&
+    ted5->keeps_blocks = format->packing == CFS_TED5_RLEW &&
                          g_ascii_strncasecmp(name, "gamemaps", strlen("gamemaps")) != 0;
     ted5->plane_kind = cfs_ted5_plane_kind;
-    ted5->plane_kind.chain = ted5->set.chain;
+    ted5->plane_kind.chain = format->chain;
+    ted5->header_kind = cfs_ted5_header_kind;
+    ted5->header_kind.size = cfs_ted5_header_size(format);
     catalog->detail = ted5;
     catalog->growth.limit = CFS_IMAGE_LIMIT;
 
-    for (uint32_t slot = 0; slot < CFS_TED5_SLOTS; slot++) {
+    for (uint32_t slot = 0; slot < ted5->set.slot_count; slot++) {
         add_slot(catalog, image, ted5, slot);
     }
+    catalog->read_only = why_read_only(catalog, ted5);
     claim_heads(catalog, image, &ted5->set);
     cfs_ted5_scan_tileinfo(catalog, image, &ted5->set);
     if (cfs_span_matches(image->parts[CFS_TED5_DATA], 0, SIGNATURE)) {
@@ -252,39 +284,13 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     return true;
 }
 
-static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
-                    struct cfs_report *report)
-{
-    const struct cfs_ted5 *ted5 = cfs_ted5_of(catalog);
-    const struct cfs_ted5_set *set = &ted5->set;
-    uint32_t maps = 0;
-    for (uint32_t slot = 0; slot < CFS_TED5_SLOTS; slot++) {
-        const struct cfs_ted5_map *map = &set->maps[slot];
-        maps += map->exists;
-        if (map->exists && slot < set->heads[1].slot_count &&
-            cfs_ted5_slot_value(image, &set->heads[1], slot) != map->stored.offset) {
-            cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
-                               "%s and %s disagree about map %u; cartfs goes by the first",
-                               image->names[CFS_TED5_HEAD], image->names[CFS_TED5_SECOND_HEAD],
-                               slot);
-        }
-    }
-    const char *head = set->heads[0].is_editors ? "MAPTHEAD" : "MAPHEAD";
-    cfs_report_fact(report, "engine", g_variant_new_string(ted5->engine->name));
-    cfs_report_fact(report, "packing", g_variant_new_string(set->chain.outer->name));
-    cfs_report_fact(report, "head", g_variant_new_string(set->heads[0].slot_count ? head : "none"));
-    cfs_report_fact(report, "rlew_tag",
-                    g_variant_new_printf("0x%04x", set->chain.options.rlew_tag));
-    cfs_report_fact(report, "maps", g_variant_new_uint32(maps));
-    cfs_ted5_report_editor_head(image, set, report);
-}
-
 const struct cfs_game cfs_game_ted5 = {
     .id = "ted5",
     .name = "TED5 map set",
     .platform = CFS_PLATFORM_FLAT,
     .locate = cfs_ted5_locate,
     .scan = scan,
-    .inspect = inspect,
+    .inspect = cfs_ted5_inspect,
+    .inspect_folder = cfs_ted5_inspect_folder,
     .art = &cfs_ted5_art,
 };

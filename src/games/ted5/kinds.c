@@ -9,7 +9,7 @@ enum {
     TEXT_LIMIT = 256,
 };
 
-static GBytes *const no_planes[CFS_TED5_PLANES];
+static GBytes *const no_planes[CFS_TED5_MAX_PLANES];
 
 static struct cfs_ted5_header header_of(const cfs_edit *edit, const struct cfs_asset *asset)
 {
@@ -84,7 +84,7 @@ static bool store_plane(cfs_edit *edit, const struct cfs_asset *asset, struct cf
                         GError **error)
 {
     g_autoptr(GBytes) cells = cfs_span_copy(content);
-    GBytes *planes[CFS_TED5_PLANES] = {NULL};
+    GBytes *planes[CFS_TED5_MAX_PLANES] = {NULL};
     planes[cfs_ted5_plane_number(cfs_ted5_of(cfs_edit_catalog(edit)), asset)] = cells;
     return cfs_ted5_store_map(edit, asset->slot, header_of(edit, asset), planes, error);
 }
@@ -251,10 +251,10 @@ static bool store_size(cfs_edit *edit, const struct cfs_asset *asset, struct cfs
     const cfs_catalog *catalog = cfs_edit_catalog(edit);
     struct cfs_ted5_header header = header_of(edit, asset);
     g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
-    GBytes *cells[CFS_TED5_PLANES] = {NULL};
+    GBytes *cells[CFS_TED5_MAX_PLANES] = {NULL};
     size_t lost = 0;
     bool stored = parse_size(text, &header, error);
-    for (size_t i = 0; stored && i < CFS_TED5_PLANES; i++) {
+    for (size_t i = 0; stored && i < CFS_TED5_MAX_PLANES; i++) {
         const struct cfs_asset *plane = cfs_ted5_of(catalog)->planes[asset->slot][i];
         if (plane && !plane->content) {
             stored =
@@ -269,7 +269,7 @@ static bool store_size(cfs_edit *edit, const struct cfs_asset *asset, struct cfs
         cfs_edit_warn(
             edit, "cropping lost %zu cells that were not 0; `cartfs undo` brings them back", lost);
     }
-    for (size_t i = 0; i < CFS_TED5_PLANES; i++) {
+    for (size_t i = 0; i < CFS_TED5_MAX_PLANES; i++) {
         g_clear_pointer(&cells[i], g_bytes_unref);
     }
     return stored;
@@ -288,7 +288,7 @@ const struct cfs_kind cfs_ted5_size_kind = {
 static bool is_gapless(const struct cfs_ted5_map *map, const struct cfs_ted5_header *header)
 {
     uint32_t next = cfs_extent_end(map->stored);
-    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+    for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         if (header->planes[plane].length > 0 && header->planes[plane].offset != next) {
             return false;
         }
@@ -301,7 +301,7 @@ static bool store_header(cfs_edit *edit, const struct cfs_asset *asset, struct c
                          GError **error)
 {
     const struct cfs_ted5 *ted5 = cfs_ted5_of(cfs_edit_catalog(edit));
-    struct cfs_ted5_header header = cfs_ted5_parse_header(content);
+    struct cfs_ted5_header header = cfs_ted5_parse_header(&ted5->set.format, content);
     bool is_shared = !cfs_catalog_is_exclusive(cfs_edit_catalog(edit), asset);
     if (ted5->keeps_blocks && is_shared) {
         return cfs_fail(error, CFS_ERROR_NO_SPACE,
@@ -318,7 +318,6 @@ static bool store_header(cfs_edit *edit, const struct cfs_asset *asset, struct c
 
 const struct cfs_kind cfs_ted5_header_kind = {
     .noun = "map header",
-    .size = CFS_TED5_HEADER_SIZE,
     .is_pointer = true,
     .store = store_header,
 };
@@ -327,16 +326,16 @@ const struct cfs_kind cfs_ted5_header_kind = {
 static uint32_t stored_header_size(const cfs_edit *edit, uint32_t offset)
 {
     const struct cfs_ted5_set *set = &cfs_ted5_of(cfs_edit_catalog(edit))->set;
-    for (size_t slot = 0; slot < CFS_TED5_SLOTS; slot++) {
-        if (set->maps[slot].exists && set->maps[slot].stored.offset == offset) {
-            return set->maps[slot].stored.length;
-        }
+    const struct cfs_ted5_map *map = cfs_ted5_map_at(set, offset);
+    if (map) {
+        return map->stored.length;
     }
-    size_t used = CFS_TED5_HEADER_SIZE;
-    if (set->packing == CFS_TED5_HUFFMAN) {
+    size_t size = cfs_ted5_header_size(&set->format);
+    size_t used = size;
+    if (set->format.packing == CFS_TED5_HUFFMAN) {
         struct cfs_span packed = cfs_span_slice(cfs_edit_image(edit)->parts[0], offset, UINT8_MAX);
         g_autoptr(GBytes) header G_GNUC_UNUSED = cfs_huffman_expand(
-            set->chain.options.huffman_dictionary, packed, CFS_TED5_HEADER_SIZE, &used, NULL);
+            set->format.chain.options.huffman_dictionary, packed, size, &used, NULL);
     }
     return (uint32_t)used;
 }

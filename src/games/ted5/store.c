@@ -1,5 +1,6 @@
 /* Placing a map. In a GAMEMAPS its header stays put, because the head may be inside the game's EXE,
- * and each plane moves alone. In a MAPTEMP the whole map moves as one block. */
+ * and each plane moves alone. In a MAPTEMP the whole map moves as one block. With no head, a map
+ * keeps its turn in the MAPTEMP, and the later ones shift. */
 #include "cartfs/catalog/place.h"
 #include "cartfs/codecs/huffman.h"
 #include "cartfs/games/ted5/ted5.h"
@@ -19,32 +20,20 @@ static const struct cfs_placement in_place = {.pinned = "a map's header stays wh
 struct draft {
     cfs_edit *edit;
     const struct cfs_ted5 *ted5;
+    const struct cfs_ted5_format *format;
     uint32_t slot;
     const struct cfs_ted5_map *old;
     struct cfs_ted5_header header;
-    GBytes *packed[CFS_TED5_PLANES]; /* NULL for a plane that stays as it is */
-    char name[sizeof "maps/99"];     /* under which the ledger knows the map */
+    GBytes *packed[CFS_TED5_MAX_PLANES]; /* NULL for a plane that stays as it is */
+    char name[sizeof "maps/999"];        /* under which the ledger knows the map */
 };
-
-struct cfs_extent cfs_ted5_find_mark(const struct cfs_image *image, const struct cfs_ted5_set *set,
-                                     const struct cfs_ted5_map *map)
-{
-    uint32_t at = cfs_extent_end(map->stored);
-    for (size_t plane = 0; set->packing == CFS_TED5_RLEW && plane < CFS_TED5_PLANES; plane++) {
-        struct cfs_extent stored = map->header.planes[plane];
-        at = stored.offset == at ? cfs_extent_end(stored) : at;
-    }
-    bool found =
-        map->has_header && cfs_span_matches(image->parts[CFS_TED5_DATA], at, CFS_TED5_MARK);
-    return (struct cfs_extent){at, found ? (uint32_t)CFS_TED5_MARK.size : 0};
-}
 
 void cfs_ted5_set_slot(cfs_edit *edit, uint32_t slot, uint32_t value, uint32_t header_size)
 {
     const struct cfs_ted5_set *set = &cfs_ted5_of(cfs_edit_catalog(edit))->set;
     for (size_t i = 0; i < G_N_ELEMENTS(set->heads); i++) {
         const struct cfs_ted5_head *head = &set->heads[i];
-        uint32_t width = head->is_editors ? 4 : 1;
+        uint32_t width = head->type == CFS_TED5_MAPTHEAD ? 4 : 1;
         uint32_t size_at = head->header_sizes + width * slot;
         if (slot >= head->slot_count) {
             continue;
@@ -89,12 +78,11 @@ static void set_plane(struct draft *draft, size_t plane, uint32_t offset, size_t
 
 static GBytes *pack_header(const struct draft *draft, GError **error)
 {
-    const struct cfs_ted5_set *set = &draft->ted5->set;
-    uint8_t bytes[CFS_TED5_HEADER_SIZE];
-    cfs_ted5_format_header(&draft->header, bytes);
-    return set->packing == CFS_TED5_HUFFMAN
-               ? cfs_huffman_pack(set->chain.options.huffman_dictionary, CFS_SPAN(bytes), error)
-               : cfs_span_copy(CFS_SPAN(bytes));
+    g_autoptr(GBytes) bytes = cfs_ted5_format_header(draft->format, &draft->header);
+    struct cfs_span dictionary = draft->format->chain.options.huffman_dictionary;
+    return draft->format->packing == CFS_TED5_HUFFMAN
+               ? cfs_huffman_pack(dictionary, cfs_span_of(bytes), error)
+               : g_steal_pointer(&bytes);
 }
 
 static bool header_fits(const struct draft *draft)
@@ -151,10 +139,20 @@ static bool shift_plane(struct draft *draft, size_t plane, uint32_t stride, GErr
                      cfs_span_of(draft->packed[plane]), &stored->offset, error);
 }
 
+static bool has_new_planes(const struct draft *draft)
+{
+    for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
+        if (draft->packed[plane]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Only for a save of planes: a header that is written as such must read back byte for byte. */
 static bool squeeze_header(struct draft *draft, GError **error)
 {
-    if (!draft->packed[0] && !draft->packed[1] && !draft->packed[2]) {
+    if (!has_new_planes(draft)) {
         return true;
     }
     uint8_t *name = draft->header.name;
@@ -162,7 +160,7 @@ static bool squeeze_header(struct draft *draft, GError **error)
     memset(name + length, 0, CFS_TED5_NAME_SIZE - length);
     /* The wider the search, the more the file may grow. */
     for (uint32_t stride = 1; stride <= TRIES; stride *= 16) {
-        for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+        for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
             if (draft->packed[plane] && !header_fits(draft) &&
                 !shift_plane(draft, plane, stride, error)) {
                 return false;
@@ -222,7 +220,7 @@ static bool copy_header(struct draft *draft, GError **error)
 
 static bool store_apart(struct draft *draft, const struct cfs_placement *rules, GError **error)
 {
-    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+    for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         if (draft->packed[plane] &&
             !place_plane(draft, plane, rules, own_plane(draft, plane), error)) {
             return false;
@@ -234,7 +232,7 @@ static bool store_apart(struct draft *draft, const struct cfs_placement *rules, 
 
 static bool keeps_its_lengths(const struct draft *draft)
 {
-    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+    for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         GBytes *packed = draft->packed[plane];
         if (packed && g_bytes_get_size(packed) != own_plane(draft, plane).length) {
             return false;
@@ -249,8 +247,8 @@ static struct cfs_extent give_up_block(const struct draft *draft)
     const struct cfs_image *image = cfs_edit_image(draft->edit);
     g_autoptr(cfs_extents) pieces = cfs_extents_new();
     cfs_extents_add(pieces, own(draft, draft->old->stored));
-    cfs_extents_add(pieces, own(draft, cfs_ted5_find_mark(image, &draft->ted5->set, draft->old)));
-    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+    cfs_extents_add(pieces, own(draft, cfs_ted5_find_mark(image, draft->format, draft->old)));
+    for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         cfs_extents_add(pieces, own_plane(draft, plane));
     }
     struct cfs_extent block = {0, 0};
@@ -265,13 +263,15 @@ static struct cfs_extent give_up_block(const struct draft *draft)
     return block;
 }
 
-static bool store_block(struct draft *draft, GError **error)
+/* A MAPTEMP's header, planes and mark, with the header still blank. `inside` gets the place of each
+ * plane within the block. */
+static GByteArray *gather_block(const struct draft *draft,
+                                struct cfs_extent inside[CFS_TED5_MAX_PLANES])
 {
     struct cfs_span data = cfs_edit_image(draft->edit)->parts[CFS_TED5_DATA];
-    g_autoptr(GByteArray) block = g_byte_array_new();
-    struct cfs_extent inside[CFS_TED5_PLANES] = {0};
-    cfs_append_fill(block, 0, CFS_TED5_HEADER_SIZE);
-    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+    GByteArray *block = g_byte_array_new();
+    cfs_append_fill(block, 0, cfs_ted5_header_size(draft->format));
+    for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         struct cfs_extent old = draft->header.planes[plane];
         struct cfs_span bytes = draft->packed[plane] ? cfs_span_of(draft->packed[plane])
                                                      : cfs_span_slice(data, old.offset, old.length);
@@ -282,34 +282,94 @@ static bool store_block(struct draft *draft, GError **error)
         }
     }
     cfs_append(block, CFS_TED5_MARK);
+    return block;
+}
 
+static void write_header(const struct draft *draft, uint32_t offset,
+                         const struct cfs_ted5_header *header)
+{
+    g_autoptr(GBytes) bytes = cfs_ted5_format_header(draft->format, header);
+    cfs_edit_write(draft->edit, offset, cfs_span_of(bytes));
+}
+
+/* Fills in the header of the block that has been written at `offset`. */
+static void finish_block(struct draft *draft, uint32_t offset,
+                         const struct cfs_extent inside[CFS_TED5_MAX_PLANES])
+{
+    for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
+        if (inside[plane].length > 0) {
+            set_plane(draft, plane, offset + inside[plane].offset, inside[plane].length);
+        }
+    }
+    write_header(draft, offset, &draft->header);
+}
+
+static bool store_block(struct draft *draft, GError **error)
+{
+    struct cfs_extent inside[CFS_TED5_MAX_PLANES] = {0};
+    g_autoptr(GByteArray) block = gather_block(draft, inside);
     uint32_t offset = 0;
     if (!cfs_place(draft->edit, draft->name, &anywhere, give_up_block(draft),
                    cfs_span_of_array(block), &offset, error)) {
         return false;
     }
-    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
-        if (inside[plane].length > 0) {
-            set_plane(draft, plane, offset + inside[plane].offset, inside[plane].length);
-        }
-    }
-    uint8_t header[CFS_TED5_HEADER_SIZE];
-    cfs_ted5_format_header(&draft->header, header);
-    cfs_edit_write(draft->edit, offset, CFS_SPAN(header));
+    finish_block(draft, offset, inside);
     if (offset != draft->old->stored.offset) {
-        cfs_ted5_set_slot(draft->edit, draft->slot, offset, CFS_TED5_HEADER_SIZE);
+        cfs_ted5_set_slot(draft->edit, draft->slot, offset, cfs_ted5_header_size(draft->format));
     }
     return true;
 }
 
-static bool pack_planes(struct draft *draft, GBytes *const cells[CFS_TED5_PLANES], GError **error)
+/* Corrects the plane offsets of the later maps, whose bytes have moved from `from` to `to`. */
+static void repoint_later_maps(const struct draft *draft, uint32_t from, uint32_t to)
 {
-    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+    const struct cfs_ted5_set *set = &draft->ted5->set;
+    for (uint32_t slot = draft->slot + 1; slot < set->slot_count; slot++) {
+        struct cfs_ted5_map map = set->maps[slot];
+        for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
+            struct cfs_extent *stored = &map.header.planes[plane];
+            stored->offset = stored->length > 0 ? stored->offset - from + to : stored->offset;
+        }
+        write_header(draft, map.stored.offset - from + to, &map.header);
+    }
+}
+
+/* A walk finds a map only right behind the one before it, and allows nothing behind the last. So
+ * the file is rewritten from this map on, and grows or shrinks with it. */
+static bool store_in_turn(struct draft *draft, GError **error)
+{
+    const struct cfs_image *image = cfs_edit_image(draft->edit);
+    struct cfs_span data = image->parts[CFS_TED5_DATA];
+    uint32_t start = draft->old->stored.offset;
+    uint32_t old_end = cfs_extent_end(cfs_ted5_find_mark(image, draft->format, draft->old));
+    struct cfs_extent inside[CFS_TED5_MAX_PLANES] = {0};
+    g_autoptr(GByteArray) bytes = gather_block(draft, inside);
+    uint32_t new_end = start + bytes->len;
+    cfs_append(bytes, cfs_span_from(data, old_end));
+    uint32_t size = start + bytes->len;
+    if (size > CFS_IMAGE_LIMIT) {
+        return cfs_fail(error, CFS_ERROR_NO_SPACE,
+                        "the file would grow too large: %u bytes missing; make the map simpler",
+                        size - CFS_IMAGE_LIMIT);
+    }
+    cfs_edit_declare_repack(draft->edit, cfs_extent_between(start, (uint32_t)data.size));
+    cfs_edit_grow(draft->edit, CFS_TED5_DATA, size, 0);
+    cfs_edit_write(draft->edit, start, cfs_span_of_array(bytes));
+    finish_block(draft, start, inside);
+    repoint_later_maps(draft, old_end, new_end);
+    cfs_edit_truncate(draft->edit, CFS_TED5_DATA, size);
+    return true;
+}
+
+static bool pack_planes(struct draft *draft, GBytes *const cells[CFS_TED5_MAX_PLANES],
+                        GError **error)
+{
+    for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         if (!cells[plane]) {
             continue;
         }
         draft->packed[plane] =
-            cfs_chain_encode(&draft->ted5->set.chain, cfs_span_of(cells[plane]), NULL, error);
+            cfs_chain_encode(&draft->format->chain, cfs_span_of(cells[plane]), NULL, error);
         if (!draft->packed[plane]) {
             return false;
         }
@@ -325,6 +385,9 @@ static bool pack_planes(struct draft *draft, GBytes *const cells[CFS_TED5_PLANES
 
 static bool store_packed(struct draft *draft, GError **error)
 {
+    if (draft->ted5->set.numbering == CFS_TED5_BY_WALK && has_new_planes(draft)) {
+        return store_in_turn(draft, error);
+    }
     if (!draft->ted5->keeps_blocks) {
         return store_apart(draft, &anywhere, error);
     }
@@ -333,14 +396,20 @@ static bool store_packed(struct draft *draft, GError **error)
 }
 
 bool cfs_ted5_store_map(cfs_edit *edit, uint32_t slot, struct cfs_ted5_header header,
-                        GBytes *const cells[CFS_TED5_PLANES], GError **error)
+                        GBytes *const cells[CFS_TED5_MAX_PLANES], GError **error)
 {
     const struct cfs_ted5 *ted5 = cfs_ted5_of(cfs_edit_catalog(edit));
     struct draft draft = {
-        .edit = edit, .ted5 = ted5, .slot = slot, .old = &ted5->set.maps[slot], .header = header};
+        .edit = edit,
+        .ted5 = ted5,
+        .format = &ted5->set.format,
+        .slot = slot,
+        .old = &ted5->set.maps[slot],
+        .header = header,
+    };
     g_snprintf(draft.name, sizeof draft.name, "maps/%02u", slot);
     bool stored = pack_planes(&draft, cells, error) && store_packed(&draft, error);
-    for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
+    for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         g_clear_pointer(&draft.packed[plane], g_bytes_unref);
     }
     return stored;

@@ -25,7 +25,7 @@ struct table {
 static const struct cfs_ted5_head *find_head(const struct cfs_ted5_set *set, bool editors)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(set->heads); i++) {
-        if (set->heads[i].slot_count > 0 && set->heads[i].is_editors == editors) {
+        if (set->heads[i].slot_count > 0 && (set->heads[i].type == CFS_TED5_MAPTHEAD) == editors) {
             return &set->heads[i];
         }
     }
@@ -52,6 +52,13 @@ static size_t list_tables(const struct cfs_image *image, const struct cfs_ted5_h
     return count;
 }
 
+static bool claims_too_many_tables(const struct cfs_image *image, const struct cfs_ted5_head *head)
+{
+    struct cfs_span fields = cfs_image_from(image, start_of(head));
+    return cfs_span_le16(fields, GROUP_TABLE_COUNT) > GROUP_TABLES ||
+           cfs_span_le16(fields, GROUP_STRIDE + GROUP_TABLE_COUNT) > GROUP_TABLES;
+}
+
 static bool unpack_table(struct cfs_span packed, uint8_t tag, size_t tiles, GByteArray *out)
 {
     struct cfs_cursor cursor = {.span = packed};
@@ -75,7 +82,7 @@ static GBytes *unpack_tables(const struct cfs_image *image, const struct cfs_ted
         uint32_t offset = cfs_span_le32(fields, GROUP_OFFSETS + 4 * table->index);
         uint32_t length = cfs_span_le16(fields, GROUP_LENGTHS + 2 * table->index);
         if (!unpack_table(cfs_span_slice(file, offset, length),
-                          (uint8_t)set->chain.options.rlew_tag, table->tiles, plain)) {
+                          (uint8_t)set->format.chain.options.rlew_tag, table->tiles, plain)) {
             return NULL;
         }
     }
@@ -111,8 +118,8 @@ static bool store_packed(cfs_edit *edit, const struct cfs_asset *asset G_GNUC_UN
     g_autoptr(GByteArray) packed = g_byte_array_new();
     for (const struct table *table = tables; table < tables + count; table++) {
         uint32_t start = packed->len;
-        pack_table(cfs_cursor_take(&plain, table->tiles), (uint8_t)set->chain.options.rlew_tag,
-                   packed);
+        pack_table(cfs_cursor_take(&plain, table->tiles),
+                   (uint8_t)set->format.chain.options.rlew_tag, packed);
         if (packed->len - start > UINT16_MAX) {
             return cfs_fail(
                 error, CFS_ERROR_INVALID,
@@ -164,6 +171,10 @@ void cfs_ted5_scan_tileinfo(cfs_catalog *catalog, const struct cfs_image *image,
         content = cfs_span_copy(cfs_image_slice(image, shipped->rest));
     }
     asset->stored = editors->rest;
+    if (claims_too_many_tables(image, editors)) {
+        asset->read_only =
+            "the MAPTHEAD counts more attribute tables than the ten it has fields for";
+    }
     if (content) {
         cfs_scan_content(catalog, asset, content);
     } else {
@@ -181,6 +192,29 @@ void cfs_ted5_scan_tileinfo(cfs_catalog *catalog, const struct cfs_image *image,
     }
 }
 
+static void warn_of_unread_attributes(const struct cfs_image *image, const struct cfs_ted5_set *set,
+                                      const struct table *tables, size_t count,
+                                      struct cfs_report *report)
+{
+    const struct cfs_ted5_head *editors = find_head(set, true);
+    const struct cfs_ted5_head *shipped = find_head(set, false);
+    if (claims_too_many_tables(image, editors)) {
+        cfs_report_finding(
+            report, CFS_SEVERITY_WARNING, "tileinfo.bin",
+            "read-only: %s counts more attribute tables than the %d it has fields for",
+            image->names[cfs_part_of(editors->slots)], GROUP_TABLES);
+    }
+    uint32_t size = 0;
+    for (size_t i = 0; i < count; i++) {
+        size += tables[i].tiles;
+    }
+    if (count > 0 && shipped && shipped->rest.length > 0 && shipped->rest.length != size) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, "tileinfo.bin",
+                           "has %u bytes, but %s ends with %u, which are neither shown nor updated",
+                           size, image->names[cfs_part_of(shipped->slots)], shipped->rest.length);
+    }
+}
+
 void cfs_ted5_report_editor_head(const struct cfs_image *image, const struct cfs_ted5_set *set,
                                  struct cfs_report *report)
 {
@@ -194,6 +228,7 @@ void cfs_ted5_report_editor_head(const struct cfs_image *image, const struct cfs
 
     struct table tables[2 * GROUP_TABLES];
     size_t count = list_tables(image, head, tables);
+    warn_of_unread_attributes(image, set, tables, count, report);
     static const char *const keys[] = {"tile_attributes", "masked_tile_attributes"};
     for (uint32_t masked = 0; masked < 2; masked++) {
         GVariantBuilder names;

@@ -133,9 +133,15 @@ static const struct {
     {"rm MAPDICT.KDR", ".", "name it with --dict"},
     {"rm GAMEMAPS.KDR", "MAPHEAD.KDR", "GAMEMAPS or MAPTEMP is missing"},
     {"rm GAMEMAPS.KDR", ".", "holds no GAMEMAPS"},
-    {"truncate -s 0 GAMEMAPS.KDR", ".", "check that the files are whole"},
-    {"truncate -s 3 MAPHEAD.KDR", ".", "check that the files are whole"},
-    {"truncate -s 100 MAPDICT.KDR", ".", "check that the files are whole"},
+    {"truncate -s 0 GAMEMAPS.KDR", ".", "the file is empty"},
+    {"truncate -s 3 MAPHEAD.KDR", ".", "MAPHEAD.KDR has 3 bytes, too few"},
+    {"truncate -s 100 MAPDICT.KDR", ".", "MAPDICT.KDR has 100 bytes"},
+    {"truncate -s 20 GAMEMAPS.KDR", ".", "passes the end of the file at 0x14"},
+    {"head -c 402 /dev/zero > MAPHEAD.KDR", ".", "every slot of MAPHEAD.KDR is empty"},
+    {"printf zz | dd of=MAPHEAD.KDR conv=notrunc status=none", ".", "RLEW tag, 0x7a7a"},
+    {"printf WDC3.1 > level.map", "level.map", "exported by WDC"},
+    {"printf 'PWAD....PLANES\\0\\0' > level.wad", "level.wad", "an ECWolf WAD"},
+    {"printf 'RTC\\0\\1\\1\\0\\0' > level.rtl", "level.rtl", "Rise of the Triad"},
     {"seq 9000 > GAMEMAPS.KDR", ".", "none of the maps"},
     {"seq 9000 > other", "other", "no game that cartfs knows"},
     {"cp MAPHEAD.KDR maphead.kdr", ".", "could be meant as well"},
@@ -177,5 +183,5 @@ TEST(a_head_that_is_named_and_does_not_fit_is_not_passed_over)
 {
     write_set((struct ted5_sample){.packing = CFS_TED5_CARMACK}, "GAMEMAPS", "MAPHEAD");
     sh("truncate -s 3 MAPHEAD");
-    assert_contains(sh_fails(1, "cartfs check MAPHEAD"), "none of the maps that MAPHEAD lists");
+    assert_contains(sh_fails(1, "cartfs check MAPHEAD"), "MAPHEAD has 3 bytes");
 }

@@ -11,6 +11,7 @@ struct cfs_ted5_engine {
     bool is_wolfenstein_family; /* maps are 64x64, and tile codes roughly Wolfenstein's */
     bool has_wolfenstein_limits;
     uint16_t max_width, max_height; /* 0 for no known limit */
+    bool walks_maptemp;             /* it has no head, and goes from each map to the next */
 };
 
 /* A catalog's `detail`. The slot of a map's asset is the map's. */
@@ -19,8 +20,8 @@ struct cfs_ted5 {
     const struct cfs_ted5_engine *engine; /* never NULL */
     /* TED5 copies each map of a MAPTEMP as one block: header, planes and mark, with no gap. */
     bool keeps_blocks;
-    struct cfs_kind plane_kind;
-    const struct cfs_asset *planes[CFS_TED5_SLOTS][CFS_TED5_PLANES];
+    struct cfs_kind plane_kind, header_kind;
+    const struct cfs_asset *(*planes)[CFS_TED5_MAX_PLANES]; /* by slot; NULL where not stored */
 };
 
 static inline const struct cfs_ted5 *cfs_ted5_of(const cfs_catalog *catalog)
@@ -33,7 +34,7 @@ size_t cfs_ted5_plane_number(const struct cfs_ted5 *ted5, const struct cfs_asset
 
 const struct cfs_ted5_engine *cfs_ted5_engine_for(const char *file_name);
 
-/* The plane's kind lacks its chain, which depends on the set. */
+/* The plane's kind lacks its chain, and the header's its size: both depend on the set. */
 extern const struct cfs_kind cfs_ted5_plane_kind;
 extern const struct cfs_kind cfs_ted5_name_kind;
 extern const struct cfs_kind cfs_ted5_size_kind;
@@ -43,13 +44,9 @@ extern const struct cfs_kind cfs_ted5_slot_kind;
 /* name.txt's content for a stored name: code page 437 as UTF-8, and a newline. */
 GBytes *cfs_ted5_name_text(struct cfs_span name);
 
-/* Where the `!ID!` of a map lies; empty if it has none. */
-struct cfs_extent cfs_ted5_find_mark(const struct cfs_image *image, const struct cfs_ted5_set *set,
-                                     const struct cfs_ted5_map *map);
-
 /* Stores a map with this header, and with new cells for the planes that are not NULL. */
 bool cfs_ted5_store_map(cfs_edit *edit, uint32_t slot, struct cfs_ted5_header header,
-                        GBytes *const cells[CFS_TED5_PLANES], GError **error);
+                        GBytes *const cells[CFS_TED5_MAX_PLANES], GError **error);
 
 /* Writes a slot, and the size of its map's header, into every head. */
 void cfs_ted5_set_slot(cfs_edit *edit, uint32_t slot, uint32_t value, uint32_t header_size);
@@ -59,5 +56,16 @@ void cfs_ted5_scan_tileinfo(cfs_catalog *catalog, const struct cfs_image *image,
 void cfs_ted5_report_editor_head(const struct cfs_image *image, const struct cfs_ted5_set *set,
                                  struct cfs_report *report);
 
+/* The game's `inspect`. */
+void cfs_ted5_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
+                      struct cfs_report *report);
+
+/* Fails with the reason why no map of the image decodes. */
+bool cfs_ted5_fail_unreadable(const struct cfs_image *image, GError **error);
+
+/* What the file is, if it holds such maps in a format that is no set; otherwise NULL. */
+const char *cfs_ted5_foreign_format(struct cfs_span file);
+
+/* The game's `locate`. */
 bool cfs_ted5_locate(const struct cfs_request *request, char *paths[CFS_PART_COUNT],
                      GError **error);
