@@ -15,6 +15,15 @@ static uint32_t next_mark(struct cfs_span data, uint32_t from)
     return mark ? (uint32_t)(mark - data.data) : NOWHERE;
 }
 
+uint32_t cfs_ted5_count_marks(struct cfs_span data)
+{
+    uint32_t count = 0;
+    for (uint32_t at = next_mark(data, 0); at != NOWHERE; at = next_mark(data, at + 1)) {
+        count++;
+    }
+    return count;
+}
+
 /* Whether some plane is stored, and all that are lie in `area`. */
 static bool planes_lie_in(const struct cfs_ted5_header *header, struct cfs_extent area)
 {
@@ -66,7 +75,8 @@ GArray *cfs_ted5_walk(const struct cfs_image *image, const struct cfs_ted5_forma
     while (at < LONGEST_BANNER && !begins_block(image, format, at)) {
         at++;
     }
-    uint32_t gap = NOWHERE;
+    /* A mark in what passed for the banner is the end of a first map that cannot be read. */
+    uint32_t gap = next_mark(cfs_span_slice(data, 0, at), 1);
     while (at < data.size && maps->len <= CFS_TED5_MAX_SLOTS) {
         if (!begins_block(image, format, at)) {
             gap = MIN(gap, at);

@@ -66,6 +66,24 @@ static void check_heads(const struct cfs_image *image, const struct cfs_ted5 *te
     }
 }
 
+/* For a set with no head. */
+static void check_numbering(const struct cfs_image *image, const struct cfs_ted5 *ted5,
+                            struct cfs_report *report)
+{
+    if (!ted5->engine->walks_maptemp) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
+                           "with no head, maps are numbered in file order, which may not be the "
+                           "game's");
+    }
+    uint32_t marks = cfs_ted5_count_marks(image->parts[CFS_TED5_DATA]);
+    if (ted5->set.numbering == CFS_TED5_BY_MARKS && marks > ted5->set.slot_count) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
+                           "only %u of the file's %u !ID! marks follow a map's header, so a "
+                           "damaged map may be missing",
+                           ted5->set.slot_count, marks);
+    }
+}
+
 static void add_facts(const struct cfs_ted5 *ted5, struct cfs_report *report)
 {
     static const char *const head_names[] = {
@@ -97,10 +115,8 @@ void cfs_ted5_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     }
     if (set->numbering == CFS_TED5_BY_HEAD) {
         check_heads(image, ted5, report);
-    } else if (!ted5->engine->walks_maptemp) {
-        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
-                           "with no head, maps are numbered in file order, which may not be the "
-                           "game's");
+    } else {
+        check_numbering(image, ted5, report);
     }
     if (image->names[CFS_TED5_DICTIONARY] && set->format.packing != CFS_TED5_HUFFMAN) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,

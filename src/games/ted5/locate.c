@@ -30,17 +30,21 @@ static bool find_heads(char *paths[CFS_PART_COUNT], GError **error)
         !find_partner(data, CFS_TED5_ROLE_HEAD, &shipped, error)) {
         return false;
     }
-    size_t editors_score = editors ? cfs_ted5_try_files(data, editors, dictionary).score : 0;
-    size_t shipped_score = shipped ? cfs_ted5_try_files(data, shipped, dictionary).score : 0;
-    bool editors_leads = editors && editors_score >= shipped_score;
+    struct cfs_ted5_fit none = {0};
+    struct cfs_ted5_fit editors_fit =
+        editors ? cfs_ted5_try_files(data, editors, dictionary) : none;
+    struct cfs_ted5_fit shipped_fit =
+        shipped ? cfs_ted5_try_files(data, shipped, dictionary) : none;
+    bool editors_leads = editors && editors_fit.score >= shipped_fit.score;
     const char *leader = editors_leads ? editors : shipped;
-    g_autofree char *owner = leader ? cfs_ted5_find_better_fit(leader, data) : NULL;
-    bool is_misfit = owner || MAX(editors_score, shipped_score) == 0;
+    struct cfs_ted5_fit fit = editors_leads ? editors_fit : shipped_fit;
+    g_autofree char *owner = fit.has_misfit ? cfs_ted5_find_better_fit(leader, data) : NULL;
+    bool is_misfit = owner || fit.maps == 0;
     if (!leader || (is_misfit && cfs_ted5_try_files(data, NULL, NULL).score > 0)) {
         return true;
     }
     paths[CFS_TED5_HEAD] = g_strdup(leader);
-    if (editors_score > 0 && shipped_score > 0 && !cfs_ted5_is_same_file(editors, shipped)) {
+    if (editors_fit.maps > 0 && shipped_fit.maps > 0 && !cfs_ted5_is_same_file(editors, shipped)) {
         paths[CFS_TED5_SECOND_HEAD] = g_strdup(editors_leads ? shipped : editors);
     }
     return true;
@@ -76,6 +80,10 @@ static bool has_head(const char *data)
  * extension that no head fits. One that a head fits in part stays, since it may only be damaged. */
 static void follow_head(const char *head, GPtrArray *candidates)
 {
+    g_autoptr(GPtrArray) renamed = cfs_ted5_find_beside(head, CFS_TED5_ROLE_NONE);
+    if (renamed->len == 0) {
+        return;
+    }
     g_autoptr(GPtrArray) best = cfs_ted5_find_best_fits(head);
     if (best->len == 0 || cfs_ted5_role_of(best->pdata[0]) == CFS_TED5_ROLE_DATA) {
         return;

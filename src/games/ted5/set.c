@@ -31,6 +31,7 @@ static void add_to_fit(struct cfs_ted5_set *set, size_t map_score)
 {
     set->fit.maps += map_score > 0;
     set->fit.score += map_score;
+    set->fit.has_misfit = set->fit.has_misfit || map_score == 0;
 }
 
 /* A slot says where a header starts, so one plane of each map is evidence enough. */
@@ -53,7 +54,9 @@ static void read_slots(const struct cfs_image *image, struct cfs_ted5_set *set)
             *map = cfs_ted5_map_in_slot(image, &set->format, head, slot);
             size_t score = cfs_ted5_score_map(image, &set->format, map, 1);
             map->exists = value != 0 || score > 0;
-            add_to_fit(set, score);
+            if (map->exists) {
+                add_to_fit(set, score);
+            }
         }
     }
 }

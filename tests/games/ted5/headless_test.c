@@ -1,4 +1,4 @@
-/* A MAPTEMP with no head, which is walked from each map to the next. */
+/* Sets with no head: a MAPTEMP is walked, and a GAMEMAPS searched for its marks. */
 #include "games/ted5/sets.h"
 
 #define CORRIDOR_7 "MAPTEMP.CO7"
@@ -96,6 +96,21 @@ TEST_WITH(a_walk_that_misses_the_end_of_the_file_writes_nothing, .repeat = 2)
     sh("truncate -s %s " CORRIDOR_7, _i ? "+100" : "-6");
     g_autoptr(cfs_project) project = fixture_open(".");
     fixture_refuse(project, PLANE_0, sample_plane(false, 0, 0), CFS_ERROR_READ_ONLY, "maps stop");
+}
+
+TEST(a_short_and_broken_first_map_is_not_taken_for_the_banner)
+{
+    write_headless((struct ted5_sample){0}, CORRIDOR_7);
+    sh("echo 2x2 | cartfs put . maps/00/size.txt");
+    poke(CORRIDOR_7, 8, 4, 0);
+    assert_contains(sh("cartfs check ."), "its maps stop following one another");
+}
+
+TEST(a_mark_behind_a_broken_header_is_reported)
+{
+    write_set((struct ted5_sample){.packing = CFS_TED5_CARMACK}, "GAMEMAPS.CK4", "head");
+    poke("GAMEMAPS.CK4", header_offset("head", 2) + 18, 2, 0);
+    assert_contains(sh("cartfs check ."), "only 5 of the file's 6 !ID! marks");
 }
 
 TEST(a_head_beside_corridor_7_gets_a_warning)

@@ -10,10 +10,11 @@ enum cfs_ted5_numbering {
     CFS_TED5_BY_WALK,  /* with no head, the order of a MAPTEMP's blocks */
 };
 
-/* How well the files fit together. Both are 0 if no map decodes. */
+/* How well the files fit together. The counts are 0 if no map decodes. */
 struct cfs_ted5_fit {
-    size_t maps;  /* of which a plane decodes */
-    size_t score; /* the sum of their cfs_ted5_score_map */
+    size_t maps;     /* of which a plane decodes */
+    size_t score;    /* the sum of their cfs_ted5_score_map */
+    bool has_misfit; /* some map does not decode at all */
 };
 
 struct cfs_ted5_set {
