@@ -62,6 +62,11 @@ static cfs_extents *free_space(const struct search *search, enum source source)
     return room;
 }
 
+static bool is_top_down(const struct search *search, uint32_t offset)
+{
+    return cfs_extent_overlaps(search->edit->catalog->top_down, (struct cfs_extent){offset, 1});
+}
+
 /* Where the data would start in a free piece that lies within one bank; NOWHERE if it is small. */
 static uint32_t fit_in_piece(struct search *search, struct cfs_extent piece)
 {
@@ -75,6 +80,10 @@ static uint32_t fit_in_piece(struct search *search, struct cfs_extent piece)
     }
     bool holds_preferred = search->preferred != NOWHERE && search->preferred >= start &&
                            search->preferred + search->length <= cfs_extent_end(piece);
+    if (is_top_down(search, start)) {
+        uint32_t spare = room - search->length;
+        start += spare - spare % MAX(search->rules->alignment, 1);
+    }
     return holds_preferred ? search->preferred : start;
 }
 
@@ -90,8 +99,10 @@ static uint32_t first_fit(struct search *search, const cfs_extents *room)
             end = MIN(cfs_extent_end(run), bank_end(rules, at));
             end = at < tagged_from ? MIN(end, tagged_from) : end;
             uint32_t start = fit_in_piece(search, cfs_extent_between(at, end));
-            first = start != NOWHERE && (first == NOWHERE || start == search->preferred) ? start
-                                                                                         : first;
+            bool is_better = first == NOWHERE || start == search->preferred ||
+                             (first != search->preferred && is_top_down(search, first) &&
+                              is_top_down(search, start));
+            first = start != NOWHERE && is_better ? start : first;
         }
     }
     return first;

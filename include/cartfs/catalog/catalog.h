@@ -58,6 +58,7 @@ struct cfs_catalog {
     GArray *claims;    /* of struct cfs_claim; by offset once finished */
     GArray *offers;    /* of struct cfs_offer */
     struct cfs_growth growth;
+    struct cfs_extent top_down;  /* a free range that is filled from its end; or empty */
     const char *read_only;       /* why nothing can be written safely; NULL if something can */
     const void *detail;          /* whatever else the game's functions need */
     const struct cfs_game *game; /* set by a game that is no constant, to find itself again */

@@ -79,6 +79,8 @@ static void claim_space(cfs_catalog *catalog)
         cfs_scan_offer(catalog,
                        (struct cfs_offer){cfs_wily_free_areas[i], FILLER, SHORTEST_FREE_RUN});
     }
+    /* Hacks fill this area from its start, and may be applied after our edits. */
+    catalog->top_down = cfs_wily_free_areas[0];
     catalog->growth.advice = "this game cannot grow, so make it smaller or undo another edit";
 }
 

@@ -52,15 +52,15 @@ TEST(an_edit_in_place_changes_its_byte_and_the_checksums)
     }
 }
 
-TEST(a_larger_map_moves_to_the_free_area)
+TEST(a_larger_map_moves_to_the_top_of_the_free_area)
 {
     g_autoptr(cfs_project) project = wily_open_sample();
     struct cfs_span before = test_read(WILY_IMAGE);
     assert_contains(wily_save(project, WILY_QUICK "map.bin", wily_map(20, 10, 1)),
                     "continue-points.bin");
-    ck_assert_uint_eq(wily_pointer(0x1002C0), 0x855B2);
-    assert_stored(0x855B2, wily_map(20, 10, 1));
-    assert_changed_only(before, {0x1002C0, 4}, {0x855B2, 404});
+    ck_assert_uint_eq(wily_pointer(0x1002C0), 0x87300 - 404);
+    assert_stored(0x87300 - 404, wily_map(20, 10, 1));
+    assert_changed_only(before, {0x1002C0, 4}, {0x87300 - 404, 404});
 }
 
 TEST(shrinking_and_regrowing_restores_the_image)
@@ -85,7 +85,7 @@ TEST(a_later_enemy_list_moves_alone)
     struct cfs_span before = test_read(WILY_IMAGE);
     wily_save(project, WILY_WOOD "enemies/01.bin", wily_list(9, 1));
     assert_stored(wily_pointer(0x7981E), wily_list(9, 1));
-    assert_changed_only(before, {0x7981E, 4}, {0x855B2, 74});
+    assert_changed_only(before, {0x7981E, 4}, {0x87300 - 74, 74});
 }
 
 TEST(the_first_enemy_list_moves_together_with_its_table)
@@ -184,6 +184,18 @@ TEST(what_a_hack_put_in_the_free_areas_is_left_alone)
     g_autoptr(cfs_project) project = wily_open(rom);
     fixture_refuse(project, WILY_WOOD "enemies/17.bin", wily_list(2, 1), CFS_ERROR_NO_SPACE,
                    "missing");
+}
+
+TEST(the_holes_that_the_randomizer_fills_later_are_not_the_first_choice)
+{
+    g_autofree uint8_t *rom = wily_sample_new();
+    memset(rom + 0x855B2, 0x4E, 0x85E22 - 0x855B2);
+    memset(rom + 0x857F8, 0xFF, 0x85A2C - 0x857F8);
+    g_autoptr(cfs_project) project = wily_open(rom);
+    wily_save(project, WILY_WOOD "enemies/01.bin", wily_list(9, 1));
+    wily_save(project, WILY_WOOD "enemies/02.bin", wily_list(9, 2));
+    ck_assert_uint_eq(wily_pointer(0x7981E), 0x87300 - 74);
+    ck_assert_uint_eq(wily_pointer(0x79822), 0x87300 - 2 * 74);
 }
 
 TEST(content_that_would_break_the_game_is_refused)
