@@ -5,8 +5,12 @@ static const struct cfs_exchange *exchange_for(const struct cfs_entry *entry, co
 {
     const struct cfs_exchange *exchange = entry->asset ? entry->asset->kind->exchange : NULL;
     const char *dot = file ? strrchr(file, '.') : NULL;
-    return exchange && dot && g_ascii_strcasecmp(dot + 1, exchange->extension) == 0 ? exchange
-                                                                                    : NULL;
+    if (!exchange || !dot) {
+        return NULL;
+    }
+    g_auto(GStrv) extensions = g_strsplit(exchange->extension, " ", -1);
+    g_autofree char *extension = g_ascii_strdown(dot + 1, -1);
+    return g_strv_contains((const char *const *)extensions, extension) ? exchange : NULL;
 }
 
 static bool read_changes(cfs_project *project, const char *path, const char *file, GBytes *content,
@@ -60,9 +64,8 @@ const struct cfs_command cfs_command_put = {
     .name = "put",
     .usage = "IMAGE PATH [FILE]",
     .summary = "Save one file into an image, with no mount",
-    .details =
-        "Reads standard input without FILE. PATH may be a view. A FILE that ends in .mkt or\n"
-        ".mar is converted for the maps that have such a format.",
+    .details = "Reads standard input without FILE. PATH may be a view. A FILE that ends in .mkt,\n"
+               ".mar, .map or .wad is converted for the maps that have such a format.",
     .examples = "  cartfs put game.gba maps/04.bin new-map.bin\n"
                 "  cartfs put game.gba maps/04.bin prologue.mar\n"
                 "  echo Cellar | cartfs put GAMEMAPS.WL6 maps/00/name.txt",

@@ -35,7 +35,7 @@ enum cfs_length {
 
 /* Another tool's file format that `cartfs put` takes for a kind. */
 struct cfs_exchange {
-    const char *extension; /* without the dot, in lower case */
+    const char *extension; /* without the dot, in lower case; spaces separate several */
     bool (*convert)(const struct cfs_asset *asset, struct cfs_span file, cfs_changes *changes,
                     GError **error);
 };

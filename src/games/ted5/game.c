@@ -2,6 +2,7 @@
 #include "cartfs/games/ted5/art.h"
 #include "cartfs/games/ted5/folder.h"
 #include "cartfs/games/ted5/ted5.h"
+#include "cartfs/games/ted5/wdc.h"
 
 #define SIGNATURE CFS_SPAN_TEXT("TED5v1.0")
 
@@ -64,11 +65,10 @@ static void add_name_and_size(struct map_scan *scan, const struct cfs_asset *hos
         cfs_scan_name(catalog, scan->number, name, cfs_scan_text(catalog, "maps/%s", scan->number));
     }
 
-    const char *text = cfs_scan_text(catalog, "%ux%u\n", header->width, header->height);
     scan->size_path = cfs_scan_text(catalog, "%ssize.txt", scan->folder);
-    struct cfs_asset *size =
-        add_asset(scan, scan->size_path, &cfs_ted5_size_kind,
-                  scan->damage ? NULL : g_bytes_new(text, strlen(text)), scan->damage);
+    struct cfs_asset *size = add_asset(
+        scan, scan->size_path, &cfs_ted5_size_kind,
+        scan->damage ? NULL : cfs_ted5_size_text(header->width, header->height), scan->damage);
     size->host = host;
     cfs_scan_link(size, cfs_scan_text(catalog, "%splane", scan->folder));
 }
@@ -97,6 +97,7 @@ static void add_plane(const struct map_scan *scan, size_t number)
         add_asset(scan, cfs_scan_text(catalog, "%splane%zu.bin", scan->folder, number),
                   &scan->ted5->plane_kind, cells, damage);
     plane->stored = scan->map->has_header ? in_data_file(stored) : (struct cfs_extent){0, 0};
+    plane->detail = scan->ted5;
     plane->size_path = scan->size_path;
     if (!scan->damage) {
         plane->width = header->width;
@@ -266,6 +267,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
                          g_ascii_strncasecmp(name, "gamemaps", strlen("gamemaps")) != 0;
     ted5->plane_kind = cfs_ted5_plane_kind;
     ted5->plane_kind.chain = format->chain;
+    ted5->plane_kind.exchange = &cfs_ted5_wdc_exchange;
     ted5->header_kind = cfs_ted5_header_kind;
     ted5->header_kind.size = cfs_ted5_header_size(format);
     catalog->detail = ted5;

@@ -193,14 +193,17 @@ static bool parse_size(struct cfs_span text, struct cfs_ted5_header *header, GEr
     return true;
 }
 
+GBytes *cfs_ted5_size_text(uint16_t width, uint16_t height)
+{
+    char *line = g_strdup_printf("%ux%u\n", width, height);
+    return g_bytes_new_take(line, strlen(line));
+}
+
 static GBytes *normalize_size(struct cfs_span text, GError **error)
 {
     struct cfs_ted5_header header = {0};
-    if (!parse_size(text, &header, error)) {
-        return NULL;
-    }
-    char *line = g_strdup_printf("%ux%u\n", header.width, header.height);
-    return g_bytes_new_take(line, strlen(line));
+    return parse_size(text, &header, error) ? cfs_ted5_size_text(header.width, header.height)
+                                            : NULL;
 }
 
 static bool validate_size(const cfs_catalog *catalog, const struct cfs_asset *asset G_GNUC_UNUSED,

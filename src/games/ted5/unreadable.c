@@ -1,5 +1,6 @@
 /* Why files in which no map decodes are no set. */
 #include "cartfs/games/ted5/ted5.h"
+#include "cartfs/games/ted5/wdc.h"
 
 enum {
     DICTIONARY_SIZE = 1020 /* 255 nodes of two words */
@@ -7,18 +8,15 @@ enum {
 
 const char *cfs_ted5_foreign_format(struct cfs_span file)
 {
-    struct cfs_span planes_lump = CFS_SPAN_TEXT("PLANES\0\0");
-    if (cfs_span_matches(file, 0, CFS_SPAN_TEXT("WDC2.")) ||
-        cfs_span_matches(file, 0, CFS_SPAN_TEXT("WDC3."))) {
-        return "a map file exported by WDC";
+    if (cfs_ted5_is_wdc(file)) {
+        return "a map exported by WDC, which `cartfs put` saves onto a plane of a set";
     }
-    if (cfs_span_matches(file, 0, CFS_SPAN_TEXT("PWAD")) &&
-        memmem(file.data, file.size, planes_lump.data, planes_lump.size)) {
-        return "an ECWolf WAD";
+    if (cfs_ted5_is_ecwolf_wad(file)) {
+        return "an ECWolf WAD, which `cartfs put` saves onto a plane of a set";
     }
     if (cfs_span_matches(file, 0, CFS_SPAN_TEXT("RTL\0\1\1")) ||
         cfs_span_matches(file, 0, CFS_SPAN_TEXT("RTC\0\1\1"))) {
-        return "a Rise of the Triad level file";
+        return "a Rise of the Triad level file, which cartfs does not read";
     }
     return NULL;
 }
@@ -74,8 +72,7 @@ bool cfs_ted5_fail_unreadable(const struct cfs_image *image, GError **error)
 {
     const char *foreign = cfs_ted5_foreign_format(image->parts[CFS_TED5_DATA]);
     if (foreign) {
-        return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
-                        "this is %s, which cartfs does not open; name a GAMEMAPS or MAPTEMP",
+        return cfs_fail(error, CFS_ERROR_UNSUPPORTED, "this is %s; name a GAMEMAPS or MAPTEMP",
                         foreign);
     }
     if (image->parts[CFS_TED5_DATA].size == 0) {

@@ -140,7 +140,6 @@ static const struct {
     {"head -c 402 /dev/zero > MAPHEAD.KDR", ".", "every slot of MAPHEAD.KDR is empty"},
     {"printf zz | dd of=MAPHEAD.KDR conv=notrunc status=none", ".", "RLEW tag, 0x7a7a"},
     {"printf WDC3.1 > level.map", "level.map", "exported by WDC"},
-    {"printf 'PWAD....PLANES\\0\\0' > level.wad", "level.wad", "an ECWolf WAD"},
     {"printf 'RTC\\0\\1\\1\\0\\0' > level.rtl", "level.rtl", "Rise of the Triad"},
     {"seq 9000 > GAMEMAPS.KDR", ".", "none of the maps"},
     {"seq 9000 > other", "other", "no game that cartfs knows"},

@@ -34,7 +34,7 @@ size_t cfs_ted5_plane_number(const struct cfs_ted5 *ted5, const struct cfs_asset
 
 const struct cfs_ted5_engine *cfs_ted5_engine_for(const char *file_name);
 
-/* The plane's kind lacks its chain, and the header's its size: both depend on the set. */
+/* The scan completes two of these: a plane's gets its chain and exchange, a header's its size. */
 extern const struct cfs_kind cfs_ted5_plane_kind;
 extern const struct cfs_kind cfs_ted5_name_kind;
 extern const struct cfs_kind cfs_ted5_size_kind;
@@ -43,6 +43,9 @@ extern const struct cfs_kind cfs_ted5_slot_kind;
 
 /* name.txt's content for a stored name: code page 437 as UTF-8, and a newline. */
 GBytes *cfs_ted5_name_text(struct cfs_span name);
+
+/* size.txt's content. */
+GBytes *cfs_ted5_size_text(uint16_t width, uint16_t height);
 
 /* Stores a map with this header, and with new cells for the planes that are not NULL. */
 bool cfs_ted5_store_map(cfs_edit *edit, uint32_t slot, struct cfs_ted5_header header,
