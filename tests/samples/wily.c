@@ -82,7 +82,42 @@ static void add_header(uint8_t *rom)
     put_text(rom, 0x1F0, CFS_SPAN_TEXT("E"));
     wily_sample_put(rom, 0x1A0, 4, 0);
     wily_sample_put(rom, 0x1A4, 4, WILY_SAMPLE_SIZE - 1);
-    wily_sample_put(rom, 0x368, 4, 0xB0596606);
+    put_text(rom, 0x1B0, CFS_SPAN_TEXT("RA"));
+    wily_sample_put(rom, 0x1B2, 2, 0xE840); /* a serial EEPROM */
+    wily_sample_put(rom, 0x1B4, 4, 0x200001);
+    wily_sample_put(rom, 0x1B8, 4, 0x200001);
+}
+
+/* The loop that adds up each block and compares it with the table at 0x200. */
+static void add_start_up_check(uint8_t *rom)
+{
+    static const uint16_t code[] = {0x41F8, 0x0000, 0x43F8, 0x0200, 0x740F, 0x72FF, 0x7000,
+                                    0xD058, 0x51C9, 0xFFFC, 0xB059, 0x6606, 0x51CA, 0xFFF2};
+    for (uint32_t i = 0; i < G_N_ELEMENTS(code); i++) {
+        wily_sample_put(rom, 0x354 + 2 * i, 2, code[i]);
+    }
+}
+
+/* The one sprite that has been mapped: pointers to its frames and tiles, in no known table. */
+static void add_crab_robot(uint8_t *rom)
+{
+    static const uint32_t pointers[][2] = {{0x9FD66, 0x9FD7E},
+                                           {0x9FD6A, 0x9FD8E},
+                                           {0x9FD6E, 0x9FD9E},
+                                           {0x9FD76, 0x9FDB8},
+                                           {0x9FDD8, 0x9FDDC}};
+    for (size_t i = 0; i < G_N_ELEMENTS(pointers); i++) {
+        wily_sample_put(rom, pointers[i][0], 4, pointers[i][1]);
+    }
+}
+
+/* Seals the image, with a word of its made-up code chosen to give the cartridge's checksum. */
+static void seal_like_the_cartridge(uint8_t *rom)
+{
+    wily_sample_put(rom, 0x1FFFE, 2, 0);
+    wily_sample_seal(rom);
+    wily_sample_put(rom, 0x1FFFE, 2, add_words(rom, 0x18E, 0x190) - 0xAD23);
+    wily_sample_seal(rom);
 }
 
 /* Packed without slack. Each has two FM channels and one PSG channel; the notes are noise. */
@@ -127,11 +162,12 @@ static void add_tables(uint8_t *rom, GRand *random)
     }
 }
 
-/* Four ramps of four shades each. */
+/* Four ramps of four shades each. They lie in two runs, at the two published addresses. */
 static void add_palettes(uint8_t *rom)
 {
     for (uint32_t slot = 0; slot < 32; slot++) {
-        uint32_t at = 0x1E1584 + 0x20 * MIN(slot, 0x1E);
+        uint32_t at =
+            slot < 0x14 ? 0x1E1584 + 0x20 * slot : 0x1E3776 + 0x20 * (MIN(slot, 0x1E) - 0x14);
         wily_sample_put(rom, 0x1E0C00 + 4 * slot, 4, at);
         for (uint32_t i = 0; i < 16; i++) {
             uint32_t hue = 1 + (slot + i / 4) % 7;
@@ -153,6 +189,8 @@ uint8_t *wily_sample_new(void)
     }
     g_autoptr(GRand) random = g_rand_new_with_seed(1994);
     add_header(rom);
+    add_start_up_check(rom);
+    add_crab_robot(rom);
     wily_sample_add_stages(rom, random);
     add_tracks(rom);
     add_tables(rom, random);
@@ -160,7 +198,7 @@ uint8_t *wily_sample_new(void)
     memset(rom + 0x855B2, 0xFF, 0x1D4E);
     memset(rom + 0x1FFBA0, 0xFF, 0x460);
     set_spare(rom, 0, 0);
-    wily_sample_seal(rom);
+    seal_like_the_cartridge(rom);
     return rom;
 }
 

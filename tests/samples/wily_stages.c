@@ -159,6 +159,10 @@ static void add_object(const struct stage *stage, uint8_t *record, uint32_t scre
     record[3] = (uint8_t)(y * 16 - 8);
     record[4] = (uint8_t)between(stage, 0, 1);
     record[5] = is_boss;
+    if (!is_boss && number % 16 == 15) { /* a small health item */
+        record[1] = 0x01;
+        record[7] = 0x02;
+    }
 }
 
 /* The first list is empty and the last holds the boss. Returns the end of the lists, which meet

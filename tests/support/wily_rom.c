@@ -59,6 +59,36 @@ const char *wily_save(cfs_project *project, const char *path, struct cfs_span co
     return warnings;
 }
 
+const char *wily_inspect(const cfs_project *project)
+{
+    const cfs_snapshot *snapshot = cfs_project_snapshot(project);
+    g_autoptr(cfs_report) report = cfs_report_new();
+    snapshot->game->inspect(&snapshot->image, snapshot->catalog, report);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < report->facts->len; i++) {
+        const struct cfs_fact *fact = &g_array_index(report->facts, struct cfs_fact, i);
+        g_string_append_printf(text, "%s ", fact->key);
+        g_string_append_c(g_variant_print_string(fact->value, text, FALSE), '\n');
+    }
+    for (guint i = 0; i < report->findings->len; i++) {
+        const struct cfs_finding *finding = &g_array_index(report->findings, struct cfs_finding, i);
+        g_string_append_printf(text, "%s: %s\n",
+                               finding->severity == CFS_SEVERITY_ERROR ? "error" : "warning",
+                               finding->message);
+    }
+    return (const char *)test_keep(g_string_free_to_bytes(g_string_append_c(text, 0))).data;
+}
+
+unsigned wily_count_files(const cfs_project *project, const char *glob)
+{
+    const cfs_catalog *catalog = cfs_project_snapshot(project)->catalog;
+    unsigned count = 0;
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        count += g_pattern_match_simple(glob, cfs_catalog_at(catalog, i)->path) != 0;
+    }
+    return count;
+}
+
 uint32_t wily_pointer(uint32_t offset)
 {
     g_autoptr(GBytes) rom = read_image();

@@ -24,6 +24,11 @@ void wily_assert_sealed(struct cfs_span rom);
 /* Saves, and checks that the file is sealed. Returns the warnings. */
 const char *wily_save(cfs_project *project, const char *path, struct cfs_span content);
 
+/* A line for each of the game's own facts and findings. */
+const char *wily_inspect(const cfs_project *project);
+
+unsigned wily_count_files(const cfs_project *project, const char *glob);
+
 /* The pointer at `offset` of WILY_IMAGE. */
 uint32_t wily_pointer(uint32_t offset);
 bool wily_is_in_free_area(uint32_t offset);

@@ -7,7 +7,6 @@
 enum {
     LENGTH_SIZE = 2,
     Z80_BASE = 0x1000,
-    LONGEST_TRACK = 0x900, /* the driver's tables begin this far above Z80_BASE */
     START_UP_COPY = 0x55E, /* bytes of the first track that start-up copies, whatever its length */
 
     SONG_FM_COUNT = 2,
@@ -93,7 +92,7 @@ static const struct cfs_kind track_kind = {
     .noun = "track",
     .placement = CFS_WILY_MOVABLE,
     .length = CFS_LENGTH_FREE,
-    .max_size = LONGEST_TRACK,
+    .max_size = CFS_WILY_LONGEST_TRACK,
     .normalize = pad_track,
     .validate = validate_track,
     .store = store_track,
@@ -104,17 +103,18 @@ static void load_track(const struct cfs_wily_scan *scan, struct cfs_asset *track
     uint32_t offset = track->stored.offset;
     uint32_t length = cfs_span_be16(scan->rom, offset);
     struct cfs_span content = cfs_span_slice(scan->rom, offset + LENGTH_SIZE, length);
-    if (length > LONGEST_TRACK || content.size < length) {
-        cfs_scan_damage(track,
-                        cfs_scan_text(scan->catalog,
-                                      "its length word at 0x%x says %u bytes, more than the "
-                                      "%s holds",
-                                      offset, length, length > LONGEST_TRACK ? "Z80" : "image"));
+    if (length > CFS_WILY_LONGEST_TRACK || content.size < length) {
+        cfs_scan_damage(track, cfs_scan_text(scan->catalog,
+                                             "its length word at 0x%x says %u bytes, more than the "
+                                             "%s holds",
+                                             offset, length,
+                                             length > CFS_WILY_LONGEST_TRACK ? "Z80" : "image"));
         cfs_wily_reserve(scan, offset, track->path);
         return;
     }
     cfs_scan_content(scan->catalog, track, cfs_span_copy(content));
     track->stored.length = LENGTH_SIZE + length;
+    cfs_wily_reject_code(scan, track);
 }
 
 static void keep_start_up_range(const struct cfs_wily_scan *scan, struct cfs_asset *track)

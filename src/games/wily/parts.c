@@ -1,5 +1,7 @@
 #include "cartfs/games/wily/parts.h"
 
+#include "cartfs/games/wily/stage_kinds.h"
+
 /* More than either free area holds, so a longer reservation would protect nothing more. */
 enum {
     LONGEST_RESERVATION = 0x2000
@@ -23,12 +25,22 @@ struct cfs_asset *cfs_wily_scan_target(const struct cfs_wily_scan *scan, const c
     if (cfs_wily_is_target(offset)) {
         asset->stored.offset = offset;
     } else {
-        cfs_scan_damage(asset, cfs_scan_text(scan->catalog,
-                                             "its pointer at 0x%x holds 0x%x, which is odd or "
-                                             "outside the game's data",
-                                             site, offset));
+        const char *code = cfs_wily_code_at((struct cfs_extent){offset, 1});
+        cfs_scan_damage(asset,
+                        cfs_scan_text(scan->catalog,
+                                      "its pointer at 0x%x holds 0x%x, which is %s%s", site, offset,
+                                      code ? "in " : "odd or outside the image", code ? code : ""));
     }
     return asset;
+}
+
+void cfs_wily_reject_code(const struct cfs_wily_scan *scan, struct cfs_asset *asset)
+{
+    const char *code = asset->content ? cfs_wily_code_at(asset->stored) : NULL;
+    if (code) {
+        cfs_scan_damage(asset, cfs_scan_text(scan->catalog, "it begins at 0x%x and runs into %s",
+                                             asset->stored.offset, code));
+    }
 }
 
 struct cfs_asset *cfs_wily_scan_data(const struct cfs_wily_scan *scan, const char *path,
@@ -40,16 +52,22 @@ struct cfs_asset *cfs_wily_scan_data(const struct cfs_wily_scan *scan, const cha
     }
     uint32_t offset = asset->stored.offset;
     uint32_t bound = kind->size;
-    if (kind->length == CFS_LENGTH_STATED) {
+    if (kind == &cfs_wily_enemy_list_kind) {
+        bound = cfs_wily_room_for_list(scan->survey, scan->rom, offset, kind->max_size);
+    } else if (kind->length == CFS_LENGTH_STATED) {
         bound = cfs_wily_room(scan->survey, offset, kind->max_size);
     } else if (kind->size == 0) {
         bound = cfs_wily_rely_on_room(scan->survey, offset, kind->max_size);
     }
     cfs_scan_load(scan->catalog, asset, scan->image, offset, bound);
     if (asset->damage) {
-        cfs_wily_rely_on_room(scan->survey, offset, kind->max_size);
+        if (bound < kind->max_size) {
+            /* Without the fence that cut it short, it might seem whole. */
+            cfs_wily_rely_on(scan->survey, offset + bound);
+        }
         cfs_wily_reserve(scan, offset, path);
     }
+    cfs_wily_reject_code(scan, asset);
     return asset;
 }
 

@@ -1,5 +1,6 @@
 #include "cartfs/games/wily/seal.h"
 
+#include "cartfs/games/wily/survey.h"
 #include "cartfs/image/mega_drive.h"
 
 enum {
@@ -47,6 +48,14 @@ bool cfs_wily_checksum_is_right(struct cfs_span rom)
     return sum_past_header(rom) == cfs_span_be16(rom, CFS_MEGA_DRIVE_CHECKSUM);
 }
 
+bool cfs_wily_uses_block_sums(struct cfs_span rom)
+{
+    enum cfs_wily_guard guard = cfs_wily_guard_of(rom);
+    return guard == CFS_WILY_GUARD_INTACT ||
+           (guard == CFS_WILY_GUARD_UNKNOWN &&
+            cfs_wily_first_bad_block(rom) == CFS_WILY_BLOCK_COUNT);
+}
+
 static struct cfs_span rom_of(const cfs_edit *edit)
 {
     return cfs_edit_image(edit)->parts[0];
@@ -73,12 +82,14 @@ static void reseal(cfs_edit *edit)
 
 void cfs_wily_seal(const struct cfs_game *game G_GNUC_UNUSED, cfs_edit *edit)
 {
+    const struct cfs_wily_survey *survey = cfs_edit_catalog(edit)->detail;
     enum cfs_wily_guard guard = cfs_wily_guard_of(rom_of(edit));
-    if (guard == CFS_WILY_GUARD_INTACT) {
+    if (guard == CFS_WILY_GUARD_INTACT ||
+        (guard == CFS_WILY_GUARD_UNKNOWN && survey->keeps_block_sums)) {
         reseal(edit);
-        return;
+    } else {
+        write_word(edit, CFS_MEGA_DRIVE_CHECKSUM, sum_past_header(rom_of(edit)));
     }
-    write_word(edit, CFS_MEGA_DRIVE_CHECKSUM, sum_past_header(rom_of(edit)));
     if (guard == CFS_WILY_GUARD_UNKNOWN) {
         cfs_edit_warn(edit, CFS_WILY_UNKNOWN_GUARD_WARNING);
     }

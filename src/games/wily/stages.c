@@ -89,6 +89,10 @@ static const struct cfs_asset *scan_file(const struct cfs_wily_scan *scan,
     struct cfs_asset *asset = cfs_wily_scan_data(scan, path, fields[field].kind, site);
     asset->slot = stage->id;
     asset->detail = stage;
+    if (stage->screens.count == 0) {
+        asset->read_only = "the stage's level entry leads to no table of screens, so its other "
+                           "pointers cannot be trusted";
+    }
     return asset;
 }
 

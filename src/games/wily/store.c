@@ -34,10 +34,25 @@ static bool keep_fences(cfs_edit *edit, GError **error)
     }
 }
 
+static void warn_of_hacks(cfs_edit *edit, uint32_t from, uint32_t to)
+{
+    if (to != from && cfs_wily_is_used_by_hacks(to)) {
+        cfs_edit_warn(edit,
+                      "it moved to 0x%x, where the randomizer or MSU-MD would overwrite it; apply "
+                      "no such patch to this image",
+                      to);
+    }
+}
+
 bool cfs_wily_store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span bytes,
                     GError **error)
 {
-    return cfs_store_packed(edit, asset, bytes, error) && keep_fences(edit, error);
+    if (!cfs_store_packed(edit, asset, bytes, error)) {
+        return false;
+    }
+    uint32_t site = g_array_index(asset->sites, struct cfs_site, 0).offset;
+    warn_of_hacks(edit, asset->stored.offset, cfs_span_be32(cfs_edit_image(edit)->parts[0], site));
+    return keep_fences(edit, error);
 }
 
 /* Makes every stage that used the table at `from` use the one at `to`. */
@@ -76,6 +91,7 @@ static bool store_with_table(cfs_edit *edit, const struct cfs_asset *asset, stru
     }
     write_pointer(edit, cfs_wily_slot(offset, asset->slot), offset + pointers.length);
     repoint_table(edit, table->offset, offset);
+    warn_of_hacks(edit, table->offset, offset);
     return keep_fences(edit, error);
 }
 
@@ -94,11 +110,17 @@ bool cfs_wily_store_member(cfs_edit *edit, const struct cfs_asset *asset, struct
 /* A pointer into the middle of something would be a new fence, and cut it short. */
 static bool check_target(const cfs_catalog *catalog, uint32_t target, size_t at, GError **error)
 {
+    const char *code = cfs_wily_code_at((struct cfs_extent){target, 1});
+    if (code) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "the pointer at offset 0x%zx is 0x%x, which is in %s; point it at data", at,
+                        target, code);
+    }
     if (!cfs_wily_is_target(target)) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "the pointer at offset 0x%zx is 0x%x; give an even address from 0x%x to "
                         "0x%x",
-                        at, target, CFS_WILY_PROGRAM, CFS_WILY_SIZE - 2);
+                        at, target, CFS_WILY_ENEMY_PROPERTIES, CFS_WILY_SIZE - 2);
     }
     for (guint i = 0; i < catalog->claims->len; i++) {
         const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);

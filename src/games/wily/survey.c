@@ -2,12 +2,8 @@
 
 #include "cartfs/games/wily/names.h"
 
-const struct cfs_extent cfs_wily_free_areas[] = {{0x855B2, 0x1D4E}, {0x1FFBA0, 0x460}};
-
 /* Where regions begin that no table of ours points at. */
 static const uint32_t edges[] = {
-    CFS_WILY_STAGE_MUSIC,
-    CFS_WILY_TRACK_POINTERS,
     CFS_WILY_ENEMY_PROPERTIES,
     CFS_WILY_SCORES,
     CFS_WILY_ENEMY_POINTERS,
@@ -16,7 +12,7 @@ static const uint32_t edges[] = {
     CFS_WILY_LEVELS,
     0x1DC480, /* graphics */
     CFS_WILY_PALETTE_POINTERS,
-    0x1E4000, /* sound effects and the sound driver */
+    CFS_WILY_SOUND_DRIVER,
     CFS_WILY_FIRST_TRACK,
     0x1FF100, /* the Capcom logo */
 };
@@ -32,9 +28,14 @@ static uint8_t bit_of(uint32_t offset)
 
 static void add(uint8_t *set, uint32_t offset)
 {
-    if (cfs_wily_is_target(offset)) {
+    if (cfs_wily_is_target(offset) || offset == CFS_WILY_SOUND_DRIVER) {
         set[offset / OFFSETS_PER_BYTE] |= bit_of(offset);
     }
+}
+
+static bool has(const uint8_t *set, uint32_t offset)
+{
+    return offset < CFS_WILY_SIZE && (set[offset / OFFSETS_PER_BYTE] & bit_of(offset));
 }
 
 uint32_t cfs_wily_room(const struct cfs_wily_survey *survey, uint32_t offset, uint32_t most)
@@ -50,11 +51,30 @@ uint32_t cfs_wily_room(const struct cfs_wily_survey *survey, uint32_t offset, ui
     return end - offset;
 }
 
+void cfs_wily_rely_on(struct cfs_wily_survey *survey, uint32_t fence)
+{
+    add(survey->relied_on, fence);
+}
+
 uint32_t cfs_wily_rely_on_room(struct cfs_wily_survey *survey, uint32_t offset, uint32_t most)
 {
     uint32_t room = cfs_wily_room(survey, offset, most);
     if (room < most) {
-        add(survey->relied_on, offset + room);
+        cfs_wily_rely_on(survey, offset + room);
+    }
+    return room;
+}
+
+/* Another list may begin at any of this one's records. A hack that needs an empty list may also
+ * point at any two bytes that read as an end mark. */
+uint32_t cfs_wily_room_for_list(const struct cfs_wily_survey *survey, struct cfs_span rom,
+                                uint32_t offset, uint32_t most)
+{
+    uint32_t room = cfs_wily_room(survey, offset, most);
+    while (room < most && has(survey->enemy_lists, offset + room) &&
+           (room % CFS_WILY_OBJECT_SIZE == 0 ||
+            cfs_span_u8(rom, offset + room + CFS_WILY_OBJECT_ID) == 0)) {
+        room += cfs_wily_room(survey, offset + room, most - room);
     }
     return room;
 }
@@ -111,30 +131,114 @@ uint32_t cfs_wily_screens_needed(struct cfs_span map)
     return needed;
 }
 
-/* Reads pointers up to the next fence, which is usually the table's own lowest target. Past the
- * first `certain` entries, one that leads nowhere ends the table too. */
-static struct cfs_wily_table read_table(struct cfs_wily_survey *survey, struct cfs_span rom,
-                                        uint32_t offset, uint32_t certain)
+/* What the bytes of a table say of its length. */
+struct reading {
+    uint32_t offset;
+    uint32_t run;    /* how many entries could be pointers, up to the first that could not */
+    uint32_t stated; /* how many lie before the data that ends the table; 0 if none clearly does */
+};
+
+/* The game stores a table's first list or screen right behind it. Once a hack has pointed that slot
+ * elsewhere, the abandoned bytes follow the table, and they may look like further pointers. */
+static struct reading read_table(const struct cfs_wily_survey *survey, struct cfs_span rom,
+                                 uint32_t offset)
 {
-    struct cfs_wily_table table = {offset, 0};
+    struct reading reading = {offset, 0, 0};
     if (!cfs_wily_is_target(offset)) {
-        return table;
+        return reading;
     }
-    for (; table.count < CFS_WILY_TABLE_LIMIT; table.count++) {
-        uint32_t length = cfs_wily_slot(0, table.count + 1);
-        if (cfs_wily_room(survey, offset, length) < length) {
-            if (cfs_wily_count_anchors(rom, table) == 0) {
-                cfs_wily_rely_on_room(survey, offset, length);
-            }
-            break;
+    uint32_t end = offset + cfs_wily_room(survey, offset, cfs_wily_slot(0, CFS_WILY_TABLE_LIMIT));
+    uint32_t count = 0;
+    for (; cfs_wily_slot(offset, count + 1) <= end; count++) {
+        uint32_t target = cfs_span_be32(rom, cfs_wily_slot(offset, count));
+        if (cfs_wily_is_target(target)) {
+            reading.run += reading.run == count;
+            end = target >= cfs_wily_slot(offset, count + 1) ? MIN(end, target) : end;
         }
-        uint32_t target = cfs_span_be32(rom, cfs_wily_slot(offset, table.count));
-        if (table.count >= certain && !cfs_wily_is_target(target)) {
-            break;
-        }
-        add(survey->fences, target);
     }
-    return table;
+    bool is_anchored = cfs_wily_count_anchors(rom, (struct cfs_wily_table){offset, count, false});
+    if (end == cfs_wily_slot(offset, count) && (reading.run == count || is_anchored)) {
+        reading.stated = count;
+    }
+    return reading;
+}
+
+/* A stage has as many enemy lists as screens, so `other`, its other table, and the published count
+ * decide what the table's own bytes leave open. */
+static struct cfs_wily_table count_entries(struct reading own, struct reading other,
+                                           uint32_t published)
+{
+    if (own.stated > 0 &&
+        (own.stated == own.run || own.stated == other.stated || own.stated == published)) {
+        return (struct cfs_wily_table){own.offset, own.stated, false};
+    }
+    uint32_t known = MAX(other.stated == other.run ? other.stated : 0, published);
+    uint32_t most = known > 0 ? known : other.run;
+    return (struct cfs_wily_table){own.offset, most > 0 ? MIN(own.run, most) : own.run,
+                                   own.run != known};
+}
+
+static void add_targets(uint8_t *set, struct cfs_span rom, struct cfs_wily_table table)
+{
+    for (uint32_t slot = 0; slot < table.count; slot++) {
+        add(set, cfs_span_be32(rom, cfs_wily_slot(table.offset, slot)));
+    }
+}
+
+/* A table needs the fence behind it, unless that is its own member, which takes the table along
+ * when it moves, or unless the table would read the same without the fence. */
+static void rely_on_end(struct cfs_wily_survey *survey, struct cfs_span rom, struct reading reading,
+                        struct cfs_wily_table table)
+{
+    uint32_t next = cfs_span_be32(rom, cfs_wily_slot(table.offset, reading.run));
+    if (cfs_wily_is_target(table.offset) && cfs_wily_count_anchors(rom, table) == 0 &&
+        (reading.stated == table.count || cfs_wily_is_target(next))) {
+        cfs_wily_rely_on_room(survey, table.offset, cfs_wily_slot(0, reading.run + 1));
+    }
+}
+
+static void count_tables(struct cfs_wily_survey *survey, struct cfs_span rom,
+                         struct cfs_wily_stage *stage)
+{
+    struct reading screens =
+        read_table(survey, rom, cfs_wily_field(rom, stage->id, CFS_WILY_SCREENS));
+    struct reading enemies = read_table(survey, rom, stage->enemies.offset);
+    uint32_t published = cfs_wily_stock_enemies(stage->id).count;
+    stage->screens = count_entries(screens, enemies, published);
+    stage->enemies = count_entries(enemies, screens, published);
+
+    /* A shared table is served once, with the count that its first stage gave it. */
+    for (const struct cfs_wily_stage *other = survey->stages; other < stage; other++) {
+        if (other->is_served && other->screens.offset == screens.offset) {
+            stage->screens = other->screens;
+        }
+        if (other->is_served && other->enemies.offset == enemies.offset) {
+            stage->enemies = other->enemies;
+        }
+    }
+    add_targets(survey->fences, rom, stage->screens);
+    add_targets(survey->fences, rom, stage->enemies);
+    add_targets(survey->enemy_lists, rom, stage->enemies);
+    rely_on_end(survey, rom, screens, stage->screens);
+    rely_on_end(survey, rom, enemies, stage->enemies);
+}
+
+/* The table ends with its last pointer into the palettes' own region. Two colours can read as a
+ * pointer to many other places, but never to there. */
+static void count_palettes(struct cfs_wily_survey *survey, struct cfs_span rom)
+{
+    struct cfs_wily_table table = {CFS_WILY_PALETTE_POINTERS, CFS_WILY_KNOWN_PALETTE + 1, false};
+    uint32_t end = cfs_wily_slot(table.offset, CFS_WILY_TABLE_LIMIT);
+    for (uint32_t count = 1; cfs_wily_slot(table.offset, count) <= end; count++) {
+        uint32_t target = cfs_span_be32(rom, cfs_wily_slot(table.offset, count - 1));
+        if (cfs_wily_is_target(target) && target >= cfs_wily_slot(table.offset, count) &&
+            target < CFS_WILY_SOUND_DRIVER) {
+            table.count = MAX(table.count, count);
+            end = MIN(end, target);
+        }
+    }
+    add_targets(survey->fences, rom, table);
+    survey->palette_count = table.count;
 }
 
 /* Rests only on what every save keeps true, so that no edit makes a stage come or go. */
@@ -202,12 +306,9 @@ void cfs_wily_survey(struct cfs_wily_survey *survey, struct cfs_span rom)
     find_stages(survey, rom);
     find_enemy_tables(survey, rom);
     for (uint32_t id = 0; id < CFS_WILY_TABLE_LIMIT; id++) {
-        struct cfs_wily_stage *stage = &survey->stages[id];
-        if (stage->is_served) {
-            stage->screens = read_table(survey, rom, cfs_wily_field(rom, id, CFS_WILY_SCREENS), 0);
-            stage->enemies = read_table(survey, rom, stage->enemies.offset, 0);
+        if (survey->stages[id].is_served) {
+            count_tables(survey, rom, &survey->stages[id]);
         }
     }
-    survey->palette_count =
-        read_table(survey, rom, CFS_WILY_PALETTE_POINTERS, CFS_WILY_KNOWN_PALETTE + 1).count;
+    count_palettes(survey, rom);
 }

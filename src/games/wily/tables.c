@@ -42,7 +42,6 @@ static const struct cfs_field enemy_fields[] = {
 };
 
 enum {
-    ENEMY_SIZE = 0x1C,
     MENU_SIZE = 11 * 2, /* the words that are known to be entries */
     PALETTE_SIZE = 16 * 2,
     COLOUR_BITS = 0x0EEE,
@@ -51,9 +50,9 @@ enum {
 static const struct cfs_kind enemy_kind = {
     .noun = "enemy's properties",
     .shape = {.type = CFS_SHAPE_RECORDS,
-              .records = {enemy_fields, G_N_ELEMENTS(enemy_fields), .size = ENEMY_SIZE,
+              .records = {enemy_fields, G_N_ELEMENTS(enemy_fields), .size = CFS_WILY_ENEMY_SIZE,
                           .count = 1}},
-    .size = ENEMY_SIZE,
+    .size = CFS_WILY_ENEMY_SIZE,
 };
 
 static const struct cfs_table enemy_table = {
@@ -61,7 +60,7 @@ static const struct cfs_table enemy_table = {
     .kind = &enemy_kind,
     .offset = CFS_WILY_ENEMY_PROPERTIES,
     .count = CFS_WILY_ENEMY_COUNT,
-    .stride = ENEMY_SIZE,
+    .stride = CFS_WILY_ENEMY_SIZE,
 };
 
 /* Warns of the first value in a column that an edit changed to one for which `is_usual` fails. */
@@ -102,12 +101,40 @@ struct habit {
     const char *expected;
 };
 
-static bool validate_column(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
-                            struct cfs_span content, GPtrArray *warnings,
-                            GError **error G_GNUC_UNUSED)
+/* A hack may use a few values that the game does not. Where most are such, these bytes are probably
+ * something else. */
+static bool is_recognised(const struct cfs_asset *asset, struct cfs_span content)
 {
     const struct habit *habit = asset->detail;
-    if (habit->is_usual) {
+    size_t width = asset->kind->shape.records.size;
+    size_t unusual = 0;
+    for (size_t at = 0; habit->is_usual && at < content.size; at += width) {
+        unusual += !habit->is_usual(cfs_span_int(content, at, width, CFS_BIG_ENDIAN));
+    }
+    return 2 * unusual <= content.size / width;
+}
+
+static void set_habit(cfs_catalog *catalog, struct cfs_asset *asset, const struct habit *habit)
+{
+    asset->detail = habit;
+    if (!is_recognised(asset, cfs_asset_content(asset))) {
+        asset->read_only =
+            cfs_scan_text(catalog, "0x%x seems to hold no %s, since most entries are not %s",
+                          asset->stored.offset, asset->kind->noun, habit->expected);
+    }
+}
+
+static bool validate_column(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
+                            struct cfs_span content, GPtrArray *warnings, GError **error)
+{
+    const struct habit *habit = asset->detail;
+    if (!is_recognised(asset, cfs_asset_content(asset))) {
+        cfs_warn(warnings, "read-only: %s", asset->read_only);
+    } else if (!is_recognised(asset, content)) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "most entries are not %s; check that this is the right file",
+                        habit->expected);
+    } else if (habit->is_usual) {
         warn_of_unusual(asset, content, habit->is_usual, habit->expected, warnings);
     } else if (!cfs_span_equal(content, cfs_asset_content(asset))) {
         cfs_warn(warnings, "nobody has published where this table ends, so its "
@@ -180,7 +207,7 @@ static const struct cfs_asset *scan_palette(const struct cfs_wily_scan *scan, ui
     struct cfs_asset *palette =
         cfs_wily_scan_data(scan, palette_path(scan, slot), &palette_kind, site);
     palette->slot = slot;
-    palette->detail = &colours;
+    set_habit(scan->catalog, palette, &colours);
     return palette;
 }
 
@@ -193,7 +220,7 @@ void cfs_wily_scan_tables(const struct cfs_wily_scan *scan)
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         struct cfs_asset *table = cfs_scan_asset(catalog, tables[i].path, tables[i].kind);
         cfs_scan_load(catalog, table, scan->image, tables[i].offset, tables[i].kind->max_size);
-        table->detail = tables[i].habit;
+        set_habit(catalog, table, tables[i].habit);
     }
     for (uint32_t slot = 0; slot < scan->survey->palette_count; slot++) {
         const char *number = cfs_scan_text(catalog, "%02x", slot);

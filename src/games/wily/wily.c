@@ -3,6 +3,7 @@
 #include "cartfs/games/wily/checks.h"
 #include "cartfs/games/wily/parts.h"
 #include "cartfs/games/wily/seal.h"
+#include "cartfs/games/wily/stock.h"
 #include "cartfs/image/mega_drive.h"
 
 #define EUROPEAN_SERIAL "T-12046"
@@ -93,6 +94,7 @@ static bool scan_image(const struct cfs_game *game G_GNUC_UNUSED, const struct c
     const struct cfs_wily_scan scan = {catalog, image, image->parts[0],
                                        cfs_scan_new(catalog, struct cfs_wily_survey, 1)};
     cfs_wily_survey(scan.survey, scan.rom);
+    scan.survey->keeps_block_sums = cfs_wily_uses_block_sums(scan.rom);
     catalog->detail = scan.survey;
     cfs_wily_scan_stages(&scan);
     cfs_wily_scan_music(&scan);

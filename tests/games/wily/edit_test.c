@@ -170,7 +170,7 @@ TEST(when_both_free_areas_are_full_the_file_does_not_grow)
     wily_save(project, "music/03.bin", wily_track(0x900, 3));
     fixture_refuse(project, "music/09.bin", wily_track(0x460, 4), CFS_ERROR_NO_SPACE,
                    " 2 bytes missing; this game cannot grow");
-    wily_save(project, "music/09.bin", wily_track(0x45E, 4));
+    assert_contains(wily_save(project, "music/09.bin", wily_track(0x45E, 4)), "MSU-MD would");
     ck_assert_uint_eq(wily_pointer(0x6E348 + 4 * 9), 0x1FFBA0);
 }
 
@@ -252,6 +252,8 @@ TEST(a_pointer_must_lead_to_its_kind_of_data)
     g_autoptr(cfs_project) project = wily_open_sample();
     refuse_patched(project, "pointers/levels/16.bin", 0x14, "00113273", "even address");
     refuse_patched(project, "pointers/levels/16.bin", 0x1C, "00200000", "even address");
+    refuse_patched(project, "pointers/levels/16.bin", 0x10, "0006db4e", "the game's program");
+    refuse_patched(project, "pointers/palettes/01.bin", 0, "001e505a", "the sound driver");
     refuse_patched(project, "pointers/levels/00.bin", 0x08, "00112902",
                    "middle of " WILY_QUICK "tsa.bin");
     refuse_patched(project, "pointers/levels/16.bin", 0x04, "00086000", "tables of pointers");

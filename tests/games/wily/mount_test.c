@@ -67,7 +67,8 @@ TEST_WITH(a_mount_saves_each_container_as_it_came, .repeat = FORM_COUNT, .timeou
     ck_assert_uint_eq(saved.data[0x6EC4C], 0x63);
     uint32_t table = cfs_span_be32(saved, 0x77A24);
     ck_assert(cfs_span_matches(saved, cfs_span_be32(saved, table), wily_list(3, 1)));
-    const struct cfs_extent changed[] = {{0x6EC4C, 1}, {0x77A24, 4}, {0x855B2, 24 * 4 + 26}};
+    const struct cfs_extent changed[] = {
+        {0x6EC4C, 1}, {0x77A24, 4}, {0x87300 - (24 * 4 + 26), 24 * 4 + 26}};
     wily_assert_changed_only((struct cfs_span){rom, WILY_SAMPLE_SIZE}, saved, changed,
                              G_N_ELEMENTS(changed));
 

@@ -5,15 +5,6 @@ static const cfs_catalog *catalog_of(const cfs_project *project)
     return cfs_project_snapshot(project)->catalog;
 }
 
-static unsigned count_files(const cfs_project *project, const char *glob)
-{
-    unsigned count = 0;
-    for (guint i = 0; i < catalog_of(project)->assets->len; i++) {
-        count += g_pattern_match_simple(glob, cfs_catalog_at(catalog_of(project), i)->path) != 0;
-    }
-    return count;
-}
-
 static void assert_file(const cfs_project *project, const char *path, uint32_t offset,
                         uint32_t length)
 {
@@ -52,13 +43,13 @@ TEST(files_are_the_bytes_at_the_published_offsets)
 TEST(every_table_is_served_to_its_end_and_no_further)
 {
     g_autoptr(cfs_project) project = wily_open_sample();
-    ck_assert_uint_eq(count_files(project, WILY_QUICK "screens/*"), 24);
-    ck_assert_uint_eq(count_files(project, "stages/2d-gemini-man/enemies/*"), 30);
-    ck_assert_uint_eq(count_files(project, "stages/*/map.bin"), 10 + 14 + 19 + 7 + 2);
-    ck_assert_uint_eq(count_files(project, "pointers/levels/*"), 0x52);
-    ck_assert_uint_eq(count_files(project, "music/*"), 83);
-    ck_assert_uint_eq(count_files(project, "enemy-properties/*"), 318);
-    ck_assert_uint_eq(count_files(project, "pointers/palettes/*"), 32);
+    ck_assert_uint_eq(wily_count_files(project, WILY_QUICK "screens/*"), 24);
+    ck_assert_uint_eq(wily_count_files(project, "stages/2d-gemini-man/enemies/*"), 30);
+    ck_assert_uint_eq(wily_count_files(project, "stages/*/map.bin"), 10 + 14 + 19 + 7 + 2);
+    ck_assert_uint_eq(wily_count_files(project, "pointers/levels/*"), 0x52);
+    ck_assert_uint_eq(wily_count_files(project, "music/*"), 83);
+    ck_assert_uint_eq(wily_count_files(project, "enemy-properties/*"), 318);
+    ck_assert_uint_eq(wily_count_files(project, "pointers/palettes/*"), 32);
     ck_assert_uint_eq(fixture_content(project, "stages/01-guts-man/tsa-properties.bin").size, 0x80);
 }
 
@@ -124,7 +115,7 @@ TEST(a_damaged_asset_hides_no_other_and_can_be_replaced)
     ck_assert_uint_eq(damaged, 4);
     assert_contains(fixture_asset(project, "music/52.bin")->damage, "2306 bytes");
     assert_contains(fixture_asset(project, "music/05.bin")->damage, "0x1001");
-    ck_assert_uint_eq(count_files(project, WILY_QUICK "screens/*"), 24);
+    ck_assert_uint_eq(wily_count_files(project, WILY_QUICK "screens/*"), 24);
 
     wily_save(project, WILY_WOOD "enemies/00.bin", wily_list(1, 1));
     ck_assert_ptr_nonnull(fixture_asset(project, "stages/17-heat-man/enemies/17.bin")->damage);

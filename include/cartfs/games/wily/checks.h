@@ -1,10 +1,7 @@
-/* Tests of the published layout against the image at hand. */
+/* What `info` and `check` say of a Wily Wars image. */
 #pragma once
 
 #include "cartfs/games/game.h"
-
-/* On the clean dump, makes each part read-only that does not hold the published values. */
-void cfs_wily_protect_doubtful(cfs_catalog *catalog, struct cfs_span rom);
 
 void cfs_wily_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
                       struct cfs_report *report);

@@ -17,15 +17,18 @@ enum {
     CFS_WILY_MM3_MENU = 0x65A50,
     CFS_WILY_TRACK_POINTERS = 0x6E348,
     CFS_WILY_TRACK_COUNT = 83,
+    CFS_WILY_LONGEST_TRACK = 0x900, /* more would overwrite the sound driver's tables */
     CFS_WILY_ENEMY_PROPERTIES = 0x6E530,
     CFS_WILY_ENEMY_COUNT = 318,
+    CFS_WILY_ENEMY_SIZE = 0x1C,
     CFS_WILY_SCORES = 0x707F8,
     CFS_WILY_SCORES_END = 0x709CC,     /* at the latest: other data is in use here */
     CFS_WILY_ENEMY_POINTERS = 0x779C4, /* to each stage's table of enemy lists */
     CFS_WILY_LEVELS = 0x100000,
     CFS_WILY_PALETTE_POINTERS = 0x1E0C00,
-    CFS_WILY_KNOWN_PALETTE = 0x0A,   /* Cut Man's, so the table is at least this long */
-    CFS_WILY_FIRST_TRACK = 0x1E5FCC, /* start-up reads it without its pointer */
+    CFS_WILY_KNOWN_PALETTE = 0x0A,    /* Cut Man's, so the table is at least this long */
+    CFS_WILY_SOUND_DRIVER = 0x1E4000, /* with its effects; the palettes lie below it */
+    CFS_WILY_FIRST_TRACK = 0x1E5FCC,  /* start-up reads it without its pointer */
 
     CFS_WILY_POINTER_SIZE = 4,
     CFS_WILY_TABLE_LIMIT = 256, /* entries in a table that states no count */
@@ -34,6 +37,7 @@ enum {
 /* The level table has a group of ids for each game, for Wily Tower and for other screens. */
 enum {
     CFS_WILY_GROUP_SIZE = 20,
+    CFS_WILY_FIRST_TOWER_STAGE = 3 * CFS_WILY_GROUP_SIZE,
     CFS_WILY_FIRST_OTHER_SCREEN = 4 * CFS_WILY_GROUP_SIZE,
     CFS_WILY_LEVEL_SIZE = 0x20,
 };
@@ -75,11 +79,24 @@ enum {
 };
 extern const struct cfs_extent cfs_wily_free_areas[CFS_WILY_FREE_AREA_COUNT];
 
-/* Whether a pointer with this value could lead to data. */
-static inline bool cfs_wily_is_target(uint32_t value)
-{
-    return value % 2 == 0 && value >= CFS_WILY_PROGRAM && value < CFS_WILY_SIZE;
-}
+bool cfs_wily_is_in_free_area(uint32_t offset);
+
+/* Whether a known hack writes here, which matters if it is applied after our edits. */
+bool cfs_wily_is_used_by_hacks(uint32_t offset);
+
+/* What code `extent` overlaps, as in "the sound driver"; NULL if none. */
+const char *cfs_wily_code_at(struct cfs_extent extent);
+
+/* Whether a pointer with this value could lead to data: it is even, in the image and not code. */
+bool cfs_wily_is_target(uint32_t value);
+
+/* A stage's enemy table in the original game. Both numbers are 0 if it has not been published. */
+struct cfs_wily_stock_table {
+    uint32_t offset;
+    uint32_t count;
+};
+
+struct cfs_wily_stock_table cfs_wily_stock_enemies(uint32_t id);
 
 /* The offset of a pointer in the table at `table`. */
 static inline uint32_t cfs_wily_slot(uint32_t table, uint32_t index)

@@ -24,6 +24,9 @@ struct cfs_asset *cfs_wily_scan_target(const struct cfs_wily_scan *scan, const c
 struct cfs_asset *cfs_wily_scan_data(const struct cfs_wily_scan *scan, const char *path,
                                      const struct cfs_kind *kind, uint32_t site);
 
+/* Marks an asset as damaged if the bytes that were read for it reach into code. */
+void cfs_wily_reject_code(const struct cfs_wily_scan *scan, struct cfs_asset *asset);
+
 /* Keeps what may be the rest of unread data at `offset` from being taken for free space. */
 void cfs_wily_reserve(const struct cfs_wily_scan *scan, uint32_t offset, const char *label);
 

@@ -22,5 +22,9 @@ uint32_t cfs_wily_first_bad_block(struct cfs_span rom);
 
 bool cfs_wily_checksum_is_right(struct cfs_span rom);
 
-/* Sets the header checksum and, while the check is intact, the block sums. Changes no code. */
+/* Whether the game may compare the block sums: its check is intact, or is unknown code that the
+ * sums still satisfy. */
+bool cfs_wily_uses_block_sums(struct cfs_span rom);
+
+/* Sets the header checksum and, if the game uses them, the block sums. Changes no code. */
 void cfs_wily_seal(const struct cfs_game *game, cfs_edit *edit);

@@ -17,6 +17,7 @@ enum {
 struct cfs_wily_table {
     uint32_t offset;
     uint32_t count;
+    bool is_doubtful; /* nothing in the image confirms the count */
 };
 
 struct cfs_wily_stage {
@@ -30,8 +31,10 @@ struct cfs_wily_stage {
 struct cfs_wily_survey {
     uint8_t fences[CFS_WILY_SIZE / 16];
     uint8_t relied_on[CFS_WILY_SIZE / 16];
+    uint8_t enemy_lists[CFS_WILY_SIZE / 16];
     struct cfs_wily_stage stages[CFS_WILY_TABLE_LIMIT];
     uint32_t palette_count;
+    bool keeps_block_sums; /* whether a save must update them; the scan sets this */
 };
 
 /* Fills in a zeroed survey. */
@@ -42,6 +45,13 @@ uint32_t cfs_wily_room(const struct cfs_wily_survey *survey, uint32_t offset, ui
 
 /* The same, where the answer decides what a file reads as. */
 uint32_t cfs_wily_rely_on_room(struct cfs_wily_survey *survey, uint32_t offset, uint32_t most);
+
+/* Notes that some file would read differently without this fence. */
+void cfs_wily_rely_on(struct cfs_wily_survey *survey, uint32_t fence);
+
+/* The room for an enemy list, which may run on over other lists that share its later bytes. */
+uint32_t cfs_wily_room_for_list(const struct cfs_wily_survey *survey, struct cfs_span rom,
+                                uint32_t offset, uint32_t most);
 
 /* A fence that `before` relied on and `after` lacks; 0 if there is none. */
 uint32_t cfs_wily_lost_fence(const struct cfs_wily_survey *before,
