@@ -35,7 +35,7 @@ GBytes *cfs_patch_apply(struct cfs_span patch, struct cfs_span source, GError **
 /* What the offsets of an IPS patch count, since it cannot say. */
 enum cfs_ips_base {
     CFS_IPS_BASE_IMAGE, /* the bare image, as in the patches that cartfs creates */
-    CFS_IPS_BASE_FILE,  /* the file, unzipped, with its copier header and in its own byte order */
+    CFS_IPS_BASE_FILE,  /* the unzipped file as it is; a SNES ROM always with a copier header */
 };
 
 /* Applies a patch to a file as the user keeps it, and gives the result in the same form. For BPS

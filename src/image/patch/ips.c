@@ -129,15 +129,28 @@ static size_t apply_record(struct cfs_cursor *patch, size_t offset, GByteArray *
     return length;
 }
 
+/* Leaves the cursor after the end mark. Some tools write a record at the offset that reads as
+ * "EOF", so those letters end the patch only if nothing follows but a size. */
 static bool apply_records(struct cfs_cursor *patch, GByteArray *output, GError **error)
 {
+    size_t first_mark = 0;
     for (size_t written = 0; written <= WRITTEN_LIMIT;) {
         size_t record = patch->at;
         size_t offset = cfs_cursor_int(patch, OFFSET_SIZE, CFS_BIG_ENDIAN);
-        if (offset == END_MARK) {
+        size_t rest = patch->span.size - patch->at;
+        if (offset == END_MARK && (rest == 0 || rest == OFFSET_SIZE)) {
             return true;
         }
+        if (offset == END_MARK && first_mark == 0) {
+            first_mark = record;
+        }
         size_t length = apply_record(patch, offset, output);
+        if (length == 0 && first_mark > 0) {
+            return cfs_fail(error, CFS_ERROR_DAMAGED,
+                            "the patch has %zu bytes after its end mark at offset 0x%zx; get a "
+                            "fresh copy, or ask its author for a BPS patch",
+                            patch->span.size - first_mark - OFFSET_SIZE, first_mark);
+        }
         if (length == 0) {
             return cfs_fail(error, CFS_ERROR_DAMAGED,
                             "the patch %s at offset 0x%zx; get a fresh copy",
@@ -159,16 +172,9 @@ GBytes *cfs_ips_apply(struct cfs_span patch, struct cfs_span source, GError **er
     if (!apply_records(&cursor, output, error)) {
         return NULL;
     }
-    size_t trailing = patch.size - cursor.at;
-    if (trailing == OFFSET_SIZE) {
+    if (cursor.at < patch.size) {
         uint32_t size = cfs_cursor_int(&cursor, OFFSET_SIZE, CFS_BIG_ENDIAN);
         g_byte_array_set_size(output, MIN(size, output->len));
-    } else if (trailing > 0) {
-        cfs_error_set(error, CFS_ERROR_DAMAGED,
-                      "the patch has %zu bytes after its end mark at offset 0x%zx; get a fresh "
-                      "copy, or ask its author for a BPS patch",
-                      trailing, cursor.at - OFFSET_SIZE);
-        return NULL;
     }
     return g_byte_array_free_to_bytes(g_steal_pointer(&output));
 }

@@ -35,6 +35,17 @@ TEST(an_empty_run_and_bytes_after_the_end_are_damage)
     assert_apply_fails(IPS("454f46 7b7d"), ABCD, CFS_ERROR_DAMAGED, "2 bytes after its end mark");
 }
 
+TEST(the_offset_that_reads_as_the_end_begins_a_record_if_whole_records_follow)
+{
+    struct cfs_span wanted = dump_with(CFS_SPAN_TEXT("zBCD"), READS_AS_EOF, CFS_SPAN_TEXT("xx"));
+
+    assert_same_bytes(patch_applied(IPS("454f46 0002 7878  000000 0001 7a  454f46"), ABCD), wanted);
+    assert_same_bytes(
+        patch_applied(IPS("000000 0001 7a  454f46 0000 0009 78  454f46 454f48"), ABCD), wanted);
+    assert_apply_fails(IPS("454f46 0002 7878  000000 0001 7a"), ABCD, CFS_ERROR_DAMAGED,
+                       "10 bytes after its end mark at offset 0x5");
+}
+
 TEST(no_record_starts_at_the_offset_that_reads_as_the_end)
 {
     struct cfs_span source = dump_filled(0xEE, 0x470000);
