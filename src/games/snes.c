@@ -12,6 +12,16 @@ void cfs_snes_claim_header(cfs_catalog *catalog, enum cfs_mapping mapping)
                    (struct cfs_extent){header + CFS_SNES_COMPLEMENT, 4}, "checksum");
 }
 
+void cfs_snes_check_size(cfs_catalog *catalog, struct cfs_span image)
+{
+    /* An extended cartridge has its header in the first bank past 4 MiB. Less than a bank there is
+     * only something appended to the file. */
+    if (image.size >= (4 << 20) + 0x8000) {
+        catalog->read_only = "an image past 4 MiB has a memory map that cartfs does not know; edit "
+                             "it before enlarging it";
+    }
+}
+
 void cfs_snes_seal(cfs_edit *edit, enum cfs_mapping mapping)
 {
     uint32_t header = cfs_snes_header_offset(mapping);

@@ -38,10 +38,14 @@ static enum cfs_platform detect(struct cfs_span dump)
     if (cfs_mega_drive_recognise(dump)) {
         return CFS_PLATFORM_MEGA_DRIVE;
     }
+    bool is_gba = cfs_gba_recognise(dump);
+    if (is_gba && cfs_span_u8(dump, CFS_GBA_COMPLEMENT) == cfs_gba_complement(dump)) {
+        return CFS_PLATFORM_GBA;
+    }
     if (cfs_snes_recognise(dump)) {
         return CFS_PLATFORM_SNES;
     }
-    return cfs_gba_recognise(dump) ? CFS_PLATFORM_GBA : CFS_PLATFORM_FLAT;
+    return is_gba ? CFS_PLATFORM_GBA : CFS_PLATFORM_FLAT;
 }
 
 static bool is_rom(struct cfs_span dump)

@@ -102,10 +102,9 @@ static bool is_title(struct cfs_span title)
     return true;
 }
 
-static struct cfs_span header_of(struct cfs_span file, enum cfs_mapping mapping)
+static struct cfs_span header_of(struct cfs_span image, enum cfs_mapping mapping)
 {
-    size_t skipped = cfs_snes_has_copier_header(file) ? CFS_COPIER_HEADER_SIZE : 0;
-    return cfs_span_slice(file, skipped + cfs_snes_header_offset(mapping), CFS_SNES_HEADER_SIZE);
+    return cfs_span_slice(image, cfs_snes_header_offset(mapping), CFS_SNES_HEADER_SIZE);
 }
 
 static bool mode_fits(struct cfs_span header, enum cfs_mapping mapping)
@@ -115,11 +114,12 @@ static bool mode_fits(struct cfs_span header, enum cfs_mapping mapping)
                                         : mode == MODE_HIROM || mode == MODE_EXHIROM;
 }
 
-/* Hacks spoil any one of these signs, so none is required. */
-static bool is_header(struct cfs_span header, enum cfs_mapping mapping)
+/* How much these bytes look like the header of an image with this mapping. Hacks spoil any one of
+ * the signs, so none is required. */
+static int score_header(struct cfs_span header, enum cfs_mapping mapping)
 {
     if (header.size < CFS_SNES_HEADER_SIZE) {
-        return false;
+        return 0;
     }
     uint16_t checksum = cfs_span_le16(header, CFS_SNES_CHECKSUM);
     int score = mode_fits(header, mapping);
@@ -128,21 +128,55 @@ static bool is_header(struct cfs_span header, enum cfs_mapping mapping)
     if ((checksum ^ cfs_span_le16(header, CFS_SNES_COMPLEMENT)) == 0xFFFF) {
         score += checksum == 0 || checksum == 0xFFFF ? 1 : 2; /* any data may hold 0000 FFFF */
     }
-    return score >= CONVINCING_SCORE;
+    return score;
 }
 
-static bool has_header(struct cfs_span file, enum cfs_mapping mapping)
+static int score_mapping(struct cfs_span image, enum cfs_mapping mapping)
 {
-    return is_header(header_of(file, mapping), mapping);
+    return score_header(header_of(image, mapping), mapping);
+}
+
+enum cfs_mapping cfs_snes_mapping(struct cfs_span image)
+{
+    return score_mapping(image, CFS_MAPPING_HIROM) > score_mapping(image, CFS_MAPPING_LOROM)
+               ? CFS_MAPPING_HIROM
+               : CFS_MAPPING_LOROM;
+}
+
+static int score_image(struct cfs_span image)
+{
+    return score_mapping(image, cfs_snes_mapping(image));
+}
+
+bool cfs_snes_has_header(struct cfs_span image, enum cfs_mapping mapping)
+{
+    return score_mapping(image, mapping) >= MAX(CONVINCING_SCORE, score_image(image));
+}
+
+bool cfs_snes_has_copier_header(struct cfs_span file)
+{
+    int bare = score_image(file);
+    int headered = score_image(cfs_span_from(file, CFS_COPIER_HEADER_SIZE));
+    if (bare != headered && MAX(bare, headered) >= CONVINCING_SCORE) {
+        return headered > bare;
+    }
+    return file.size % 1024 == CFS_COPIER_HEADER_SIZE;
+}
+
+static struct cfs_span image_of(struct cfs_span file)
+{
+    return cfs_span_from(file, cfs_snes_has_copier_header(file) ? CFS_COPIER_HEADER_SIZE : 0);
 }
 
 /* Interleaving stores the upper halves of the banks first, which brings a HiROM header to where a
  * LoROM one belongs. */
 static bool is_interleaved(struct cfs_span file)
 {
-    struct cfs_span header = header_of(file, CFS_MAPPING_LOROM);
-    return mode_fits(header, CFS_MAPPING_HIROM) && is_header(header, CFS_MAPPING_HIROM) &&
-           !has_header(file, CFS_MAPPING_HIROM);
+    struct cfs_span image = image_of(file);
+    struct cfs_span header = header_of(image, CFS_MAPPING_LOROM);
+    return mode_fits(header, CFS_MAPPING_HIROM) &&
+           score_header(header, CFS_MAPPING_HIROM) >= CONVINCING_SCORE &&
+           score_mapping(image, CFS_MAPPING_HIROM) < CONVINCING_SCORE;
 }
 
 /* Only a header with the Super Wild Card's signature is known to hold flags. */
@@ -155,13 +189,8 @@ static bool is_split(struct cfs_span file)
 
 bool cfs_snes_recognise(struct cfs_span file)
 {
-    return has_header(file, CFS_MAPPING_HIROM) || has_header(file, CFS_MAPPING_LOROM) ||
-           is_interleaved(file) || is_split(file);
-}
-
-bool cfs_snes_has_copier_header(struct cfs_span file)
-{
-    return file.size % 1024 == CFS_COPIER_HEADER_SIZE;
+    return score_image(image_of(file)) >= CONVINCING_SCORE || is_interleaved(file) ||
+           is_split(file);
 }
 
 bool cfs_snes_check_dump(struct cfs_span file, GError **error)

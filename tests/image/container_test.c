@@ -1,3 +1,5 @@
+#include "cartfs/image/gba.h"
+
 #include "support/dumps.h"
 
 TEST(a_plain_rom_is_recognised_and_never_copied)
@@ -36,6 +38,18 @@ TEST(only_a_snes_rom_loses_512_bytes_for_its_length)
         UNWRAPPED file = dump_unwrap(files[i], CFS_PLATFORM_DETECT);
         assert_same_bytes(file.image, files[i]);
     }
+}
+
+TEST(a_sound_gba_header_outweighs_text_that_looks_like_a_snes_header)
+{
+    struct cfs_span text = cfs_span_from(dump_image(CFS_PLATFORM_SNES, 0x10000), 0xFFC0);
+    struct cfs_span image = dump_with(dump_image(CFS_PLATFORM_GBA, 0x20000), 0x101C0, text);
+    const uint8_t complement[] = {cfs_gba_complement(image)};
+    image = dump_with(image, CFS_GBA_COMPLEMENT, CFS_SPAN(complement));
+
+    UNWRAPPED rom = dump_unwrap(image, CFS_PLATFORM_DETECT);
+
+    ck_assert_int_eq(cfs_container_platform(rom.container), CFS_PLATFORM_GBA);
 }
 
 TEST(a_named_platform_overrules_the_content)

@@ -82,6 +82,33 @@ TEST(a_lorom_header_is_recognised)
     assert_same_bytes(rom.image, image);
 }
 
+TEST(the_cartridge_header_tells_of_a_copier_header_whatever_the_length)
+{
+    static const size_t appended[] = {1, 128, 512, 1300, 1536};
+    for (size_t i = 0; i < G_N_ELEMENTS(appended); i++) {
+        struct cfs_span image = dump_image(CFS_PLATFORM_SNES, 0x20000 + appended[i]);
+        struct cfs_span file = dump_headered("1000", image);
+        UNWRAPPED bare = dump_unwrap(image, CFS_PLATFORM_DETECT);
+        UNWRAPPED headered = dump_unwrap(file, CFS_PLATFORM_DETECT);
+        assert_same_bytes(bare.image, image);
+        assert_same_bytes(headered.image, image);
+        assert_same_bytes(dump_wrap(&headered, image), file);
+    }
+}
+
+TEST(the_map_mode_chooses_between_two_copies_of_a_header)
+{
+    struct cfs_span high = dump_image(CFS_PLATFORM_SNES, 0x10000);
+    high = dump_with(high, 0x7FC0, cfs_span_from(high, 0xFFC0));
+    struct cfs_span low =
+        dump_with(dump_with(high, 0x7FD5, test_hex("20")), 0xFFD5, test_hex("20"));
+
+    ck_assert(cfs_snes_has_header(high, CFS_MAPPING_HIROM));
+    ck_assert(!cfs_snes_has_header(high, CFS_MAPPING_LOROM));
+    ck_assert_int_eq(cfs_snes_mapping(low), CFS_MAPPING_LOROM);
+    ck_assert(!cfs_snes_has_header(low, CFS_MAPPING_HIROM));
+}
+
 TEST(a_copier_header_states_the_new_size_only_if_it_stated_the_old)
 {
     struct cfs_span image = dump_image(CFS_PLATFORM_SNES, 0x20000);

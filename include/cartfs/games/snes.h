@@ -7,7 +7,11 @@
 /* Claims the size byte and the checksum pair as bookkeeping. */
 void cfs_snes_claim_header(cfs_catalog *catalog, enum cfs_mapping mapping);
 
-/* Brings those three fields up to date. The image must be long enough to hold its header. */
+/* Makes the catalog read-only if the image is too large for LoROM and HiROM. */
+void cfs_snes_check_size(cfs_catalog *catalog, struct cfs_span image);
+
+/* Brings the size byte and the checksum pair up to date. The image must be long enough to hold its
+ * header. */
 void cfs_snes_seal(cfs_edit *edit, enum cfs_mapping mapping);
 
 /* Warns if the stored checksum is wrong. */

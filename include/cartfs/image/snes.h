@@ -30,9 +30,17 @@ uint8_t cfs_snes_size_byte(size_t size);
  * is no power of two is summed as the console mirrors it. */
 uint16_t cfs_snes_checksum(struct cfs_span image, enum cfs_mapping mapping);
 
+/* LoROM or HiROM, by which of the two places looks more like a header. */
+enum cfs_mapping cfs_snes_mapping(struct cfs_span image);
+
+/* Whether the image has a convincing header for this mapping, and no better one for the other. */
+bool cfs_snes_has_header(struct cfs_span image, enum cfs_mapping mapping);
+
 /* Whether a file, with or without a copier header, looks like a SNES dump of any kind. */
 bool cfs_snes_recognise(struct cfs_span file);
 
+/* Goes by where the cartridge header lies, since a patch or a note added to the end can leave a
+ * file of any length. The length decides only when that does not. */
 bool cfs_snes_has_copier_header(struct cfs_span file);
 
 /* Refuses the dumps whose bytes are not the whole image in address order. */

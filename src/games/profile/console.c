@@ -1,7 +1,7 @@
 #include "cartfs/games/profile/console.h"
 
-#include "cartfs/catalog/room.h"
 #include "cartfs/catalog/scan.h"
+#include "cartfs/games/padding.h"
 #include "cartfs/games/snes.h"
 #include "cartfs/image/gba.h"
 #include "cartfs/image/mega_drive.h"
@@ -70,32 +70,16 @@ const struct cfs_console *cfs_console_find(const char *name)
     return NULL;
 }
 
-/* The signs of a header that tell the two SNES mappings apart. */
-static int snes_score(const struct cfs_console *console, struct cfs_span image)
-{
-    struct cfs_span header = cfs_span_from(image, console->header.offset);
-    if (header.size < CFS_SNES_HEADER_SIZE) {
-        return -1;
-    }
-    int mode = header.data[CFS_SNES_MAP_MODE] & 0xEF; /* without the bit for fast ROM */
-    bool is_high = mode == 0x21 || mode == 0x25;
-    bool is_low = mode == 0x20 || mode == 0x23;
-    int pair =
-        cfs_span_le16(header, CFS_SNES_CHECKSUM) ^ cfs_span_le16(header, CFS_SNES_COMPLEMENT);
-    return 2 * (console->pointer.mapping == CFS_MAPPING_HIROM ? is_high : is_low) +
-           (pair == 0xFFFF) + (cfs_span_le16(header, CFS_SNES_RESET_VECTOR) >= 0x8000);
-}
-
 const struct cfs_console *cfs_console_of(enum cfs_platform platform, struct cfs_span image)
 {
-    const struct cfs_console *best = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(consoles); i++) {
         if (consoles[i].platform == platform &&
-            (!best || snes_score(&consoles[i], image) > snes_score(best, image))) {
-            best = &consoles[i];
+            (platform != CFS_PLATFORM_SNES ||
+             consoles[i].pointer.mapping == cfs_snes_mapping(image))) {
+            return &consoles[i];
         }
     }
-    return best;
+    return NULL;
 }
 
 bool cfs_console_fits(const struct cfs_console *console, struct cfs_span image)
@@ -104,9 +88,7 @@ bool cfs_console_fits(const struct cfs_console *console, struct cfs_span image)
         return false;
     }
     if (console->platform == CFS_PLATFORM_SNES) {
-        const struct cfs_console *likeliest = cfs_console_of(CFS_PLATFORM_SNES, image);
-        return cfs_snes_recognise(image) &&
-               snes_score(console, image) == snes_score(likeliest, image);
+        return cfs_snes_has_header(image, console->pointer.mapping);
     }
     return console->platform != CFS_PLATFORM_MEGA_DRIVE || cfs_mega_drive_recognise(image);
 }
@@ -135,27 +117,10 @@ static void claim_mega_drive(cfs_catalog *catalog, struct cfs_span image)
                    "ROM end address");
 }
 
-/* Where the last bytes from `from` on end that are neither filler nor under a RATS tag. */
-static uint32_t end_of_unknown(struct cfs_span image, uint32_t from, bool has_tags)
-{
-    uint32_t found = from;
-    while (from < image.size) {
-        struct cfs_extent block = has_tags ? cfs_rats_find(image, from) : (struct cfs_extent){0};
-        block.offset = block.length > 0 ? block.offset : (uint32_t)image.size;
-        uint32_t end = block.offset;
-        while (end > from && image.data[end - 1] == FILLER) {
-            end--;
-        }
-        found = end > from ? end : found;
-        from = cfs_extent_end(block);
-    }
-    return found;
-}
-
 static void allow_growth(const struct cfs_console *console, struct cfs_extent range,
                          struct cfs_span image, cfs_catalog *catalog)
 {
-    bool has_tags = console->platform == CFS_PLATFORM_SNES;
+    bool is_snes = console->platform == CFS_PLATFORM_SNES;
     uint32_t limit = cfs_extent_end(range);
     const char *advice = "simplify it, or widen `free` or `grow` in the profile";
     uint32_t save_memory = cfs_span_be32(image, SAVE_MEMORY_START) & ~1U;
@@ -164,18 +129,14 @@ static void allow_growth(const struct cfs_console *console, struct cfs_extent ra
         limit = save_memory;
         advice = "simplify it, since the ROM cannot grow into the cartridge's save memory";
     }
-    catalog->growth = (struct cfs_growth){limit, console->growth_step, FILLER,
-                                          has_tags ? range.offset : 0, advice};
+    struct cfs_extent added = cfs_extent_between(range.offset, (uint32_t)MIN(image.size, limit));
+    catalog->growth = (struct cfs_growth){limit, console->growth_step,
+                                          is_snes ? cfs_padding_filler(image, added) : FILLER,
+                                          is_snes ? range.offset : 0, advice};
     cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
                    cfs_extent_between((uint32_t)image.size, range.offset),
                    "the trimmed end of the game");
-
-    /* Earlier growth left filler. With the last byte of other data inside the offer, placement
-     * keeps its distance from it. */
-    uint32_t start = end_of_unknown(image, range.offset, has_tags);
-    start -= start > range.offset;
-    struct cfs_extent rest = cfs_extent_between(start, (uint32_t)MIN(image.size, limit));
-    cfs_scan_offer(catalog, (struct cfs_offer){rest, FILLER, 1});
+    cfs_padding_offer(catalog, image, added);
 }
 
 void cfs_console_scan(const struct cfs_console *console, struct cfs_extent growth,
@@ -184,6 +145,7 @@ void cfs_console_scan(const struct cfs_console *console, struct cfs_extent growt
     cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, console->header, "the cartridge header");
     if (console->platform == CFS_PLATFORM_SNES) {
         cfs_snes_claim_header(catalog, console->pointer.mapping);
+        cfs_snes_check_size(catalog, image);
         /* The maker's byte is 33 when they are there. */
         if (cfs_span_u8(image, console->header.offset + CFS_SNES_VERSION - 1) == 0x33) {
             struct cfs_extent fields = {console->header.offset - SNES_MAKER_FIELDS,
@@ -220,6 +182,9 @@ void cfs_console_seal(const struct cfs_console *console, cfs_edit *edit)
 void cfs_console_inspect(const struct cfs_console *console, const struct cfs_image *image,
                          const cfs_catalog *catalog, cfs_report *report)
 {
+    if (catalog->read_only) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "read-only: %s", catalog->read_only);
+    }
     if (console->platform == CFS_PLATFORM_SNES) {
         cfs_snes_inspect(image, console->pointer.mapping, report);
     } else if (console->platform == CFS_PLATFORM_MEGA_DRIVE) {

@@ -54,6 +54,27 @@ TEST(earlier_growths_filler_is_used_again_but_only_past_a_strangers_data)
     ck_assert_uint_eq(test_read(MOTH).size, 0x80000);
 }
 
+TEST(zeros_that_pad_a_snes_rom_are_used_from_the_bank_after_unknown_data)
+{
+    fixture_sample("profile");
+    sh("printf code >> " MOTH " && truncate -s 1M " MOTH);
+    g_autoptr(cfs_project) project = open_profile(MOTH, GROWING MOTH_ROOMS);
+
+    fixture_save(project, "rooms/01.bin", noise(1, ROOM_SIZE));
+
+    ck_assert_uint_eq(fixture_asset(project, "rooms/01.bin")->stored.offset,
+                      0x48000 + CFS_RATS_TAG_SIZE);
+}
+
+TEST(a_snes_rom_past_4_mib_is_read_only)
+{
+    fixture_sample("profile");
+    sh("truncate -s 6M " MOTH);
+    g_autoptr(cfs_project) project = open_profile(MOTH, GROWING MOTH_ROOMS);
+
+    fixture_refuse(project, "rooms/01.bin", noise(1, ROOM_SIZE), CFS_ERROR_READ_ONLY, "past 4 MiB");
+}
+
 TEST(a_short_pointer_keeps_its_asset_in_its_bank)
 {
     g_autoptr(cfs_project) project = open_profile(
