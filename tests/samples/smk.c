@@ -12,9 +12,12 @@ enum {
 };
 
 const struct smk_offsets smk_offsets[SMK_REGIONS] = {
-    {0x1E74D, 0x1EB5F, 0x1E695, 0x18B5F, 0x1FBC4, 0x1FF8C, 0x4F0B5, 0x1C022, 0x1BF0A, 0x3F04B},
-    {0x1E749, 0x1EB5B, 0x1E691, 0x18B4B, 0x1FBD3, 0x1FF9B, 0x4F23D, 0x1C15C, 0x1C04C, 0x3F058},
-    {0x1E738, 0x1EB4A, 0x1E680, 0x18B64, 0x1FB9D, 0x1FF6D, 0x4F159, 0x1BFF8, 0x1BEE8, 0x3F058},
+    {0x1E74D, 0x1EB5F, 0x1E695, 0x18B5F, 0x1FBC4, 0x1FF8C, 0x4F0B5, 0x1C022, 0x1BF0A, 0x3F04B,
+     0x19E8E},
+    {0x1E749, 0x1EB5B, 0x1E691, 0x18B4B, 0x1FBD3, 0x1FF9B, 0x4F23D, 0x1C15C, 0x1C04C, 0x3F058,
+     0x19E2B},
+    {0x1E738, 0x1EB4A, 0x1E680, 0x18B64, 0x1FB9D, 0x1FF6D, 0x4F159, 0x1BFF8, 0x1BEE8, 0x3F058,
+     0x19E68},
 };
 
 static const uint8_t track_themes[TRACKS] = {1, 0, 2, 6, 4, 7, 5, 1, 0, 6, 3, 2,
@@ -146,6 +149,13 @@ static void put_make_track(struct builder *builder, const struct smk_track *trac
     builder->rom[builder->at->ai_bank - 6] = 0x5C;
 }
 
+static void put_start_script(const struct builder *builder, unsigned id, uint32_t script,
+                             uint32_t record)
+{
+    put_word(builder, builder->at->starts - 0xD2 + 2 * id, script);
+    put_word(builder, script, record);
+}
+
 static void put_tracks(struct builder *builder)
 {
     static const uint8_t start_places[RACES] = {14, 10, 7,  8, 15, 19, 16, 4, 17, 13,
@@ -153,9 +163,8 @@ static void put_tracks(struct builder *builder)
     struct cfs_extent rooms[] = {{0x68000, 0x8000}, {0x70000, 0xFDBA}, {0x32000, 0xD000}, {0}};
     struct cfs_extent *room = rooms;
     const struct smk_offsets *at = builder->at;
-    bool moved = builder->edits & SMK_EPIC_EDIT;
+    bool moved = builder->edits & (SMK_EPIC_EDIT | SMK_MOVED_AI);
     uint32_t ai = moved ? builder->expansion : 0x60526;
-    PUT(builder, at->ai_bank - 6, 0xBD);
     PUT(builder, at->ai_bank, moved ? 0xC8 : 0xC6);
 
     g_autofree struct smk_track *track = g_new(struct smk_track, 1);
@@ -167,6 +176,8 @@ static void put_tracks(struct builder *builder)
         if (id < RACES) {
             put(builder, 0x5C800 + 64 * id, CFS_SPAN(track->objects));
             put(builder, at->starts + 0xC8 + 8U * start_places[id], CFS_SPAN(track->start));
+            put_start_script(builder, id, at->starts - 0xA0 + 8U * start_places[id],
+                             at->starts + 0xC6 + 8U * start_places[id]);
             put(builder, 0x180D4 + 6 * id, CFS_SPAN(track->lap_line));
         }
         uint32_t entry = at->ai_pointers + 2 * id;
@@ -197,7 +208,7 @@ static void put_tilesets(struct builder *builder)
     uint32_t stock = 0x50000;
     uint32_t *next = full ? &builder->expansion : &stock;
 
-    cfs_append_fill(plain, 0x5A, 26);
+    cfs_append_fill(plain, 0x5A, 46 * 32 + 26);
     put_stream(builder, MUSIC, plain);
     for (unsigned theme = 0; theme < THEMES; theme++) {
         uint32_t entry = at->maps + 0x48 + 3 * theme;
@@ -283,13 +294,12 @@ static void put_properties(const struct builder *builder)
                     smk_tile_property(tile);
             }
             if (moved) {
-                PUT(builder, 0x85F2A + 256 * theme + tile, smk_tile_property(tile));
+                PUT(builder, smk_patches(builder->edits).properties + 256 * theme + tile,
+                    smk_tile_property(tile));
             }
         }
     }
     put_stream(builder, 0x7FDBA, stream);
-    cfs_put_int(builder->rom + builder->at->loader + 0x480, 4, CFS_BIG_ENDIAN,
-                moved ? 0x5CFD5EC8 : 0xA0BAFDA9);
 }
 
 static void put_patterns(const struct builder *builder)
@@ -317,29 +327,42 @@ static void put_patterns(const struct builder *builder)
 
 static void put_zones(const struct builder *builder)
 {
-    bool moved = builder->edits & SMK_MOVED_ZONES;
-    for (unsigned i = 0; i < (moved ? RACES : 18); i++) {
-        uint32_t zones = (moved ? 0x80219 : 0x4DACF) + 10 * i;
-        PUT(builder, zones, (uint8_t)(2 + i % 4), 12, 18, 24, 0xFF, 7, 13, 19, 0xFF, 0xFF);
-        if (!moved) {
-            put_word(builder, 0x4DB93 + 2 * i, zones);
+    for (unsigned i = 0; i < RACES; i++) {
+        /* The stock lists have zeros after some of their end marks. */
+        const uint8_t zones[] = {(uint8_t)(2 + i % 4), 12, 18, 24, 0xFF, 7, 13, 19, 0xFF,
+                                 i % 2 ? 0x00 : 0xFF};
+        if (i < 18) {
+            put(builder, 0x4DACF + 10 * i, CFS_SPAN(zones));
+            put_word(builder, 0x4DB93 + 2 * i, 0x4DACF + 10 * i);
+        }
+        if (builder->edits & SMK_MOVED_ZONES) {
+            put(builder, smk_patches(builder->edits).zones + 10 * i, CFS_SPAN(zones));
         }
     }
-    PUT(builder, 0x4DCA9, moved ? 0xB7 : 0xB1);
+    /* Each object type has a run of those pointers, and each track a type and a place in its run.
+     */
+    static const uint8_t runs[] = {0, 11, 4, 14, 16, 7, 0};
+    for (unsigned type = 1; type <= G_N_ELEMENTS(runs); type++) {
+        put_word(builder, 0x4DB83 + 2 * type, 0x4DB93 + 2U * runs[type - 1]);
+    }
+    PUT(builder, builder->at->starts + 0x28, 2, 0, 4, 12, 8, 12, 10, 2, 0, 12, 6, 4, 8, 10, 2, 2, 0,
+        12, 6, 4);
+    PUT(builder, builder->at->starts + 0x41, 4, 2, 2, 2, 2, 6, 2, 0, 4, 4, 2, 4, 0, 2, 6, 2, 0, 0,
+        0, 0);
 }
 
 static void put_battles(const struct builder *builder)
 {
     const struct smk_offsets *at = builder->at;
-    bool moved = builder->edits & SMK_MOVED_BATTLE_STARTS;
+    static const uint8_t positions[] = {0x00, 0x02, 0x78, 0x00, 0x00, 0x02, 0x88, 0x03};
     for (uint32_t course = 0; course < 4; course++) {
         uint32_t record = at->starts + (course == 0 ? 0xBC : 0xB2);
-        put_word(builder, at->starts + 8 * course, record);
-        PUT(builder, moved ? STOCK_SIZE + 8 * course : record + 2, 0x00, 0x02, 0x78, 0x00, 0x00,
-            0x02, 0x88, 0x03);
+        put_start_script(builder, RACES + course, at->starts + 8 * course, record);
+        put(builder, record + 2, CFS_SPAN(positions));
+        if (builder->edits & SMK_MOVED_BATTLE_STARTS) {
+            put(builder, STOCK_SIZE + 8 * course, CFS_SPAN(positions));
+        }
     }
-    cfs_put_int(builder->rom + at->starts + 0x3C9, 4, CFS_BIG_ENDIAN,
-                moved ? 0x5C2000C8 : 0xAD24010A);
     PUT(builder, at->battle_order, 22, 23, 20, 21, 2, 3, 0, 1);
     PUT(builder, at->first_battle, 22);
 }
@@ -357,14 +380,14 @@ GByteArray *smk_sample(enum smk_region region, unsigned edits)
 {
     GByteArray *image = g_byte_array_new();
     cfs_append_fill(image, 0xFF, edits ? 0xC0000 : STOCK_SIZE);
-    struct builder builder = {image->data, &smk_offsets[region], edits, 0x86732};
+    struct builder builder = {image->data, &smk_offsets[region], edits, smk_patches(edits).end};
     uint32_t noise = 1992;
-    for (uint32_t i = 0; i < (edits & SMK_EPIC_EDIT ? builder.expansion : STOCK_SIZE); i++) {
+    for (uint32_t i = 0; i < builder.expansion; i++) {
         noise = noise * 1664525 + 1013904223;
         image->data[i] = (uint8_t)(noise >> 24);
     }
 
-    put_pointer(&builder, builder.at->operand, builder.at->maps);
+    smk_put_code(image->data, region, edits);
     PUT(&builder, builder.at->maps + 0xC0, 7, 19, 16, 17, 15, 18, 1, 2, 3, 0, 13, 10, 12, 9, 14, 11,
         6, 8, 4, 5);
     put_tracks(&builder);

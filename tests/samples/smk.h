@@ -19,6 +19,14 @@ enum {
     SMK_MOVED_ZONES = 1 << 3,
     SMK_EPIC_EDIT = (1 << 4) - 1,
     SMK_MAKE = 1 << 4, /* it keeps SMK_MAKE_TRACK */
+
+    /* Epic Edit's older releases. */
+    SMK_MOVED_AI = 1 << 5,     /* which each of its patches implies */
+    SMK_SHORTER_CODE = 1 << 6, /* so that its tables lie a few bytes earlier */
+    SMK_EPIC_EDIT_2_0 = SMK_MOVED_AI,
+    SMK_EPIC_EDIT_2_1 = SMK_MOVED_BATTLE_STARTS,
+    SMK_EPIC_EDIT_2_2 = SMK_EPIC_EDIT_2_1 | SMK_MOVED_ZONES | SMK_SHORTER_CODE,
+    SMK_EPIC_EDIT_2_4 = SMK_EPIC_EDIT | SMK_SHORTER_CODE,
 };
 
 enum {
@@ -28,7 +36,7 @@ enum {
 /* Written apart from the game's own offsets, so that tests hold one against the other. */
 struct smk_offsets {
     uint32_t operand, maps, loader, starts, ai_bank, ai_pointers, patterns, battle_order,
-        first_battle, ghost;
+        first_battle, ghost, palette_hook;
 };
 
 extern const struct smk_offsets smk_offsets[SMK_REGIONS];
@@ -39,6 +47,16 @@ GByteArray *smk_sample(enum smk_region region, unsigned edits);
 uint16_t smk_sum(struct cfs_span image);
 
 /* The rest is what the sample is made of. */
+
+/* Where Epic Edit's tables lie with these edits, and the first byte after all its patches. */
+struct smk_patches {
+    uint32_t zones, properties, end;
+};
+
+struct smk_patches smk_patches(unsigned edits);
+
+/* Writes the instructions that name the tables, and Epic Edit's hooks over them. */
+void smk_put_code(uint8_t *rom, enum smk_region region, unsigned edits);
 
 struct smk_track {
     uint8_t map[128 * 128];

@@ -24,7 +24,8 @@ static const struct cfs_naming naming = CFS_SMK_TRACK_FILE("ai");
 
 static uint32_t entry_of(const struct cfs_smk_rom *rom, enum list list, uint32_t track)
 {
-    return rom->region->ai_pointers + 2 * (list * CFS_SMK_TRACKS + track);
+    enum cfs_smk_table table = list == AREAS ? CFS_SMK_TABLE_AI_AREAS : CFS_SMK_TABLE_AI_TARGETS;
+    return rom->tables[table].offset + 2 * track;
 }
 
 static uint32_t bank_byte_of(const struct cfs_smk_rom *rom)
@@ -99,6 +100,7 @@ void cfs_smk_scan_ai(cfs_catalog *catalog, const struct cfs_image *image)
     struct cfs_span bytes = image->parts[0];
     cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, (struct cfs_extent){bank_byte_of(rom), 1},
                    "AI bank");
+    size_t first = catalog->assets->len;
     for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
         struct cfs_asset *asset =
             cfs_scan_asset(catalog, cfs_naming_path(catalog, &naming, track), &cfs_smk_ai_kind);
@@ -114,6 +116,8 @@ void cfs_smk_scan_ai(cfs_catalog *catalog, const struct cfs_image *image)
         }
         load(catalog, image, asset, offsets);
     }
+    cfs_smk_protect(catalog, first, rom->tables[CFS_SMK_TABLE_AI_AREAS].read_only);
+    cfs_smk_protect(catalog, first, rom->tables[CFS_SMK_TABLE_AI_TARGETS].read_only);
 }
 
 static void point(cfs_edit *edit, uint32_t track, uint32_t offset, struct cfs_span content)

@@ -1,18 +1,21 @@
 /* Super Mario Kart: recognising it, its room to grow, and what there is to say about an image. */
 #include "cartfs/games/game.h"
 
+#include "cartfs/catalog/room.h"
+#include "cartfs/games/padding.h"
 #include "cartfs/games/smk/art.h"
+#include "cartfs/games/smk/code.h"
 #include "cartfs/games/smk/parts.h"
 #include "cartfs/games/snes.h"
 #include "cartfs/image/patch.h"
 #include "cartfs/image/snes.h"
 
 enum {
+    SLOW_HIROM = 0x21,
     FAST_HIROM = 0x31,
     DSP_AND_BATTERY = 0x05,
     SRAM_2_KIB = 0x01,
     GROWTH_STEP = 0x40000, /* Epic Edit opens no other sizes */
-    FILLER = 0xFF,
 };
 
 static uint8_t header_byte(const struct cfs_image *image, uint32_t field)
@@ -20,58 +23,53 @@ static uint8_t header_byte(const struct cfs_image *image, uint32_t field)
     return cfs_span_u8(image->parts[0], cfs_snes_header_offset(CFS_MAPPING_HIROM) + field);
 }
 
-static bool probe(const struct cfs_image *image)
+/* Hacks change any of the header, so the release is the one whose code leads to track maps. NULL if
+ * there is none. */
+static const struct cfs_smk_region *find_region(const struct cfs_image *image, uint32_t *maps)
 {
-    if (header_byte(image, CFS_SNES_MAP_MODE) != FAST_HIROM ||
-        header_byte(image, CFS_SNES_CHIPS) != DSP_AND_BATTERY ||
-        header_byte(image, CFS_SNES_SRAM_SIZE) != SRAM_2_KIB) {
-        return false;
-    }
+    size_t stated = header_byte(image, CFS_SNES_REGION);
     for (size_t i = 0; i < CFS_SMK_REGIONS; i++) {
-        uint32_t table = 0;
-        if (cfs_smk_locate_maps(&cfs_smk_regions[i], image, &table)) {
-            return true;
+        const struct cfs_smk_region *region = &cfs_smk_regions[(stated + i) % CFS_SMK_REGIONS];
+        if (cfs_smk_locate_maps(region, image, maps)) {
+            return region;
         }
     }
-    return false;
+    return NULL;
+}
+
+static bool probe(const struct cfs_image *image)
+{
+    uint32_t maps = 0;
+    return find_region(image, &maps) != NULL;
 }
 
 static bool identify(const struct cfs_image *image, struct cfs_smk_rom *rom, GError **error)
 {
-    uint8_t region = header_byte(image, CFS_SNES_REGION);
     if (image->parts[0].size < CFS_SMK_STOCK_SIZE) {
         return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
                         "Super Mario Kart is at least %d bytes, but this image is %zu; use a "
                         "whole dump",
                         CFS_SMK_STOCK_SIZE, image->parts[0].size);
     }
-    if (region >= CFS_SMK_REGIONS) {
+    uint32_t maps = 0;
+    rom->region = find_region(image, &maps);
+    if (!rom->region) {
         return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
-                        "the region byte at 0xffd9 is 0x%02x; use the Japanese (0), US (1) or "
-                        "European (2) Super Mario Kart",
-                        region);
+                        "the code leads to no track maps, so this is not Super Mario Kart, or a "
+                        "hack has replaced its track loader");
     }
-    rom->region = &cfs_smk_regions[region];
-    if (!cfs_smk_locate_maps(rom->region, image, &rom->maps)) {
-        return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
-                        "the region byte at 0xffd9 says %s, but the code at 0x%x leads to no "
-                        "track maps; if this is Super Mario Kart, restore that byte",
-                        rom->region->name, rom->region->map_operand);
-    }
-    cfs_smk_detect_patches(rom, image->parts[0]);
+    cfs_smk_read_code(rom, image->parts[0], maps);
     return true;
 }
 
-/* Reserves what editors keep just past the stock image, and returns where that ends. */
-static uint32_t reserve_editors_area(cfs_catalog *catalog, uint32_t size)
+/* Reserves the bytes of `used` that lie past the stock image and are no file's. */
+static void reserve_editors_area(cfs_catalog *catalog, const cfs_extents *used, uint32_t size)
 {
-    const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
-    bool epic = cfs_smk_has_patch(rom);
-    uint32_t end = epic               ? CFS_SMK_PATCHES_END
-                   : rom->make_loader ? CFS_SMK_MAKE_END
-                                      : CFS_SMK_STOCK_SIZE;
     g_autoptr(cfs_extents) area = cfs_extents_new();
-    cfs_extents_add(area, cfs_extent_between(CFS_SMK_STOCK_SIZE, MIN(end, size)));
+    for (size_t i = 0; i < used->count; i++) {
+        cfs_extents_add(
+            area, cfs_extent_clip(used->runs[i], cfs_extent_between(CFS_SMK_STOCK_SIZE, size)));
+    }
     for (size_t i = 0; i < catalog->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
         if (!asset->kind->chain.outer && asset->kind->length == CFS_LENGTH_FIXED) {
@@ -80,17 +78,20 @@ static uint32_t reserve_editors_area(cfs_catalog *catalog, uint32_t size)
     }
     for (size_t i = 0; i < area->count; i++) {
         cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, area->runs[i],
-                       epic ? "Epic Edit's code and tables" : "MAKE's tables");
+                       cfs_smk_rom_of(catalog)->make_loader ? "MAKE's tables"
+                                                            : "Epic Edit's code and tables");
     }
-    return end;
 }
 
-/* Other hacks keep code past the stock image too, so the only free space there is filler that
- * runs to the end, after everything that a pointer reaches. */
-static void declare_room(cfs_catalog *catalog, struct cfs_span bytes)
+/* Other hacks keep code past the stock image too, so the only free space there is padding that
+ * runs to the end, after everything that a pointer, a hook or a RATS tag reaches. */
+static void declare_room(cfs_catalog *catalog, struct cfs_span bytes, const cfs_extents *used)
 {
     uint32_t end = (uint32_t)MIN(bytes.size, CFS_SMK_LARGEST);
-    uint32_t known = reserve_editors_area(catalog, end);
+    uint32_t known = CFS_SMK_STOCK_SIZE;
+    for (size_t i = 0; i < used->count && used->runs[i].offset < CFS_SMK_LARGEST; i++) {
+        known = MAX(known, MIN(cfs_extent_end(used->runs[i]), CFS_SMK_LARGEST));
+    }
     if (known > end) {
         /* New bytes would be taken for the editor's tables. */
         catalog->growth.advice = "the code expects an editor's tables past the end of this ROM, so "
@@ -100,7 +101,7 @@ static void declare_room(cfs_catalog *catalog, struct cfs_span bytes)
     catalog->growth = (struct cfs_growth){
         .limit = CFS_SMK_LARGEST,
         .step = GROWTH_STEP,
-        .filler = FILLER,
+        .filler = cfs_padding_filler(bytes, cfs_extent_between(CFS_SMK_STOCK_SIZE, end)),
         .tagged_from = CFS_SMK_STOCK_SIZE,
         .advice = "simplify this or another asset, since Epic Edit can read nothing past 1 MiB",
     };
@@ -110,15 +111,24 @@ static void declare_room(cfs_catalog *catalog, struct cfs_span bytes)
             known = MAX(known, cfs_extent_end(stored));
         }
     }
-    uint32_t start = end;
-    while (start > known && bytes.data[start - 1] == FILLER) {
-        start--;
+    for (struct cfs_extent block = cfs_rats_find(bytes, known);
+         block.length > 0 && block.offset < end; block = cfs_rats_find(bytes, known)) {
+        known = cfs_extent_end(block);
     }
-    /* With a stranger's last byte inside the offer, placement keeps its distance from it. */
-    start -= start > known;
-    if (start < end) {
-        cfs_scan_offer(catalog, (struct cfs_offer){cfs_extent_between(start, end), FILLER, 1});
+    cfs_padding_offer(catalog, bytes, cfs_extent_between(known, end));
+}
+
+static void check_memory_map(cfs_catalog *catalog, const struct cfs_image *image)
+{
+    uint8_t mode = header_byte(image, CFS_SNES_MAP_MODE);
+    if (mode != FAST_HIROM && mode != SLOW_HIROM) {
+        catalog->read_only = cfs_scan_text(
+            catalog,
+            "the map mode at 0xffd5 is 0x%02x, and cartfs knows where this game's pointers lead "
+            "only in HiROM (0x31); edit the ROM before converting it",
+            mode);
     }
+    cfs_snes_check_size(catalog, image->parts[0]);
 }
 
 static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_image *image,
@@ -128,7 +138,10 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     if (!identify(image, rom, error)) {
         return false;
     }
+    g_autoptr(cfs_extents) editors_area = cfs_extents_new();
+    cfs_smk_read_hooks(rom, image->parts[0], editors_area);
     catalog->detail = rom;
+    check_memory_map(catalog, image);
     cfs_snes_claim_header(catalog, CFS_MAPPING_HIROM);
     cfs_smk_scan_maps(catalog, image);
     cfs_smk_scan_ai(catalog, image);
@@ -138,7 +151,8 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     cfs_smk_scan_themes(catalog, image);
     cfs_smk_scan_properties(catalog, image);
     cfs_smk_scan_orders(catalog, image);
-    declare_room(catalog, image->parts[0]);
+    reserve_editors_area(catalog, editors_area, (uint32_t)image->parts[0].size);
+    declare_room(catalog, image->parts[0], editors_area);
     return true;
 }
 
@@ -162,6 +176,35 @@ static GVariant *list_patches(const struct cfs_smk_rom *rom)
     return g_variant_new_strv(names, count);
 }
 
+static void inspect_header(const struct cfs_image *image, const struct cfs_smk_rom *rom,
+                           struct cfs_report *report)
+{
+    const struct {
+        uint32_t field;
+        uint8_t stock;
+        const char *name;
+    } fields[] = {
+        {CFS_SNES_MAP_MODE, FAST_HIROM, "map mode"},
+        {CFS_SNES_CHIPS, DSP_AND_BATTERY, "cartridge type"},
+        {CFS_SNES_SRAM_SIZE, SRAM_2_KIB, "save RAM size"},
+        {CFS_SNES_REGION, (uint8_t)(rom->region - cfs_smk_regions), "region"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        uint8_t found = header_byte(image, fields[i].field);
+        if (found != fields[i].stock) {
+            cfs_report_finding(
+                report, CFS_SEVERITY_WARNING, NULL,
+                "the header's %s is 0x%02x; Epic Edit opens this ROM only with 0x%02x",
+                fields[i].name, found, fields[i].stock);
+        }
+    }
+    if (!rom->is_code_known) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
+                           "the code that names the tables was not recognised, so they are taken "
+                           "to lie where the stock game has them");
+    }
+}
+
 static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
                     struct cfs_report *report)
 {
@@ -172,9 +215,17 @@ static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     cfs_report_fact(report, "clean", g_variant_new_boolean(clean));
     cfs_report_fact(report, "patches", list_patches(rom));
     cfs_snes_inspect(image, CFS_MAPPING_HIROM, report);
+    inspect_header(image, rom, report);
+    if (catalog->read_only) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "read-only: %s", catalog->read_only);
+    }
 
     for (size_t i = 0; i < catalog->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        if (asset->content && asset->read_only && !asset->kind->is_pointer) {
+            cfs_report_finding(report, CFS_SEVERITY_WARNING, asset->path, "read-only: %s",
+                               asset->read_only);
+        }
         struct cfs_extent window = asset->kind->placement.window;
         if (asset->content && window.length > 0 && !cfs_extent_contains(window, asset->stored)) {
             cfs_report_finding(report, CFS_SEVERITY_WARNING, asset->path,

@@ -10,6 +10,7 @@ const struct cfs_smk_region cfs_smk_regions[CFS_SMK_REGIONS] = {
         .ai_loader = 0x1FBBE,
         .ai_pointers = 0x1FF8C,
         .patterns = 0x4F0B5,
+        .palette_hook = 0x19E8E,
         .battle_order = 0x1C022,
         .first_battle = 0x1BF0A,
         .ghost_operands = 0x3F04B,
@@ -23,6 +24,7 @@ const struct cfs_smk_region cfs_smk_regions[CFS_SMK_REGIONS] = {
         .ai_loader = 0x1FBCD,
         .ai_pointers = 0x1FF9B,
         .patterns = 0x4F23D,
+        .palette_hook = 0x19E2B,
         .battle_order = 0x1C15C,
         .first_battle = 0x1C04C,
         .ghost_operands = 0x3F058,
@@ -37,6 +39,7 @@ const struct cfs_smk_region cfs_smk_regions[CFS_SMK_REGIONS] = {
         .ai_loader = 0x1FB97,
         .ai_pointers = 0x1FF6D,
         .patterns = 0x4F159,
+        .palette_hook = 0x19E68,
         .battle_order = 0x1BFF8,
         .first_battle = 0x1BEE8,
         .ghost_operands = 0x3F058,
@@ -66,42 +69,6 @@ const char *const cfs_smk_theme_slugs[CFS_SMK_THEMES] = {
     "vanilla-lake", "koopa-beach",   "bowser-castle", "rainbow-road",
 };
 
-/* Four bytes of code, first in the top bits, as the game has them and as a patch leaves them. */
-static void compare_code(struct cfs_smk_rom *rom, enum cfs_smk_patch patch, uint32_t found,
-                         uint32_t stock, uint32_t patched)
-{
-    rom->patched[patch] = found == patched;
-    rom->foreign[patch] = found != patched && found != stock;
-}
-
-void cfs_smk_detect_patches(struct cfs_smk_rom *rom, struct cfs_span bytes)
-{
-    /* The tileset patch turns two routines into RTS and changes two counts. */
-    static const uint32_t tileset_edits[] = {0x00, 0x28, 0x60, 0xF2};
-    const struct cfs_smk_region *region = rom->region;
-    uint32_t tileset_code = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(tileset_edits); i++) {
-        tileset_code =
-            tileset_code << 8 | cfs_span_u8(bytes, region->tileset_loader + tileset_edits[i]);
-    }
-    compare_code(rom, CFS_SMK_PATCH_TILESETS, tileset_code, 0xA9A0C030, 0x60600040);
-
-    /* These two put a JML to bank C8 at the head of a routine. */
-    compare_code(rom, CFS_SMK_PATCH_PROPERTIES,
-                 cfs_span_be32(bytes, region->tileset_loader + 0x480), 0xA0BAFDA9, 0x5CFD5EC8);
-    compare_code(rom, CFS_SMK_PATCH_BATTLE_STARTS, cfs_span_be32(bytes, region->start_data + 0x3C9),
-                 0xAD24010A, 0x5C2000C8);
-
-    /* A load through a long pointer (B7) fetches moved zones; a plain one (BD) fetches stock AI. */
-    rom->patched[CFS_SMK_PATCH_ZONES] = cfs_span_u8(bytes, 0x4DCA9) == 0xB7;
-    rom->make_loader = cfs_span_u8(bytes, region->ai_loader) != 0xBD;
-}
-
-bool cfs_smk_has_patch(const struct cfs_smk_rom *rom)
-{
-    return memchr(rom->patched, true, sizeof rom->patched) != NULL;
-}
-
 bool cfs_smk_is_make_track(const struct cfs_smk_rom *rom, struct cfs_span bytes, uint32_t track)
 {
     return rom->make_loader &&
@@ -121,6 +88,12 @@ uint32_t cfs_smk_follow_operands(struct cfs_span bytes, uint32_t address_at, uin
 uint32_t cfs_smk_follow(struct cfs_span bytes, uint32_t at)
 {
     return cfs_smk_follow_operands(bytes, at, at + 2);
+}
+
+uint32_t cfs_smk_follow_near(struct cfs_span bytes, uint32_t at)
+{
+    uint32_t address = cfs_span_le16(bytes, at);
+    return address >= CFS_SMK_BANK / 2 ? at - at % CFS_SMK_BANK + address : (uint32_t)bytes.size;
 }
 
 const struct cfs_asset *cfs_smk_track_asset(const cfs_catalog *catalog, uint32_t track,

@@ -146,8 +146,7 @@ bool cfs_smk_locate_maps(const struct cfs_smk_region *region, const struct cfs_i
 {
     struct cfs_span bytes = image->parts[0];
     *table = cfs_smk_follow(bytes, region->map_operand);
-    if (*table < CFS_SMK_PROPERTY_STARTS ||
-        !cfs_span_holds(bytes, *table, CFS_SMK_TRACK_THEMES + CFS_SMK_TRACKS)) {
+    if (!cfs_span_holds(bytes, *table, 3 * CFS_SMK_TRACKS)) {
         return false;
     }
     for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
@@ -176,11 +175,11 @@ void cfs_smk_scan_maps(cfs_catalog *catalog, const struct cfs_image *image)
 {
     const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
     for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
-        cfs_table_scan_slot(catalog, image, &themes, rom->maps + CFS_SMK_TRACK_THEMES, track);
+        cfs_smk_scan_slot(catalog, image, &themes, CFS_SMK_TABLE_TRACK_THEMES, track);
         if (cfs_smk_is_make_track(rom, image->parts[0], track)) {
             scan_make_map(catalog, image, track);
         } else {
-            cfs_smk_scan_stream(catalog, image, &maps, rom->maps, track);
+            cfs_smk_scan_slot(catalog, image, &maps, CFS_SMK_TABLE_MAPS, track);
         }
     }
 }

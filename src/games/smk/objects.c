@@ -2,13 +2,13 @@
 #include "cartfs/games/smk/parts.h"
 
 enum {
-    OBJECTS = 0x5C800,
     OBJECT_WORDS = 32,
     COORDINATE_BITS = 7,
     COORDINATE_MASK = (1 << COORDINATE_BITS) - 1,
 
     ZONE_POINTERS = 0x4DB93,
-    ZONE_BANK = 0x40000,
+    OBJECT_TYPES = 0x28, /* two arrays by track, from the region's start data */
+    ZONE_CHOICES = 0x41,
     ZONE_LIST_SIZE = 5,
     ZONES_SIZE = 2 * ZONE_LIST_SIZE,
     ZONE_END = 0xFF,
@@ -106,6 +106,20 @@ static const struct cfs_kind zones_kind = {
     .validate = validate_zones,
 };
 
+/* The stock game takes a list of zone pointers by the track's object type, and then one of them by
+ * another byte of the track's. That second array has been seen only in the US release. */
+static bool is_zone_pointer(const struct cfs_smk_rom *rom, struct cfs_span bytes, uint32_t track,
+                            uint32_t pointer)
+{
+    if (!rom->is_code_known || !cfs_smk_is_us(rom)) {
+        return true;
+    }
+    uint32_t type = cfs_span_u8(bytes, rom->region->start_data + OBJECT_TYPES + track);
+    uint32_t choice = cfs_span_u8(bytes, rom->region->start_data + ZONE_CHOICES + track);
+    return cfs_smk_follow_near(bytes, rom->tables[CFS_SMK_TABLE_ZONES].offset + type) + choice ==
+           pointer;
+}
+
 static void scan_zones(cfs_catalog *catalog, const struct cfs_image *image, uint32_t track)
 {
     /* Each race's place among the stock pointers. Ghost Valley has pillars instead of zones. */
@@ -113,15 +127,25 @@ static void scan_zones(cfs_catalog *catalog, const struct cfs_image *image, uint
         2, PILLARS, 12, 8, 15, 10, 17, 0, PILLARS, 9, 5, 13, 14, 17, 3, 1, PILLARS, 7, 4, 11};
     static const struct cfs_naming naming = CFS_SMK_TRACK_FILE("zones");
 
+    const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
+    struct cfs_smk_location zones = rom->tables[CFS_SMK_TABLE_ZONES];
+    struct cfs_span bytes = image->parts[0];
     const char *path = cfs_naming_path(catalog, &naming, track);
-    if (cfs_smk_rom_of(catalog)->patched[CFS_SMK_PATCH_ZONES]) {
-        cfs_smk_scan_record(catalog, image, path, &zones_kind,
-                            CFS_SMK_MOVED_ZONES + ZONES_SIZE * track);
+    size_t first = catalog->assets->len;
+    if (rom->patched[CFS_SMK_PATCH_ZONES]) {
+        cfs_smk_scan_record(catalog, image, path, &zones_kind, zones.offset + ZONES_SIZE * track);
     } else if (places[track] != PILLARS) {
         uint32_t pointer = ZONE_POINTERS + 2 * (uint32_t)places[track];
-        cfs_smk_scan_shared_record(catalog, image, path, &zones_kind,
-                                   ZONE_BANK + cfs_span_le16(image->parts[0], pointer));
+        uint32_t offset = cfs_smk_follow_near(bytes, pointer);
+        if (is_zone_pointer(rom, bytes, track, pointer)) {
+            cfs_smk_scan_shared_record(catalog, image, path, &zones_kind, offset);
+        } else {
+            cfs_smk_scan_record(catalog, image, path, &zones_kind, offset)->read_only =
+                "the track's object type has been changed, so the game does not use these zones "
+                "for it; save the ROM once in Epic Edit, which gives each race its own";
+        }
     }
+    cfs_smk_protect(catalog, first, zones.read_only);
 }
 
 void cfs_smk_scan_objects(cfs_catalog *catalog, const struct cfs_image *image)
@@ -129,11 +153,12 @@ void cfs_smk_scan_objects(cfs_catalog *catalog, const struct cfs_image *image)
     static const struct cfs_table objects = {
         .naming = CFS_SMK_TRACK_FILE("objects"),
         .kind = &objects_kind,
-        .offset = OBJECTS,
         .count = CFS_SMK_RACES,
         .stride = 2 * OBJECT_WORDS,
     };
-    cfs_table_scan(catalog, image, &objects, NULL);
+    for (uint32_t track = 0; track < CFS_SMK_RACES; track++) {
+        cfs_smk_scan_slot(catalog, image, &objects, CFS_SMK_TABLE_OBJECTS, track);
+    }
     for (uint32_t track = 0; track < CFS_SMK_RACES; track++) {
         scan_zones(catalog, image, track);
     }

@@ -85,13 +85,32 @@ static const struct cfs_kind battles_kind = {
     .store = store_battles,
 };
 
+/* A save rewrites the four bytes after the order, so they must be what it takes them for. */
+static bool are_menu_places(struct cfs_span bytes, uint32_t offset)
+{
+    for (uint32_t course = 0; course < CFS_SMK_BATTLES; course++) {
+        if (cfs_span_u8(bytes, offset + course) >= CFS_SMK_BATTLES) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void cfs_smk_scan_orders(cfs_catalog *catalog, const struct cfs_image *image)
 {
+    static const struct cfs_table cups = {.naming.only = "common/cup-order.bin",
+                                          .kind = &cups_kind};
+    static const struct cfs_table menu = {.naming.only = "common/battle-order.bin",
+                                          .kind = &battles_kind};
     const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
-    uint32_t battles = rom->region->battle_order;
-    cfs_smk_scan_record(catalog, image, "common/cup-order.bin", &cups_kind,
-                        rom->maps + CFS_SMK_CUP_ORDER);
-    cfs_smk_scan_record(catalog, image, "common/battle-order.bin", &battles_kind, battles);
+    uint32_t battles = rom->tables[CFS_SMK_TABLE_BATTLE_ORDER].offset;
+    cfs_smk_scan_slot(catalog, image, &cups, CFS_SMK_TABLE_CUP_ORDER, 0);
+    struct cfs_asset *order =
+        cfs_smk_scan_slot(catalog, image, &menu, CFS_SMK_TABLE_BATTLE_ORDER, 0);
+    if (!are_menu_places(image->parts[0], battles + CFS_SMK_BATTLES)) {
+        order->read_only = "the bytes after it are not the four courses' places in the menu, so a "
+                           "hack has changed that menu";
+    }
     cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING,
                    (struct cfs_extent){battles + CFS_SMK_BATTLES, CFS_SMK_BATTLES},
                    "menu places of the battle courses");

@@ -3,11 +3,9 @@
 #include "cartfs/games/smk/parts.h"
 
 enum {
-    OVERLAYS = 0x5D000,
     END_POSITION = 0xFFFF,
     CLASS_SHIFT = 6,
     PATTERN_MASK = (1 << CLASS_SHIFT) - 1,
-    PATTERN_BANK = 0x40000,
     SIZE_CLASSES = 4,
 };
 
@@ -166,25 +164,46 @@ static const struct cfs_kind overlay_kind = {
     .validate = validate_overlay,
 };
 
+/* Why stamps and patterns cannot be trusted to have the sizes of `pattern_kinds`; NULL if they can.
+ */
+static const char *check_sizes(struct cfs_span bytes, struct cfs_smk_location sizes)
+{
+    for (uint32_t i = 0; i < SIZE_CLASSES; i++) {
+        if (cfs_span_u8(bytes, sizes.offset + 2 * i) != pattern_kinds[i].shape.grid.width ||
+            cfs_span_u8(bytes, sizes.offset + 2 * i + 1) != pattern_kinds[i].shape.grid.height) {
+            return "a hack has changed the sizes of the overlay patterns, and cartfs knows only "
+                   "2x2, 3x1, 1x3 and 5x5";
+        }
+    }
+    return sizes.read_only;
+}
+
 void cfs_smk_scan_overlays(cfs_catalog *catalog, const struct cfs_image *image)
 {
     static const struct cfs_table overlays = {
         .naming = CFS_SMK_TRACK_FILE("overlay"),
         .kind = &overlay_kind,
-        .offset = OVERLAYS,
         .count = CFS_SMK_TRACKS,
         .stride = CFS_SMK_OVERLAY_SIZE,
     };
     static const struct cfs_naming patterns = {.folder = "common/overlay-patterns", .digits = 2};
 
-    cfs_table_scan(catalog, image, &overlays, NULL);
+    const struct cfs_smk_location *tables = cfs_smk_rom_of(catalog)->tables;
+    size_t first_overlay = catalog->assets->len;
+    for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
+        cfs_smk_scan_slot(catalog, image, &overlays, CFS_SMK_TABLE_OVERLAYS, track);
+    }
 
-    uint32_t pointers = cfs_smk_rom_of(catalog)->region->patterns;
+    size_t first_pattern = catalog->assets->len;
+    uint32_t pointers = tables[CFS_SMK_TABLE_PATTERNS].offset;
     cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, (struct cfs_extent){pointers, 2 * CFS_SMK_PATTERNS},
                    "overlay pattern pointers");
     for (uint32_t i = 0; i < CFS_SMK_PATTERNS; i++) {
         cfs_smk_scan_shared_record(catalog, image, cfs_naming_path(catalog, &patterns, i),
                                    &pattern_kinds[usual_class(i)],
-                                   PATTERN_BANK + cfs_span_le16(image->parts[0], pointers + 2 * i));
+                                   cfs_smk_follow_near(image->parts[0], pointers + 2 * i));
     }
+    cfs_smk_protect(catalog, first_pattern, tables[CFS_SMK_TABLE_PATTERNS].read_only);
+    cfs_smk_protect(catalog, first_overlay,
+                    check_sizes(image->parts[0], tables[CFS_SMK_TABLE_PATTERN_SIZES]));
 }

@@ -1,18 +1,30 @@
 #include "cartfs/games/smk/parts.h"
 
-struct cfs_asset *cfs_smk_scan_stream(cfs_catalog *catalog, const struct cfs_image *image,
-                                      const struct cfs_table *table, uint32_t start, uint32_t slot)
+void cfs_smk_protect(cfs_catalog *catalog, size_t first, const char *reason)
 {
-    struct cfs_asset *asset = cfs_table_scan_slot(catalog, image, table, start, slot);
-    bool is_us = cfs_smk_rom_of(catalog)->region == &cfs_smk_regions[CFS_SMK_US];
-    if (asset && asset->damage && !is_us) {
+    for (size_t i = first; reason && i < catalog->assets->len; i++) {
+        struct cfs_asset *asset = g_ptr_array_index(catalog->assets, i);
+        asset->read_only = reason;
+    }
+}
+
+struct cfs_asset *cfs_smk_scan_slot(cfs_catalog *catalog, const struct cfs_image *image,
+                                    const struct cfs_table *table, enum cfs_smk_table which,
+                                    uint32_t slot)
+{
+    const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
+    struct cfs_smk_location location = rom->tables[which];
+    size_t first = catalog->assets->len;
+    struct cfs_asset *asset = cfs_table_scan_slot(catalog, image, table, location.offset, slot);
+    if (asset->damage && asset->kind->chain.outer && !cfs_smk_is_us(rom)) {
         /* Epic Edit lets the other releases' streams cross a bank. We read those and write none. */
         asset->damage = asset->read_only = NULL;
         asset->placement.bank_size = 0;
-        cfs_scan_load(catalog, asset, image, cfs_smk_follow(image->parts[0], start + 3 * slot),
-                      CFS_SMK_BANK);
+        cfs_scan_load(catalog, asset, image,
+                      cfs_smk_follow(image->parts[0], location.offset + 3 * slot), CFS_SMK_BANK);
         asset->placement.bank_size = CFS_SMK_BANK;
     }
+    cfs_smk_protect(catalog, first, location.read_only);
     return asset;
 }
 
@@ -31,7 +43,8 @@ struct cfs_asset *cfs_smk_scan_shared_record(cfs_catalog *catalog, const struct 
 {
     for (size_t i = catalog->assets->len; i > 0; i--) {
         const struct cfs_asset *earlier = cfs_catalog_at(catalog, i - 1);
-        if (earlier->kind == kind && earlier->content && earlier->stored.offset == offset) {
+        if (earlier->kind == kind && earlier->content && !earlier->read_only &&
+            earlier->stored.offset == offset) {
             cfs_scan_symlink(catalog, path, earlier->path);
             return NULL;
         }

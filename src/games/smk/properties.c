@@ -4,7 +4,6 @@
 #include "cartfs/games/smk/parts.h"
 
 enum {
-    STREAM = 0x7FDBA,
     STREAM_LIMIT = 0x1000,
     SHARED_TILES = CFS_SMK_TILES - CFS_SMK_THEME_TILES,
 };
@@ -107,10 +106,6 @@ static struct cfs_asset *scan_window(cfs_catalog *catalog, const char *path, str
     struct window *kept = cfs_scan_new(catalog, struct window, 1);
     *kept = window;
     asset->detail = kept;
-    if (cfs_smk_rom_of(catalog)->foreign[CFS_SMK_PATCH_PROPERTIES]) {
-        asset->read_only = "a hack has changed the code that loads tile properties, so the game "
-                           "may not read these";
-    }
     if (damage) {
         cfs_scan_damage(asset, damage);
     } else if (window.part.length == 0 ||
@@ -143,10 +138,14 @@ static void link_overlaps(struct cfs_asset *const *assets, size_t count)
 
 static void scan_windows(cfs_catalog *catalog, const struct cfs_image *image)
 {
+    const struct cfs_smk_location *tables = cfs_smk_rom_of(catalog)->tables;
+    uint32_t stream = tables[CFS_SMK_TABLE_PROPERTIES].offset;
+    size_t first = catalog->assets->len;
     g_autoptr(GError) error = NULL;
     size_t used = 0;
     g_autoptr(GBytes) plain = cfs_chain_decode(
-        &chain, cfs_image_slice(image, cfs_extent_between(STREAM, CFS_SMK_STOCK_SIZE)),
+        &chain,
+        cfs_image_slice(image, (struct cfs_extent){stream, CFS_SMK_BANK - stream % CFS_SMK_BANK}),
         STREAM_LIMIT, &used, &error);
     const char *damage = plain ? NULL : cfs_scan_text(catalog, "%s", error->message);
     struct window window = {.part = {0, SHARED_TILES}};
@@ -159,10 +158,9 @@ static void scan_windows(cfs_catalog *catalog, const struct cfs_image *image)
 
     struct cfs_asset *assets[1 + CFS_SMK_THEMES] = {
         scan_window(catalog, host_path, window, damage)};
-    assets[0]->stored = (struct cfs_extent){STREAM, (uint32_t)used};
+    assets[0]->stored = (struct cfs_extent){stream, (uint32_t)used};
 
-    struct cfs_extent starts = {cfs_smk_rom_of(catalog)->maps - CFS_SMK_PROPERTY_STARTS,
-                                2 * CFS_SMK_THEMES};
+    struct cfs_extent starts = {tables[CFS_SMK_TABLE_PROPERTY_STARTS].offset, 2 * CFS_SMK_THEMES};
     cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, starts, "where each theme's properties begin");
     for (uint32_t theme = 0; theme < CFS_SMK_THEMES; theme++) {
         window.part = theme_part(cfs_image_slice(image, starts), theme, window.stream.size);
@@ -171,6 +169,8 @@ static void scan_windows(cfs_catalog *catalog, const struct cfs_image *image)
         assets[1 + theme]->host = assets[0];
     }
     link_overlaps(assets, G_N_ELEMENTS(assets));
+    cfs_smk_protect(catalog, first, tables[CFS_SMK_TABLE_PROPERTY_STARTS].read_only);
+    cfs_smk_protect(catalog, first, tables[CFS_SMK_TABLE_PROPERTIES].read_only);
 }
 
 size_t cfs_smk_property_room(const cfs_catalog *catalog, uint32_t theme)
@@ -181,12 +181,13 @@ size_t cfs_smk_property_room(const cfs_catalog *catalog, uint32_t theme)
 
 void cfs_smk_scan_properties(cfs_catalog *catalog, const struct cfs_image *image)
 {
-    if (!cfs_smk_rom_of(catalog)->patched[CFS_SMK_PATCH_PROPERTIES]) {
+    const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
+    if (!rom->patched[CFS_SMK_PATCH_PROPERTIES]) {
         scan_windows(catalog, image);
         return;
     }
     for (uint32_t theme = 0; theme < CFS_SMK_THEMES; theme++) {
         cfs_smk_scan_record(catalog, image, cfs_naming_path(catalog, &naming, theme), &moved_kind,
-                            CFS_SMK_MOVED_PROPERTIES + CFS_SMK_TILES * theme);
+                            rom->tables[CFS_SMK_TABLE_PROPERTIES].offset + CFS_SMK_TILES * theme);
     }
 }

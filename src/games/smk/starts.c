@@ -7,9 +7,8 @@ enum {
     START_STRIDE = 8, /* the two bytes between race starts are addresses of code */
     COLUMN_DISTANCE = 4,
     BATTLE_START_SIZE = 8,
-    BATTLE_START_BASE = 0x10002, /* a course's pointer leads to two bytes before its positions */
+    ROUTINE_SIZE = 2, /* a script leads to the address of a routine, and its positions follow */
 
-    LAP_LINES = 0x180D4,
     LAP_LINE_SIZE = 6,
 };
 
@@ -119,23 +118,38 @@ static const struct cfs_kind lap_line_kind =
 
 static const struct cfs_naming start_naming = CFS_SMK_TRACK_FILE("start");
 
+/* The game finds a track's start through the first word of a script, and the script through a table
+ * by track. Gives the reason if that does not lead to `record`. */
+static const char *check_script(const struct cfs_smk_rom *rom, struct cfs_span bytes,
+                                uint32_t track, uint32_t record)
+{
+    struct cfs_smk_location scripts = rom->tables[CFS_SMK_TABLE_START_SCRIPTS];
+    uint32_t script = cfs_smk_follow_near(bytes, scripts.offset + 2 * track);
+    if (rom->is_code_known && cfs_smk_follow_near(bytes, script) + ROUTINE_SIZE != record) {
+        return "a hack has changed how the karts are placed on this track, so the game does not "
+               "read this record for it";
+    }
+    return scripts.read_only;
+}
+
 static void scan_battle_start(cfs_catalog *catalog, const struct cfs_image *image, uint32_t course)
 {
     const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
+    struct cfs_smk_location table = rom->tables[CFS_SMK_TABLE_BATTLE_STARTS];
     const char *path = cfs_naming_path(catalog, &start_naming, CFS_SMK_RACES + course);
     if (rom->patched[CFS_SMK_PATCH_BATTLE_STARTS]) {
         cfs_smk_scan_record(catalog, image, path, &moved_battle_kind,
-                            CFS_SMK_MOVED_BATTLE_STARTS + BATTLE_START_SIZE * course);
+                            table.offset + BATTLE_START_SIZE * course);
         return;
     }
-    uint32_t pointer = rom->region->start_data + START_STRIDE * course;
-    struct cfs_asset *start =
-        cfs_smk_scan_shared_record(catalog, image, path, &stock_battle_kind,
-                                   BATTLE_START_BASE + cfs_span_le16(image->parts[0], pointer));
-    if (start && rom->foreign[CFS_SMK_PATCH_BATTLE_STARTS]) {
-        start->read_only = "a hack has changed the code that places the karts, so the game may not "
-                           "read this record";
-    }
+    uint32_t record =
+        cfs_smk_follow_near(image->parts[0], table.offset + START_STRIDE * course) + ROUTINE_SIZE;
+    size_t first = catalog->assets->len;
+    const char *unused = check_script(rom, image->parts[0], CFS_SMK_RACES + course, record);
+    /* A symlink would let a write through to another course's file. */
+    (unused ? cfs_smk_scan_record : cfs_smk_scan_shared_record)(catalog, image, path,
+                                                                &stock_battle_kind, record);
+    cfs_smk_protect(catalog, first, table.read_only ? table.read_only : unused);
 }
 
 void cfs_smk_scan_starts(cfs_catalog *catalog, const struct cfs_image *image)
@@ -145,18 +159,22 @@ void cfs_smk_scan_starts(cfs_catalog *catalog, const struct cfs_image *image)
     static const struct cfs_table lap_lines = {
         .naming = CFS_SMK_TRACK_FILE("lap-line"),
         .kind = &lap_line_kind,
-        .offset = LAP_LINES,
         .count = CFS_SMK_RACES,
         .stride = LAP_LINE_SIZE,
     };
 
-    uint32_t starts = cfs_smk_rom_of(catalog)->region->start_data + RACE_STARTS;
+    const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
     for (uint32_t track = 0; track < CFS_SMK_RACES; track++) {
-        cfs_smk_scan_record(catalog, image, cfs_naming_path(catalog, &start_naming, track),
-                            &race_start_kind, starts + START_STRIDE * places[track]);
+        uint32_t record = rom->region->start_data + RACE_STARTS + START_STRIDE * places[track];
+        struct cfs_asset *start =
+            cfs_smk_scan_record(catalog, image, cfs_naming_path(catalog, &start_naming, track),
+                                &race_start_kind, record);
+        start->read_only = check_script(rom, image->parts[0], track, record);
     }
     for (uint32_t course = 0; course < CFS_SMK_BATTLES; course++) {
         scan_battle_start(catalog, image, course);
     }
-    cfs_table_scan(catalog, image, &lap_lines, NULL);
+    for (uint32_t track = 0; track < CFS_SMK_RACES; track++) {
+        cfs_smk_scan_slot(catalog, image, &lap_lines, CFS_SMK_TABLE_LAP_LINES, track);
+    }
 }

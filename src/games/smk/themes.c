@@ -134,32 +134,20 @@ static const struct cfs_kind layout_kind = {
     .size = LAYOUT_SIZE,
 };
 
-#define THEME_TABLE(name_, leaf, kind_, offset_)                                                   \
+#define THEME_TABLE(name_, leaf, kind_)                                                            \
     {                                                                                              \
         .name = (name_), .naming = CFS_SMK_THEME_FILE(leaf), .kind = &(kind_),                     \
-        .offset = (offset_), .count = CFS_SMK_THEMES, .pointer = CFS_SMK_LONG_POINTER,             \
+        .count = CFS_SMK_THEMES, .pointer = CFS_SMK_LONG_POINTER,                                  \
     }
 
-/* Their offsets count from the table of maps. */
-static const struct cfs_table tilesets =
-    THEME_TABLE("tilesets", "tileset", tileset_kind, CFS_SMK_TILESET_TABLE);
-static const struct cfs_table full_tilesets =
-    THEME_TABLE("tilesets", "tileset", full_tileset_kind, CFS_SMK_TILESET_TABLE);
-static const struct cfs_table palettes =
-    THEME_TABLE("palettes", "palette", palette_kind, CFS_SMK_PALETTE_TABLE);
-static const struct cfs_table objects =
-    THEME_TABLE("objects", "objects", objects_kind, CFS_SMK_OBJECT_TABLE);
+static const struct cfs_table tilesets = THEME_TABLE("tilesets", "tileset", tileset_kind);
+static const struct cfs_table full_tilesets = THEME_TABLE("tilesets", "tileset", full_tileset_kind);
+static const struct cfs_table palettes = THEME_TABLE("palettes", "palette", palette_kind);
+static const struct cfs_table objects = THEME_TABLE("objects", "objects", objects_kind);
 static const struct cfs_table backgrounds =
-    THEME_TABLE("background-tiles", "background-tiles", background_kind, CFS_SMK_BACKGROUND_TABLE);
+    THEME_TABLE("background-tiles", "background-tiles", background_kind);
 static const struct cfs_table layouts =
-    THEME_TABLE("background-layouts", "background-layout", layout_kind, CFS_SMK_LAYOUT_TABLE);
-
-static struct cfs_asset *scan_slot(cfs_catalog *catalog, const struct cfs_image *image,
-                                   const struct cfs_table *table, uint32_t theme)
-{
-    return cfs_smk_scan_stream(catalog, image, table, cfs_smk_rom_of(catalog)->maps + table->offset,
-                               theme);
-}
+    THEME_TABLE("background-layouts", "background-layout", layout_kind);
 
 /* For a stream that the game's code also names. That pointer is left on the stock bytes, since
  * Epic Edit would not keep it up to date past them. */
@@ -209,7 +197,7 @@ static void scan_shared_tiles(cfs_catalog *catalog, const struct cfs_image *imag
         cfs_smk_scan_record(catalog, image, "common/tileset.bin", &shared_tileset_kind,
                             cfs_smk_follow_operands(image->parts[0], loader + SHARED_TILES_ADDRESS,
                                                     loader + SHARED_TILES_BANK));
-    if (rom->foreign[CFS_SMK_PATCH_TILESETS]) {
+    if (rom->has_foreign_tilesets) {
         tiles->read_only = "a hack has changed the code that says where the shared tiles lie, so "
                            "these bytes may be something else";
     }
@@ -220,12 +208,14 @@ void cfs_smk_scan_themes(cfs_catalog *catalog, const struct cfs_image *image)
     const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
     bool full = rom->patched[CFS_SMK_PATCH_TILESETS];
     for (uint32_t theme = 0; theme < CFS_SMK_THEMES; theme++) {
-        struct cfs_asset *tileset =
-            scan_slot(catalog, image, full ? &full_tilesets : &tilesets, theme);
-        struct cfs_asset *palette = scan_slot(catalog, image, &palettes, theme);
-        struct cfs_asset *background = scan_slot(catalog, image, &backgrounds, theme);
-        scan_slot(catalog, image, &layouts, theme);
-        scan_slot(catalog, image, &objects, theme);
+        struct cfs_asset *tileset = cfs_smk_scan_slot(
+            catalog, image, full ? &full_tilesets : &tilesets, CFS_SMK_TABLE_TILESETS, theme);
+        struct cfs_asset *palette =
+            cfs_smk_scan_slot(catalog, image, &palettes, CFS_SMK_TABLE_PALETTES, theme);
+        struct cfs_asset *background =
+            cfs_smk_scan_slot(catalog, image, &backgrounds, CFS_SMK_TABLE_BACKGROUNDS, theme);
+        cfs_smk_scan_slot(catalog, image, &layouts, CFS_SMK_TABLE_LAYOUTS, theme);
+        cfs_smk_scan_slot(catalog, image, &objects, CFS_SMK_TABLE_OBJECT_GRAPHICS, theme);
 
         stop_at_music(catalog, tileset);
         if (theme == GHOST_VALLEY) {

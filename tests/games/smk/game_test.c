@@ -26,6 +26,9 @@ static const unsigned variants[] = {
     SMK_MOVED_ZONES,
     SMK_EPIC_EDIT,
     SMK_MAKE,
+    SMK_EPIC_EDIT_2_0,
+    SMK_EPIC_EDIT_2_2,
+    SMK_EPIC_EDIT_2_4,
 };
 
 TEST_WITH(every_variant_decodes_with_no_warning_and_its_records_split_and_join,
@@ -107,14 +110,10 @@ TEST(a_rom_does_not_grow_into_where_its_code_expects_makes_tables)
                    CFS_ERROR_NO_SPACE, "cannot grow");
 }
 
-TEST(another_region_or_game_or_half_a_dump_is_refused_with_the_reason)
+TEST(another_game_or_half_a_dump_is_refused_with_the_reason)
 {
     struct cfs_span image = kart_image(SMK_US, 0);
 
-    test_write(KART, fixture_patched(image, 0xFFD9, BYTES(9)));
-    assert_contains(sh_fails(1, "cartfs info " KART), "0xffd9 is 0x09");
-    test_write(KART, fixture_patched(image, 0xFFD9, BYTES(SMK_EUROPE)));
-    assert_contains(sh_fails(1, "cartfs info " KART), "says Europe");
     test_write(KART, image);
     sh("truncate -s 448K " KART);
     assert_contains(sh_fails(1, "cartfs info " KART), "at least 524288 bytes");

@@ -49,10 +49,44 @@ TEST(filler_is_used_only_past_others_tags_and_untagged_code)
     ck_assert_uint_eq(kart_target(test_read(KART), us->maps + 3 * CIRCUIT_ID), 0xA4110);
 }
 
+TEST(a_rom_padded_with_zeros_takes_blocks_there_and_stays_padded_with_zeros)
+{
+    test_write(KART, kart_image(SMK_US, 0));
+    sh("truncate -s 1M " KART);
+    g_autoptr(cfs_project) project = fixture_open(KART);
+    uint32_t entry = us->maps + 3 * CIRCUIT_ID;
+    struct cfs_span large = busy_map(project, 6000);
+    struct cfs_span small = busy_map(project, 5000);
+
+    fixture_save(project, CIRCUIT "map.bin", large);
+    fixture_save(project, CIRCUIT "map.bin", small);
+
+    struct cfs_span image = test_read(KART);
+    ck_assert_uint_eq(kart_target(image, entry), STOCK_SIZE + 8);
+    assert_same_bytes(kart_unpack(image, entry, 2), small);
+    ck_assert_uint_eq(image.data[cfs_extent_end(kart_stream(image, entry))], 0);
+}
+
+TEST(zeros_are_not_free_in_the_bank_of_unknown_data_or_in_a_rom_padded_with_ff)
+{
+    uint32_t entry = us->maps + 3 * CIRCUIT_ID;
+    for (int filler = 0x00; filler <= 0xFF; filler += 0xFF) {
+        g_autoptr(GByteArray) image = smk_sample(SMK_US, 0);
+        cfs_append(image, BYTES(0x6B));
+        cfs_append_fill(image, 0, 0x7FEF);
+        cfs_append_fill(image, (uint8_t)filler, 0x100000 - image->len);
+        g_autoptr(cfs_project) project = kart_open(cfs_span_of_array(image));
+
+        fixture_save(project, CIRCUIT "map.bin", busy_map(project, 5000));
+
+        ck_assert_uint_eq(kart_target(test_read(KART), entry), 0x88008);
+    }
+}
+
 TEST(a_full_rom_refuses_and_says_how_much_is_missing)
 {
     g_autoptr(GByteArray) image = smk_sample(SMK_US, 0);
-    cfs_append_fill(image, 0, STOCK_SIZE);
+    cfs_append_fill(image, 0xEA, STOCK_SIZE);
     g_autoptr(cfs_project) project = kart_open(cfs_span_of_array(image));
 
     fixture_refuse(project, CIRCUIT "map.bin", busy_map(project, 5000), CFS_ERROR_NO_SPACE,
@@ -110,7 +144,7 @@ TEST_WITH(a_tileset_that_runs_on_into_the_music_never_overwrites_it, .repeat = S
     const char *path = "themes/6-bowser-castle/tileset.bin";
     uint32_t start = kart_target(stock, smk_offsets[_i].maps + 0x48 + 3 * 6);
     struct cfs_span tiles = cfs_span_slice(fixture_content(project, path), 0, 256 + 32 * 4);
-    ck_assert_uint_eq(fixture_content(project, path).size, 256 + 32 * 92 + 26);
+    ck_assert_uint_eq(fixture_content(project, path).size, 256 + 32 * 138 + 26);
 
     if (_i == SMK_US) {
         ck_assert_uint_eq(cfs_extent_end(fixture_asset(project, path)->stored), 0x49801);

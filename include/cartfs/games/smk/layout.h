@@ -25,24 +25,35 @@ enum {
     CFS_SMK_LARGEST = 0x100000, /* Epic Edit keeps only four bits of a pointer's bank */
 };
 
-/* Tables that lie end to end around the table of maps, as offsets from it. */
-enum {
-    CFS_SMK_PROPERTY_STARTS = 0x10, /* before it */
-    CFS_SMK_TILESET_TABLE = 0x48,
-    CFS_SMK_PALETTE_TABLE = 0x60,
-    CFS_SMK_OBJECT_TABLE = 0x78,
-    CFS_SMK_BACKGROUND_TABLE = 0x90,
-    CFS_SMK_LAYOUT_TABLE = 0xA8,
-    CFS_SMK_CUP_ORDER = 0xC0,
-    CFS_SMK_TRACK_THEMES = 0xD4,
+/* The tables whose place the game's code states. */
+enum cfs_smk_table {
+    CFS_SMK_TABLE_MAPS,
+    CFS_SMK_TABLE_TILESETS,
+    CFS_SMK_TABLE_PALETTES,
+    CFS_SMK_TABLE_OBJECT_GRAPHICS,
+    CFS_SMK_TABLE_BACKGROUNDS,
+    CFS_SMK_TABLE_LAYOUTS,
+    CFS_SMK_TABLE_CUP_ORDER,
+    CFS_SMK_TABLE_TRACK_THEMES,
+    CFS_SMK_TABLE_PROPERTY_STARTS,
+    CFS_SMK_TABLE_PROPERTIES, /* the stock stream, or Epic Edit's plain table */
+    CFS_SMK_TABLE_AI_AREAS,
+    CFS_SMK_TABLE_AI_TARGETS,
+    CFS_SMK_TABLE_START_SCRIPTS,
+    CFS_SMK_TABLE_BATTLE_STARTS, /* the stock scripts, or Epic Edit's records */
+    CFS_SMK_TABLE_LAP_LINES,
+    CFS_SMK_TABLE_OBJECTS,
+    CFS_SMK_TABLE_ZONES, /* the stock lists of pointers by object type, or Epic Edit's records */
+    CFS_SMK_TABLE_OVERLAYS,
+    CFS_SMK_TABLE_PATTERNS,
+    CFS_SMK_TABLE_PATTERN_SIZES,
+    CFS_SMK_TABLE_BATTLE_ORDER,
+    CFS_SMK_TABLE_COUNT,
 };
 
-/* What Epic Edit's patches keep past the stock image. */
-enum {
-    CFS_SMK_MOVED_BATTLE_STARTS = 0x80000,
-    CFS_SMK_MOVED_ZONES = 0x80219,
-    CFS_SMK_MOVED_PROPERTIES = 0x85F2A,
-    CFS_SMK_PATCHES_END = 0x86732,
+struct cfs_smk_location {
+    uint32_t offset;
+    const char *read_only; /* why the game may not read the table there; NULL if it does */
 };
 
 /* MAKE's tables of long pointers by track. The maps' entries are four bytes apart. */
@@ -68,6 +79,7 @@ struct cfs_smk_region {
     uint32_t ai_loader; /* code */
     uint32_t ai_pointers;
     uint32_t patterns;
+    uint32_t palette_hook; /* code from which Epic Edit jumps to its object palettes */
     uint32_t battle_order;
     uint32_t first_battle;   /* in code: the course that the menu opens on */
     uint32_t ghost_operands; /* in code: Ghost Valley's background tiles, which are animated */
@@ -97,10 +109,11 @@ extern const char *const cfs_smk_patch_names[CFS_SMK_PATCH_COUNT];
 /* A catalog's `detail`. */
 struct cfs_smk_rom {
     const struct cfs_smk_region *region;
-    uint32_t maps; /* the table */
+    struct cfs_smk_location tables[CFS_SMK_TABLE_COUNT];
+    bool is_code_known; /* if not, the tables are taken to lie where the stock game has them */
     bool patched[CFS_SMK_PATCH_COUNT];
-    bool foreign[CFS_SMK_PATCH_COUNT]; /* that code is neither stock nor Epic Edit's */
-    bool make_loader;                  /* the editor MAKE has replaced the track loader */
+    bool has_foreign_tilesets; /* the tileset loader is neither stock nor Epic Edit's */
+    bool make_loader;          /* the editor MAKE has replaced the track loader */
 };
 
 static inline const struct cfs_smk_rom *cfs_smk_rom_of(const cfs_catalog *catalog)
@@ -108,8 +121,10 @@ static inline const struct cfs_smk_rom *cfs_smk_rom_of(const cfs_catalog *catalo
     return catalog->detail;
 }
 
-void cfs_smk_detect_patches(struct cfs_smk_rom *rom, struct cfs_span bytes);
-bool cfs_smk_has_patch(const struct cfs_smk_rom *rom);
+static inline bool cfs_smk_is_us(const struct cfs_smk_rom *rom)
+{
+    return rom->region == &cfs_smk_regions[CFS_SMK_US];
+}
 
 /* Whether MAKE keeps this track's map and AI, leaving the stock tables stale. */
 bool cfs_smk_is_make_track(const struct cfs_smk_rom *rom, struct cfs_span bytes, uint32_t track);
@@ -120,6 +135,9 @@ uint32_t cfs_smk_follow(struct cfs_span bytes, uint32_t at);
 
 /* The same for a pointer that code loads in two pieces. */
 uint32_t cfs_smk_follow_operands(struct cfs_span bytes, uint32_t address_at, uint32_t bank_at);
+
+/* The same for a 16-bit pointer, which leads into the upper half of the bank that it lies in. */
+uint32_t cfs_smk_follow_near(struct cfs_span bytes, uint32_t at);
 
 extern const char *const cfs_smk_track_slugs[CFS_SMK_TRACKS];
 extern const char *const cfs_smk_theme_slugs[CFS_SMK_THEMES];

@@ -34,17 +34,22 @@ size_t cfs_smk_property_room(const cfs_catalog *catalog, uint32_t theme);
         .records = {.fields = (fields_), .field_count = G_N_ELEMENTS(fields_), __VA_ARGS__},       \
     }
 
-/* cfs_table_scan_slot, for a table of streams. */
-struct cfs_asset *cfs_smk_scan_stream(cfs_catalog *catalog, const struct cfs_image *image,
-                                      const struct cfs_table *table, uint32_t start, uint32_t slot);
+/* Unless `reason` is NULL, makes the catalog's assets read-only from the one at index `first` on.
+ */
+void cfs_smk_protect(cfs_catalog *catalog, size_t first, const char *reason);
+
+/* cfs_table_scan_slot, for a table that lies where the code says. */
+struct cfs_asset *cfs_smk_scan_slot(cfs_catalog *catalog, const struct cfs_image *image,
+                                    const struct cfs_table *table, enum cfs_smk_table which,
+                                    uint32_t slot);
 
 /* Adds a file for the record at `offset`. */
 struct cfs_asset *cfs_smk_scan_record(cfs_catalog *catalog, const struct cfs_image *image,
                                       const char *path, const struct cfs_kind *kind,
                                       uint32_t offset);
 
-/* The same, but if a file of that kind already stands for the record, adds a symlink to it and
- * returns NULL. */
+/* The same, but if a writable file of that kind already stands for the record, adds a symlink to it
+ * and returns NULL. */
 struct cfs_asset *cfs_smk_scan_shared_record(cfs_catalog *catalog, const struct cfs_image *image,
                                              const char *path, const struct cfs_kind *kind,
                                              uint32_t offset);
