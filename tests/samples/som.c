@@ -7,6 +7,8 @@ enum {
     LOADER = 0xCC79,
     FIRST_MAP = 16,
     MAP_COUNT = 394,
+    FIRST_UNUSED = 411, /* of the ids between the last map and the others */
+    BANK = 0x80000,
     VILLAGE_MAP = 131, /* draws piece 14 */
     VILLAGE_PAIR = 6,
 };
@@ -56,24 +58,26 @@ static void append_header(struct list *list, uint32_t map)
     const uint8_t header[8] = {(uint8_t)(look % 4), (uint8_t)(24 + look % 96),
                                (uint8_t)(look % 32 | 0x80)};
     append(list, CFS_SPAN(header));
-    for (uint32_t i = 0; i < map % 4; i++) {
-        const uint8_t object[8] = {0, 0x0F,        (uint8_t)(4 + 3 * i), (uint8_t)(6 + i),
-                                   0, (uint8_t)map};
+    for (uint32_t i = 0; i < (map == SAMPLE_SOM_CROWDED ? 42 : map % 4); i++) {
+        const uint8_t object[8] = {
+            0, 0x0F, (uint8_t)(4 + i % 4 * 3), (uint8_t)(6 + i % 4 + i / 4), 0, (uint8_t)map};
         append(list, CFS_SPAN(object));
     }
 }
 
 static void append_triggers(struct list *list, uint32_t map)
 {
-    for (uint32_t i = 0; i < map % 4; i++) {
+    for (uint32_t i = 0; i < map % 4 && map != SAMPLE_SOM_WITHOUT_TRIGGERS; i++) {
         sample_som_put(list->rom, list->end, 2, i == 2 ? map : 0x800 + 2 * map + i);
         list->end += 2;
     }
 }
 
-static struct list list_at(uint8_t *rom, uint32_t table)
+static bool has_header(uint32_t map)
 {
-    return (struct list){rom, table, table + 0x400};
+    bool at_break =
+        map == SAMPLE_SOM_BEFORE_PLACEMENT_BREAK || map + 1 == SAMPLE_SOM_BEFORE_PLACEMENT_BREAK;
+    return (map >= FIRST_MAP && map < FIRST_UNUSED && !at_break) || map == SAMPLE_SOM_LAST_MAP;
 }
 
 static void put_maps(uint8_t *rom)
@@ -85,23 +89,54 @@ static void put_maps(uint8_t *rom)
             pieces[count++] = id;
         }
     }
-    struct list triggers = list_at(rom, 0x84000);
-    struct list placements = list_at(rom, 0x85000);
-    struct list headers = list_at(rom, 0x87000);
+    memset(rom + BANK + 0x4000, 0xFF, 0xA0B0);
+    struct list triggers = {rom, BANK + 0x4000, BANK + 0x4400};
+    struct list placements = {rom, BANK + 0x5000, BANK + 0x5400};
+    struct list headers = {rom, BANK + 0x7000, BANK + 0x9000};
+    uint32_t pair = MAP_COUNT + FIRST_MAP - VILLAGE_MAP + VILLAGE_PAIR;
     for (uint32_t map = 0; map < 512; map++) {
+        if (map == SAMPLE_SOM_BEFORE_PLACEMENT_BREAK + 1) {
+            placements.end = BANK + 0x7408;
+        } else if (map == SAMPLE_SOM_BEFORE_TRIGGER_BREAK + 1) {
+            triggers.end = BANK + 0x8A00;
+        }
         begin_entry(&triggers, map);
         begin_entry(&placements, map);
         begin_entry(&headers, map);
         if (map == 0) { /* as in the retail game, a list with no header */
             append(&placements, CFS_SPAN_TEXT("\xFE"));
             append_placement(&placements, 0, pieces[0], 0);
-        } else if (map >= FIRST_MAP && map < FIRST_MAP + MAP_COUNT) {
-            uint32_t pair = (map + MAP_COUNT - VILLAGE_MAP + VILLAGE_PAIR) % MAP_COUNT;
-            append_placements(&placements, map, &pieces[1 + 2 * pair]);
+        } else if (has_header(map)) {
+            append_placements(&placements, map, &pieces[1 + 2 * (pair++ % MAP_COUNT)]);
             append_header(&headers, map);
             append_triggers(&triggers, map);
         }
     }
+}
+
+/* The instructions that hold the addresses of the tables, amid bytes that stand for the rest. */
+static void put_code(uint8_t *rom)
+{
+    static const struct {
+        uint32_t at, address;
+    } long_loads[] = {
+        {0xB667, 0xC84000},  {0xB66F, 0xC80000},  {0xBEEB, 0xC84000},  {0xBEF0, 0xC80000},
+        {0xC464, 0xC87000},  {0xC487, 0xC87000},  {0xC48D, 0xC87002},  {0xCB96, 0xC85000},
+        {0xCB9C, 0xC85002},  {0x1F657, 0xCC8000}, {0x2A046, 0xCB0400}, {0x2A052, 0xCB0000},
+        {0x2A078, 0xCB4000}, {0x2A07E, 0xCB4002},
+    };
+    static const uint32_t bank_loads[] = {0xC46C, 0xC494, 0xCBA4};
+    for (int at = 0; at < 0x8000; at++) {
+        rom[at] = (uint8_t)sample_som_hash(1, at, 0);
+    }
+    memcpy(rom + BANK + 0xE0B0, rom, 0x100);
+    for (size_t i = 0; i < G_N_ELEMENTS(long_loads); i++) {
+        sample_som_put(rom, long_loads[i].at, 4, long_loads[i].address << 8 | 0xBF);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(bank_loads); i++) {
+        sample_som_put(rom, bank_loads[i], 2, 0xC8A9);
+    }
+    sample_som_put(rom, 0x1F636, 2, 0xD2A9); /* the size of a palette set */
 }
 
 static void put_cartridge_header(uint8_t *rom)
@@ -122,9 +157,7 @@ GByteArray *sample_som_new(void)
                                  "\xCF\x04\x00\xCD\x90\x02\xA2\xCC\x86\x1F\xC2\x10\x0A\xAA\xBF\x04"
                                  "\x00\xCD\x85\x1D";
     uint8_t *rom = g_malloc0(ROM_SIZE);
-    for (int at = 0; at < 0x8000; at++) { /* stands for code */
-        rom[at] = (uint8_t)sample_som_hash(1, at, 0);
-    }
+    put_code(rom);
     memcpy(rom + LOADER, loader, sizeof loader - 1);
     memset(rom + 0xC0000, 0xFF, 0x40000);
     sample_som_put_art(rom);

@@ -1,5 +1,6 @@
 /* An invented Secret of Mana, as full as the retail one: 821 pieces that fill their three areas to
- * the byte, and 394 maps with everything needed to draw them. */
+ * the byte, and 394 maps with everything needed to draw them. Their lists lie in the
+ * retail game's five runs. */
 #pragma once
 
 #include "samples/sample.h"
@@ -25,6 +26,15 @@ enum {
     SAMPLE_SOM_HOUSE = 0x30, /* 4x3 */
     SAMPLE_SOM_DOORWAY = SAMPLE_SOM_HOUSE + 9, /* looks like the door, which takes its place */
     SAMPLE_SOM_DOOR = 0xB1,
+};
+
+/* Maps at the oddities of the lists. */
+enum {
+    SAMPLE_SOM_BEFORE_PLACEMENT_BREAK = 243, /* has no header, nor has the one before */
+    SAMPLE_SOM_BEFORE_TRIGGER_BREAK = 298,
+    SAMPLE_SOM_WITHOUT_TRIGGERS = 257,
+    SAMPLE_SOM_CROWDED = 250, /* has 42 objects */
+    SAMPLE_SOM_LAST_MAP = 495,
 };
 
 /* The 2 MiB image. */

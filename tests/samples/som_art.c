@@ -245,7 +245,7 @@ static void put_tilesets(uint8_t *rom)
     rom[0xB0000 + 4 * SOLID] = 3;
     rom[0xB0000 + 4 * TRIGGER + 1] = 0x80;
     uint32_t start = 0xC0BAA;
-    for (uint32_t tileset = 32; tileset-- > 0;) {
+    for (uint32_t tileset = 33; tileset-- > 0;) {
         start = put_tileset(rom, start);
         sample_som_put(rom, 0xB4000 + 3 * tileset, 3, 0xC00000 + start);
         for (uint32_t i = 0; i < 2 * HALF_TILES; i++) {

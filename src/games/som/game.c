@@ -59,6 +59,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     }
     struct cfs_som *som = cfs_scan_new(catalog, struct cfs_som, 1);
     catalog->detail = som;
+    som->code = cfs_som_code_read(catalog, rom);
     som->loader = cfs_som_loader_read(rom);
     cfs_snes_claim_header(catalog, CFS_MAPPING_HIROM);
     cfs_som_loader_claim(&som->loader, catalog);
@@ -83,6 +84,20 @@ static const char *describe_loader(const struct cfs_som_loader *loader)
     return loader->type == CFS_SOM_LOADER_LONG ? "randomizer" : "unknown";
 }
 
+static void check_code(const struct cfs_som_code *code, struct cfs_report *report)
+{
+    if (code->is_blank) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
+                           "the code that reads maps is all zeros, so their tables are taken to "
+                           "be where the stock game has them");
+    }
+    for (size_t i = 0; i < CFS_SOM_ADDRESS_COUNT; i++) {
+        if (code->doubts[i]) {
+            cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "%s", code->doubts[i]);
+        }
+    }
+}
+
 static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
                     struct cfs_report *report)
 {
@@ -92,9 +107,12 @@ static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     cfs_report_fact(report, "clean", g_variant_new_boolean(cfs_patch_crc32(rom) == CLEAN_CRC32));
     cfs_report_fact(report, "piece_loader", g_variant_new_string(describe_loader(&som->loader)));
     cfs_snes_inspect(image, CFS_MAPPING_HIROM, report);
-    if (som->loader.type == CFS_SOM_LOADER_UNKNOWN) {
-        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, CFS_SOM_UNKNOWN_LOADER);
+    if (catalog->read_only) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "read-only: %s", catalog->read_only);
     }
+    check_code(&som->code, report);
+    cfs_som_check_maps(som, rom, report);
+    cfs_som_check_pieces(som, report);
 }
 
 const struct cfs_game cfs_game_som = {

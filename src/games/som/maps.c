@@ -3,11 +3,19 @@
 #include "cartfs/games/som/placements.h"
 #include "cartfs/games/som/som.h"
 
-/* A trigger word is an event below the first door, and nothing known past the last. */
+/* The low 12 bits of a trigger are an event, a door, or a move within the map. */
 enum {
+    TRIGGER_MASK = 0xFFF,
     FIRST_DOOR = 0x800,
-    LAST_DOOR = 0xBFF,
+    FIRST_MOVE = 0xC00,
 };
+
+enum {
+    OBJECT_SIZE = 8,
+    OBJECT_LIMIT = 48, /* with more, the game's loader never finishes */
+};
+
+#define LIST_PATH "maps/%03u/%s.bin"
 
 static const struct cfs_field header_fields[CFS_SOM_HEADER_SIZE] = {
     {.name = "graphics", .width = 1}, {.name = "palette", .width = 1},
@@ -50,14 +58,16 @@ static bool is_served_palette(uint32_t set)
     return set >= CFS_SOM_FIRST_PALETTE && set < CFS_SOM_FIRST_PALETTE + CFS_SOM_PALETTE_COUNT;
 }
 
-static bool validate_header(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
+static bool validate_header(const cfs_catalog *catalog, const struct cfs_asset *asset,
                             struct cfs_span content, GPtrArray *warnings, GError **error)
 {
+    const struct cfs_som *som = catalog->detail;
     uint32_t tileset = cfs_som_header_tileset(content);
     const struct cfs_review review = {warnings, error,
                                       tileset == cfs_som_header_tileset(cfs_asset_content(asset))};
-    if (tileset >= CFS_SOM_TILESET_COUNT &&
-        !cfs_review_reject(&review, "byte 2 names tileset %u; the game has 0 to 31", tileset)) {
+    if (tileset >= som->tileset_count &&
+        !cfs_review_reject(&review, "byte 2 names tileset %u; the game has 0 to %u", tileset,
+                           som->tileset_count - 1)) {
         return false;
     }
     if (!is_served_palette(cfs_som_header_palette(content))) {
@@ -65,6 +75,11 @@ static bool validate_header(const cfs_catalog *catalog G_GNUC_UNUSED, const stru
                  "byte 1 names palette set %u; in the stock game "
                  "only 24 to 119 hold colours",
                  cfs_som_header_palette(content));
+    }
+    size_t objects = cfs_span_from(content, CFS_SOM_HEADER_SIZE).size / OBJECT_SIZE;
+    if (objects > OBJECT_LIMIT) {
+        cfs_warn(warnings, "it has %zu objects; the stock game hangs on a map with more than %d",
+                 objects, OBJECT_LIMIT);
     }
     return true;
 }
@@ -83,10 +98,10 @@ static const struct cfs_kind header_kind = {
 
 static const char *label_trigger(uint32_t trigger)
 {
-    if (trigger > LAST_DOOR) {
-        return NULL;
+    if ((trigger & TRIGGER_MASK) >= FIRST_MOVE) {
+        return "move";
     }
-    return trigger < FIRST_DOOR ? "event" : "door";
+    return (trigger & TRIGGER_MASK) < FIRST_DOOR ? "event" : "door";
 }
 
 static bool validate_triggers(const cfs_catalog *catalog G_GNUC_UNUSED,
@@ -95,11 +110,10 @@ static bool validate_triggers(const cfs_catalog *catalog G_GNUC_UNUSED,
 {
     for (size_t at = 0; at < content.size; at += 2) {
         uint16_t trigger = cfs_span_le16(content, at);
-        if (trigger > LAST_DOOR && trigger != cfs_span_le16(cfs_asset_content(asset), at)) {
+        if (trigger > TRIGGER_MASK && trigger != cfs_span_le16(cfs_asset_content(asset), at)) {
             cfs_warn(warnings,
-                     "trigger %04x at offset %zu is neither an event (below "
-                     "0800) nor a door (0800 to 0bff)",
-                     trigger, at);
+                     "trigger %04x at offset %zu acts as %04x; the game ignores the first digit",
+                     trigger, at, trigger & TRIGGER_MASK);
         }
     }
     return true;
@@ -116,49 +130,54 @@ static const struct cfs_kind triggers_kind = {
     .validate = validate_triggers,
 };
 
-enum {
-    HEADERS,
-    PLACEMENTS,
-    TRIGGERS
-};
-
-static const struct list {
+static const struct {
     const char *leaf;
     const struct cfs_kind *kind;
-    uint32_t table;
     const char *label;
-} lists[] = {
-    [HEADERS] = {"header", &header_kind, CFS_SOM_HEADER_TABLE, "table of map headers"},
-    [PLACEMENTS] = {"placements", &cfs_som_placements_kind, CFS_SOM_PLACEMENT_TABLE,
-                    "table of placement lists"},
-    [TRIGGERS] = {"triggers", &triggers_kind, CFS_SOM_TRIGGER_TABLE, "table of trigger lists"},
+} types[CFS_SOM_LIST_TYPES] = {
+    [CFS_SOM_HEADERS] = {"header", &header_kind, "table of map headers"},
+    [CFS_SOM_PLACEMENTS] = {"placements", &cfs_som_placements_kind, "table of placement lists"},
+    [CFS_SOM_TRIGGERS] = {"triggers", &triggers_kind, "table of trigger lists"},
 };
 
-static uint32_t start_of(const struct cfs_image *image, const struct list *list, uint32_t map)
-{
-    return CFS_SOM_MAP_BANK + cfs_span_le16(image->parts[0], list->table + 2 * map);
-}
+#define RUNS_ON                                                                                    \
+    "the game reads it on through the table or code at 0x%x, and only the bytes before that are "  \
+    "shown; correct the next map's word in the %s"
 
-static struct cfs_extent range_of(const struct cfs_image *image, const struct list *list,
-                                  uint32_t map)
+/* A map that exists has all three files. Any other id has those of its lists that hold something.
+ */
+static bool is_served(const struct cfs_som_lists *lists, enum cfs_som_list_type type, uint32_t map)
 {
-    return cfs_extent_between(start_of(image, list, map), start_of(image, list, map + 1));
+    const struct cfs_som_list *list = &lists->tables[type].lists[map];
+    return lists->exists[map] ||
+           (type != CFS_SOM_HEADERS && list->end == CFS_SOM_END_STATED && list->extent.length > 0);
 }
 
 static struct cfs_asset *add_list(cfs_catalog *catalog, const struct cfs_image *image,
-                                  const struct list *list, uint32_t map)
+                                  const struct cfs_som *som, enum cfs_som_list_type type,
+                                  uint32_t map)
 {
-    const char *path = cfs_scan_text(catalog, "maps/%03u/%s.bin", map, list->leaf);
-    struct cfs_asset *asset = cfs_scan_asset(catalog, path, list->kind);
+    const struct cfs_som_list_table *table = &som->lists.tables[type];
+    const struct cfs_som_list *list = &table->lists[map];
+    const char *path = cfs_scan_text(catalog, LIST_PATH, map, types[type].leaf);
+    struct cfs_asset *asset = cfs_scan_asset(catalog, path, types[type].kind);
     asset->slot = map;
-    struct cfs_extent range = range_of(image, list, map);
-    uint32_t end = start_of(image, list, map + 1);
-    if (end < range.offset) {
-        cfs_scan_damage(asset,
-                        cfs_scan_text(catalog, "it starts at 0x%x, after the next map's at 0x%x",
-                                      range.offset, end));
+    if (table->doubt) {
+        asset->read_only = table->doubt;
+    } else if (list->end == CFS_SOM_END_CUT) {
+        asset->read_only =
+            cfs_scan_text(catalog, RUNS_ON, cfs_extent_end(list->extent), types[type].label);
+    } else if (list->is_shared) {
+        asset->read_only = "its bytes are another list's too; `cartfs check` names that list";
+    }
+    if (list->end == CFS_SOM_END_BACKWARD) {
+        cfs_scan_damage(asset, cfs_scan_text(catalog, "it starts at 0x%x, after the next map's",
+                                             list->extent.offset));
+    } else if (type == CFS_SOM_HEADERS && list->extent.length < CFS_SOM_HEADER_SIZE) {
+        cfs_scan_damage(asset, cfs_scan_text(catalog, "at 0x%x it runs into a table or code",
+                                             list->extent.offset));
     } else {
-        cfs_scan_load(catalog, asset, image, range.offset, range.length);
+        cfs_scan_load(catalog, asset, image, list->extent.offset, list->extent.length);
     }
     return asset;
 }
@@ -166,7 +185,7 @@ static struct cfs_asset *add_list(cfs_catalog *catalog, const struct cfs_image *
 static void add_placements(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som,
                            uint32_t map)
 {
-    struct cfs_asset *placements = add_list(catalog, image, &lists[PLACEMENTS], map);
+    struct cfs_asset *placements = add_list(catalog, image, som, CFS_SOM_PLACEMENTS, map);
     /* Whether an id is a file or a symlink depends on whether any map lists it. */
     cfs_scan_link(placements, "pieces/");
     som->maps[map].placements = placements;
@@ -195,23 +214,60 @@ static void reserve_stray_palettes(cfs_catalog *catalog, const struct cfs_som *s
 
 void cfs_som_scan_maps(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        struct cfs_extent table = {lists[i].table, CFS_SOM_MAP_TABLE_SIZE};
-        cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, table, lists[i].label);
+    cfs_som_lists_find(&som->lists, &som->code, image->parts[0]);
+    for (size_t type = 0; type < CFS_SOM_LIST_TYPES; type++) {
+        struct cfs_extent table = {som->lists.tables[type].offset, CFS_SOM_MAP_TABLE_SIZE};
+        cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, table, types[type].label);
     }
     for (uint32_t map = 0; map < CFS_SOM_MAP_COUNT; map++) {
-        bool exists = range_of(image, &lists[HEADERS], map).length >= CFS_SOM_HEADER_SIZE;
-        if (exists) {
-            som->maps[map].header = add_list(catalog, image, &lists[HEADERS], map);
+        if (is_served(&som->lists, CFS_SOM_HEADERS, map)) {
+            som->maps[map].header = add_list(catalog, image, som, CFS_SOM_HEADERS, map);
         }
-        if (exists || range_of(image, &lists[PLACEMENTS], map).length > 0) {
+        if (is_served(&som->lists, CFS_SOM_PLACEMENTS, map)) {
             add_placements(catalog, image, som, map);
         }
-        if (exists || range_of(image, &lists[TRIGGERS], map).length > 0) {
-            add_list(catalog, image, &lists[TRIGGERS], map);
+        if (is_served(&som->lists, CFS_SOM_TRIGGERS, map)) {
+            add_list(catalog, image, som, CFS_SOM_TRIGGERS, map);
         }
     }
     reserve_stray_palettes(catalog, som);
+}
+
+static bool is_one_repeated_byte(struct cfs_span bytes)
+{
+    return bytes.size == 0 || cfs_span_matches(bytes, 0, cfs_span_from(bytes, 1));
+}
+
+static void check_list(const struct cfs_som_lists *lists, enum cfs_som_list_type type, uint32_t map,
+                       struct cfs_span rom, struct cfs_report *report)
+{
+    const struct cfs_som_list *list = &lists->tables[type].lists[map];
+    struct cfs_extent extent = list->extent;
+    g_autofree char *path = g_strdup_printf(LIST_PATH, map, types[type].leaf);
+    if (list->end == CFS_SOM_END_CUT) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, path, "read-only: " RUNS_ON,
+                           cfs_extent_end(extent), types[type].label);
+    } else if (list->end == CFS_SOM_END_GAP &&
+               !is_one_repeated_byte(cfs_span_slice(rom, extent.offset, extent.length))) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, path,
+                           "not served: map %u has no header, and nothing says how many of the %u "
+                           "bytes between 0x%x and the next data are its own",
+                           map, extent.length, extent.offset);
+    } else if (list->end == CFS_SOM_END_BACKWARD && !is_served(lists, type, map)) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, path,
+                           "not served: it starts at 0x%x, after the next map's, so its length is "
+                           "unknown",
+                           extent.offset);
+    }
+}
+
+void cfs_som_check_maps(const struct cfs_som *som, struct cfs_span rom, struct cfs_report *report)
+{
+    for (uint32_t map = 0; map < CFS_SOM_MAP_COUNT; map++) {
+        for (enum cfs_som_list_type type = 0; type < CFS_SOM_LIST_TYPES; type++) {
+            check_list(&som->lists, type, map, rom, report);
+        }
+    }
 }
 
 void cfs_som_link_maps(cfs_catalog *catalog, const struct cfs_som *som)

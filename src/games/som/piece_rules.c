@@ -59,7 +59,7 @@ static const bool *doors_of(const struct uses *uses)
         return NULL;
     }
     uint32_t tileset = cfs_som_header_tileset(cfs_asset_content(header));
-    if (tileset >= CFS_SOM_TILESET_COUNT) {
+    if (tileset >= uses->som->tileset_count) {
         return NULL;
     }
     bool second_half = cfs_som_header_second_half(cfs_asset_content(header),

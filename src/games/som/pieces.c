@@ -3,10 +3,15 @@
 
 #define NOWHERE UINT32_MAX
 
-/* The retail ids that point just past the last piece of an area. */
+/* No retail map lists an id from here on, and what the retail table holds for them is not known. */
+enum {
+    FIRST_UNUSED_ID = 905
+};
+
+/* The ids that may point just past the last piece of a retail area. */
 static const struct {
     uint32_t first, last, offset;
-} end_marks[] = {{754, 767, 0xFFCFE}, {884, 886, 0xC92F1}, {903, 903, 0xCFBA2}};
+} end_marks[] = {{754, 767, 0xFFCFE}, {884, 886, 0xC92F1}, {903, CFS_SOM_PIECE_COUNT - 1, 0xCFBA2}};
 
 static const struct cfs_kind piece_kind = {
     .noun = "map piece",
@@ -41,20 +46,21 @@ bool cfs_som_is_null_offset(uint32_t offset)
 }
 
 /* The game has no null test, so this holds only for an id that no map lists. */
-static bool means_no_piece(uint32_t id, uint32_t offset)
+static bool means_no_piece(const struct cfs_som *som, uint32_t id, uint32_t offset)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(end_marks); i++) {
         if (id >= end_marks[i].first && id <= end_marks[i].last && offset == end_marks[i].offset) {
             return true;
         }
     }
-    return offset == NOWHERE || offset % CFS_SOM_BANK_SIZE == CFS_SOM_NO_PIECE;
+    return offset == NOWHERE || offset % CFS_SOM_BANK_SIZE == CFS_SOM_NO_PIECE ||
+           (id >= FIRST_UNUSED_ID && offset == som->padding);
 }
 
 static bool check_target(const cfs_edit *edit, uint32_t id, uint32_t offset, GError **error)
 {
     const struct cfs_som *som = cfs_edit_catalog(edit)->detail;
-    if (means_no_piece(id, offset)) {
+    if (means_no_piece(som, id, offset)) {
         return !som->slots[id].listed ||
                cfs_fail(error, CFS_ERROR_INVALID,
                         "that value means no piece, but a map draws piece %u; take it out of the "
@@ -97,19 +103,37 @@ static const struct cfs_kind pointer_kind = {
     .store = store_pointer,
 };
 
+/* A value that more than half of the unused ids hold only fills the table, wherever it leads. */
+static uint32_t find_padding(const struct cfs_som *som)
+{
+    for (uint32_t id = FIRST_UNUSED_ID; id < CFS_SOM_PIECE_COUNT; id++) {
+        uint32_t count = 0;
+        for (uint32_t other = id; other < CFS_SOM_PIECE_COUNT; other++) {
+            count += som->slots[other].offset == som->slots[id].offset;
+        }
+        if (count > (CFS_SOM_PIECE_COUNT - FIRST_UNUSED_ID) / 2) {
+            return som->slots[id].offset;
+        }
+    }
+    return NOWHERE;
+}
+
 static void assign_roles(struct cfs_som *som, struct cfs_span rom)
 {
     uint32_t first = cfs_som_loader_first_id(&som->loader);
+    for (uint32_t id = first; id < CFS_SOM_PIECE_COUNT; id++) {
+        struct cfs_site site = cfs_som_loader_site(&som->loader, id);
+        som->slots[id].offset = target_of(&site, cfs_span_from(rom, site.offset));
+    }
+    som->padding = find_padding(som);
     const struct cfs_som_slot *next = NULL;
     for (uint32_t id = CFS_SOM_PIECE_COUNT; id-- > first;) {
         struct cfs_som_slot *slot = &som->slots[id];
-        struct cfs_site site = cfs_som_loader_site(&som->loader, id);
-        slot->offset = target_of(&site, cfs_span_from(rom, site.offset));
         /* Listed or not, FFFF in the fourth bank is its last byte, with no piece after it. */
         if (slot->listed &&
             slot->offset != som->loader.banks[CFS_SOM_PIECE_BANKS - 1] + CFS_SOM_NO_PIECE) {
             slot->role = CFS_SOM_ROLE_PIECE;
-        } else if (!means_no_piece(id, slot->offset)) {
+        } else if (!means_no_piece(som, id, slot->offset)) {
             bool repeats = next && next->role != CFS_SOM_ROLE_NONE && next->offset == slot->offset;
             slot->role = repeats ? CFS_SOM_ROLE_ALIAS : CFS_SOM_ROLE_PIECE;
         }
@@ -192,5 +216,18 @@ void cfs_som_scan_pieces(cfs_catalog *catalog, const struct cfs_image *image, st
     }
     for (uint32_t id = cfs_som_loader_first_id(&som->loader); id < CFS_SOM_PIECE_COUNT; id++) {
         add_pointer(catalog, image, som, id);
+    }
+}
+
+void cfs_som_check_pieces(const struct cfs_som *som, struct cfs_report *report)
+{
+    if (som->loader.type == CFS_SOM_LOADER_UNKNOWN) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, CFS_SOM_UNKNOWN_LOADER);
+    }
+    if (som->padding != NOWHERE && !cfs_som_is_null_offset(som->padding)) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
+                           "most piece ids from %d up point at 0x%x; those that no map lists are "
+                           "taken to have no piece",
+                           FIRST_UNUSED_ID, som->padding);
     }
 }

@@ -3,8 +3,12 @@
 #include "cartfs/games/review.h"
 #include "cartfs/games/som/som.h"
 
-/* A list is a sequence of marks, which choose a layer, and of records: the flag, the range, the
- * piece's low byte, then x and y, each doubled and holding one more bit of the piece. */
+/* A list is a sequence of records: the flag, the range, the piece's low byte, then x and y, each
+ * doubled and holding one more bit of the piece. One mark before a record chooses a layer.
+ *
+ * The game takes a second mark for the record's flag, and reads the rest of the list out of step.
+ * Images hold such lists, since cartfs once let five marks stand for a removed record. They are
+ * read here as they were meant, so that they can be repaired, and no save may make a new one. */
 enum {
     LAYER_1_MARK = 0xFE,
     LAYER_2_MARK = 0xFF,
@@ -36,11 +40,23 @@ static uint8_t take_mark(struct cfs_cursor *list)
     return cfs_cursor_u8(list) == LAYER_1_MARK ? 1 : 2;
 }
 
-bool cfs_som_placement_next(struct cfs_cursor *list, struct cfs_som_placement *placement)
+static bool is_disabled(uint32_t range)
 {
+    return range >> 4 > (range & 0x0F);
+}
+
+/* Takes the marks before the next record, and returns where they lie. */
+static struct cfs_extent take_marks(struct cfs_cursor *list, uint8_t *layer)
+{
+    size_t start = list->at;
     while (at_mark(list)) {
-        placement->layer = take_mark(list);
+        *layer = take_mark(list);
     }
+    return cfs_extent_between((uint32_t)start, (uint32_t)list->at);
+}
+
+static bool take_record(struct cfs_cursor *list, struct cfs_som_placement *placement)
+{
     if (list->at == list->span.size) {
         return false;
     }
@@ -54,6 +70,17 @@ bool cfs_som_placement_next(struct cfs_cursor *list, struct cfs_som_placement *p
         (uint16_t)(record.data[2] | (record.data[3] & 1) << 8 | (record.data[4] & 1) << 9);
     placement->x = record.data[3] >> 1;
     placement->y = record.data[4] >> 1;
+    return true;
+}
+
+bool cfs_som_placement_next(struct cfs_cursor *list, struct cfs_som_placement *placement)
+{
+    do {
+        take_marks(list, &placement->layer);
+        if (!take_record(list, placement)) {
+            return false;
+        }
+    } while (is_disabled(placement->range));
     return true;
 }
 
@@ -87,7 +114,7 @@ static void split(const struct cfs_asset *asset G_GNUC_UNUSED, struct cfs_span c
             }
             at.layer = layer;
         }
-        if (!cfs_som_placement_next(&list, &at)) {
+        if (!take_record(&list, &at)) {
             return;
         }
         cfs_rows_add(rows, (uint32_t[]){at.layer, at.flag, at.range, at.piece, at.x, at.y},
@@ -169,11 +196,82 @@ static char *describe_fault(const struct cfs_som *som, const struct cfs_som_plac
     return NULL;
 }
 
+/* Finds the next marks that the game misreads: several in a row, or one that ends the list. */
+static bool next_stray_marks(struct cfs_cursor *list, struct cfs_extent *marks)
+{
+    for (struct cfs_som_placement at = {0}; list->at < list->span.size && !list->overrun;) {
+        *marks = take_marks(list, &at.layer);
+        bool is_last = list->at == list->span.size;
+        take_record(list, &at);
+        if (marks->length > 1 || is_last) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_stray_marks(struct cfs_span content, struct cfs_extent wanted)
+{
+    struct cfs_cursor list = {.span = content};
+    for (struct cfs_extent marks; next_stray_marks(&list, &marks);) {
+        if (cfs_extent_contains(marks, wanted)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_marks(struct cfs_span content, struct cfs_span old, GPtrArray *warnings,
+                        GError **error)
+{
+    struct cfs_cursor list = {.span = content};
+    for (struct cfs_extent marks; next_stray_marks(&list, &marks);) {
+        const struct cfs_review review = {warnings, error, has_stray_marks(old, marks)};
+        bool passes =
+            marks.length == 1
+                ? cfs_review_reject(&review,
+                                    "the layer mark at offset %u ends the list, so the game draws "
+                                    "the bytes after it as a record; put it before a record",
+                                    marks.offset)
+                : cfs_review_reject(&review,
+                                    "%u layer marks stand in a row at offset %u; the game takes "
+                                    "the second for a flag and misreads the rest of the list. To "
+                                    "remove a placement, keep a record there with the range f0, "
+                                    "such as 00 f0 00 00 00",
+                                    marks.length, marks.offset);
+        if (!passes) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The game tests for the end only after each record. */
+static bool check_end(struct cfs_span content, struct cfs_span old, GPtrArray *warnings,
+                      GError **error)
+{
+    if (content.size == 0) {
+        const struct cfs_review review = {warnings, error, old.size == 0};
+        return cfs_review_reject(&review, "the list is empty, so the game draws the bytes after it "
+                                          "as a record");
+    }
+    struct cfs_span rest = leftover(content);
+    const struct cfs_review review = {warnings, error, cfs_span_equal(rest, leftover(old))};
+    return rest.size == 0 ||
+           cfs_review_reject(&review,
+                             "the record at offset %zu is cut short; each has 5 bytes, after at "
+                             "most one layer mark",
+                             content.size - rest.size);
+}
+
 static bool validate(const cfs_catalog *catalog, const struct cfs_asset *asset,
                      struct cfs_span content, GPtrArray *warnings, GError **error)
 {
     const struct cfs_som *som = catalog->detail;
     struct cfs_span old = cfs_asset_content(asset);
+    if (!check_marks(content, old, warnings, error) || !check_end(content, old, warnings, error)) {
+        return false;
+    }
     struct cfs_cursor list = {.span = content};
     for (struct cfs_som_placement at = {0}; cfs_som_placement_next(&list, &at);) {
         g_autofree char *fault = describe_fault(som, &at);
@@ -188,12 +286,6 @@ static bool validate(const cfs_catalog *catalog, const struct cfs_asset *asset,
             return false;
         }
     }
-    if (list.overrun && !cfs_span_equal(leftover(content), leftover(old))) {
-        return cfs_fail(error, CFS_ERROR_INVALID,
-                        "the record at offset %zu is cut short; each has 5 bytes, and a spare "
-                        "byte can be fe or ff",
-                        list.at);
-    }
     return true;
 }
 
@@ -204,6 +296,9 @@ static const char *label_piece(uint32_t piece)
 
 static const char *label_range(uint32_t range)
 {
+    if (is_disabled(range)) {
+        return "never";
+    }
     return range == 0x0F ? "always" : NULL;
 }
 

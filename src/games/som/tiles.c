@@ -5,6 +5,7 @@
 enum {
     TILESET_SIZE = CFS_SOM_TILESET_TILES * CFS_SOM_TILE_SIZE,
     ADDRESS_SIZE = 3,
+    STOCK_TILESETS = 33,
     ATTRIBUTE_SIZE = 4,
     DOOR_BYTE = 1, /* of an attribute */
     DOOR_BIT = 0x80,
@@ -87,16 +88,39 @@ static uint32_t next_word(struct bits *bits, uint32_t word)
     return word + take_signed(bits, 6);
 }
 
+static uint32_t tileset_offset(struct cfs_span rom, uint32_t table, uint32_t number)
+{
+    return cfs_span_int(rom, table + ADDRESS_SIZE * number, ADDRESS_SIZE, CFS_LITTLE_ENDIAN) %
+           CFS_SOM_MAX_SIZE;
+}
+
+/* The table states no length. If a tileset lies right behind it, it ends there; otherwise it has
+ * the stock length. Entries of zeros at its end are no tilesets. */
+static uint32_t count_tilesets(struct cfs_span rom, uint32_t table)
+{
+    uint32_t fitting = UINT32_MAX;
+    for (uint32_t number = 0; number < MIN(fitting, STOCK_TILESETS); number++) {
+        uint32_t offset = tileset_offset(rom, table, number);
+        if (offset >= table + ADDRESS_SIZE) {
+            fitting = MIN(fitting, (offset - table) / ADDRESS_SIZE);
+        }
+    }
+    uint32_t count = fitting <= CFS_SOM_TILESET_COUNT ? fitting : STOCK_TILESETS;
+    while (count > 1 && tileset_offset(rom, table, count - 1) == 0) {
+        count--;
+    }
+    return count;
+}
+
 static const struct cfs_asset *add_tileset(cfs_catalog *catalog, struct cfs_span rom,
-                                           uint32_t number)
+                                           uint32_t table, uint32_t number)
 {
     const char *path = cfs_scan_text(catalog, "tilesets/%02u.bin", number);
     struct cfs_asset *asset = cfs_scan_asset(catalog, path, &tileset_kind);
     asset->slot = number;
     asset->read_only = "cartfs unpacks tilesets but does not pack them";
 
-    uint32_t entry = CFS_SOM_TILESET_TABLE + ADDRESS_SIZE * number;
-    uint32_t offset = cfs_span_int(rom, entry, ADDRESS_SIZE, CFS_LITTLE_ENDIAN) % CFS_SOM_MAX_SIZE;
+    uint32_t offset = tileset_offset(rom, table, number);
     struct bits bits = {.bytes = {.span = cfs_span_from(rom, offset)}};
     uint8_t words[TILESET_SIZE];
     uint32_t word = 0;
@@ -114,31 +138,43 @@ static const struct cfs_asset *add_tileset(cfs_catalog *catalog, struct cfs_span
     return asset;
 }
 
-static void find_doors(struct cfs_span rom, uint32_t tileset, bool *doors)
+static void find_doors(struct cfs_span rom, struct cfs_som *som, uint32_t tileset)
 {
+    uint32_t indexes = som->code.offsets[CFS_SOM_ATTRIBUTE_INDEXES];
+    uint32_t attributes = som->code.offsets[CFS_SOM_ATTRIBUTES];
     for (uint32_t tile = 0; tile < CFS_SOM_TILESET_TILES; tile++) {
-        uint32_t index =
-            cfs_span_u8(rom, CFS_SOM_ATTRIBUTE_INDEXES + tileset * CFS_SOM_TILESET_TILES + tile);
-        doors[tile] =
-            cfs_span_u8(rom, CFS_SOM_ATTRIBUTES + index * ATTRIBUTE_SIZE + DOOR_BYTE) & DOOR_BIT;
+        uint32_t index = cfs_span_u8(rom, indexes + tileset * CFS_SOM_TILESET_TILES + tile);
+        som->doors[tileset][tile] =
+            cfs_span_u8(rom, attributes + index * ATTRIBUTE_SIZE + DOOR_BYTE) & DOOR_BIT;
     }
+}
+
+static void claim_tables(cfs_catalog *catalog, const struct cfs_som *som)
+{
+    const uint32_t *offsets = som->code.offsets;
+    struct cfs_extent attributes = {offsets[CFS_SOM_ATTRIBUTES], (UINT8_MAX + 1) * ATTRIBUTE_SIZE};
+    struct cfs_extent indexes = {offsets[CFS_SOM_ATTRIBUTE_INDEXES],
+                                 som->tileset_count * CFS_SOM_TILESET_TILES};
+    struct cfs_extent table = {offsets[CFS_SOM_TILESET_TABLE], som->tileset_count * ADDRESS_SIZE};
+    cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, attributes, "tile attributes");
+    cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, indexes, "tile attributes");
+    cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, table, "table of tilesets");
 }
 
 void cfs_som_scan_tiles(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som)
 {
-    uint32_t indexes_end =
-        CFS_SOM_ATTRIBUTE_INDEXES + CFS_SOM_TILESET_COUNT * CFS_SOM_TILESET_TILES;
-    cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, cfs_extent_between(CFS_SOM_ATTRIBUTES, indexes_end),
-                   "tile attributes");
-    cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
-                   (struct cfs_extent){CFS_SOM_TILESET_TABLE, ADDRESS_SIZE * CFS_SOM_TILESET_COUNT},
-                   "table of tilesets");
-    for (uint32_t tileset = 0; tileset < CFS_SOM_TILESET_COUNT; tileset++) {
-        som->tilesets[tileset] = add_tileset(catalog, image->parts[0], tileset);
-        find_doors(image->parts[0], tileset, som->doors[tileset]);
+    struct cfs_span rom = image->parts[0];
+    uint32_t table = som->code.offsets[CFS_SOM_TILESET_TABLE];
+    som->tileset_count = count_tilesets(rom, table);
+    claim_tables(catalog, som);
+    for (uint32_t tileset = 0; tileset < som->tileset_count; tileset++) {
+        som->tilesets[tileset] = add_tileset(catalog, rom, table, tileset);
+        find_doors(rom, som, tileset);
     }
     for (uint32_t i = 0; i < palettes.count; i++) {
-        som->palettes[i] =
+        struct cfs_asset *palette =
             cfs_table_scan_slot(catalog, image, &palettes, palettes.offset, palettes.first + i);
+        palette->read_only = som->code.doubts[CFS_SOM_PALETTE_SETS];
+        som->palettes[i] = palette;
     }
 }

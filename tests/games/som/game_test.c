@@ -77,7 +77,7 @@ TEST(map_data_and_palettes_are_saved_where_they_lie)
     fixture_save(project, "palettes/025.bin", with_bytes(project, "palettes/025.bin", 208, "1f7c"));
 
     struct cfs_span rom = test_read(SOM_IMAGE);
-    ck_assert_uint_eq(rom.data[0x87407], 0x2A);
+    ck_assert_uint_eq(rom.data[0x89007], 0x2A);
     ck_assert_uint_eq(cfs_span_le16(rom, 0x84400), 0x934);
     ck_assert_uint_eq(cfs_span_le16(rom, 0xC8000 + 25 * 210 + 208), 0x7C1F);
 }
@@ -157,12 +157,13 @@ TEST(bad_map_data_is_refused_with_the_reason)
 
     fixture_refuse(project, list, test_hex("fe000ff20001"), CFS_ERROR_INVALID,
                    "piece 754, which does not exist");
-    fixture_refuse(project, list, test_hex("fefe000f0100"), CFS_ERROR_INVALID, "cut short");
+    fixture_refuse(project, list, test_hex("000f01000000"), CFS_ERROR_INVALID, "cut short");
     fixture_refuse(project, list, test_hex("fe000f010000ff"), CFS_ERROR_TOO_BIG, "6");
-    fixture_refuse(project, header, with_bytes(project, header, 2, "20"), CFS_ERROR_INVALID,
-                   "tileset 32");
+    fixture_refuse(project, header, with_bytes(project, header, 2, "21"), CFS_ERROR_INVALID,
+                   "tileset 33; the game has 0 to 32");
     assert_contains(fixture_save(project, header, with_bytes(project, header, 1, "7f")), "set 127");
-    assert_contains(fixture_save(project, "maps/017/triggers.bin", test_hex("000c")), "neither");
+    assert_contains(fixture_save(project, "maps/017/triggers.bin", test_hex("0118")),
+                    "acts as 0801");
 }
 
 TEST(an_oddity_that_a_list_already_had_does_not_block_an_edit)
@@ -173,27 +174,6 @@ TEST(an_oddity_that_a_list_already_had_does_not_block_an_edit)
 
     assert_contains(fixture_save(project, "maps/000/placements.bin", test_hex("ff000f770101")),
                     "piece 887, which does not exist");
-}
-
-TEST(a_placement_list_splits_into_rows_and_joins_to_the_same_bytes)
-{
-    g_autoptr(cfs_project) project = open_sample();
-    const struct cfs_asset *list = fixture_asset(project, "maps/131/placements.bin");
-    static const char *const spellings[] = {"ff0712030b0d", "000f010000fe000f010000",
-                                            "feff000f010000ff000f020000fe", "fefe", ""};
-    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
-        g_autoptr(cfs_rows) rows = cfs_rows_split(list, test_hex(spellings[i]));
-        assert_same_bytes(test_keep(cfs_rows_join(list, rows, NULL)), test_hex(spellings[i]));
-    }
-
-    g_autoptr(cfs_rows) rows = cfs_rows_split(list, test_hex(spellings[0]));
-    const uint32_t wanted[] = {2, 7, 0x12, 0x303, 5, 6};
-    ck_assert_mem_eq(cfs_rows_at(rows, 0)->data, wanted, sizeof wanted);
-
-    cfs_rows_add(rows, (uint32_t[]){1, 0, 0x0F, 1, 128, 0}, 6);
-    g_autoptr(GError) error = NULL;
-    ck_assert_ptr_null(cfs_rows_join(list, rows, &error));
-    assert_error(error, CFS_ERROR_INVALID, "record 2");
 }
 
 TEST(a_pointer_retargets_its_id_but_only_to_a_piece)

@@ -222,7 +222,7 @@ TEST(data_that_a_hack_keeps_over_an_unlisted_piece_is_never_overwritten)
 TEST(a_palette_kept_over_pieces_is_never_overwritten)
 {
     GByteArray *hack = sample_som_new();
-    hack->data[0x87400 + 1] = 16; /* the first map's palette set */
+    hack->data[0x89000 + 1] = 16; /* the first map's palette set */
     g_auto(owned_scene) scene = scene_of(hack);
     uint32_t start = 0xC8000 + 210 * 16;
     uint32_t under = 883;

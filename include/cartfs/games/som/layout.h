@@ -20,14 +20,9 @@ enum {
     CFS_SOM_PIECE_HEADER = 2,  /* a piece's file begins with its width and height */
 };
 
-/* Three tables of words, each an offset from CFS_SOM_MAP_BANK. A map's data runs to the next map's,
- * so the last word only ends the one before. */
+/* Each table of lists has a word for every map, and one more that only ends the last list. */
 enum {
     CFS_SOM_MAP_COUNT = 511,
-    CFS_SOM_MAP_BANK = 0x80000,
-    CFS_SOM_TRIGGER_TABLE = 0x84000,
-    CFS_SOM_PLACEMENT_TABLE = 0x85000,
-    CFS_SOM_HEADER_TABLE = 0x87000,
     CFS_SOM_MAP_TABLE_SIZE = 0x400,
 };
 
@@ -49,15 +44,13 @@ enum {
 };
 
 enum {
-    CFS_SOM_TILESET_TABLE = 0xB4000, /* 3-byte addresses */
-    CFS_SOM_TILESET_COUNT = 32,
-    CFS_SOM_TILE_SIZE = 8,    /* four words, in reading order */
-    CFS_SOM_HALF_TILES = 192, /* a layer sees one half of a tileset */
+    CFS_SOM_TILESET_COUNT =
+        CFS_SOM_TILESET_MASK + 1, /* that a header can name; an image has fewer */
+    CFS_SOM_TILE_SIZE = 8,        /* four words, in reading order */
+    CFS_SOM_HALF_TILES = 192,     /* a layer sees one half of a tileset */
     CFS_SOM_TILESET_TILES = 2 * CFS_SOM_HALF_TILES,
-    CFS_SOM_ATTRIBUTES = 0xB0000,        /* four bytes each */
-    CFS_SOM_ATTRIBUTE_INDEXES = 0xB0400, /* a byte for each tile of each tileset */
-    CFS_SOM_GRAPHICS_POOLS = 0xCE270,    /* four 3-byte addresses */
-    CFS_SOM_GRAPHICS_SETS = 0xCE27E,     /* words: where each set's records start in this bank */
+    CFS_SOM_GRAPHICS_POOLS = 0xCE270, /* four 3-byte addresses */
+    CFS_SOM_GRAPHICS_SETS = 0xCE27E,  /* words: where each set's records start in this bank */
 };
 
 static inline uint32_t cfs_som_header_palette(struct cfs_span header)

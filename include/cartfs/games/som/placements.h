@@ -17,8 +17,9 @@ static inline size_t cfs_som_placement_layer(const struct cfs_som_placement *pla
     return placement->layer == 2;
 }
 
-/* Reads the next record into `placement`, which starts zeroed and carries the layer from call to
- * call. False at the end; the cursor has then overrun if the last record is cut short. */
+/* Reads the next record that the game can draw into `placement`, which starts zeroed and carries
+ * the layer from call to call. A record whose range no flag can be in is disabled, and is passed
+ * over. False at the end; the cursor has then overrun if the last record is cut short. */
 bool cfs_som_placement_next(struct cfs_cursor *list, struct cfs_som_placement *placement);
 
 /* Whether `piece`, a piece's content, stays inside the layer when placed so. */

@@ -1,8 +1,10 @@
 /* What the scan learns about a Secret of Mana image, and the parts of that scan. */
 #pragma once
 
+#include "cartfs/catalog/report.h"
 #include "cartfs/catalog/scan.h"
 #include "cartfs/codecs/mana.h"
+#include "cartfs/games/som/lists.h"
 #include "cartfs/games/som/loader.h"
 
 #define CFS_SOM_PIECE_PATH "pieces/%04u.bin"
@@ -33,10 +35,14 @@ struct cfs_som_map {
 
 /* The catalog's `detail`. */
 struct cfs_som {
+    struct cfs_som_code code;
+    struct cfs_som_lists lists;
     struct cfs_som_loader loader;
+    uint32_t padding; /* where most of the ids that the game never uses point; UINT32_MAX if none */
     struct cfs_som_slot slots[CFS_SOM_PIECE_COUNT];
     struct cfs_som_map maps[CFS_SOM_MAP_COUNT];
-    const struct cfs_asset *tilesets[CFS_SOM_TILESET_COUNT];
+    uint32_t tileset_count;
+    const struct cfs_asset *tilesets[CFS_SOM_TILESET_COUNT]; /* NULL from that count on */
     const struct cfs_asset *palettes[CFS_SOM_PALETTE_COUNT]; /* from the first that is served */
     bool doors[CFS_SOM_TILESET_COUNT][CFS_SOM_TILESET_TILES];
 };
@@ -45,6 +51,10 @@ struct cfs_som {
 void cfs_som_scan_maps(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
 void cfs_som_scan_pieces(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
 void cfs_som_link_maps(cfs_catalog *catalog, const struct cfs_som *som);
+
+/* Add warnings of what those scans passed over, or could not confirm. */
+void cfs_som_check_maps(const struct cfs_som *som, struct cfs_span rom, struct cfs_report *report);
+void cfs_som_check_pieces(const struct cfs_som *som, struct cfs_report *report);
 
 /* Whether, for some id, a pointer to `offset` would be taken for "no piece". */
 bool cfs_som_is_null_offset(uint32_t offset);
