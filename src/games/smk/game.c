@@ -76,10 +76,13 @@ static void reserve_editors_area(cfs_catalog *catalog, const cfs_extents *used, 
             cfs_extents_remove(area, asset->stored);
         }
     }
+    const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
+    const char *label = rom->make_loader ? "MAKE's tables" : "a hack's code";
+    if (memchr(rom->patched, true, sizeof rom->patched)) {
+        label = "Epic Edit's code and tables";
+    }
     for (size_t i = 0; i < area->count; i++) {
-        cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, area->runs[i],
-                       cfs_smk_rom_of(catalog)->make_loader ? "MAKE's tables"
-                                                            : "Epic Edit's code and tables");
+        cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, area->runs[i], label);
     }
 }
 

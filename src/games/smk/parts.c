@@ -24,6 +24,10 @@ struct cfs_asset *cfs_smk_scan_slot(cfs_catalog *catalog, const struct cfs_image
                       cfs_smk_follow(image->parts[0], location.offset + 3 * slot), CFS_SMK_BANK);
         asset->placement.bank_size = CFS_SMK_BANK;
     }
+    uint32_t width = table->pointer.width;
+    if (width > 0 && !cfs_span_holds(image->parts[0], location.offset + width * slot, width)) {
+        location.read_only = "the code puts its pointer past the end of the image";
+    }
     cfs_smk_protect(catalog, first, location.read_only);
     return asset;
 }

@@ -132,6 +132,16 @@ TEST(with_most_of_the_code_unknown_the_stock_places_are_used_with_a_warning)
                       kart_unpack(stock, us->maps + 0x60, 1));
 }
 
+TEST(a_file_whose_table_runs_off_the_image_is_read_only)
+{
+    struct cfs_span stock = kart_image(SMK_US, 0);
+    g_autoptr(cfs_project) project = kart_open(
+        fixture_patched(stock, 0x1E732, BYTES(0xF8, 0xFF, 0xC7, 0xA8, 0xBF, 0xFA, 0xFF, 0xC7)));
+
+    fixture_refuse(project, "themes/7-rainbow-road/palette.bin",
+                   kart_unpack(stock, us->maps + 0x60, 1), CFS_ERROR_READ_ONLY, "past the end");
+}
+
 TEST(a_pattern_pointer_that_leads_to_ram_is_damage)
 {
     g_autoptr(cfs_project) project =

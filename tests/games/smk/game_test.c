@@ -200,9 +200,20 @@ static size_t count_damage(struct cfs_span image)
 TEST_WITH(noise_in_the_tables_only_marks_assets_as_damaged, .repeat = G_N_ELEMENTS(variants))
 {
     const struct smk_offsets *at = &smk_offsets[_i % SMK_REGIONS];
-    const uint32_t tables[] = {at->maps - 0x10, at->maps + 0x48, at->ai_pointers, at->ai_bank,
-                               at->patterns,    at->starts,      at->loader,      0x4DB93,
-                               0x5D000,         0x60526,         0x7FDBA,         0x80080};
+    const uint32_t tables[] = {at->maps - 0x10,
+                               at->maps + 0x48,
+                               at->ai_pointers,
+                               at->ai_bank,
+                               at->patterns,
+                               at->starts,
+                               at->loader,
+                               0x4DB93,
+                               0x5D000,
+                               0x60526,
+                               0x7FDBA,
+                               0x80080,
+                               at->loader + 0x480,
+                               at->starts - 0xD2};
     g_autoptr(GByteArray) image = smk_sample((enum smk_region)(_i % SMK_REGIONS), variants[_i]);
     g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)_i);
     size_t damaged = 0;
