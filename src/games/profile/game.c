@@ -1,5 +1,5 @@
 /* A profile as a game: on its own, or on top of a built-in one. */
-#include "cartfs/games/profile/model.h"
+#include "cartfs/games/profile/counts.h"
 
 static const cfs_profile *profile_of(const struct cfs_game *game)
 {
@@ -83,6 +83,7 @@ static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     if (profile->ini) {
         cfs_report_fact(report, "profile",
                         g_variant_new_take_string(g_utf8_make_valid(profile->absolute_path, -1)));
+        cfs_profile_report_counts(profile, image, catalog, report);
     }
     for (guint i = 0; profile->unread && i < profile->unread->len; i++) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "a profile was passed over: %s",

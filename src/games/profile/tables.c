@@ -1,5 +1,5 @@
 /* A profile's tables against an image: what can be refused only there, and which slots count. */
-#include "cartfs/games/profile/model.h"
+#include "cartfs/games/profile/counts.h"
 
 /* Bytes at a fixed place, which no table of the profile may share. */
 struct tenant {
@@ -211,13 +211,13 @@ static void hand_over_reserved(const struct walk *walk, guint count)
     }
 }
 
-static bool add_table(struct walk *walk, const cfs_ini *ini, const struct cfs_profile_table *table,
-                      GError **error)
+static bool add_table(struct walk *walk, const cfs_profile *profile,
+                      const struct cfs_profile_table *table, GError **error)
 {
     const struct cfs_table *plain = &table->table;
     uint32_t start = 0;
     if (!cfs_table_locate(plain, walk->image, &start)) {
-        return cfs_ini_refuse(ini, table->line, error,
+        return cfs_ini_refuse(profile->ini, table->line, error,
                               "table %s does not lie within the image's 0x%zx bytes; check the "
                               "count, and give a file offset, not a console address",
                               plain->name, walk->image->parts[0].size);
@@ -225,7 +225,9 @@ static bool add_table(struct walk *walk, const cfs_ini *ini, const struct cfs_pr
     cfs_scan_claim(walk->catalog, CFS_CLAIM_RESERVED,
                    (struct cfs_extent){plain->offset, plain->locator.width},
                    cfs_scan_text(walk->catalog, "the pointer to table %s", plain->name));
+    guint first = walk->catalog->assets->len;
     add_slots(walk, table, start);
+    cfs_profile_protect_excess(profile, table, walk->image, walk->catalog, first);
     return true;
 }
 
@@ -242,7 +244,7 @@ bool cfs_profile_scan_tables(const cfs_profile *profile, const struct cfs_image 
     guint earlier_claims = catalog->claims->len;
     add_earlier_tenants(&walk, profile->console);
     for (guint i = 0; i < profile->tables->len; i++) {
-        if (!add_table(&walk, profile->ini, profile->tables->pdata[i], error)) {
+        if (!add_table(&walk, profile, profile->tables->pdata[i], error)) {
             return false;
         }
     }
