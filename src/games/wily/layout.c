@@ -2,11 +2,6 @@
 
 const struct cfs_extent cfs_wily_free_areas[] = {{0x855B2, 0x1D4E}, {0x1FFBA0, 0x460}};
 
-/* The randomizer takes the first free area up to here. It and MSU-MD both use the second. */
-enum {
-    RANDOMIZER_END = 0x85E22
-};
-
 bool cfs_wily_is_in_free_area(uint32_t offset)
 {
     for (size_t i = 0; i < CFS_WILY_FREE_AREA_COUNT; i++) {
@@ -20,7 +15,7 @@ bool cfs_wily_is_in_free_area(uint32_t offset)
 bool cfs_wily_is_used_by_hacks(uint32_t offset)
 {
     return cfs_wily_is_in_free_area(offset) &&
-           (offset < RANDOMIZER_END || offset >= cfs_wily_free_areas[1].offset);
+           (offset < CFS_WILY_RANDOMIZER_END || offset >= cfs_wily_free_areas[1].offset);
 }
 
 /* The program has two blocks with tables and text between them. Their edges are known only roughly,

@@ -15,10 +15,20 @@ static void write_pointer(cfs_edit *edit, uint32_t offset, uint32_t target)
     cfs_edit_write_int(edit, offset, CFS_WILY_POINTER_SIZE, CFS_BIG_ENDIAN, target);
 }
 
+/* A mark never moves, so between blocks it would keep the space that they leave from joining up.
+ * Marks therefore gather at the low end of the range that no hack uses, while that has room. */
+static bool allocate_mark(cfs_edit *edit, uint32_t *offset, GError **error)
+{
+    static const struct cfs_placement apart = {.alignment = 2,
+                                               .window = {CFS_WILY_RANDOMIZER_END, 0x80}};
+    static const struct cfs_placement anywhere = {.alignment = 2};
+    return cfs_allocate(edit, "fence marks", &apart, CFS_WILY_MARK_SIZE, offset, NULL) ||
+           cfs_allocate(edit, "fence marks", &anywhere, CFS_WILY_MARK_SIZE, offset, error);
+}
+
 /* Marks each fence that gave a file its length and that this step took away. */
 static bool keep_fences(cfs_edit *edit, GError **error)
 {
-    static const struct cfs_placement rules = {.alignment = 2};
     for (;;) {
         g_autofree struct cfs_wily_survey *now = survey_edit(edit);
         uint32_t fence = cfs_wily_lost_fence(cfs_edit_catalog(edit)->detail, now);
@@ -26,7 +36,7 @@ static bool keep_fences(cfs_edit *edit, GError **error)
             return true;
         }
         uint32_t offset = 0;
-        if (!cfs_allocate(edit, "fence marks", &rules, CFS_WILY_MARK_SIZE, &offset, error)) {
+        if (!allocate_mark(edit, &offset, error)) {
             return false;
         }
         cfs_edit_write(edit, offset, CFS_WILY_MARK_TEXT);

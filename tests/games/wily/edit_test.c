@@ -134,7 +134,7 @@ TEST(a_map_that_ended_its_neighbour_leaves_a_mark_once)
     const char *marks = sh("grep -abo CFSFENCE " WILY_IMAGE);
     uint32_t mark = (uint32_t)g_ascii_strtoull(marks, &end, 10);
     ck_assert_str_eq(end, ":CFSFENCE\n");
-    ck_assert(wily_is_in_free_area(mark));
+    ck_assert(mark >= 0x85E22 && mark < 0x85F00);
     ck_assert_uint_eq(wily_pointer(mark + 8), home);
 }
 

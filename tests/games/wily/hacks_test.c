@@ -120,7 +120,7 @@ TEST(the_palette_table_spans_an_empty_slot_and_takes_no_colours_for_a_pointer)
  * and then Wood Man's first list outgrew their places. */
 static void edit_as_the_first_release(uint8_t *rom, struct cfs_span map, struct cfs_span list)
 {
-    uint32_t mark = FREE_AREA + (uint32_t)map.size;
+    uint32_t mark = FREE_AREA + (uint32_t)map.size + 16;
     uint32_t table = mark + 12, first = table + 4 * 24;
     memcpy(rom + FREE_AREA, map.data, map.size);
     memcpy(rom + mark, CFS_SPAN_TEXT("CFSFENCE").data, 8);

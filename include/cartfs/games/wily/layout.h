@@ -75,7 +75,9 @@ enum {
     }
 
 enum {
-    CFS_WILY_FREE_AREA_COUNT = 2
+    CFS_WILY_FREE_AREA_COUNT = 2,
+    /* The randomizer takes the first free area up to here. It and MSU-MD both use the second. */
+    CFS_WILY_RANDOMIZER_END = 0x85E22,
 };
 extern const struct cfs_extent cfs_wily_free_areas[CFS_WILY_FREE_AREA_COUNT];
 
