@@ -218,14 +218,16 @@ static void add_lists(struct builder *builder)
     static const uint32_t split_lists[FE_SITE_COUNT] = {0, 1, 1, 2, 2, 3, 4, 5, 6};
     const struct fe_facts *facts = builder->facts;
     enum fe_tables tables = builder->options.tables;
+    bool is_short = tables == FE_TABLES_SHORT_SPLIT;
+    uint32_t size = is_short ? LIST_SIZE - 4 : LIST_SIZE;
     uint32_t stock = facts->chapters + facts->chapter_count * facts->entry_size;
     memset(builder->rom + stock, 0, 4 * facts->slot_count);
     for (enum fe_site site = 0; site < FE_SITE_COUNT && facts->sites[site]; site++) {
         builder->lists[site] = stock;
-        if (tables != FE_TABLES_STOCK) {
+        if (tables != FE_TABLES_STOCK && (!is_short || site < FE_SITE_EVENTS)) {
             builder->lists[site] =
-                MOVED_LISTS + (tables == FE_TABLES_SPLIT ? split_lists[site] * LIST_SIZE : 0);
-            memset(builder->rom + builder->lists[site], 0, LIST_SIZE);
+                MOVED_LISTS + (tables == FE_TABLES_MOVED ? 0 : split_lists[site] * size);
+            memset(builder->rom + builder->lists[site], 0, size);
         }
         fe_point(builder->rom + facts->sites[site], builder->lists[site]);
     }
@@ -334,6 +336,7 @@ static void add_levels(struct builder *builder)
 
 static void add_chapters(struct builder *builder)
 {
+    static const uint32_t fe8u_copies[] = {0xB5E68, 0xB5F98, 0xB61C0, 0xB6328, 0xB6500};
     static const struct {
         const char *name;
         uint8_t indexes[8], events;
@@ -356,6 +359,9 @@ static void add_chapters(struct builder *builder)
     uint32_t size = builder->options.long_entries ? 72 : facts->entry_size;
     uint32_t count = facts->chapter_count + (moved ? 2 : 0);
     fe_point(builder->rom + facts->chapter_site, table);
+    for (size_t i = 0; i < G_N_ELEMENTS(fe8u_copies) && builder->options.release == FE8U; i++) {
+        fe_point(builder->rom + fe8u_copies[i], table);
+    }
     memset(builder->rom + table, 0, count * size);
     for (uint32_t i = 0; i < count; i++) {
         uint8_t *entry = builder->rom + table + i * size;

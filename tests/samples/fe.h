@@ -63,6 +63,7 @@ enum fe_tables {
     FE_TABLES_STOCK,
     FE_TABLES_MOVED, /* with two more chapters, the last of which has its map in slot 0xfe */
     FE_TABLES_SPLIT,
+    FE_TABLES_SHORT_SPLIT, /* lists of 255 slots end to end; the events stay in the stock list */
 };
 
 struct fe_options {

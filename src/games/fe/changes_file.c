@@ -21,6 +21,7 @@ void cfs_fe_changes_parse(struct cfs_span file, struct cfs_fe_changes *list)
             .height = record.data[4],
             .offset = cfs_span_le32(record, CFS_FE_CHANGE_POINTER),
         };
+        change->is_null = change->offset == 0 && change->width > 0 && change->height > 0;
         change->cells = cfs_span_slice(file, change->offset, cfs_fe_change_bytes(change));
     }
 }
@@ -44,7 +45,7 @@ GBytes *cfs_fe_changes_format(const struct cfs_fe_changes *list)
     GByteArray *out = g_byte_array_new();
     uint32_t offset = cells_start(list);
     for (uint32_t i = 0; i < list->count; i++) {
-        cfs_fe_change_append(out, &list->records[i], 0, offset);
+        cfs_fe_change_append(out, &list->records[i], 0, list->records[i].is_null ? 0 : offset);
         offset += cfs_fe_change_bytes(&list->records[i]);
     }
     cfs_append(out, CFS_SPAN(cfs_fe_end_mark));
@@ -146,9 +147,20 @@ static void split(const struct cfs_asset *asset G_GNUC_UNUSED, struct cfs_span c
     }
 }
 
-/* Appends the row's cells to `cells`, and notes their offset there. */
-static bool take_row(const GArray *row, struct cfs_fe_change *change, GByteArray *cells,
-                     GError **error)
+static bool has_null_record(const struct cfs_fe_changes *list, uint8_t id)
+{
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (list->records[i].id == id && list->records[i].is_null) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Appends the row's cells to `cells`, and notes their offset there. A row may leave out its cells
+ * only if that record has none in the `old` list: otherwise they were more likely forgotten. */
+static bool take_row(const GArray *row, const struct cfs_fe_changes *old,
+                     struct cfs_fe_change *change, GByteArray *cells, GError **error)
 {
     *change = (struct cfs_fe_change){
         .id = (uint8_t)cfs_row_value(row, 0),
@@ -164,6 +176,8 @@ static bool take_row(const GArray *row, struct cfs_fe_change *change, GByteArray
                         CFS_FE_CHANGE_LAST_ID);
     }
     size_t count = row->len - G_N_ELEMENTS(fields);
+    change->is_null =
+        count == 0 && cfs_fe_change_bytes(change) > 0 && has_null_record(old, change->id);
     if (count * CFS_FE_CELL_SIZE != cfs_fe_change_bytes(change)) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "change 0x%02x is %ux%u but has %zu cells; give it %d", change->id,
@@ -175,17 +189,18 @@ static bool take_row(const GArray *row, struct cfs_fe_change *change, GByteArray
     return true;
 }
 
-static GBytes *join(const struct cfs_asset *asset G_GNUC_UNUSED, const cfs_rows *rows,
-                    GError **error)
+static GBytes *join(const struct cfs_asset *asset, const cfs_rows *rows, GError **error)
 {
     if (rows->len > CFS_FE_CHANGE_LIMIT) {
         refuse_count(error);
         return NULL;
     }
+    struct cfs_fe_changes old;
+    cfs_fe_changes_parse(cfs_asset_content(asset), &old);
     struct cfs_fe_changes list = {.count = rows->len};
     g_autoptr(GByteArray) cells = g_byte_array_new();
     for (uint32_t i = 0; i < list.count; i++) {
-        if (!take_row(cfs_rows_at(rows, i), &list.records[i], cells, error)) {
+        if (!take_row(cfs_rows_at(rows, i), &old, &list.records[i], cells, error)) {
             return NULL;
         }
     }

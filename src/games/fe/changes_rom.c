@@ -77,6 +77,12 @@ static struct cfs_extent if_exclusive(const cfs_edit *edit, struct cfs_extent ex
     return exclusive ? extent : (struct cfs_extent){0, 0};
 }
 
+/* A record that becomes null takes nothing over, so that its old cells are vacated. */
+static bool succeeds(const struct cfs_fe_change *change, const struct cfs_fe_change *old)
+{
+    return change->id == old->id && (!change->is_null || old->is_null);
+}
+
 /* Gives each new record the old one of its id, and vacates the cells of old ones that are gone. */
 static void inherit(cfs_edit *edit, const struct cfs_asset *asset,
                     const struct cfs_fe_changes *list, struct former *formers)
@@ -89,7 +95,7 @@ static void inherit(cfs_edit *edit, const struct cfs_asset *asset,
     bool kept[CFS_FE_CHANGE_LIMIT] = {false};
     for (uint32_t i = 0; i < list->count; i++) {
         uint32_t j = 0;
-        while (j < old.count && (kept[j] || old.records[j].id != list->records[i].id)) {
+        while (j < old.count && (kept[j] || !succeeds(&list->records[i], &old.records[j]))) {
             j++;
         }
         if (j < old.count) {
@@ -139,7 +145,8 @@ bool cfs_fe_changes_store(cfs_edit *edit, const struct cfs_asset *asset, struct 
         }
         struct cfs_address pointer = cfs_pointer_encode((struct cfs_pointer_format)CFS_FE_POINTER,
                                                         cells, (struct cfs_address){0});
-        cfs_fe_change_append(records, &list.records[i], formers[i].spare, pointer.value);
+        cfs_fe_change_append(records, &list.records[i], formers[i].spare,
+                             cells ? pointer.value : 0);
     }
     cfs_append(records, CFS_SPAN(cfs_fe_end_mark));
 

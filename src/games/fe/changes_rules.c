@@ -111,6 +111,30 @@ static void warn_of_ids(const struct cfs_fe_changes *list, const struct cfs_fe_c
     }
 }
 
+static bool overlap(const struct cfs_fe_change *a, const struct cfs_fe_change *b)
+{
+    return MAX(a->x, b->x) < MIN(a->x + a->width, b->x + b->width) &&
+           MAX(a->y, b->y) < MIN(a->y + a->height, b->y + b->height);
+}
+
+/* Where rectangles overlap, the game's look-up by position takes the last record. */
+static void warn_of_null_record(const struct cfs_fe_changes *list, uint32_t index,
+                                GPtrArray *warnings)
+{
+    const struct cfs_fe_change *change = &list->records[index];
+    for (uint32_t i = 0; i < index; i++) {
+        if (!list->records[i].is_null && overlap(change, &list->records[i])) {
+            cfs_warn(warnings,
+                     "change 0x%02x has a null pointer, and a look-up by position finds it instead "
+                     "of change 0x%02x; move it or remove it",
+                     change->id, list->records[i].id);
+            return;
+        }
+    }
+    cfs_warn(warnings, "change 0x%02x has a null pointer; give it cells before an event uses it",
+             change->id);
+}
+
 bool cfs_fe_changes_validate(const cfs_catalog *catalog, const struct cfs_asset *asset,
                              struct cfs_span content, GPtrArray *warnings, GError **error)
 {
@@ -124,6 +148,9 @@ bool cfs_fe_changes_validate(const cfs_catalog *catalog, const struct cfs_asset 
         if (!check_cells(&list.records[i], &old, warnings, error) ||
             !check_place(&list.records[i], &old, maps, error)) {
             return false;
+        }
+        if (list.records[i].is_null) {
+            warn_of_null_record(&list, i, warnings);
         }
     }
     for (guint i = 0; i < maps->len; i++) {

@@ -84,6 +84,10 @@ static void add_chapter(cfs_catalog *catalog, const struct cfs_image *image,
     entry->slot = chapter;
     cfs_scan_load(catalog, entry, image, cfs_fe_entry_extent(layout, chapter).offset, UINT32_MAX);
     layout->entries[chapter] = entry;
+    if (chapter >= layout->first_foreign) {
+        entry->read_only = CFS_FE_FOREIGN_ROWS;
+        return;
+    }
     add_name(catalog, image->parts[0], entry, number, folder);
 
     for (enum cfs_fe_role role = 0; role < CFS_FE_ROLE_COUNT; role++) {
@@ -128,6 +132,13 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
         return false;
     }
     catalog->detail = layout;
+    if (layout->stated_entry_size != layout->entry_size) {
+        catalog->read_only = cfs_scan_text(
+            catalog,
+            "the code at 0x%x makes a chapter's entry %u bytes long, and cartfs knows no such "
+            "layout; edit the ROM before applying that patch",
+            layout->version->multiplier_site, layout->stated_entry_size);
+    }
     claim_sites(catalog, layout->version);
     for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
         add_list(catalog, image, list);

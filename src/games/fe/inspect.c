@@ -67,11 +67,88 @@ static void check_tables(struct cfs_span rom, const struct cfs_fe_layout *layout
     check_second_site(rom, version, CFS_FE_PALETTES, version->palette_reload_site, report);
     check_second_site(rom, version, CFS_FE_PALETTE_ANIMATIONS, version->animation_restart_site,
                       report);
-    if (layout->chapter_count < version->chapter_count) {
+}
+
+static void check_chapter_sites(struct cfs_span rom, const struct cfs_fe_layout *layout,
+                                struct cfs_report *report)
+{
+    const uint32_t *sites = layout->version->chapter_sites;
+    for (size_t i = 0; i < CFS_FE_CHAPTER_SITES && sites[i]; i++) {
+        uint32_t table = cfs_fe_table_at(rom, sites[i]);
+        if (table != layout->chapter_table && (table || i == 0)) {
+            cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
+                               "the pointer at 0x%x is 0x%08x, so that code does not read the "
+                               "chapter table at 0x%x, which is the one served",
+                               sites[i], cfs_span_le32(rom, sites[i]), layout->chapter_table);
+        }
+    }
+}
+
+static void check_chapter_count(struct cfs_span rom, const struct cfs_fe_layout *layout,
+                                struct cfs_report *report)
+{
+    if (layout->chapter_count < layout->version->chapter_count) {
         cfs_report_finding(
             report, CFS_SEVERITY_WARNING, NULL,
             "the chapter table at 0x%x has room for only %u of the game's %u chapters",
-            layout->chapter_table, layout->chapter_count, version->chapter_count);
+            layout->chapter_table, layout->chapter_count, layout->version->chapter_count);
+    }
+    if (layout->first_foreign < layout->chapter_count) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING,
+                           layout->entries[layout->first_foreign]->path,
+                           "read-only, like the entries after it: " CFS_FE_FOREIGN_ROWS);
+    }
+    uint32_t stray = cfs_fe_find_stray_chapter(layout, rom);
+    if (stray) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
+                           "row %02x of the chapter table looks like a chapter but is not served, "
+                           "because row %02x before it names no sound map and tile config",
+                           stray, layout->chapter_count);
+    }
+}
+
+/* Whether the slot has no file though it may hold an asset. A list that was split leaves old copies
+ * of its pointers behind, and those lead to what is served anyway. */
+static bool is_passed_over(struct cfs_span rom, GHashTable *served, const struct cfs_fe_slot *slot,
+                           bool list_moved)
+{
+    uint32_t target = 0;
+    if (slot->list != CFS_FE_NO_LIST || !cfs_fe_follow(rom, rom, slot->offset, &target) ||
+        g_hash_table_contains(served, GUINT_TO_POINTER(cfs_span_le32(rom, slot->offset)))) {
+        return false;
+    }
+    return slot->covered_by ||
+           (list_moved && cfs_fe_identify(rom, slot, UINT_MAX) != CFS_FE_NO_LIST);
+}
+
+static void check_slots(struct cfs_span rom, const struct cfs_fe_layout *layout,
+                        struct cfs_report *report)
+{
+    g_autoptr(GHashTable) served = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
+        for (size_t index = 0; index < CFS_FE_SLOT_LIMIT; index++) {
+            const struct cfs_fe_slot *slot = layout->slots[list][index];
+            if (slot && slot->list != CFS_FE_NO_LIST) {
+                g_hash_table_add(served, GUINT_TO_POINTER(cfs_span_le32(rom, slot->offset)));
+            }
+        }
+    }
+    for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
+        bool moved = layout->lists[list] != layout->version->list;
+        g_autoptr(GString) indexes = g_string_new(NULL);
+        for (unsigned index = 0; index < CFS_FE_SLOT_LIMIT; index++) {
+            struct cfs_fe_slot *slot = layout->slots[list][index];
+            if (slot && g_hash_table_add(seen, slot) && is_passed_over(rom, served, slot, moved)) {
+                g_string_append_printf(indexes, " %02x", index);
+            }
+        }
+        if (indexes->len > 0) {
+            cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
+                               "these slots of the list at 0x%x are not served until a chapter "
+                               "names them:%s",
+                               layout->lists[list], indexes->str);
+        }
     }
 }
 
@@ -85,7 +162,16 @@ static void check_chapter(struct cfs_span rom, const struct cfs_fe_layout *layou
         const struct cfs_fe_slot *slot = cfs_fe_named_slot(layout, content, role);
         unsigned index = cfs_fe_index(layout, content, role);
         bool empty = !slot || cfs_span_le32(rom, slot->offset) == 0;
-        if (layout->lists[rules->list] && (empty ? !rules->optional : slot->list != rules->list)) {
+        uint32_t list = layout->lists[rules->list];
+        /* A moved list may have been lengthened, but other data follows the stock one. */
+        bool ends_sooner = !slot || list == layout->version->list;
+        if (list && index >= layout->lengths[rules->list] && ends_sooner) {
+            cfs_report_finding(report, CFS_SEVERITY_WARNING, entry->path,
+                               "the %s index (offset 0x%x) is 0x%02x, past the %u slots of its "
+                               "list, so the game reads that pointer from other data",
+                               rules->name, cfs_fe_index_at(layout, role), index,
+                               layout->lengths[rules->list]);
+        } else if (list && (empty ? !rules->optional : slot->list != rules->list)) {
             cfs_report_finding(report, CFS_SEVERITY_WARNING, entry->path,
                                "the %s index (offset 0x%x) is 0x%02x, which is not one of the %s",
                                rules->name, cfs_fe_index_at(layout, role), index,
@@ -108,8 +194,14 @@ void cfs_fe_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     cfs_report_fact(report, "patches", list_patches(layout));
 
     check_header(rom, report);
+    if (catalog->read_only) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "read-only: %s", catalog->read_only);
+    }
     check_tables(rom, layout, report);
-    for (uint32_t chapter = 0; chapter < layout->chapter_count; chapter++) {
+    check_chapter_sites(rom, layout, report);
+    check_chapter_count(rom, layout, report);
+    check_slots(rom, layout, report);
+    for (uint32_t chapter = 0; chapter < layout->first_foreign; chapter++) {
         check_chapter(rom, layout, layout->entries[chapter], report);
     }
 }

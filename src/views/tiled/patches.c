@@ -142,6 +142,7 @@ static bool read_cells(const struct cfs_tiled_source *source, const GArray *were
 {
     const cfs_tmx *tmx = source->tmx;
     uint32_t width = cfs_row_value(row, CFS_PATCH_WIDTH);
+    bool is_blank = true;
     for (uint32_t i = 0; i < width * cfs_row_value(row, CFS_PATCH_HEIGHT); i++) {
         uint32_t x = cfs_row_value(row, CFS_PATCH_X) + i % width;
         uint32_t y = cfs_row_value(row, CFS_PATCH_Y) + i / width;
@@ -157,6 +158,11 @@ static bool read_cells(const struct cfs_tiled_source *source, const GArray *were
             }
         }
         g_array_append_val(row, cell);
+        is_blank &= cell == 0;
+    }
+    /* A record with no cells is shown as blank, and gains cells only once it is painted on. */
+    if (is_blank && were && were->len == CFS_PATCH_FIELD_COUNT) {
+        g_array_set_size(row, CFS_PATCH_FIELD_COUNT);
     }
     return true;
 }

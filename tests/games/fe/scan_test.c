@@ -80,9 +80,9 @@ TEST(a_copy_of_the_chapter_pointer_stands_in_for_a_broken_one)
 {
     g_autoptr(GByteArray) rom = new_fe8u();
     memset(rom->data + 0x3462C, 0, 4);
-    fe_point(rom->data + 0xB5F98, fe8u_entry(0));
     g_autoptr(cfs_project) project = open_rom(rom);
     assert_chapters(project, 79, 0xEB);
+    assert_contains(sh("cartfs check " ROM), "the pointer at 0x3462c is 0x00000000");
 }
 
 TEST(stored_and_run_length_streams_are_read_and_saved_as_lz77)
@@ -110,12 +110,12 @@ TEST(damage_hides_nothing_else_and_a_save_mends_it)
     g_autoptr(GByteArray) rom = new_fe8u();
     rom->data[fe8u_target(rom, FE_FORD_MAP)] = 0x70;
     fe_point(rom->data + fe8u_slot(FE_TILESET), fe8u_target(rom, FE_ROAD_MAP));
-    memset(rom->data + fe8u_target(rom, FE_CASTLE_CHANGES) + 8, 0, 4);
+    memset(rom->data + fe8u_target(rom, FE_CASTLE_CHANGES) + 8, 2, 4);
     g_autoptr(cfs_project) project = open_rom(rom);
 
     assert_contains(fixture_asset(project, "maps/04.bin")->damage, "no map at");
     assert_contains(fixture_asset(project, "tilesets/01.bin")->damage, "not whole tiles");
-    assert_contains(fixture_asset(project, "map-changes/0c.bin")->damage, "is 0x00000000");
+    assert_contains(fixture_asset(project, "map-changes/0c.bin")->damage, "is 0x02020202");
     assert_contains(sh_fails(1, "cartfs check " ROM), "map-changes/0c.bin");
 
     fixture_save(project, "maps/04.bin", kept_content(project, "maps/12.bin"));

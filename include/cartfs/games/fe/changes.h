@@ -1,7 +1,8 @@
 /* Map changes: rectangles of cells that events lay over a map, such as an opened door.
  *
  * In the ROM a list's records point at cells that may lie anywhere, and be shared. Its file holds
- * the records, the end mark, then each record's cells in turn, with pointers as file offsets. */
+ * the records, the end mark, then each record's cells in turn, with pointers as file offsets.
+ * A record with a null pointer, which FEBuilder leaves when it enlarges a list, has no cells. */
 #pragma once
 
 #include "cartfs/catalog/scan.h"
@@ -21,6 +22,7 @@ enum {
 
 struct cfs_fe_change {
     uint8_t id, x, y, width, height;
+    bool is_null;          /* it has a rectangle, but a null pointer in place of cells */
     uint32_t offset;       /* of its cells, in the file or the ROM that it was read from */
     struct cfs_span cells; /* as many of them as are there */
 };
@@ -35,7 +37,7 @@ extern const uint8_t cfs_fe_end_mark[CFS_FE_CHANGE_SIZE];
 
 static inline uint32_t cfs_fe_change_bytes(const struct cfs_fe_change *change)
 {
-    return (uint32_t)CFS_FE_CELL_SIZE * change->width * change->height;
+    return change->is_null ? 0 : (uint32_t)CFS_FE_CELL_SIZE * change->width * change->height;
 }
 
 /* Takes any bytes. The cells are borrowed from `file`. */

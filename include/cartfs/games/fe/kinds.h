@@ -11,6 +11,9 @@
         .reuse = CFS_REUSE_SELF, .alignment = 4, .padding = (padded_to)                            \
     }
 
+#define CFS_FE_FOREIGN_ROWS                                                                        \
+    "the moved chapter table seems to end before this row, so these may be other data's bytes"
+
 extern const struct cfs_kind cfs_fe_map_kind;
 extern const struct cfs_kind cfs_fe_config_kind;
 extern const struct cfs_kind cfs_fe_tileset_kind;

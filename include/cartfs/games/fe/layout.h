@@ -66,17 +66,29 @@ enum cfs_fe_arrangement {
 struct cfs_fe_layout {
     const struct cfs_fe_version *version;
     uint32_t chapter_table, chapter_count, entry_size;
+    uint32_t
+        first_foreign; /* from this row on, a moved table seems to have ended; else the count */
+    uint32_t stated_entry_size; /* by the code; not `entry_size` if no such layout is known */
     const struct cfs_asset *entries[CFS_FE_CHAPTER_LIMIT];
 
     enum cfs_fe_arrangement arrangement;
-    uint32_t lists[CFS_FE_LIST_COUNT]; /* 0 if the code's pointer is not usable */
+    uint32_t lists[CFS_FE_LIST_COUNT];   /* 0 if the code's pointer is not usable */
+    uint32_t lengths[CFS_FE_LIST_COUNT]; /* the slots that each is known to have, with slot 0 */
 
-    /* Lists that overlap share their slots. NULL for index 0, and outside the ROM. */
+    /* Lists that overlap share their slots. NULL for index 0, outside the ROM, and where another
+     * list's slot 0 or the chapter table lies. */
     struct cfs_fe_slot *slots[CFS_FE_LIST_COUNT][CFS_FE_SLOT_LIMIT];
 };
 
 /* Fills in all but the assets. It lasts as long as the catalog. */
 struct cfs_fe_layout *cfs_fe_layout_find(cfs_catalog *catalog, struct cfs_span rom, GError **error);
+
+/* The table whose address lies at `site`; 0 if that is not usable. */
+uint32_t cfs_fe_table_at(struct cfs_span rom, uint32_t site);
+
+/* The first row past the served ones that names a sound map, tile config, tileset and palette; 0
+ * if there is none. Slow, since it unpacks what many rows name. */
+uint32_t cfs_fe_find_stray_chapter(const struct cfs_fe_layout *layout, struct cfs_span rom);
 
 /* Whether the pointer at `at` in `bytes` leads into `rom`, and where. */
 bool cfs_fe_follow(struct cfs_span rom, struct cfs_span bytes, size_t at, uint32_t *target);
