@@ -84,6 +84,7 @@ void cfs_wily_seal(const struct cfs_game *game G_GNUC_UNUSED, cfs_edit *edit)
 {
     const struct cfs_wily_survey *survey = cfs_edit_catalog(edit)->detail;
     enum cfs_wily_guard guard = cfs_wily_guard_of(rom_of(edit));
+    /* The edit has already spoilt the sums, so only the scan before it knows whether they held. */
     if (guard == CFS_WILY_GUARD_INTACT ||
         (guard == CFS_WILY_GUARD_UNKNOWN && survey->keeps_block_sums)) {
         reseal(edit);

@@ -123,7 +123,8 @@ static void edit_as_the_first_release(uint8_t *rom, struct cfs_span map, struct 
     uint32_t mark = FREE_AREA + (uint32_t)map.size + 16;
     uint32_t table = mark + 12, first = table + 4 * 24;
     memcpy(rom + FREE_AREA, map.data, map.size);
-    memcpy(rom + mark, CFS_SPAN_TEXT("CFSFENCE").data, 8);
+    struct cfs_span text = CFS_SPAN_TEXT("CFSFENCE");
+    memcpy(rom + mark, text.data, text.size);
     wily_sample_put(rom, mark + 8, 4, pointer_at(rom, 0x100020));
     wily_sample_put(rom, 0x100020, 4, FREE_AREA);
 
