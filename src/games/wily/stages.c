@@ -130,7 +130,12 @@ static struct cfs_asset *scan_pointer(const struct cfs_wily_scan *scan, const ch
 static void scan_enemies(const struct cfs_wily_scan *scan, const struct cfs_wily_stage *stage)
 {
     uint32_t site = cfs_wily_slot(CFS_WILY_ENEMY_POINTERS, stage->id);
-    scan_pointer(scan, "enemies", stage->id, (struct cfs_extent){site, CFS_WILY_POINTER_SIZE});
+    struct cfs_asset *pointer =
+        scan_pointer(scan, "enemies", stage->id, (struct cfs_extent){site, CFS_WILY_POINTER_SIZE});
+    if (stage->enemies.count == 0 && !cfs_wily_stage_exists(stage->id)) {
+        pointer->read_only =
+            "it leads to no table, and the enemy pointers are not known to go on this far";
+    }
     cfs_wily_scan_row(scan, "enemies", cfs_scan_text(scan->catalog, "%02x", stage->id), site, NULL);
     scan_folder(scan, stage->id, first_user(scan, stage->id, site, CFS_WILY_POINTER_SIZE),
                 "enemies", &stage->enemies, &cfs_wily_enemy_list_kind);

@@ -105,6 +105,16 @@ TEST_WITH(lists_that_share_their_last_bytes_read_whole_and_are_edited_apart, .re
     assert_same_bytes(fixture_content(project, WILY_WOOD "enemies/01.bin"), whole);
 }
 
+TEST(other_data_where_a_tower_stages_enemy_pointer_would_be_is_read_only)
+{
+    g_autofree uint8_t *rom = wily_sample_new();
+    wily_sample_put(rom, CUT_ENEMY_POINTER + 4 * 0x42, 4, 0x01020304);
+    g_autoptr(cfs_project) project = wily_open(rom);
+    fixture_refuse(project, "pointers/enemies/42.bin", test_hex("0007981a"), CFS_ERROR_READ_ONLY,
+                   "leads to no table");
+    assert_contains(wily_inspect(project), "warning: 0x1020304 holds no table of enemy lists");
+}
+
 TEST(the_palette_table_spans_an_empty_slot_and_takes_no_colours_for_a_pointer)
 {
     g_autofree uint8_t *rom = wily_sample_new();
