@@ -7,20 +7,37 @@ static char *format_time(int64_t seconds, const char *format)
     return time ? g_date_time_format(time, format) : g_strdup("?");
 }
 
+static json_t *file_to_json(const struct cfs_saved *saved)
+{
+    static const char *const types[] = {
+        [CFS_CHANGE_SET] = "set",
+        [CFS_CHANGE_ADD] = "add",
+        [CFS_CHANGE_REMOVE] = "remove",
+        [CFS_CHANGE_MOVE] = "move",
+    };
+    return json_pack("{so sI sI sI sb ss so}", "path", cfs_json_text(saved->path), "size",
+                     (json_int_t)saved->size, "stored", (json_int_t)saved->new_stored, "old_stored",
+                     (json_int_t)saved->old_stored, "moved", saved->moved, "type",
+                     types[saved->type], "from", cfs_json_text(saved->from));
+}
+
 static json_t *to_json(const struct cfs_step *step, guint number)
 {
+    const cfs_outcome *outcome = step->outcome;
     json_t *files = json_array();
-    for (guint i = 0; i < step->outcome->saved->len; i++) {
-        const struct cfs_saved *saved = &g_array_index(step->outcome->saved, struct cfs_saved, i);
-        json_array_append_new(
-            files, json_pack("{so sI sI sI sb}", "path", cfs_json_text(saved->path), "size",
-                             (json_int_t)saved->size, "stored", (json_int_t)saved->new_stored,
-                             "old_stored", (json_int_t)saved->old_stored, "moved", saved->moved));
+    for (guint i = 0; i < outcome->saved->len; i++) {
+        json_array_append_new(files,
+                              file_to_json(&g_array_index(outcome->saved, struct cfs_saved, i)));
+    }
+    json_t *warnings = json_array();
+    for (guint i = 0; i < outcome->warnings->len; i++) {
+        json_array_append_new(warnings, cfs_json_text(outcome->warnings->pdata[i]));
     }
     g_autofree char *time = format_time(step->time, "%FT%T%:z");
-    return json_pack("{si ss so sb sb so}", "step", number, "time", time, "command",
+    return json_pack("{si ss so sb sb so so}", "step", number, "time", time, "command",
                      cfs_json_text(step->command), "undone", step->is_undone,
-                     "foreign_change_after", step->precedes_foreign_change, "files", files);
+                     "foreign_change_after", step->precedes_foreign_change, "files", files,
+                     "warnings", warnings);
 }
 
 static void print_step(const struct cfs_step *step, guint number)
@@ -32,6 +49,9 @@ static void print_step(const struct cfs_step *step, guint number)
     cfs_print_line("%4u  %s  %s%s", number, time, step->command,
                    step->is_undone ? " (undone)" : "");
     cfs_print_saved(step->outcome, "        ");
+    for (guint i = 0; i < step->outcome->warnings->len; i++) {
+        cfs_print_line("        warning: %s", (const char *)step->outcome->warnings->pdata[i]);
+    }
 }
 
 static enum cfs_exit run(struct cfs_call *call)
@@ -46,6 +66,11 @@ static enum cfs_exit run(struct cfs_call *call)
     g_autoptr(cfs_steps) steps = cfs_history_list(project, &error);
     if (!steps) {
         return cfs_say_error(error);
+    }
+    if (cfs_project_was_replaced(project)) {
+        cfs_say("warning: %s: this history is of another ROM that had this name; the next save "
+                "starts a new one",
+                cfs_project_file(project, 0));
     }
     g_autoptr(json_t) array = json_array();
     for (guint number = steps->len; number > 0; number--) {

@@ -6,6 +6,7 @@
 #include "cartfs/cli/results.h"
 #include "cartfs/cli/versions.h"
 #include "cartfs/compare/diff.h"
+#include "cartfs/project/overwrite.h"
 #include "cartfs/project/transaction.h"
 
 static bool is_set(const cfs_project *project)
@@ -13,33 +14,77 @@ static bool is_set(const cfs_project *project)
     return cfs_project_snapshot(project)->game->locate != NULL;
 }
 
+/* Where that part of the result goes. */
+static char *path_in(const char *out, const cfs_project *project, size_t part)
+{
+    const char *name = cfs_project_snapshot(project)->image.names[part];
+    return g_build_filename(out, is_set(project) ? name : NULL, NULL);
+}
+
 /* Whether OUT names the files of `project`. */
 static bool names_project(const char *out, const cfs_project *project)
 {
-    const char *name = cfs_project_snapshot(project)->image.names[0];
-    g_autofree char *path = g_build_filename(out, is_set(project) ? name : NULL, NULL);
+    g_autofree char *path = path_in(out, project, 0);
     g_autofree char *resolved = realpath(path, NULL);
     return g_strcmp0(resolved, cfs_project_file(project, 0)) == 0;
 }
 
-static bool write_out(const cfs_project *ours, const cfs_snapshot *result, const char *out,
-                      GError **error)
+/* git has a merge driver write to a temporary file in the work tree, which must get no sidecar. */
+static bool is_temporary_of_git(const char *out)
 {
+    g_autofree char *name = g_path_get_basename(out);
+    return g_str_has_prefix(name, ".merge_file_");
+}
+
+/* `ours` was `seen` when the merge began. */
+static bool save_as_step(cfs_project *ours, const cfs_snapshot *seen, cfs_merge *merge,
+                         GError **error)
+{
+    if (memcmp(seen->hashes, merge->result->hashes, sizeof seen->hashes) == 0) {
+        return true;
+    }
+    if (!cfs_project_lock(ours, error)) {
+        return false;
+    }
+    bool is_saved = cfs_project_snapshot(ours) == seen
+                        ? cfs_project_adopt(ours, merge->result, "merge", merge->outcome, error)
+                        : cfs_fail(error, CFS_ERROR_STALE,
+                                   "%s: another program wrote it during this merge; merge again",
+                                   cfs_project_file(ours, 0));
+    cfs_project_unlock(ours);
+    return is_saved;
+}
+
+static bool write_out(const struct cfs_call *call, const cfs_project *ours, cfs_merge *merge,
+                      const char *out, GError **error)
+{
+    g_autofree char *first = path_in(out, ours, 0);
+    bool is_new_set = is_set(ours) && !g_file_test(first, G_FILE_TEST_EXISTS);
     g_autoptr(cfs_changes) files = cfs_changes_new();
     for (size_t turn = 0; turn < CFS_PART_COUNT; turn++) {
         size_t part = cfs_part_in_turn(turn);
-        if (!result->parts[part]) {
+        if (!merge->result->parts[part]) {
             continue;
         }
-        g_autoptr(GBytes) file = cfs_project_wrap(ours, result, part, error);
+        g_autoptr(GBytes) file = cfs_project_wrap(ours, merge->result, part, error);
         if (!file) {
             return false;
         }
-        cfs_changes_add(files, result->image.names[part], file);
+        g_autofree char *path = path_in(is_new_set ? "" : out, ours, part);
+        cfs_changes_add(files, path, file);
     }
-    return is_set(ours) ? cfs_write_folder(out, files, error)
-                        : cfs_file_replace(&cfs_system_io, out,
-                                           cfs_span_of(cfs_changes_at(files, 0)->content), error);
+    if (is_new_set) {
+        return cfs_write_folder(out, files, error);
+    }
+    if (is_temporary_of_git(out)) {
+        return cfs_file_replace(&cfs_system_io, out, cfs_span_of(cfs_changes_at(files, 0)->content),
+                                error);
+    }
+    /* --head and --dict name files of the inputs, not of OUT. */
+    const struct cfs_request options = {.game = call->request.game,
+                                        .profile = call->request.profile};
+    return cfs_overwrite(&(struct cfs_overwrite){"merge", options, .files = files}, merge->outcome,
+                         error);
 }
 
 static void list_conflicts(const cfs_merge *merge, const char *out)
@@ -64,18 +109,22 @@ static void warn_of_unused(const cfs_merge *merge, enum cfs_version side, const 
     for (uint32_t i = 0; i < merge->unused[side]->count; i++) {
         g_autofree char *where =
             cfs_range_describe(&merge->versions[side]->image, merge->unused[side]->runs[i]);
-        cfs_say("warning: %s in %s: taken for an asset's dead copy or spare bytes, and left out",
-                where, name);
+        g_ptr_array_add(
+            merge->outcome->warnings,
+            g_strdup_printf("%s in %s: taken for an asset's dead copy or spare bytes, and left out",
+                            where, name));
     }
 }
 
-static enum cfs_exit merge_into(cfs_project *const projects[CFS_VERSION_COUNT],
-                                enum cfs_version preferred, const char *out, bool is_a_step)
+static enum cfs_exit merge_into(const struct cfs_call *call,
+                                cfs_project *const projects[CFS_VERSION_COUNT],
+                                enum cfs_version preferred, const char *out)
 {
     cfs_snapshot *versions[CFS_VERSION_COUNT];
     for (size_t i = 0; i < CFS_VERSION_COUNT; i++) {
         versions[i] = cfs_project_snapshot(projects[i]);
     }
+    g_autoptr(cfs_snapshot) seen = cfs_snapshot_ref(versions[CFS_OURS]);
     g_autoptr(GError) error = NULL;
     g_autoptr(cfs_merge) merge = cfs_merge_run(versions, preferred, &error);
     if (!merge) {
@@ -86,14 +135,14 @@ static enum cfs_exit merge_into(cfs_project *const projects[CFS_VERSION_COUNT],
         return CFS_EXIT_FAILED;
     }
     for (guint i = 0; i < merge->warnings->len; i++) {
-        cfs_say("warning: %s", (const char *)merge->warnings->pdata[i]);
+        g_ptr_array_add(merge->outcome->warnings, g_strdup(merge->warnings->pdata[i]));
     }
     warn_of_unused(merge, CFS_OURS, "ours");
     warn_of_unused(merge, CFS_THEIRS, "theirs");
     cfs_project *ours = projects[CFS_OURS];
-    bool is_written = is_a_step
-                          ? cfs_project_adopt(ours, merge->result, "merge", merge->outcome, &error)
-                          : write_out(ours, merge->result, out, &error);
+    bool is_written = names_project(out, ours) && !is_temporary_of_git(out)
+                          ? save_as_step(ours, seen, merge, &error)
+                          : write_out(call, ours, merge, out, &error);
     return is_written ? cfs_say_outcome(merge->outcome, NULL) : cfs_say_trouble(error);
 }
 
@@ -113,14 +162,15 @@ static enum cfs_exit merge_images(const struct cfs_call *call, enum cfs_version 
     if (is_set(ours) && g_file_test(out, G_FILE_TEST_IS_REGULAR)) {
         return cfs_call_misused(call, "%s is a file, but a set of files needs a folder", out);
     }
-    bool is_a_step =
+    /* Locking makes a sidecar, so an image that has none is locked only once there is a result. */
+    bool locks =
         names_project(out, ours) && g_file_test(cfs_project_sidecar(ours), G_FILE_TEST_EXISTS);
-    if (is_a_step && !cfs_project_lock(ours, &error)) {
+    if (locks && !cfs_project_lock(ours, &error)) {
         return cfs_say_trouble(error);
     }
     enum cfs_exit status =
-        merge_into((cfs_project *const[]){base, ours, theirs}, preferred, out, is_a_step);
-    if (is_a_step) {
+        merge_into(call, (cfs_project *const[]){base, ours, theirs}, preferred, out);
+    if (locks) {
         cfs_project_unlock(ours);
     }
     return status;

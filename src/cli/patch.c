@@ -6,6 +6,7 @@
 #include "cartfs/cli/results.h"
 #include "cartfs/cli/versions.h"
 #include "cartfs/project/original.h"
+#include "cartfs/project/overwrite.h"
 
 /* An IPS or UPS patch can be longer than its target. */
 #define PATCH_LIMIT (2 * (size_t)CFS_IMAGE_LIMIT)
@@ -17,11 +18,16 @@ struct options {
 };
 
 /* `input` may be NULL. */
-static bool check_apart(const char *out, const char *input, GError **error)
+static bool is_same_file(const char *out, const char *input)
 {
     g_autofree char *target = realpath(out, NULL);
     g_autofree char *source = input ? realpath(input, NULL) : NULL;
-    return !target || g_strcmp0(target, source) != 0 ||
+    return target && g_strcmp0(target, source) == 0;
+}
+
+static bool check_apart(const char *out, const char *input, GError **error)
+{
+    return !is_same_file(out, input) ||
            cfs_fail(error, CFS_ERROR_INVALID,
                     "%s: writing it would destroy an input; name another OUT", out);
 }
@@ -97,6 +103,11 @@ static bool create(struct cfs_call *call, const struct options *options, GError 
     if (!base || !make_patches(base, now, format, patches, notes, error)) {
         return false;
     }
+    if (original && cfs_project_was_replaced(project)) {
+        cfs_say("warning: %s: the kept original is of another ROM that had this name; if that is "
+                "the wrong base, name one with --base",
+                cfs_project_file(project, 0));
+    }
     struct cfs_span first = cfs_span_of(cfs_changes_at(patches, 0)->content);
     if (is_set ? !cfs_write_folder(out, patches, error)
                : !cfs_file_replace(&cfs_system_io, out, first, error)) {
@@ -129,6 +140,24 @@ static void warn_of_header(struct cfs_span patch, GBytes *file, const char *name
     }
 }
 
+static bool write_patched(const struct cfs_call *call, GBytes *file, GBytes *patched,
+                          GError **error)
+{
+    const char *in = call->arguments[2];
+    const char *out = call->arguments[3];
+    g_autoptr(cfs_changes) files = cfs_changes_new();
+    cfs_changes_add(files, out, patched);
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    cfs_overwrite_warn_of_moved(call->request, in, patched, outcome->warnings);
+    const struct cfs_overwrite overwrite = {"patch", call->request, files,
+                                            .expected = is_same_file(out, in) ? file : NULL};
+    if (!cfs_overwrite(&overwrite, outcome, error)) {
+        return false;
+    }
+    cfs_say_outcome(outcome, NULL);
+    return true;
+}
+
 static bool apply(const struct cfs_call *call, const struct options *options, GError **error)
 {
     const char *in = call->arguments[2];
@@ -150,7 +179,7 @@ static bool apply(const struct cfs_call *call, const struct options *options, GE
     if (!options->with_header) {
         warn_of_header(cfs_span_of(patch), file, in);
     }
-    return cfs_file_replace(&cfs_system_io, call->arguments[3], cfs_span_of(patched), error);
+    return write_patched(call, file, patched, error);
 }
 
 static enum cfs_exit dispatch(struct cfs_call *call, const struct options *options)
@@ -193,7 +222,8 @@ const struct cfs_command cfs_command_patch = {
     .summary = "Create or apply a BPS, IPS or UPS patch",
     .details =
         "`create` takes the format from OUT's extension. For a set of files, OUT is a folder\n"
-        "that gets a patch for each changed file. `apply` works on any file.",
+        "that gets a patch for each changed file. `apply` works on any file; over an image it\n"
+        "is a step that `cartfs undo` takes back.",
     .examples = "  cartfs patch create game.sfc hack.bps\n"
                 "  cartfs patch create --format ips GAMEMAPS.WL6 patches\n"
                 "  cartfs patch apply hack.bps clean.sfc hack.sfc",

@@ -58,7 +58,7 @@ static bool add_step(const cfs_project *project, struct range range, cfs_steps *
             cfs_record_hashes(record, CFS_BEFORE, hashes[CFS_BEFORE]);
         }
         step->time = cfs_record_time(record);
-        cfs_record_add_saved(record, step->outcome->saved);
+        cfs_record_add_outcome(record, step->outcome);
         cfs_record_hashes(record, CFS_AFTER, hashes[CFS_AFTER]);
     }
     return true;

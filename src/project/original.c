@@ -4,12 +4,12 @@
 
 static GBytes *read_part(const cfs_project *project, size_t part, GError **error)
 {
-    g_autofree char *path = cfs_project_original(project, part);
+    g_autofree char *path = cfs_sidecar_original(&project->sidecar, project->source->paths[part]);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         cfs_error_set(error, CFS_ERROR_NOT_FOUND,
                       "%s: no original is kept, as cartfs makes one at the first save; name the "
                       "image to compare with",
-                      cfs_project_file(project, part));
+                      project->source->paths[part]);
         return NULL;
     }
     g_autoptr(GBytes) file = cfs_file_read(path, CFS_IMAGE_LIMIT, NULL, error);
@@ -27,7 +27,7 @@ static GBytes *read_part(const cfs_project *project, size_t part, GError **error
 
 cfs_snapshot *cfs_original_open(const cfs_project *project, GError **error)
 {
-    const cfs_snapshot *now = cfs_project_snapshot(project);
+    const cfs_snapshot *now = project->source->snapshot;
     GBytes *parts[CFS_PART_COUNT] = {NULL};
     bool is_read = cfs_sidecar_check_format(&project->sidecar, error);
     for (size_t part = 0; is_read && part < CFS_PART_COUNT; part++) {
@@ -39,7 +39,7 @@ cfs_snapshot *cfs_original_open(const cfs_project *project, GError **error)
     cfs_snapshot *original =
         is_read ? cfs_snapshot_new(now->game, parts, now->image.names, error) : NULL;
     if (is_read && !original) {
-        g_autofree char *path = cfs_project_original(project, 0);
+        g_autofree char *path = cfs_sidecar_original(&project->sidecar, project->source->paths[0]);
         g_prefix_error(error, "%s: ", path);
     }
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {

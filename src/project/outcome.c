@@ -37,6 +37,13 @@ void cfs_outcome_free(cfs_outcome *outcome)
 
 char *cfs_saved_describe(const struct cfs_saved *saved)
 {
+    if (saved->type == CFS_CHANGE_MOVE) {
+        return g_strdup_printf("%s: was %s", saved->path, saved->from);
+    }
+    if (saved->type != CFS_CHANGE_SET) {
+        return g_strconcat(saved->path, saved->type == CFS_CHANGE_ADD ? ": added" : ": removed",
+                           NULL);
+    }
     const char *moved = saved->moved ? ", moved" : "";
     if (saved->old_stored == saved->new_stored &&
         (saved->new_stored == saved->size || saved->new_stored == 0)) {

@@ -1,12 +1,26 @@
 #include "cartfs/project/project.h"
 
 #include "cartfs/project/commit.h"
+#include "cartfs/project/earlier.h"
+#include "cartfs/project/lineage.h"
 #include "cartfs/project/transaction.h"
 
 /* How often a save starts over because another program wrote other parts of the image meanwhile. */
 enum {
     SAVE_ATTEMPTS = 10
 };
+
+/* Clears up after an interrupted writer, loads the state, and makes sure of an original. */
+static bool load_sidecar(cfs_project *project, GError **error)
+{
+    bool ready =
+        cfs_earlier_recover(&project->sidecar, error) && cfs_commit_recover(project, error);
+    for (size_t part = 0; ready && part < CFS_PART_COUNT; part++) {
+        const char *file = project->source->paths[part];
+        ready = !file || cfs_sidecar_keep_original(&project->sidecar, file, error);
+    }
+    return ready;
+}
 
 static bool lock(cfs_project *project, bool wait, GError **error)
 {
@@ -17,12 +31,7 @@ static bool lock(cfs_project *project, bool wait, GError **error)
         project->lock_depth--;
         return false;
     }
-    bool ready =
-        cfs_source_refresh(project->source, true, error) && cfs_commit_recover(project, error);
-    for (size_t part = 0; ready && part < CFS_PART_COUNT; part++) {
-        const char *file = project->source->paths[part];
-        ready = !file || cfs_sidecar_keep_original(&project->sidecar, file, error);
-    }
+    bool ready = cfs_source_refresh(project->source, true, error) && load_sidecar(project, error);
     if (!ready) {
         cfs_project_unlock(project);
     }
@@ -69,7 +78,8 @@ cfs_project *cfs_project_open(const struct cfs_request *request, const struct cf
     cfs_project *project = g_new0(cfs_project, 1);
     project->source = source;
     project->waits_for_lock = true;
-    project->sidecar = (struct cfs_sidecar){io, g_strconcat(source->paths[0], ".cartfs", NULL), -1};
+    project->sidecar =
+        (struct cfs_sidecar){io, g_strconcat(source->paths[0], CFS_SIDECAR_SUFFIX, NULL), -1};
     /* If the lock is taken, that commit is alive. The image reads correctly either way. */
     if (cfs_commit_was_interrupted(project) && lock(project, false, NULL)) {
         cfs_project_unlock(project);
@@ -111,11 +121,6 @@ GBytes *cfs_project_wrap(const cfs_project *project, const cfs_snapshot *snapsho
     return cfs_source_wrap(project->source, snapshot, part, error);
 }
 
-char *cfs_project_original(const cfs_project *project, size_t part)
-{
-    return cfs_sidecar_original(&project->sidecar, project->source->paths[part]);
-}
-
 bool cfs_project_refresh(cfs_project *project, GError **error)
 {
     return cfs_source_refresh(project->source, false, error);
@@ -149,6 +154,12 @@ cfs_ledger *cfs_project_ledger(const cfs_project *project)
     return trusted_ledger(state, project->source->snapshot);
 }
 
+bool cfs_project_was_replaced(const cfs_project *project)
+{
+    g_autoptr(cfs_state) state = peek_state(project);
+    return cfs_lineage_is_broken(project, state);
+}
+
 /* Puts into `plan` what the state knows. The caller owns the ledger that this returns. */
 static cfs_ledger *inform_plan(struct cfs_plan *plan, const cfs_project *project,
                                const cfs_state *state, bool through_mount)
@@ -159,12 +170,49 @@ static cfs_ledger *inform_plan(struct cfs_plan *plan, const cfs_project *project
     return ledger;
 }
 
+static bool start_new_history(cfs_project *project, GError **error)
+{
+    if (!cfs_earlier_set_aside(&project->sidecar, error)) {
+        return false;
+    }
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        if (project->source->paths[part]) {
+            cfs_earlier_share_original(&project->sidecar, project->source->paths[part]);
+        }
+    }
+    return load_sidecar(project, error);
+}
+
+/* Starts a new history if the image is not the ROM that the present one belongs to. The warning
+ * goes by what is on disk, so that it is given even if the save that made the change then failed.
+ */
+static bool choose_history(cfs_project *project, cfs_outcome *outcome, GError **error)
+{
+    if (cfs_lineage_is_broken(project, project->state) && !start_new_history(project, error)) {
+        return false;
+    }
+    g_autofree char *earlier =
+        project->state->commits->len == 0 ? cfs_earlier_latest(&project->sidecar) : NULL;
+    if (earlier) {
+        g_ptr_array_add(outcome->warnings,
+                        g_strdup_printf("%s: this is not the ROM that was last edited under this "
+                                        "name, so a new history starts with it as the original; "
+                                        "the old history and original are in %s",
+                                        project->source->snapshot->image.names[0], earlier));
+    }
+    return true;
+}
+
 static bool commit_result(cfs_project *project, const cfs_result *result, const char *command,
-                          uint64_t step, const cfs_outcome *outcome, GError **error)
+                          uint64_t step, cfs_outcome *outcome, GError **error)
 {
     const cfs_snapshot *before = project->source->snapshot;
     if (memcmp(before->hashes, result->snapshot->hashes, sizeof before->hashes) == 0) {
         return true;
+    }
+    if (!cfs_sidecar_upgrade(&project->sidecar, error) ||
+        !choose_history(project, outcome, error)) {
+        return false;
     }
     g_autoptr(cfs_ledger) ledger = trusted_ledger(project->state, before);
     g_autoptr(GBytes) record = cfs_sidecar_seal(
@@ -280,7 +328,7 @@ bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **err
 }
 
 bool cfs_project_adopt(cfs_project *project, cfs_snapshot *snapshot, const char *command,
-                       const cfs_outcome *outcome, GError **error)
+                       cfs_outcome *outcome, GError **error)
 {
     g_autoptr(cfs_ledger) ledger = cfs_ledger_copy(project->state->ledger);
     g_autoptr(GArray) no_pointers = g_array_new(FALSE, FALSE, sizeof(uint64_t));

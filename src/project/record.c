@@ -1,9 +1,13 @@
 #include "cartfs/project/record.h"
 
+#include "cartfs/project/record_format.h"
+
 enum {
+    FIELD_TAG,
     FIELD_TIME,
     FIELD_COMMAND,
     FIELD_SAVED,
+    FIELD_WARNINGS,
     FIELD_LEDGERS, /* two */
     FIELD_PARTS = FIELD_LEDGERS + 2,
 };
@@ -54,32 +58,72 @@ static GVariant *pack_hunks(struct cfs_span old, struct cfs_span new)
     return g_variant_builder_end(&hunks);
 }
 
+static struct cfs_span content_at(const cfs_snapshot *snapshot, const char *path)
+{
+    const struct cfs_asset *asset = cfs_catalog_find(snapshot->catalog, path);
+    return asset ? cfs_asset_content(asset) : CFS_SPAN_TEXT("");
+}
+
+static GVariant *pack_witnesses(struct cfs_span old, struct cfs_span new)
+{
+    cfs_witnesses witnesses = {0};
+    for (uint32_t i = 0; i < new.size; i++) {
+        struct cfs_witness witness = {i, new.data[i]};
+        if (!cfs_witness_matches(witness, old)) {
+            cfs_witnesses_add(&witnesses, witness);
+        }
+    }
+    GVariantBuilder packed;
+    g_variant_builder_init(&packed, G_VARIANT_TYPE("a(uy)"));
+    for (size_t i = 0; i < witnesses.count; i++) {
+        g_variant_builder_add(&packed, "(uy)", witnesses.kept[i].offset, witnesses.kept[i].value);
+    }
+    return g_variant_builder_end(&packed);
+}
+
+static GVariant *pack_files(const GArray *files, const cfs_snapshot *const snapshots[2])
+{
+    GVariantBuilder packed;
+    g_variant_builder_init(&packed, G_VARIANT_TYPE("a" CFS_RECORD_FILE_TYPE));
+    for (guint i = 0; i < files->len; i++) {
+        const struct cfs_saved *file = &g_array_index(files, struct cfs_saved, i);
+        g_variant_builder_add(&packed, "(^ayuuuby^ay@a(uy))", file->path, file->size,
+                              file->old_stored, file->new_stored, file->moved, file->type,
+                              file->from ? file->from : "",
+                              pack_witnesses(content_at(snapshots[CFS_BEFORE], file->path),
+                                             content_at(snapshots[CFS_AFTER], file->path)));
+    }
+    return g_variant_builder_end(&packed);
+}
+
+static GVariant *pack_parts(const cfs_snapshot *before, const cfs_snapshot *after)
+{
+    GVariantBuilder packed;
+    g_variant_builder_init(&packed, G_VARIANT_TYPE("a" CFS_RECORD_PART_TYPE));
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        struct cfs_span old = before->image.parts[part];
+        struct cfs_span new = after->image.parts[part];
+        const char *name = (after->parts[part] ? after : before)->image.names[part];
+        g_variant_builder_add(&packed, "(^ayttuu@a(uayay))", name ? name : "", before->hashes[part],
+                              after->hashes[part], (uint32_t)old.size, (uint32_t) new.size,
+                              pack_hunks(old, new));
+    }
+    return g_variant_builder_end(&packed);
+}
+
 GVariant *cfs_record_new(const char *command, const cfs_outcome *outcome,
                          const cfs_snapshot *const snapshots[2], const cfs_ledger *const ledgers[2])
 {
-    GVariantBuilder files;
-    g_variant_builder_init(&files, G_VARIANT_TYPE("a(ayuuub)"));
-    for (guint i = 0; i < outcome->saved->len; i++) {
-        const struct cfs_saved *saved = &g_array_index(outcome->saved, struct cfs_saved, i);
-        g_variant_builder_add(&files, "(^ayuuub)", saved->path, saved->size, saved->old_stored,
-                              saved->new_stored, saved->moved);
-    }
-    GVariantBuilder parts;
-    g_variant_builder_init(&parts, G_VARIANT_TYPE("a(ttuua(uayay))"));
-    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
-        struct cfs_span old = snapshots[CFS_BEFORE]->image.parts[part];
-        struct cfs_span new = snapshots[CFS_AFTER]->image.parts[part];
-        g_variant_builder_add(&parts, "(ttuu@a(uayay))", snapshots[CFS_BEFORE]->hashes[part],
-                              snapshots[CFS_AFTER]->hashes[part], (uint32_t)old.size,
-                              (uint32_t) new.size, pack_hunks(old, new));
-    }
     GVariant *const fields[] = {
+        g_variant_new_uint64(CFS_RECORD_TAG),
         g_variant_new_int64(g_get_real_time() / G_USEC_PER_SEC),
         g_variant_new_bytestring(command),
-        g_variant_builder_end(&files),
+        pack_files(outcome->saved, snapshots),
+        g_variant_new_bytestring_array((const char *const *)outcome->warnings->pdata,
+                                       outcome->warnings->len),
         cfs_ledger_pack(ledgers[CFS_BEFORE]),
         cfs_ledger_pack(ledgers[CFS_AFTER]),
-        g_variant_builder_end(&parts),
+        pack_parts(snapshots[CFS_BEFORE], snapshots[CFS_AFTER]),
     };
     return g_variant_new_tuple(fields, G_N_ELEMENTS(fields));
 }
@@ -108,17 +152,25 @@ static struct cfs_saved *find_saved(GArray *saved, guint count, const char *path
     return NULL;
 }
 
-void cfs_record_add_saved(GVariant *record, GArray *saved)
+static void add_files(GVariant *record, GArray *saved)
 {
     g_autoptr(GVariantIter) files = NULL;
-    g_variant_get_child(record, FIELD_SAVED, "a(ayuuub)", &files);
+    g_variant_get_child(record, FIELD_SAVED, "a" CFS_RECORD_FILE_TYPE, &files);
     guint earlier_count = saved->len;
     struct cfs_saved file;
     gboolean moved = FALSE;
-    while (g_variant_iter_next(files, "(^ayuuub)", &file.path, &file.size, &file.old_stored,
-                               &file.new_stored, &moved)) {
+    uint8_t type = 0;
+    const char *from = NULL;
+    while (g_variant_iter_next(files, "(^ayuuuby^&ay*)", &file.path, &file.size, &file.old_stored,
+                               &file.new_stored, &moved, &type, &from, NULL)) {
+        file.type = type <= CFS_CHANGE_MOVE ? type : CFS_CHANGE_SET;
+        file.from = type == CFS_CHANGE_MOVE ? g_intern_string(from) : NULL;
         struct cfs_saved *earlier = find_saved(saved, earlier_count, file.path);
         file.moved = moved || (earlier && earlier->moved);
+        if (earlier && file.type == CFS_CHANGE_SET) {
+            file.type = earlier->type;
+            file.from = earlier->from;
+        }
         if (earlier) {
             file.old_stored = earlier->old_stored;
             g_free(earlier->path);
@@ -127,6 +179,32 @@ void cfs_record_add_saved(GVariant *record, GArray *saved)
             g_array_append_val(saved, file);
         }
     }
+}
+
+void cfs_record_add_outcome(GVariant *record, cfs_outcome *outcome)
+{
+    add_files(record, outcome->saved);
+    g_autofree const char **warnings = NULL;
+    g_variant_get_child(record, FIELD_WARNINGS, "^a&ay", &warnings);
+    for (const char **warning = warnings; *warning; warning++) {
+        if (!g_ptr_array_find_with_equal_func(outcome->warnings, *warning, g_str_equal, NULL)) {
+            g_ptr_array_add(outcome->warnings, g_strdup(*warning));
+        }
+    }
+}
+
+cfs_witnesses cfs_record_file_witnesses(GVariant *record, size_t index)
+{
+    g_autoptr(GVariant) files = g_variant_get_child_value(record, FIELD_SAVED);
+    g_autoptr(GVariant) file = g_variant_get_child_value(files, index);
+    g_autoptr(GVariantIter) packed = NULL;
+    g_variant_get_child(file, g_variant_n_children(file) - 1, "a(uy)", &packed);
+    cfs_witnesses witnesses = {0};
+    struct cfs_witness witness;
+    while (g_variant_iter_next(packed, "(uy)", &witness.offset, &witness.value)) {
+        cfs_witnesses_add(&witnesses, witness);
+    }
+    return witnesses;
 }
 
 cfs_ledger *cfs_record_ledger(GVariant *record, enum cfs_side side)
@@ -141,8 +219,8 @@ static struct part_delta delta_of(GVariant *record, size_t part)
     struct part_delta delta = {0};
     g_autoptr(GVariant) parts = g_variant_get_child_value(record, FIELD_PARTS);
     if (part < g_variant_n_children(parts)) {
-        g_variant_get_child(parts, part, "(ttuu@a(uayay))", &delta.hashes[0], &delta.hashes[1],
-                            &delta.sizes[0], &delta.sizes[1], &delta.hunks);
+        g_variant_get_child(parts, part, "(*ttuu@a(uayay))", NULL, &delta.hashes[0],
+                            &delta.hashes[1], &delta.sizes[0], &delta.sizes[1], &delta.hunks);
     }
     return delta;
 }
@@ -156,6 +234,43 @@ void cfs_record_hashes(GVariant *record, enum cfs_side side, uint64_t hashes[CFS
     }
 }
 
+struct hunk {
+    uint32_t offset;
+    struct cfs_span bytes[2]; /* by enum cfs_side; borrowed from the record */
+};
+
+static struct hunk hunk_at(GVariant *hunks, size_t index)
+{
+    struct hunk hunk = {0};
+    g_autoptr(GVariant) packed = g_variant_get_child_value(hunks, index);
+    g_variant_get_child(packed, 0, "u", &hunk.offset);
+    for (size_t side = CFS_BEFORE; side <= CFS_AFTER; side++) {
+        g_autoptr(GVariant) bytes = g_variant_get_child_value(packed, 1 + side);
+        hunk.bytes[side].data = g_variant_get_fixed_array(bytes, &hunk.bytes[side].size, 1);
+    }
+    return hunk;
+}
+
+/* A byte that repeats the one before it is left out: any expanded ROM has such filler. */
+cfs_witnesses cfs_record_image_witnesses(GVariant *record)
+{
+    cfs_witnesses witnesses = {0};
+    g_autoptr(GVariant) hunks = delta_of(record, 0).hunks;
+    for (size_t i = 0; hunks && i < g_variant_n_children(hunks); i++) {
+        struct hunk hunk = hunk_at(hunks, i);
+        struct cfs_span new = hunk.bytes[CFS_AFTER];
+        for (uint32_t at = 0; at < new.size; at++) {
+            uint8_t value = new.data[at];
+            bool is_filler = at > 0 && value == new.data[at - 1];
+            if (!is_filler &&
+                !cfs_witness_matches((struct cfs_witness){at, value}, hunk.bytes[CFS_BEFORE])) {
+                cfs_witnesses_add(&witnesses, (struct cfs_witness){hunk.offset + at, value});
+            }
+        }
+    }
+    return witnesses;
+}
+
 static GBytes *restore_part(const struct part_delta *delta, enum cfs_side side,
                             struct cfs_span from)
 {
@@ -164,14 +279,10 @@ static GBytes *restore_part(const struct part_delta *delta, enum cfs_side side,
     cfs_append(bytes, cfs_span_slice(from, 0, size));
     cfs_append_fill(bytes, 0, size - bytes->len);
     for (size_t i = 0; i < g_variant_n_children(delta->hunks); i++) {
-        g_autoptr(GVariant) hunk = g_variant_get_child_value(delta->hunks, i);
-        g_autoptr(GVariant) packed = g_variant_get_child_value(hunk, 1 + side);
-        uint32_t offset = 0;
-        g_variant_get_child(hunk, 0, "u", &offset);
-        size_t length = 0;
-        const uint8_t *data = g_variant_get_fixed_array(packed, &length, 1);
-        if (length > 0 && cfs_span_holds(cfs_span_of_array(bytes), offset, length)) {
-            memcpy(bytes->data + offset, data, length);
+        struct hunk hunk = hunk_at(delta->hunks, i);
+        struct cfs_span wanted = hunk.bytes[side];
+        if (wanted.size > 0 && cfs_span_holds(cfs_span_of_array(bytes), hunk.offset, wanted.size)) {
+            memcpy(bytes->data + hunk.offset, wanted.data, wanted.size);
         }
     }
     bool is_right = cfs_span_hash(cfs_span_of_array(bytes)) == delta->hashes[side];

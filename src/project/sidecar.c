@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,9 +12,10 @@
 #include "cartfs/image/container.h"
 
 #define FORMAT_PREFIX "cartfs sidecar "
+#define FORMAT 2
+#define FORMAT_TEXT FORMAT_PREFIX G_STRINGIFY(FORMAT) "\n"
 
 enum {
-    FORMAT = 1,
     LOCK_POLL_MICROSECONDS = 500,
     HASH_SIZE = 8,
     KEPT_NAME_LIMIT = 160,
@@ -23,7 +25,8 @@ enum {
  * by one of a group locks nobody out, and a private image stays private. */
 static void share_like_image(const struct cfs_sidecar *sidecar, const char *path)
 {
-    g_autofree char *image = g_strndup(sidecar->path, strlen(sidecar->path) - strlen(".cartfs"));
+    g_autofree char *image =
+        g_strndup(sidecar->path, strlen(sidecar->path) - strlen(CFS_SIDECAR_SUFFIX));
     int descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
     struct stat model;
     if (descriptor < 0) {
@@ -99,14 +102,18 @@ bool cfs_sidecar_check_format(const struct cfs_sidecar *sidecar, GError **error)
                sidecar->path, (unsigned)format, FORMAT);
 }
 
+bool cfs_sidecar_upgrade(const struct cfs_sidecar *sidecar, GError **error)
+{
+    g_autofree char *path = g_build_filename(sidecar->path, "format", NULL);
+    return cfs_file_has_hash(path, cfs_span_hash(CFS_SPAN_TEXT(FORMAT_TEXT))) ||
+           write_file(sidecar, path, CFS_SPAN_TEXT(FORMAT_TEXT), error);
+}
+
 static bool state_format(const struct cfs_sidecar *sidecar, GError **error)
 {
     g_autofree char *path = g_build_filename(sidecar->path, "format", NULL);
-    if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-        return cfs_sidecar_check_format(sidecar, error);
-    }
-    g_autofree char *text = g_strdup_printf(FORMAT_PREFIX "%d\n", FORMAT);
-    return write_file(sidecar, path, (struct cfs_span){(uint8_t *)text, strlen(text)}, error);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? cfs_sidecar_check_format(sidecar, error)
+                                                 : cfs_sidecar_upgrade(sidecar, error);
 }
 
 static bool take_lock(int descriptor, const char *path, bool wait, GError **error)
@@ -182,6 +189,17 @@ char *cfs_sidecar_original(const struct cfs_sidecar *sidecar, const char *file)
     return g_build_filename(sidecar->path, "original", strrchr(file, '/'), NULL);
 }
 
+char *cfs_sidecar_image_of(const char *file)
+{
+    g_autofree char *resolved = realpath(file, NULL);
+    char *suffix = resolved ? g_strrstr(resolved, CFS_SIDECAR_SUFFIX "/") : NULL;
+    if (!suffix || !strstr(suffix, "/original/")) {
+        return NULL;
+    }
+    *suffix = '\0';
+    return g_steal_pointer(&resolved);
+}
+
 bool cfs_sidecar_keep_original(const struct cfs_sidecar *sidecar, const char *file, GError **error)
 {
     g_autofree char *copy = cfs_sidecar_original(sidecar, file);
@@ -224,7 +242,12 @@ char *cfs_sidecar_keep(const struct cfs_sidecar *sidecar, enum cfs_keeping keepi
                        const char *path, struct cfs_span content, const char *reason,
                        GError **error)
 {
-    const char *kind = keeping == CFS_KEEP_REFUSED ? "refused" : "scratch";
+    static const char *const folders[] = {
+        [CFS_KEEP_REFUSED] = "refused",
+        [CFS_KEEP_SCRATCH] = "scratch",
+        [CFS_KEEP_REPLACED] = "replaced",
+    };
+    const char *kind = folders[keeping];
     if (make_folder(sidecar, sidecar->path, NULL) && state_format(sidecar, NULL)) {
         g_autofree char *folder = g_build_filename(sidecar->path, kind, NULL);
         char *copy = keep_in(sidecar, folder, path, content, reason, NULL);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cartfs/games/profile/search.h"
+#include "cartfs/project/sidecar.h"
 #include "cartfs/project/transaction.h"
 
 enum {
@@ -212,6 +213,13 @@ static bool resolve_paths(cfs_source *source, GError **error)
     return true;
 }
 
+/* A kept original is read as its image is. */
+static char *profile_for(const char *file)
+{
+    g_autofree char *image = cfs_sidecar_image_of(file);
+    return cfs_profile_beside(image ? image : file);
+}
+
 /* What the user named, by an option or by keeping a profile beside the image. */
 static bool take_named_game(cfs_source *source, const struct cfs_request *request, GError **error)
 {
@@ -219,7 +227,7 @@ static bool take_named_game(cfs_source *source, const struct cfs_request *reques
     if (request->game && !game) {
         return false;
     }
-    g_autofree char *beside = game || request->profile ? NULL : cfs_profile_beside(request->image);
+    g_autofree char *beside = game || request->profile ? NULL : profile_for(request->image);
     const char *path = request->profile ? request->profile : beside;
     if (!path) {
         source->game = game;

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "cartfs/project/record_format.h"
+
 /* Hashes, commits, position, via, ledger, left pointers. */
 #define STATE_TYPE "(ata(ttt)ut" CFS_LEDGER_TYPE "at)"
 
@@ -199,5 +201,5 @@ GVariant *cfs_state_load_record(const struct cfs_sidecar *sidecar, uint64_t id, 
         cfs_sidecar_fail_damaged(sidecar, path, error);
         return NULL;
     }
-    return cfs_sidecar_read(sidecar, path, CFS_RECORD_TYPE, error);
+    return cfs_record_read(sidecar, path, error);
 }

@@ -303,7 +303,7 @@ TEST(merging_into_ours_keeps_its_form_and_is_a_step_of_its_history)
     sh("head -c 512 /dev/zero | cat - base/kart.sfc > ours/kart.sfc && cp ours/kart.sfc bare.sfc");
     sides_set_cell("ours", grids->pdata[0], 1, 0);
     sides_set_cell("theirs", grids->pdata[1], 1, 0);
-    sh("cartfs merge base/kart.sfc bare.sfc theirs/kart.sfc -o bare.sfc && test ! -e "
+    sh("cartfs merge base/kart.sfc bare.sfc theirs/kart.sfc -o bare.sfc && test -e "
        "bare.sfc.cartfs "
        "&& test $(($(stat -c %%s bare.sfc) %% 1024)) = 512 && cartfs diff bare.sfc "
        "theirs/kart.sfc");

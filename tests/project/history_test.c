@@ -63,6 +63,33 @@ TEST(the_log_gives_time_files_sizes_and_moves)
     assert_contains(json, "\"moved\":true");
 }
 
+TEST(a_warning_stays_with_its_step)
+{
+    fixture_sample("ted5");
+    assert_contains(sh("echo 32x32 | cartfs put ted5 maps/00/size.txt"), "cropping lost");
+    rename_map("A");
+
+    assert_contains(sh("cartfs log ted5 | tail -n +3"), "warning: maps/00/size.txt: cropping lost");
+    const char *json = sh("cartfs log --json ted5 | python3 -m json.tool --compact");
+    assert_contains(json, "\"warnings\":[]},{\"step\":1");
+    assert_contains(json, "\"warnings\":[\"maps/00/size.txt: ");
+}
+
+TEST_WITH(one_file_can_be_taken_back_from_the_original, .repeat = sample_count())
+{
+    const struct sample *sample = sample_at(_i);
+    const char *image = fixture_sample(sample->name);
+    g_autoptr(cfs_project) project = fixture_open(image);
+    g_auto(GStrv) grids = fixture_grids(project, sample);
+    test_write("first", fixture_content(project, grids[0]));
+    fixture_save(project, grids[0], fixture_shuffled(project, grids[0], 1, 40));
+
+    sh("cartfs cat %s.cartfs/original/%s %s > old && cartfs put %s %s old", image, sample->image,
+       grids[0], image, grids[0]);
+
+    sh("cartfs cat %s %s | cmp - first", image, grids[0]);
+}
+
 TEST(commits_of_one_open_are_one_step_unless_another_comes_between)
 {
     g_autoptr(cfs_project) project = fixture_open(fixture_sample("ted5"));
@@ -163,7 +190,7 @@ static const struct {
     const char *spoil, *message;
     bool blocks_saves;
 } bad_sidecars[] = {
-    {"echo 'cartfs sidecar 2' > format", "newer cartfs", true},
+    {"echo 'cartfs sidecar 99' > format", "newer cartfs", true},
     {"echo junk > format", "format: damaged", true},
     {"truncate -s -1 history/state", "state: damaged", true},
     {"cp history/state history/pending && echo junk > history/state", "state: damaged", true},

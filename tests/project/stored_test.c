@@ -21,3 +21,26 @@ TEST(a_sidecar_of_format_1_keeps_its_history_and_its_ledger)
     sh("cartfs undo . 2 && cmp MAPTEMP *.cartfs/original/MAPTEMP && cmp MAPHEAD "
        "*.cartfs/original/MAPHEAD");
 }
+
+TEST(a_sidecar_of_format_1_stays_so_until_a_save_and_then_undoes_across_both_formats)
+{
+    unpack("sidecar-1.txt");
+    sh("cartfs log . && cartfs redo . && grep -x 'cartfs sidecar 1' *.cartfs/format");
+
+    sh("echo Four | cartfs put . maps/01/name.txt && grep -x 'cartfs sidecar 2' *.cartfs/format");
+
+    sh("cartfs check . && cartfs undo . 3 && cmp MAPTEMP *.cartfs/original/MAPTEMP");
+    ck_assert_str_eq(sh("cartfs redo . 3 >/dev/null && cartfs cat . maps/01/name.txt"), "Four\n");
+}
+
+TEST_WITH(a_sidecar_of_format_1_tells_an_edit_from_another_image, .repeat = 2)
+{
+    bool is_replaced = _i == 1;
+    unpack("sidecar-1.txt");
+    sh("%s", is_replaced ? "cp *.cartfs/original/* ." : "true");
+    sh("printf 2 | dd of=MAPTEMP bs=1 seek=7 conv=notrunc");
+
+    const char *said = sh("echo Four | cartfs put . maps/01/name.txt");
+
+    ck_assert_int_eq(strstr(said, "a new history starts") != NULL, is_replaced);
+}

@@ -1,6 +1,9 @@
 /* libfuse's requests as calls on the tree. For src/fuse/ only. */
 #pragma once
 
+#define FUSE_USE_VERSION 35
+#include <fuse_lowlevel.h>
+
 #include "cartfs/fuse/backlog.h"
 #include "cartfs/tree/tree.h"
 

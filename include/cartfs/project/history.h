@@ -5,7 +5,7 @@
 
 struct cfs_step {
     int64_t time;  /* of its last commit, in seconds since 1970 */
-    char *command; /* "save", "expand" or "merge" */
+    char *command; /* "save", "expand", "merge" or "patch" */
     cfs_outcome *outcome;
     bool is_undone;
     bool precedes_foreign_change; /* another program then wrote the image, so undo stops here */

@@ -5,11 +5,21 @@
 
 #include "cartfs/base/error.h"
 
+/* The history stores these numbers. */
+enum cfs_change_type {
+    CFS_CHANGE_SET,
+    CFS_CHANGE_ADD,
+    CFS_CHANGE_REMOVE,
+    CFS_CHANGE_MOVE, /* to another path */
+};
+
 struct cfs_saved {
     char *path;
+    enum cfs_change_type type;
+    const char *from;                /* interned: the path that a CFS_CHANGE_MOVE left; else NULL */
     uint32_t size;                   /* of the content */
     uint32_t old_stored, new_stored; /* bytes in the image */
-    bool moved;
+    bool moved;                      /* to another offset */
 };
 
 typedef struct cfs_outcome {

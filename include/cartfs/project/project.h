@@ -64,7 +64,7 @@ bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **err
 /* Saves a whole image that was derived from the current snapshot, as one step that `command` names
  * in the log. Hold the lock from taking that snapshot until here. */
 bool cfs_project_adopt(cfs_project *project, cfs_snapshot *snapshot, const char *command,
-                       const cfs_outcome *outcome, GError **error);
+                       cfs_outcome *outcome, GError **error);
 
 /* The ledger as it holds for the snapshot; empty if the sidecar is absent or unreadable. */
 cfs_ledger *cfs_project_ledger(const cfs_project *project);
@@ -76,8 +76,8 @@ const char *cfs_project_form(const cfs_project *project);
 GBytes *cfs_project_wrap(const cfs_project *project, const cfs_snapshot *snapshot, size_t part,
                          GError **error);
 
-/* The path at which a part is kept as first opened, whether or not it is there yet. */
-char *cfs_project_original(const cfs_project *project, size_t part);
+/* Whether another ROM has taken the image's name, so that the next save starts a new history. */
+bool cfs_project_was_replaced(const cfs_project *project);
 
 /* Keeps bytes that did not reach the image, durably and with the reason, and returns the absolute
  * path of the copy. It goes into the sidecar or, if that cannot be written, under the user's state

@@ -4,15 +4,12 @@
 #include "cartfs/catalog/ledger.h"
 #include "cartfs/project/outcome.h"
 #include "cartfs/project/snapshot.h"
+#include "cartfs/project/witness.h"
 
 enum cfs_side {
     CFS_BEFORE,
     CFS_AFTER,
 };
-
-/* Time, command, saved files, each side's ledger; then for each part each side's hash and size,
- * and the hunks that differ. */
-#define CFS_RECORD_TYPE "(xaya(ayuuub)" CFS_LEDGER_TYPE CFS_LEDGER_TYPE "a(ttuua(uayay)))"
 
 /* Floating. Both arrays go by enum cfs_side. */
 GVariant *cfs_record_new(const char *command, const cfs_outcome *outcome,
@@ -22,8 +19,14 @@ GVariant *cfs_record_new(const char *command, const cfs_outcome *outcome,
 int64_t cfs_record_time(GVariant *record); /* seconds since 1970 */
 char *cfs_record_command(GVariant *record);
 
-/* Adds its files to `saved`, joining each to an earlier entry of the same path. */
-void cfs_record_add_saved(GVariant *record, GArray *saved);
+/* Adds its files, joining each to an earlier entry of the same path, and its new warnings. */
+void cfs_record_add_outcome(GVariant *record, cfs_outcome *outcome);
+
+/* Of what it wrote to part 0, and to the content of its `index`th file. A record of format 1 has
+ * none for its files. */
+cfs_witnesses cfs_record_image_witnesses(GVariant *record);
+cfs_witnesses cfs_record_file_witnesses(GVariant *record, size_t index);
+
 cfs_ledger *cfs_record_ledger(GVariant *record, enum cfs_side side);
 void cfs_record_hashes(GVariant *record, enum cfs_side side, uint64_t hashes[CFS_PART_COUNT]);
 

@@ -3,6 +3,8 @@
 
 #include "cartfs/image/file.h"
 
+#define CFS_SIDECAR_SUFFIX ".cartfs"
+
 enum {
     CFS_LOCK_SECONDS = 20
 };
@@ -25,10 +27,16 @@ bool cfs_sidecar_reserve(struct cfs_sidecar *sidecar);
 /* Fails for a sidecar that is damaged or newer than this program. One that is absent passes. */
 bool cfs_sidecar_check_format(const struct cfs_sidecar *sidecar, GError **error);
 
+/* Marks an older sidecar as of the present format. Call it before writing a record. */
+bool cfs_sidecar_upgrade(const struct cfs_sidecar *sidecar, GError **error);
+
 /* Makes a folder inside the sidecar, durably, unless it exists. */
 bool cfs_sidecar_make_folder(const struct cfs_sidecar *sidecar, const char *name, GError **error);
 
 char *cfs_sidecar_original(const struct cfs_sidecar *sidecar, const char *file);
+
+/* If `file` is an original in some sidecar, the path of that sidecar's image; else NULL. */
+char *cfs_sidecar_image_of(const char *file);
 
 /* Copies `file` there unless a copy is kept already. */
 bool cfs_sidecar_keep_original(const struct cfs_sidecar *sidecar, const char *file, GError **error);
@@ -36,6 +44,7 @@ bool cfs_sidecar_keep_original(const struct cfs_sidecar *sidecar, const char *fi
 enum cfs_keeping {
     CFS_KEEP_REFUSED,
     CFS_KEEP_SCRATCH,
+    CFS_KEEP_REPLACED,
 };
 
 /* See cfs_project_keep. It needs no lock. */
