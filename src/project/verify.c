@@ -138,6 +138,88 @@ static bool verify_target(cfs_edit *edit, const cfs_catalog *after, const struct
     return accepted != NULL;
 }
 
+static const struct cfs_claim *claim_at(const cfs_catalog *catalog, size_t index)
+{
+    return &g_array_index(catalog->claims, struct cfs_claim, index);
+}
+
+/* Whether two claims can be the same data, named twice. Data of unknown format is claimed by its
+ * first byte alone. */
+static bool can_share(const struct cfs_claim *a, const struct cfs_claim *b)
+{
+    if (a->extent.offset != b->extent.offset) {
+        return false;
+    }
+    if (a->asset && b->asset) {
+        return a->asset->kind->is_pointer == b->asset->kind->is_pointer;
+    }
+    const struct cfs_claim *reserved = a->asset ? b : a;
+    const struct cfs_claim *other = a->asset ? a : b;
+    return reserved->type == CFS_CLAIM_RESERVED &&
+           (other->asset ? reserved->extent.length == 1 && !other->asset->kind->is_pointer
+                         : other->type == CFS_CLAIM_RESERVED);
+}
+
+/* Whether `before` knew these very bytes as such data. What overlapped them then may still. */
+static bool was_claimed(const cfs_catalog *before, const struct cfs_claim *claim, size_t *cursor)
+{
+    while (*cursor < before->claims->len &&
+           claim_at(before, *cursor)->extent.offset < claim->extent.offset) {
+        ++*cursor;
+    }
+    for (size_t i = *cursor;
+         i < before->claims->len && claim_at(before, i)->extent.offset == claim->extent.offset;
+         i++) {
+        const struct cfs_claim *old = claim_at(before, i);
+        if (old->type == claim->type &&
+            (!claim->asset ||
+             (old->extent.length == claim->extent.length && can_share(old, claim)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What a new claim collides with; NULL if nothing. It may not start inside an asset as that lay
+ * before either, since some assets simply end where the next one starts. */
+static const struct cfs_claim *find_collision(const cfs_catalog *before, const cfs_catalog *after,
+                                              const struct cfs_claim *claim)
+{
+    for (guint i = 0; i < before->claims->len; i++) {
+        const struct cfs_claim *old = claim_at(before, i);
+        if (old->asset && old->extent.offset < claim->extent.offset &&
+            claim->extent.offset < cfs_extent_end(old->extent)) {
+            return old;
+        }
+    }
+    for (guint i = 0; i < after->claims->len; i++) {
+        const struct cfs_claim *other = claim_at(after, i);
+        if (other != claim && (claim->asset || other->asset) &&
+            cfs_extent_overlaps(other->extent, claim->extent) && !can_share(claim, other)) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+/* A written pointer leads to the start of some data, or to bytes that nothing else uses. */
+static bool verify_no_collision(const cfs_catalog *before, const cfs_catalog *after, GError **error)
+{
+    size_t cursor = 0;
+    for (guint i = 0; i < after->claims->len; i++) {
+        const struct cfs_claim *claim = claim_at(after, i);
+        bool is_new = claim->type != CFS_CLAIM_BOOKKEEPING && !was_claimed(before, claim, &cursor);
+        const struct cfs_claim *other = is_new ? find_collision(before, after, claim) : NULL;
+        if (other) {
+            return cfs_fail(error, CFS_ERROR_INVALID,
+                            "%s would lie at 0x%x and overlap %s; point it at the start of an "
+                            "asset, or at unused bytes",
+                            claim->label, claim->extent.offset, other->label);
+        }
+    }
+    return true;
+}
+
 bool cfs_verify_targets(cfs_edit *edit, const cfs_catalog *after, const struct cfs_asset *pointer,
                         GError **error)
 {
@@ -165,5 +247,5 @@ bool cfs_verify_targets(cfs_edit *edit, const cfs_catalog *after, const struct c
             cfs_edit_warn(edit, "%s is gone; `cartfs undo` brings it back", path);
         }
     }
-    return true;
+    return verify_no_collision(edit->catalog, after, error);
 }

@@ -13,6 +13,7 @@ bool cfs_verify_bytes(const cfs_edit *edit, const struct cfs_asset *asset, GErro
 bool cfs_verify_assets(const cfs_catalog *before, const cfs_catalog *after,
                        const struct cfs_asset *asset, GBytes *content, GError **error);
 
-/* What a written pointer now leads to is a valid asset, and lies in no vacated space. */
+/* What a written pointer now leads to is a valid asset. It lies in no vacated space, in no table,
+ * and not in the middle of another asset. */
 bool cfs_verify_targets(cfs_edit *edit, const cfs_catalog *after, const struct cfs_asset *pointer,
                         GError **error);
