@@ -155,28 +155,36 @@ static void on_readlink(fuse_req_t request, fuse_ino_t inode)
     }
 }
 
-static void on_rmdir(fuse_req_t request, fuse_ino_t folder G_GNUC_UNUSED,
-                     const char *name G_GNUC_UNUSED)
+static void on_mkdir(fuse_req_t request, fuse_ino_t folder, const char *name, mode_t mode)
+{
+    if (defer(request, false)) {
+        return;
+    }
+    struct cfs_status status;
+    struct cfs_place place = {folder, name};
+    reply_entry(request, cfs_tree_make_folder(tree_of(request), place, mode, &status), &status);
+}
+
+static void on_rmdir(fuse_req_t request, fuse_ino_t folder, const char *name)
+{
+    if (defer(request, false)) {
+        return;
+    }
+    struct cfs_place place = {folder, name};
+    fuse_reply_err(request, cfs_tree_remove_folder(tree_of(request), place));
+}
+
+static void on_mknod(fuse_req_t request, fuse_ino_t folder G_GNUC_UNUSED,
+                     const char *name G_GNUC_UNUSED, mode_t mode G_GNUC_UNUSED,
+                     dev_t device G_GNUC_UNUSED)
 {
     fuse_reply_err(request, EPERM);
 }
 
-static void on_mkdir(fuse_req_t request, fuse_ino_t folder, const char *name,
-                     mode_t mode G_GNUC_UNUSED)
+static void on_link(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED,
+                    fuse_ino_t folder G_GNUC_UNUSED, const char *name G_GNUC_UNUSED)
 {
-    on_rmdir(request, folder, name);
-}
-
-static void on_mknod(fuse_req_t request, fuse_ino_t folder, const char *name, mode_t mode,
-                     dev_t device G_GNUC_UNUSED)
-{
-    on_mkdir(request, folder, name, mode);
-}
-
-static void on_link(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED, fuse_ino_t folder,
-                    const char *name)
-{
-    on_rmdir(request, folder, name);
+    fuse_reply_err(request, EPERM);
 }
 
 static void on_unlink(fuse_req_t request, fuse_ino_t folder, const char *name)

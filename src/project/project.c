@@ -224,6 +224,7 @@ static bool commit_result(cfs_project *project, const cfs_result *result, const 
         g_array_index(next->commits, struct cfs_commit, next->position - 1).step = 0;
     }
     cfs_state_append(next, step, g_bytes_get_size(record));
+    cfs_left_pointers_drop_held(next->left_pointers, before->catalog);
     cfs_state_add_left_pointers(next, result->left_pointers);
     g_array_unref(next->ledger);
     next->ledger = cfs_ledger_copy(result->ledger);

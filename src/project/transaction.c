@@ -61,6 +61,23 @@ static void note_left_pointers(struct transaction *transaction, const cfs_catalo
     }
 }
 
+void cfs_left_pointers_drop_held(GArray *keys, const cfs_catalog *catalog)
+{
+    g_autoptr(GHashTable) held = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (guint i = 0; keys->len > 0 && i < catalog->assets->len; i++) {
+        const struct cfs_asset *pointer = cfs_catalog_at(catalog, i);
+        if (pointer->kind->is_pointer && pointer->content) {
+            uint64_t key = pointer_key(pointer->path, pointer->content);
+            g_hash_table_add(held, g_memdup2(&key, sizeof key));
+        }
+    }
+    for (guint i = keys->len; i-- > 0;) {
+        if (g_hash_table_contains(held, &g_array_index(keys, uint64_t, i))) {
+            g_array_remove_index(keys, i);
+        }
+    }
+}
+
 /* Seals, scans and verifies what the step wrote. `asset` is NULL for a plan's first step. */
 static bool finish_step(struct transaction *transaction, const struct cfs_asset *asset,
                         GBytes *content, GError **error)

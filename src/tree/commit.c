@@ -1,14 +1,31 @@
 #include "cartfs/tree/commit.h"
 
+#include "cartfs/tree/forms.h"
 #include "cartfs/tree/refusal.h"
+#include "cartfs/tree/warnings.h"
 
 struct attempt {
     const char *path;
     GBytes *content;
     const struct cfs_draft *draft; /* NULL for a rename */
     uint64_t step;
+    struct cfs_copy *copy; /* what its process saved before; NULL if that is not known */
     bool is_rehearsal;
+    bool is_restoration; /* of what the copy changed in passing, so no other file has a say */
 };
+
+/* What an attempt means for the image as it is now. */
+typedef struct {
+    struct cfs_ruling ruling;
+    bool is_pointer;
+    bool is_ruled; /* the copy has recorded what the file says */
+} save_plan;
+
+static void clear_plan(save_plan *plan)
+{
+    cfs_ruling_clear(&plan->ruling);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(save_plan, clear_plan)
 
 static bool changes_its_asset(const cfs_catalog *catalog, const struct cfs_change *change)
 {
@@ -34,9 +51,8 @@ static bool changes_anything(const cfs_tree *tree, const cfs_changes *changes)
     return false;
 }
 
-/* What the attempt means for the image as it is now. */
-static bool plan(cfs_tree *tree, const struct attempt *attempt, cfs_changes *changes,
-                 GError **error)
+static bool parse(cfs_tree *tree, const struct attempt *attempt, cfs_changes *changes,
+                  GError **error)
 {
     const struct cfs_entry *file = cfs_listing_find(tree->listing, attempt->path);
     if (!file || (attempt->draft && !attempt->draft->node)) {
@@ -46,6 +62,11 @@ static bool plan(cfs_tree *tree, const struct attempt *attempt, cfs_changes *cha
     }
     g_autoptr(GBytes) held = cfs_tree_content(tree, attempt->path, NULL);
     if (held && g_bytes_equal(held, attempt->content)) {
+        /* It cannot be refused, but the copy needs to know which assets it stands for. */
+        if (!attempt->copy || !cfs_listing_parse(tree->listing, file, held, changes, NULL) ||
+            changes_anything(tree, changes)) {
+            g_ptr_array_set_size(changes, 0);
+        }
         return true;
     }
     if (g_bytes_get_size(attempt->content) == 0) {
@@ -56,38 +77,64 @@ static bool plan(cfs_tree *tree, const struct attempt *attempt, cfs_changes *cha
     return cfs_listing_parse(tree->listing, file, attempt->content, changes, error);
 }
 
-static void log_outcome(const cfs_tree *tree, const cfs_outcome *outcome)
+static bool make_plan(cfs_tree *tree, const struct attempt *attempt, save_plan *plan,
+                      GError **error)
+{
+    g_autoptr(cfs_changes) said = cfs_changes_new();
+    if (!parse(tree, attempt, said, error)) {
+        return false;
+    }
+    const struct cfs_asset *asset = cfs_listing_find(tree->listing, attempt->path)->asset;
+    bool is_judged = attempt->copy && !attempt->is_rehearsal && !attempt->is_restoration;
+    if (attempt->copy) {
+        cfs_copy_catch_up(tree, attempt->copy);
+    }
+    clear_plan(plan);
+    plan->is_pointer = asset && asset->kind->is_pointer;
+    plan->is_ruled = is_judged && !plan->is_pointer;
+    if (plan->is_ruled) {
+        plan->ruling = cfs_forms_rule(tree, attempt->copy, attempt->path, attempt->step, said);
+        return true;
+    }
+    plan->ruling.changes = g_ptr_array_ref(said);
+    return !is_judged || !changes_anything(tree, said) ||
+           cfs_copy_check_pointer(tree, attempt->copy, said, error);
+}
+
+static void report(cfs_tree *tree, const cfs_outcome *outcome, const save_plan *plan)
 {
     for (guint i = 0; i < outcome->saved->len; i++) {
         g_autofree char *line =
             cfs_saved_describe(&g_array_index(outcome->saved, struct cfs_saved, i));
         cfs_tree_log(tree, CFS_LOG_NOTE, "saved %s", line);
     }
-    for (guint i = 0; i < outcome->warnings->len; i++) {
-        cfs_tree_log(tree, CFS_LOG_WARNING, "warning: %s",
-                     (const char *)outcome->warnings->pdata[i]);
+    cfs_warnings_add(tree, outcome->warnings);
+    if (plan->is_ruled) {
+        cfs_warnings_add(tree, plan->ruling.warnings);
     }
 }
 
 /* Another process may have saved while we waited for the lock. */
-static bool save_locked(cfs_tree *tree, const struct attempt *attempt, cfs_changes *changes,
+static bool save_locked(cfs_tree *tree, const struct attempt *attempt, save_plan *plan,
                         GError **error)
 {
     uint64_t planned = tree->generation;
     cfs_tree_follow(tree, NULL);
-    if (tree->generation != planned) {
-        g_ptr_array_set_size(changes, 0);
-        if (!plan(tree, attempt, changes, error)) {
-            return false;
-        }
+    if (tree->generation != planned && !make_plan(tree, attempt, plan, error)) {
+        return false;
     }
+    g_autoptr(cfs_snapshot) before = cfs_snapshot_ref(cfs_project_snapshot(tree->project));
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     struct cfs_save_options options = {.step = attempt->step, .through_mount = true};
     cfs_tree_pin_image(tree);
-    bool saved = cfs_project_save(tree->project, changes, options, outcome, error);
+    bool saved = cfs_project_save(tree->project, plan->ruling.changes, options, outcome, error);
     cfs_tree_follow(tree, saved ? attempt->draft : NULL);
     if (saved) {
-        log_outcome(tree, outcome);
+        report(tree, outcome, plan);
+    }
+    if (saved && attempt->copy) {
+        cfs_copy_saved(tree, attempt->copy, before->catalog,
+                       plan->is_pointer ? attempt->path : NULL);
     }
     return saved;
 }
@@ -99,45 +146,111 @@ static bool would_save(cfs_tree *tree, const cfs_changes *changes, GError **erro
     return cfs_project_save(tree->project, changes, options, outcome, error);
 }
 
-static bool save(cfs_tree *tree, const struct attempt *attempt, GError **error)
+static bool carry_out(cfs_tree *tree, const struct attempt *attempt, save_plan *plan,
+                      GError **error)
 {
-    cfs_tree_refresh(tree);
-    g_autoptr(cfs_changes) changes = cfs_changes_new();
-    if (!plan(tree, attempt, changes, error)) {
-        return false;
-    }
     /* Locking makes the sidecar, which unchanged content must not do. But while the image does not
      * load, nobody can say that the disk holds this content. */
-    if (!tree->trouble && !changes_anything(tree, changes)) {
+    if (!tree->trouble && !changes_anything(tree, plan->ruling.changes)) {
         return true;
     }
     if (attempt->is_rehearsal) {
-        return would_save(tree, changes, error);
+        return would_save(tree, plan->ruling.changes, error);
     }
     if (!cfs_project_lock(tree->project, error)) {
         return false;
     }
-    bool saved = save_locked(tree, attempt, changes, error);
+    bool saved = save_locked(tree, attempt, plan, error);
     cfs_project_unlock(tree->project);
     return saved;
 }
 
-static int save_or_refuse(cfs_tree *tree, struct attempt attempt)
+static bool save(cfs_tree *tree, const struct attempt *attempt, GError **error)
 {
+    cfs_tree_refresh(tree);
+    g_auto(save_plan) plan = {0};
+    bool saved = make_plan(tree, attempt, &plan, error) && carry_out(tree, attempt, &plan, error);
+    if (plan.is_ruled && saved) {
+        cfs_forms_confirm(tree, attempt->copy, plan.ruling.changes);
+    } else if (plan.is_ruled) {
+        cfs_forms_withdraw(attempt->copy, attempt->path, plan.ruling.changes);
+    }
+    if (saved && plan.ruling.refusal) {
+        g_propagate_error(error, g_steal_pointer(&plan.ruling.refusal));
+        return false;
+    }
+    return saved;
+}
+
+static void try_again(cfs_tree *tree, struct cfs_copy *copy, const struct cfs_retry *retry)
+{
+    if (retry->was_refused && !cfs_refusal_find(tree, retry->file)) {
+        return; /* Someone has saved that file since. */
+    }
+    struct attempt attempt = {retry->file, retry->content, .step = retry->step, .copy = copy,
+                              .is_restoration = !retry->was_refused};
     g_autoptr(GError) error = NULL;
     if (save(tree, &attempt, &error)) {
-        return 0;
+        cfs_refusal_clear(tree, retry->file);
+        return;
     }
-    pid_t author = attempt.draft ? attempt.draft->author : 0;
-    return cfs_refusal_add(tree, attempt.path, author, cfs_span_of(attempt.content), error);
+    if (!retry->was_refused || error->code == CFS_ERROR_STALE) {
+        cfs_refusal_add(tree, retry->file, 0, cfs_span_of(retry->content), error);
+    }
+    struct cfs_retry refused = {retry->file, retry->content, retry->step, true};
+    cfs_copy_refused(tree, copy, refused, error);
+}
+
+/* A file may need another of the same copy: a plane its size, or a long map the room that a short
+ * one gives back. So refused files are tried whenever the image has changed since `tried`. */
+static void run_retries(cfs_tree *tree, struct cfs_copy *copy, uint64_t tried)
+{
+    for (bool goes_on = true; goes_on && copy->retries->len > 0;) {
+        uint64_t generation = tree->generation;
+        g_autoptr(GPtrArray) retries = cfs_copy_take_retries(copy);
+        for (guint i = 0; i < retries->len; i++) {
+            const struct cfs_retry *retry = retries->pdata[i];
+            if (retry->was_refused && generation == tried) {
+                cfs_copy_add_retry(copy, *retry);
+            } else {
+                try_again(tree, copy, retry);
+            }
+        }
+        tried = generation;
+        goes_on = tree->generation != generation;
+    }
+}
+
+static int save_or_refuse(cfs_tree *tree, struct attempt attempt, pid_t author)
+{
+    uint64_t generation = tree->generation;
+    attempt.copy = cfs_copy_of(tree, author);
+    if (attempt.copy) {
+        cfs_copy_drop_retry(attempt.copy, attempt.path);
+    }
+    g_autoptr(GError) error = NULL;
+    int failure = 0;
+    if (!save(tree, &attempt, &error)) {
+        failure = cfs_refusal_add(tree, attempt.path, attempt.draft ? author : 0,
+                                  cfs_span_of(attempt.content), error);
+    }
+    if (attempt.copy && failure) {
+        struct cfs_retry refused = {(char *)attempt.path, attempt.content, attempt.step, true};
+        cfs_copy_refused(tree, attempt.copy, refused, error);
+    }
+    if (attempt.copy) {
+        run_retries(tree, attempt.copy, generation);
+    }
+    return failure;
 }
 
 static int judge(cfs_tree *tree, struct cfs_draft *draft, bool is_rehearsal)
 {
     if (!draft->verdict) {
         g_autoptr(GBytes) content = cfs_span_copy(cfs_span_of_array(draft->bytes));
-        draft->verdict = save_or_refuse(
-            tree, (struct attempt){draft->path, content, draft, draft->step, is_rehearsal});
+        struct attempt attempt = {draft->path, content, draft, draft->step,
+                                  .is_rehearsal = is_rehearsal};
+        draft->verdict = save_or_refuse(tree, attempt, draft->author);
     }
     return draft->verdict;
 }
@@ -162,7 +275,8 @@ int cfs_commit_draft(cfs_tree *tree, struct cfs_draft *draft)
     return draft->verdict;
 }
 
-int cfs_commit_content(cfs_tree *tree, const char *path, struct cfs_span content, uint64_t step)
+int cfs_commit_content(cfs_tree *tree, const char *path, struct cfs_span content,
+                       const struct cfs_draft *source)
 {
     if (content.size > CFS_VIEW_LIMIT) {
         g_autoptr(GError) error = g_error_new(
@@ -171,5 +285,6 @@ int cfs_commit_content(cfs_tree *tree, const char *path, struct cfs_span content
         return cfs_refusal_add(tree, path, 0, content, error);
     }
     g_autoptr(GBytes) copy = cfs_span_copy(content);
-    return save_or_refuse(tree, (struct attempt){path, copy, NULL, step, false});
+    struct attempt attempt = {path, copy, .step = source ? source->step : 0};
+    return save_or_refuse(tree, attempt, source ? source->author : 0);
 }

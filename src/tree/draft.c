@@ -120,7 +120,16 @@ static const struct cfs_asset *asset_of(cfs_tree *tree, const struct cfs_draft *
 size_t cfs_draft_limit(cfs_tree *tree, const struct cfs_draft *draft)
 {
     const struct cfs_asset *asset = asset_of(tree, draft);
+    if (asset && asset->size_path && draft->is_rewritten) {
+        return MAX(asset->kind->max_size, asset->size);
+    }
     return asset ? cfs_asset_max_size(asset) : CFS_VIEW_LIMIT;
+}
+
+bool cfs_draft_awaits_size(cfs_tree *tree, const struct cfs_draft *draft)
+{
+    const struct cfs_asset *asset = asset_of(tree, draft);
+    return asset && asset->size_path && draft->bytes->len > asset->size;
 }
 
 enum cfs_fullness cfs_draft_fullness(cfs_tree *tree, const struct cfs_draft *draft)

@@ -1,4 +1,4 @@
-/* What a folder lists: the image's names that are not removed, scratch files, and ERRORS.txt. */
+/* What a folder lists: the image's names that are not removed, scratch names, and the reports. */
 #include "cartfs/tree/draft.h"
 #include "cartfs/tree/name.h"
 
@@ -32,12 +32,10 @@ static void add_listed(cfs_tree *tree, const char *path, GArray *children)
 
 static void add_scratch(cfs_tree *tree, const char *path, GArray *children)
 {
-    g_autofree char *prefix = g_strconcat(path, *path ? "/" : "", NULL);
-    for (GTreeNode *at = g_tree_lower_bound(tree->scratch, prefix);
-         at && g_str_has_prefix((const char *)g_tree_node_key(at), prefix);
-         at = g_tree_node_next(at)) {
-        const struct cfs_node *node = g_tree_node_value(at);
-        const char *name = node->path + strlen(prefix);
+    g_autoptr(GPtrArray) below = cfs_name_list_scratch(tree, path);
+    for (guint i = 0; i < below->len; i++) {
+        const struct cfs_node *node = below->pdata[i];
+        const char *name = node->path + strlen(path) + (*path ? 1 : 0);
         if (!strchr(name, '/')) {
             add(children, name, node, false);
         }
@@ -63,8 +61,11 @@ const GArray *cfs_tree_list(cfs_tree *tree, cfs_handle *folder, bool rewind)
     add(children, "..", cfs_node_at(tree, above), true);
     if (node->inode == CFS_ROOT_INODE) {
         add(children, CFS_ERRORS_NAME, cfs_node_at(tree, CFS_ERRORS_NAME), false);
+        add(children, CFS_WARNINGS_NAME, cfs_node_at(tree, CFS_WARNINGS_NAME), false);
     }
-    add_listed(tree, node->path, children);
+    if (node->role == CFS_ROLE_LISTED) {
+        add_listed(tree, node->path, children);
+    }
     add_scratch(tree, node->path, children);
     return children;
 }

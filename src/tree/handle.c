@@ -92,7 +92,7 @@ int cfs_tree_open(cfs_tree *tree, uint64_t inode, int flags, pid_t process,
     if (!node) {
         return ESTALE;
     }
-    if (is_for_writing(flags) && (tree->options.read_only || node->role == CFS_ROLE_ERRORS)) {
+    if (is_for_writing(flags) && (tree->options.read_only || node->role == CFS_ROLE_REPORT)) {
         return tree->options.read_only ? EROFS : EACCES;
     }
     g_autoptr(GError) error = NULL;
@@ -166,6 +166,10 @@ static int check_room(cfs_tree *tree, struct cfs_draft *draft, uint64_t offset,
             cfs_tree_check_scratch(tree, draft->node->path, 0, end - draft->bytes->len, &error);
         return fits ? 0 : cfs_tree_log_error(tree, error);
     }
+    /* It was created in place of a symlink to a folder, as tar does with an empty file. */
+    if (cfs_tree_is_folder(tree, draft->path)) {
+        return EISDIR;
+    }
     size_t limit = cfs_draft_limit(tree, draft);
     return end <= limit ? 0 : refuse_overrun(tree, draft, limit, offset, bytes);
 }
@@ -215,7 +219,8 @@ int cfs_tree_write(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t o
     failure = note_write(tree, handle, process);
 
     /* More may follow and make it too long, so the write that completes it only rehearses. */
-    if (!failure && was_short && !is_short_rewrite(tree, draft)) {
+    if (!failure && was_short && !is_short_rewrite(tree, draft) &&
+        !cfs_draft_awaits_size(tree, draft)) {
         failure = cfs_commit_rehearse(tree, draft);
     }
     if (failure && draft->node) {

@@ -81,6 +81,18 @@ cfs_listing *cfs_listing_new(cfs_snapshot *snapshot)
     return listing;
 }
 
+cfs_listing *cfs_listing_new_for_mount(cfs_snapshot *snapshot)
+{
+    cfs_listing *listing = cfs_listing_new(snapshot);
+    if (g_hash_table_contains(listing->entries, "pointers")) {
+        struct cfs_entry *entry = add(listing, g_strdup("pointers/.gitignore"), CFS_ENTRY_FILE);
+        entry->text = "*\n";
+        /* A copy of the tree may write the same text back without a complaint. */
+        entry->writable = true;
+    }
+    return listing;
+}
+
 void cfs_listing_free(cfs_listing *listing)
 {
     g_clear_pointer(&listing->shapes, g_hash_table_unref);
@@ -206,6 +218,37 @@ bool cfs_listing_is_asset_shaped(cfs_listing *listing, const char *path)
     return g_hash_table_contains(listing->shapes, shape);
 }
 
+/* The path with '#' for each part that is a number, or a number and a name such as 07-castle. */
+static char *folder_shape_of(const char *path)
+{
+    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+    for (char **part = parts; *part; part++) {
+        size_t digits = strspn(*part, "0123456789abcdef");
+        bool is_word = digits > 2 && strcspn(*part, "0123456789") >= digits;
+        if (digits > 0 && !is_word && ((*part)[digits] == '\0' || (*part)[digits] == '-')) {
+            g_strlcpy(*part, "#", 2);
+        }
+    }
+    return g_strjoinv("/", parts);
+}
+
+bool cfs_listing_is_folder_shaped(cfs_listing *listing, const char *path)
+{
+    cfs_listing_find(listing, path);
+    g_autofree char *wanted = folder_shape_of(path);
+    GHashTableIter iterator;
+    gpointer value = NULL;
+    g_hash_table_iter_init(&iterator, listing->entries);
+    while (g_hash_table_iter_next(&iterator, NULL, &value)) {
+        const struct cfs_entry *entry = value;
+        g_autofree char *shape = entry->children ? folder_shape_of(entry->path) : NULL;
+        if (g_strcmp0(shape, wanted) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool check_is_file(const struct cfs_entry *entry, GError **error)
 {
     return entry->type == CFS_ENTRY_FILE ||
@@ -219,6 +262,9 @@ GBytes *cfs_listing_read(const cfs_listing *listing, const struct cfs_entry *fil
     }
     if (file->list) {
         return cfs_catalog_format_list(listing->snapshot->catalog, file->list);
+    }
+    if (file->text) {
+        return g_bytes_new_static(file->text, strlen(file->text));
     }
     GBytes *content = NULL;
     if (file->view) {
@@ -271,6 +317,10 @@ bool cfs_listing_parse(const cfs_listing *listing, const struct cfs_entry *file,
 {
     if (!cfs_listing_check_writable(listing, file, error)) {
         return false;
+    }
+    if (file->text) {
+        return cfs_fail(error, CFS_ERROR_READ_ONLY, "%s: read-only: it is no part of the image",
+                        file->path);
     }
     if (!file->view) {
         cfs_changes_add(changes, file->path, content);

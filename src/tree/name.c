@@ -19,7 +19,7 @@ int cfs_name_resolve(cfs_tree *tree, struct cfs_place place, char **path)
     if (!folder) {
         return ESTALE;
     }
-    if (strlen(place.name) > NAME_MAX) {
+    if (strlen(place.name) > NAME_MAX || strlen(folder->path) + strlen(place.name) >= PATH_MAX) {
         return ENAMETOOLONG;
     }
     *path = g_build_path("/", folder->path, place.name, NULL);
@@ -31,13 +31,37 @@ int cfs_name_resolve_to_change(cfs_tree *tree, struct cfs_place place, char **pa
     return tree->options.read_only ? EROFS : cfs_name_resolve(tree, place, path);
 }
 
-bool cfs_name_check_scratch(cfs_tree *tree, const char *path, GError **error)
+GPtrArray *cfs_name_list_scratch(const cfs_tree *tree, const char *folder)
 {
-    if (strcmp(path, CFS_ERRORS_NAME) == 0) {
-        return cfs_fail(error, CFS_ERROR_FORBIDDEN,
-                        "%s: the mount lists its refusals under this name; choose another", path);
+    GPtrArray *nodes = g_ptr_array_new();
+    g_autofree char *prefix = g_strconcat(folder, *folder ? "/" : "", NULL);
+    for (GTreeNode *at = g_tree_lower_bound(tree->scratch, prefix);
+         at && g_str_has_prefix((const char *)g_tree_node_key(at), prefix);
+         at = g_tree_node_next(at)) {
+        g_ptr_array_add(nodes, g_tree_node_value(at));
     }
-    return !cfs_listing_is_asset_shaped(tree->listing, path) ||
+    return nodes;
+}
+
+/* Whoever makes such a name means to add to the image. In a scratch folder nobody does. */
+static bool looks_listed(cfs_tree *tree, const char *path, enum cfs_entry_type type)
+{
+    g_autofree char *above = cfs_name_folder(path);
+    if (g_tree_lookup(tree->scratch, above)) {
+        return false;
+    }
+    return type == CFS_ENTRY_FOLDER ? cfs_listing_is_folder_shaped(tree->listing, path)
+                                    : cfs_listing_is_asset_shaped(tree->listing, path);
+}
+
+bool cfs_name_check_scratch(cfs_tree *tree, const char *path, enum cfs_entry_type type,
+                            GError **error)
+{
+    if (cfs_node_is_report(path)) {
+        return cfs_fail(error, CFS_ERROR_FORBIDDEN,
+                        "%s: the mount reports on saves under this name; choose another", path);
+    }
+    return !looks_listed(tree, path, type) ||
            cfs_fail(error, CFS_ERROR_FORBIDDEN,
                     "%s: the image has no such asset, and a mount adds none; check the name", path);
 }
@@ -96,7 +120,7 @@ int cfs_tree_lookup(cfs_tree *tree, struct cfs_place place, struct cfs_status *s
 static struct cfs_node *add_scratch(cfs_tree *tree, const char *path, enum cfs_entry_type type,
                                     struct cfs_span content, GError **error)
 {
-    if (!cfs_name_check_scratch(tree, path, error) ||
+    if (!cfs_name_check_scratch(tree, path, type, error) ||
         !cfs_tree_check_scratch(tree, path, 1, content.size, error)) {
         return NULL;
     }
@@ -170,6 +194,50 @@ int cfs_tree_symlink(cfs_tree *tree, struct cfs_place place, const char *text,
     return held && cfs_span_equal(cfs_span_of(held), wanted) ? refer_to(tree, node, status) : EPERM;
 }
 
+int cfs_tree_make_folder(cfs_tree *tree, struct cfs_place place, mode_t mode,
+                         struct cfs_status *status)
+{
+    g_autofree char *path = NULL;
+    int failure = cfs_name_resolve_to_change(tree, place, &path);
+    if (failure) {
+        return failure;
+    }
+    cfs_name_restore(tree, path);
+    if (cfs_node_at(tree, path)) {
+        return EEXIST;
+    }
+    g_autoptr(GError) error = NULL;
+    struct cfs_node *node = add_scratch(tree, path, CFS_ENTRY_FOLDER, CFS_SPAN_TEXT(""), &error);
+    if (!node) {
+        return cfs_tree_log_error(tree, error);
+    }
+    node->mode = mode & 0777;
+    return refer_to(tree, node, status);
+}
+
+int cfs_tree_remove_folder(cfs_tree *tree, struct cfs_place place)
+{
+    g_autofree char *path = NULL;
+    int failure = cfs_name_resolve_to_change(tree, place, &path);
+    if (failure) {
+        return failure;
+    }
+    struct cfs_node *node = cfs_node_at(tree, path);
+    if (!node || node->type != CFS_ENTRY_FOLDER) {
+        return node ? ENOTDIR : ENOENT;
+    }
+    if (node->role != CFS_ROLE_SCRATCH) {
+        return EPERM;
+    }
+    g_autoptr(GPtrArray) inside = cfs_name_list_scratch(tree, path);
+    if (inside->len > 0) {
+        return ENOTEMPTY;
+    }
+    cfs_node_disown(tree, node, NULL);
+    cfs_node_touch_folder_of(tree, path);
+    return 0;
+}
+
 int cfs_tree_unlink(cfs_tree *tree, struct cfs_place place)
 {
     g_autofree char *path = NULL;
@@ -181,7 +249,7 @@ int cfs_tree_unlink(cfs_tree *tree, struct cfs_place place)
     if (!node) {
         return ENOENT;
     }
-    if (node->type == CFS_ENTRY_FOLDER || node->role == CFS_ROLE_ERRORS) {
+    if (node->type == CFS_ENTRY_FOLDER || node->role == CFS_ROLE_REPORT) {
         return EPERM;
     }
     if (cfs_listing_find(tree->listing, path)) {

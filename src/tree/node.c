@@ -37,6 +37,28 @@ void cfs_node_rename(cfs_tree *tree, struct cfs_node *node, const char *path, en
     cfs_node_doubt(tree, node);
 }
 
+bool cfs_node_is_report(const char *path)
+{
+    return g_str_equal(path, CFS_ERRORS_NAME) || g_str_equal(path, CFS_WARNINGS_NAME);
+}
+
+static bool report_has_lines(const cfs_tree *tree, const char *name)
+{
+    return g_tree_nnodes(g_str_equal(name, CFS_ERRORS_NAME) ? tree->refusals : tree->warnings) > 0;
+}
+
+static GBytes *report_text(cfs_tree *tree, const char *name)
+{
+    if (g_str_equal(name, CFS_ERRORS_NAME)) {
+        return cfs_refusals_text(tree);
+    }
+    GString *text = g_string_new(NULL);
+    for (GTreeNode *at = g_tree_node_first(tree->warnings); at; at = g_tree_node_next(at)) {
+        g_string_append(text, g_tree_node_value(at));
+    }
+    return g_string_free_to_bytes(text);
+}
+
 /* A listed node outlasts its entry, which may be back after the next change to the image. */
 static bool has_its_name(cfs_tree *tree, const struct cfs_node *node)
 {
@@ -44,7 +66,7 @@ static bool has_its_name(cfs_tree *tree, const struct cfs_node *node)
         const struct cfs_entry *entry = cfs_listing_find(tree->listing, node->path);
         return entry && entry->type == node->type;
     }
-    return node->role == CFS_ROLE_ERRORS ? g_tree_nnodes(tree->refusals) > 0 : node->path != NULL;
+    return node->path && (node->role != CFS_ROLE_REPORT || report_has_lines(tree, node->path));
 }
 
 struct cfs_node *cfs_node_at(cfs_tree *tree, const char *path)
@@ -53,8 +75,8 @@ struct cfs_node *cfs_node_at(cfs_tree *tree, const char *path)
     if (node && has_its_name(tree, node)) {
         return node;
     }
-    if (strcmp(path, CFS_ERRORS_NAME) == 0 && g_tree_nnodes(tree->refusals) > 0) {
-        return cfs_node_new(tree, path, CFS_ROLE_ERRORS, CFS_ENTRY_FILE);
+    if (cfs_node_is_report(path) && report_has_lines(tree, path)) {
+        return cfs_node_new(tree, path, CFS_ROLE_REPORT, CFS_ENTRY_FILE);
     }
     const struct cfs_entry *entry = cfs_listing_find(tree->listing, path);
     if (node) {
@@ -128,7 +150,7 @@ GBytes *cfs_node_content(cfs_tree *tree, const struct cfs_node *node, GError **e
         cfs_error_set(error, CFS_ERROR_STALE, "a file that is still open has left the image");
         return NULL;
     }
-    return node->role == CFS_ROLE_ERRORS ? cfs_refusals_text(tree)
+    return node->role == CFS_ROLE_REPORT ? report_text(tree, node->path)
                                          : cfs_tree_content(tree, node->path, error);
 }
 
@@ -165,6 +187,15 @@ void cfs_node_touch_folder_of(cfs_tree *tree, const char *path)
     }
 }
 
+void cfs_node_renew_report(cfs_tree *tree, const char *name)
+{
+    struct cfs_node *node = g_hash_table_lookup(tree->named, name);
+    if (node) {
+        cfs_node_doubt(tree, node);
+    }
+    cfs_node_touch_folder_of(tree, name);
+}
+
 void cfs_node_update(cfs_tree *tree, struct cfs_node *node)
 {
     if (node->draft || node->generation == tree->generation) {
@@ -179,7 +210,7 @@ void cfs_node_update(cfs_tree *tree, struct cfs_node *node)
     } else if (node->path) {
         fingerprint = cfs_tree_fingerprint(tree, node->path);
     }
-    if (node->was_shown ? fingerprint != node->fingerprint : node->role == CFS_ROLE_ERRORS) {
+    if (node->was_shown ? fingerprint != node->fingerprint : node->role == CFS_ROLE_REPORT) {
         cfs_node_touch(tree, node);
     }
     node->was_shown = true;
@@ -199,11 +230,14 @@ mode_t cfs_node_format(const struct cfs_node *node)
 
 static mode_t permissions_of(cfs_tree *tree, const struct cfs_node *node)
 {
-    if (node->type != CFS_ENTRY_FILE) {
-        return node->type == CFS_ENTRY_FOLDER ? 0755 : 0777;
+    if (node->type == CFS_ENTRY_SYMLINK) {
+        return 0777;
     }
     if (node->role == CFS_ROLE_SCRATCH) {
         return node->mode;
+    }
+    if (node->type == CFS_ENTRY_FOLDER) {
+        return 0755;
     }
     const struct cfs_entry *entry = cfs_listing_find(tree->listing, node->path);
     return entry && entry->writable && !tree->options.read_only ? 0644 : 0444;

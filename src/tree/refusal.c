@@ -63,11 +63,7 @@ bool cfs_keep_aside(cfs_tree *tree, enum cfs_keeping keeping, const char *path,
 static void renew_errors_file(cfs_tree *tree)
 {
     g_clear_pointer(&tree->errors, g_bytes_unref);
-    struct cfs_node *node = g_hash_table_lookup(tree->named, CFS_ERRORS_NAME);
-    if (node) {
-        cfs_node_doubt(tree, node);
-    }
-    cfs_node_touch_folder_of(tree, CFS_ERRORS_NAME);
+    cfs_node_renew_report(tree, CFS_ERRORS_NAME);
 }
 
 /* Past the limit the oldest go, since a later draft usually has their edits too. */

@@ -41,7 +41,7 @@ static struct cfs_draft *vacate(cfs_tree *tree, const renaming *move)
 static int move_to_scratch(cfs_tree *tree, const renaming *move)
 {
     g_autoptr(GError) error = NULL;
-    if (!move->replaced && !cfs_name_check_scratch(tree, move->to, &error)) {
+    if (!move->replaced && !cfs_name_check_scratch(tree, move->to, move->source->type, &error)) {
         /* The tool may now delete its temporary file. No save could ever clear a line in
          * ERRORS.txt for this name, so there is none. */
         g_autofree char *line = NULL;
@@ -94,9 +94,13 @@ static int move_onto_listed(cfs_tree *tree, const renaming *move, const struct c
         return 0;
     }
     g_autofree char *saved = g_strdup(entry->target ? entry->target : entry->path);
+    if (cfs_tree_is_folder(tree, saved)) {
+        cfs_tree_log(tree, CFS_LOG_ERROR, "%s: leads to a folder; name a file in it", move->to);
+        return EISDIR;
+    }
     const struct cfs_draft *draft = move->source->draft;
     uint64_t generation = tree->generation;
-    int failure = cfs_commit_content(tree, saved, move->content, draft ? draft->step : 0);
+    int failure = cfs_commit_content(tree, saved, move->content, draft);
     if (failure) {
         return failure;
     }
@@ -108,9 +112,35 @@ static int move_onto_listed(cfs_tree *tree, const renaming *move, const struct c
     return 0;
 }
 
+/* A scratch folder takes what is in it along, and never replaces anything of the image. */
+static int move_folder(cfs_tree *tree, const renaming *move)
+{
+    g_autoptr(GPtrArray) in_the_way = cfs_name_list_scratch(tree, move->to);
+    if (in_the_way->len > 0) {
+        return ENOTEMPTY;
+    }
+    if (cfs_listing_find(tree->listing, move->to)) {
+        return EPERM;
+    }
+    g_autoptr(GError) error = NULL;
+    if (!cfs_name_check_scratch(tree, move->to, CFS_ENTRY_FOLDER, &error)) {
+        return cfs_tree_log_error(tree, error);
+    }
+    vacate(tree, move);
+    g_autoptr(GPtrArray) inside = cfs_name_list_scratch(tree, move->from);
+    g_ptr_array_add(inside, move->source);
+    for (guint i = 0; i < inside->len; i++) {
+        struct cfs_node *node = inside->pdata[i];
+        g_autofree char *path = g_strconcat(move->to, node->path + strlen(move->from), NULL);
+        cfs_node_rename(tree, node, path, CFS_ROLE_SCRATCH);
+    }
+    return 0;
+}
+
 static bool is_fixed(const struct cfs_node *node)
 {
-    return node && (node->type == CFS_ENTRY_FOLDER || node->role == CFS_ROLE_ERRORS);
+    return node && (node->role == CFS_ROLE_REPORT ||
+                    (node->role == CFS_ROLE_LISTED && node->type == CFS_ENTRY_FOLDER));
 }
 
 static int prepare(cfs_tree *tree, renaming *move, bool may_replace)
@@ -125,6 +155,10 @@ static int prepare(cfs_tree *tree, renaming *move, bool may_replace)
     }
     if (is_fixed(move->source) || is_fixed(move->replaced)) {
         return EPERM;
+    }
+    bool is_folder = move->source->type == CFS_ENTRY_FOLDER;
+    if (move->replaced && is_folder != (move->replaced->type == CFS_ENTRY_FOLDER)) {
+        return is_folder ? ENOTDIR : EISDIR;
     }
     move->remains = move->replaced ? cfs_node_remains(tree, move->replaced) : NULL;
     if (move->source->draft) {
@@ -150,7 +184,11 @@ int cfs_tree_rename(cfs_tree *tree, struct cfs_place from, struct cfs_place to, 
         return failure;
     }
     const struct cfs_entry *entry = cfs_listing_find(tree->listing, move.to);
-    failure = entry ? move_onto_listed(tree, &move, entry) : move_to_scratch(tree, &move);
+    if (move.source->type == CFS_ENTRY_FOLDER) {
+        failure = move_folder(tree, &move);
+    } else {
+        failure = entry ? move_onto_listed(tree, &move, entry) : move_to_scratch(tree, &move);
+    }
     cfs_name_restore(tree, move.to);
     return failure;
 }

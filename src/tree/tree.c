@@ -3,8 +3,10 @@
 
 #include "cartfs/base/text.h"
 #include "cartfs/tree/commit.h"
+#include "cartfs/tree/copy.h"
 #include "cartfs/tree/name.h"
 #include "cartfs/tree/refusal.h"
+#include "cartfs/tree/warnings.h"
 
 enum {
     CONTENTS_LIMIT = 2 * CFS_VIEW_LIMIT
@@ -29,7 +31,7 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
         .host = host,
         .owner = getuid(),
         .group = getgid(),
-        .listing = cfs_listing_new(cfs_project_snapshot(project)),
+        .listing = cfs_listing_new_for_mount(cfs_project_snapshot(project)),
         .generation = 1,
         .changed_at = image.st_mtim,
         .contents = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref),
@@ -42,8 +44,11 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
         .next_return = INT64_MAX,
         .handles = g_hash_table_new(NULL, NULL),
         .drafts = g_ptr_array_new(),
+        .earlier_contents = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
     };
     cfs_refusals_start(tree);
+    cfs_warnings_start(tree);
+    cfs_copies_start(tree);
     cfs_node_at(tree, "")->references = 1;
     return tree;
 }
@@ -70,6 +75,9 @@ void cfs_tree_free(cfs_tree *tree)
         const struct cfs_node *node = g_tree_node_value(at);
         cfs_draft_free(tree, node->draft);
     }
+    g_hash_table_unref(tree->earlier_contents);
+    g_hash_table_unref(tree->copies);
+    g_tree_unref(tree->warnings);
     g_bytes_unref(tree->errors);
     g_bytes_unref(tree->lent);
     g_ptr_array_unref(tree->unkept);
@@ -107,6 +115,12 @@ static void drop_contents(cfs_tree *tree)
 {
     g_hash_table_remove_all(tree->contents);
     tree->contents_size = 0;
+}
+
+bool cfs_tree_is_folder(const cfs_tree *tree, const char *path)
+{
+    const struct cfs_entry *entry = cfs_listing_find(tree->listing, path);
+    return entry && entry->type == CFS_ENTRY_FOLDER;
 }
 
 GBytes *cfs_tree_content(cfs_tree *tree, const char *path, GError **error)
@@ -152,6 +166,29 @@ uint64_t cfs_tree_fingerprint(cfs_tree *tree, const char *path)
     return cfs_span_hash(cfs_span_of_array(names));
 }
 
+uint64_t cfs_tree_content_key(const char *path, GBytes *content)
+{
+    struct cfs_span name = {(const uint8_t *)path, strlen(path)};
+    return cfs_span_hash(name) ^ cfs_span_hash(cfs_span_of(content));
+}
+
+static void note_replaced_contents(cfs_tree *tree, const cfs_catalog *after)
+{
+    const cfs_catalog *before = cfs_listing_snapshot(tree->listing)->catalog;
+    for (guint i = 0; i < before->assets->len; i++) {
+        const struct cfs_asset *old = cfs_catalog_at(before, i);
+        const struct cfs_asset *now = cfs_catalog_find(after, old->path);
+        if (!old->content || (now && now->content && g_bytes_equal(old->content, now->content))) {
+            continue;
+        }
+        cfs_warnings_clear(tree, old->path);
+        if (!old->kind->is_pointer) {
+            uint64_t key = cfs_tree_content_key(old->path, old->content);
+            g_hash_table_add(tree->earlier_contents, g_memdup2(&key, sizeof key));
+        }
+    }
+}
+
 static void follow_draft(cfs_tree *tree, struct cfs_draft *draft, bool is_saver)
 {
     uint64_t fingerprint = cfs_tree_fingerprint(tree, draft->path);
@@ -168,9 +205,10 @@ void cfs_tree_follow(cfs_tree *tree, const struct cfs_draft *saver)
     if (snapshot == cfs_listing_snapshot(tree->listing)) {
         return;
     }
+    note_replaced_contents(tree, snapshot->catalog);
     drop_contents(tree);
     cfs_listing_free(tree->listing);
-    tree->listing = cfs_listing_new(snapshot);
+    tree->listing = cfs_listing_new_for_mount(snapshot);
     tree->generation++;
     clock_gettime(CLOCK_REALTIME, &tree->changed_at);
 
@@ -203,7 +241,7 @@ void cfs_tree_refresh(cfs_tree *tree)
 static void commit_quiet_draft(cfs_tree *tree, struct cfs_draft *draft)
 {
     draft->deadline = INT64_MAX;
-    if (draft->bytes->len == 0 ||
+    if (draft->bytes->len == 0 || cfs_draft_awaits_size(tree, draft) ||
         (draft->node && cfs_draft_fullness(tree, draft) != CFS_FULLNESS_COMPLETE)) {
         return;
     }

@@ -3,12 +3,15 @@
 #include "cartfs/catalog/scan.h"
 #include "cartfs/project/commit.h"
 
+#include "support/fixture.h"
+
 enum {
     SLOT = 8,
     MAP_COUNT = 3,
     LIST_AT = MAP_COUNT * SLOT,
     NAME_AT = LIST_AT + SLOT,
     MANY_AT = NAME_AT + SLOT,
+    WRITE_SIZE = 4096,
 };
 
 struct toy toy;
@@ -133,21 +136,41 @@ static void log_line(enum cfs_log_level level G_GNUC_UNUSED, const char *line)
     g_string_append_printf(toy.log, "%s\n", line);
 }
 
+static void start_tree(cfs_project *project, struct cfs_tree_options options)
+{
+    toy = (struct toy){
+        .host = {tell_time, invalidate},
+        .project = project,
+        .io = cfs_system_io,
+        .process = TOY_OPENER,
+        .invalidated = g_hash_table_new(NULL, NULL),
+        .log = g_string_new(NULL),
+    };
+    options.log = log_line;
+    toy.tree = cfs_tree_new(project, options, &toy.host);
+}
+
 void toy_start_with(struct cfs_tree_options options, size_t many)
 {
     g_autoptr(GByteArray) rom = g_byte_array_new();
     cfs_append(rom, CFS_SPAN_TEXT("aaaaaaaabbbbbbbb########3xy     CASTLE\n "));
     cfs_append_fill(rom, 'm', many);
     test_write(TOY_IMAGE, cfs_span_of_array(rom));
-    toy = (struct toy){
-        .host = {tell_time, invalidate},
-        .io = cfs_system_io,
-        .invalidated = g_hash_table_new(NULL, NULL),
-        .log = g_string_new(NULL),
-    };
-    toy.project = open_project(&toy.io);
-    options.log = log_line;
-    toy.tree = cfs_tree_new(toy.project, options, &toy.host);
+    toy.io = cfs_system_io;
+    start_tree(open_project(&toy.io), options);
+}
+
+void toy_start_on(const char *image)
+{
+    if (toy.tree) {
+        cfs_tree_free(toy.tree);
+        /* A snapshot that the test still holds needs its project's profile. */
+        static GSList *earlier_projects;
+        earlier_projects = g_slist_prepend(earlier_projects, toy.project);
+        g_hash_table_unref(toy.invalidated);
+        g_string_free(toy.log, TRUE);
+    }
+    start_tree(fixture_open(image), (struct cfs_tree_options){0});
 }
 
 void toy_start(void)
@@ -230,9 +253,9 @@ int toy_try_open(const char *path, int flags, struct cfs_opened *opened)
     uint64_t inode = toy_inode(path);
     struct cfs_status status;
     if (inode) {
-        return cfs_tree_open(toy.tree, inode, flags & ~O_CREAT, TOY_OPENER, opened);
+        return cfs_tree_open(toy.tree, inode, flags & ~O_CREAT, toy.process, opened);
     }
-    return flags & O_CREAT ? cfs_tree_create(toy.tree, toy_place(path), flags, 0600, TOY_OPENER,
+    return flags & O_CREAT ? cfs_tree_create(toy.tree, toy_place(path), flags, 0600, toy.process,
                                              &status, opened)
                            : ENOENT;
 }
@@ -247,12 +270,12 @@ cfs_handle *toy_open(const char *path, int flags)
 int toy_write(cfs_handle *handle, uint64_t offset, const char *text)
 {
     struct cfs_span bytes = {(const uint8_t *)text, strlen(text)};
-    return cfs_tree_write(toy.tree, handle, TOY_OPENER, offset, bytes);
+    return cfs_tree_write(toy.tree, handle, toy.process, offset, bytes);
 }
 
 int toy_close(cfs_handle *handle)
 {
-    int failure = cfs_tree_flush(toy.tree, handle, TOY_OPENER);
+    int failure = cfs_tree_flush(toy.tree, handle, toy.process);
     cfs_tree_release(toy.tree, handle);
     return failure;
 }
@@ -272,16 +295,30 @@ const char *toy_cat(const char *path)
     return text;
 }
 
-int toy_save(const char *path, const char *text)
+int toy_save_bytes(const char *path, struct cfs_span content)
 {
     struct cfs_opened opened;
     int failure = toy_try_open(path, O_WRONLY | O_CREAT | O_TRUNC, &opened);
     if (failure) {
         return failure;
     }
-    failure = *text ? toy_write(opened.handle, 0, text) : 0;
+    for (size_t at = 0; !failure && at < content.size; at += WRITE_SIZE) {
+        failure = cfs_tree_write(toy.tree, opened.handle, toy.process, at,
+                                 cfs_span_slice(content, at, WRITE_SIZE));
+    }
     int closing = toy_close(opened.handle);
     return failure ? failure : closing;
+}
+
+int toy_save(const char *path, const char *text)
+{
+    return toy_save_bytes(path, (struct cfs_span){(const uint8_t *)text, strlen(text)});
+}
+
+int toy_mkdir(const char *path)
+{
+    struct cfs_status status;
+    return cfs_tree_make_folder(toy.tree, toy_place(path), 0700, &status);
 }
 
 int toy_rename(const char *from, const char *to)

@@ -22,7 +22,7 @@
 #define TOY_IMAGE "toy.rom"
 
 enum {
-    TOY_OPENER = 100, /* the process that opens every file */
+    TOY_OPENER = 100, /* the process that opens files, unless a test sets another */
     TOY_CHILD = 101,
 };
 
@@ -32,6 +32,7 @@ struct toy {
     cfs_tree *tree;
     struct cfs_io io; /* the project's; a test may replace its functions */
     int64_t now;
+    pid_t process;
     GHashTable *invalidated; /* inodes */
     GString *log;
 };
@@ -41,6 +42,9 @@ extern struct toy toy;
 
 void toy_start(void);
 void toy_start_with(struct cfs_tree_options options, size_t many);
+
+/* The same over any image, in place of the tree that was started last. */
+void toy_start_on(const char *image);
 
 /* What the image on disk holds, and a save by another cartfs process. */
 const char *toy_stored(const char *path);
@@ -63,6 +67,8 @@ const char *toy_read(cfs_handle *handle);
 /* As cat, cp and mv would. */
 const char *toy_cat(const char *path);
 int toy_save(const char *path, const char *text);
+int toy_save_bytes(const char *path, struct cfs_span content);
+int toy_mkdir(const char *path);
 int toy_rename(const char *from, const char *to);
 
 void toy_wait(int64_t microseconds);

@@ -35,6 +35,9 @@ typedef struct cfs_result {
 void cfs_result_free(cfs_result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_result, cfs_result_free)
 
+/* Removes the keys of values that pointers hold again, as after an undo: those are not stale. */
+void cfs_left_pointers_drop_held(GArray *keys, const cfs_catalog *catalog);
+
 /* All of the plan or none. In a set of files, every state on the way there reads as `before`. */
 cfs_result *cfs_transaction_run(cfs_snapshot *before, const struct cfs_plan *plan,
                                 cfs_outcome *outcome, GError **error);

@@ -10,5 +10,7 @@ int cfs_commit_draft(cfs_tree *tree, struct cfs_draft *draft);
 /* The same verdict, but nothing is saved. */
 int cfs_commit_rehearse(cfs_tree *tree, struct cfs_draft *draft);
 
-/* Saves content that arrives whole, by a rename, or refuses it. Clears no refusal. */
-int cfs_commit_content(cfs_tree *tree, const char *path, struct cfs_span content, uint64_t step);
+/* Saves content that arrives whole, by a rename, or refuses it. Clears no refusal. `source` is
+ * the draft that it comes from, or NULL. */
+int cfs_commit_content(cfs_tree *tree, const char *path, struct cfs_span content,
+                       const struct cfs_draft *source);

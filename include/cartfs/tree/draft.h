@@ -59,6 +59,10 @@ void cfs_draft_resize(cfs_tree *tree, struct cfs_draft *draft, size_t size);
 
 /* For a draft with a path. */
 size_t cfs_draft_limit(cfs_tree *tree, const struct cfs_draft *draft);
+
+/* Whether it is a grid that is longer than its size file allows. A rewrite may be, as that file
+ * may be the next to be copied: so it is taken in whole, and refused only when it is done. */
+bool cfs_draft_awaits_size(cfs_tree *tree, const struct cfs_draft *draft);
 enum cfs_fullness cfs_draft_fullness(cfs_tree *tree, const struct cfs_draft *draft);
 
 /* Opens a node that is known to allow `flags`. */

@@ -20,6 +20,7 @@ struct cfs_entry {
     const struct cfs_asset *asset; /* for an asset's own file */
     const struct cfs_view *view;   /* for a view's root and its files */
     const char *list;              /* for a pointer list */
+    const char *text;              /* for a file that always holds this */
     const char *target;            /* for a symlink, from the root */
     GPtrArray *children;           /* read it through cfs_listing_children */
 };
@@ -28,6 +29,9 @@ typedef struct cfs_listing cfs_listing;
 
 /* Holds a reference to the snapshot. Entries last as long as the listing. */
 cfs_listing *cfs_listing_new(cfs_snapshot *snapshot);
+
+/* The same, with a .gitignore in pointers/. */
+cfs_listing *cfs_listing_new_for_mount(cfs_snapshot *snapshot);
 void cfs_listing_free(cfs_listing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_listing, cfs_listing_free)
 
@@ -44,6 +48,9 @@ const GPtrArray *cfs_listing_children(cfs_listing *listing, const struct cfs_ent
 
 /* Whether `path` differs from some file's only in its numbers, as maps/00/plane2.bin does. */
 bool cfs_listing_is_asset_shaped(cfs_listing *listing, const char *path);
+
+/* Likewise for a folder, such as maps/99. */
+bool cfs_listing_is_folder_shaped(cfs_listing *listing, const char *path);
 
 /* The messages of these three begin with the path. */
 GBytes *cfs_listing_read(const cfs_listing *listing, const struct cfs_entry *file, GError **error);

@@ -10,8 +10,12 @@ char *cfs_name_folder(const char *path);
 int cfs_name_resolve(cfs_tree *tree, struct cfs_place place, char **path);
 int cfs_name_resolve_to_change(cfs_tree *tree, struct cfs_place place, char **path);
 
-/* Whether a scratch file may have this name, which is not listed. */
-bool cfs_name_check_scratch(cfs_tree *tree, const char *path, GError **error);
+/* Whether a scratch file, symlink or folder may have this name, which is not listed. */
+bool cfs_name_check_scratch(cfs_tree *tree, const char *path, enum cfs_entry_type type,
+                            GError **error);
+
+/* The scratch nodes at any depth below a folder, in order of path. */
+GPtrArray *cfs_name_list_scratch(const cfs_tree *tree, const char *folder);
 
 void cfs_name_remove(cfs_tree *tree, const char *path);
 void cfs_name_restore(cfs_tree *tree, const char *path);

@@ -6,8 +6,8 @@
 
 enum cfs_role {
     CFS_ROLE_LISTED,  /* it stands for the listing's entry at its path */
-    CFS_ROLE_SCRATCH, /* its draft is all there is to it */
-    CFS_ROLE_ERRORS,
+    CFS_ROLE_SCRATCH, /* its draft is all there is to it; a folder's is empty */
+    CFS_ROLE_REPORT,  /* ERRORS.txt or WARNINGS.txt */
 };
 
 struct cfs_node {
@@ -64,6 +64,10 @@ mode_t cfs_node_format(const struct cfs_node *node);
 void cfs_node_stamp(struct cfs_node *node);
 void cfs_node_touch(cfs_tree *tree, struct cfs_node *node);
 void cfs_node_doubt(cfs_tree *tree, struct cfs_node *node);
+
+/* Whether the path is that of a report, which is listed only while it has lines. */
+bool cfs_node_is_report(const char *path);
+void cfs_node_renew_report(cfs_tree *tree, const char *name);
 
 /* A name came or went. */
 void cfs_node_touch_folder_of(cfs_tree *tree, const char *path);

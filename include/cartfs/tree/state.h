@@ -36,6 +36,10 @@ struct cfs_tree {
     GBytes *errors;       /* the text of ERRORS.txt; NULL until it is read */
     GPtrArray *unkept;    /* refused content that no disk had room for, oldest first */
     int64_t next_keeping; /* when to try again */
+    GTree *warnings;      /* lines of WARNINGS.txt, by path */
+
+    GHashTable *copies;           /* struct cfs_copy by process */
+    GHashTable *earlier_contents; /* the cfs_tree_content_key of all that assets once held */
 };
 
 void cfs_tree_log(const cfs_tree *tree, enum cfs_log_level level, const char *format, ...)
@@ -52,11 +56,16 @@ void cfs_tree_follow(cfs_tree *tree, const struct cfs_draft *saver);
 /* For a save that is about to replace the image. Freeing 32 MiB can take a fifth of its time. */
 void cfs_tree_pin_image(cfs_tree *tree);
 
+bool cfs_tree_is_folder(const cfs_tree *tree, const char *path);
+
 /* What the image holds for a listed file or symlink. */
 GBytes *cfs_tree_content(cfs_tree *tree, const char *path, GError **error);
 
 /* A hash of that, or of a folder's names; 0 if there is nothing to read. */
 uint64_t cfs_tree_fingerprint(cfs_tree *tree, const char *path);
+
+/* A hash of a path together with some content. */
+uint64_t cfs_tree_content_key(const char *path, GBytes *content);
 
 /* Whether there is room for so many more scratch files and bytes. */
 bool cfs_tree_check_scratch(const cfs_tree *tree, const char *path, size_t files, uint64_t bytes,

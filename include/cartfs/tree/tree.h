@@ -8,6 +8,7 @@
 #include "cartfs/project/project.h"
 
 #define CFS_ERRORS_NAME "ERRORS.txt"
+#define CFS_WARNINGS_NAME "WARNINGS.txt"
 
 /* As the offset of a write: wherever the file ends. */
 #define CFS_APPEND UINT64_MAX
@@ -21,6 +22,7 @@ enum {
     CFS_ROLLBACK_TIME = 1000 * 1000, /* microseconds in which a refused program may tidy up */
     CFS_RETURN_TIME = 1000 * 1000,   /* microseconds until a removed name comes back */
     CFS_KEEPING_TIME = 1000 * 1000,  /* microseconds between tries to keep a refused edit */
+    CFS_COPY_PAUSE = 30 * 1000 * 1000, /* microseconds without a save that end a process's copy */
     CFS_SCRATCH_FILE_LIMIT = 65536,
     CFS_SCRATCH_BYTE_LIMIT = 256 << 20,
 };
@@ -98,21 +100,24 @@ bool cfs_tree_keep_all(cfs_tree *tree, GPtrArray *scratch_lines);
 /* The lines of ERRORS.txt. */
 GPtrArray *cfs_tree_list_refusals(const cfs_tree *tree);
 
-/* Each success of these three counts one reference to the inode, which cfs_tree_forget drops. */
+/* Each success of these four counts one reference to the inode, which cfs_tree_forget drops. */
 int cfs_tree_lookup(cfs_tree *tree, struct cfs_place place, struct cfs_status *status);
 int cfs_tree_create(cfs_tree *tree, struct cfs_place place, int flags, mode_t mode, pid_t process,
                     struct cfs_status *status, struct cfs_opened *opened);
 int cfs_tree_symlink(cfs_tree *tree, struct cfs_place place, const char *text,
                      struct cfs_status *status);
+int cfs_tree_make_folder(cfs_tree *tree, struct cfs_place place, mode_t mode,
+                         struct cfs_status *status);
 void cfs_tree_forget(cfs_tree *tree, uint64_t inode, uint64_t count);
 
 int cfs_tree_unlink(cfs_tree *tree, struct cfs_place place);
+int cfs_tree_remove_folder(cfs_tree *tree, struct cfs_place place);
 int cfs_tree_rename(cfs_tree *tree, struct cfs_place from, struct cfs_place to, bool may_replace);
 
 int cfs_tree_stat(cfs_tree *tree, uint64_t inode, struct cfs_status *status);
 int cfs_tree_read_link(cfs_tree *tree, uint64_t inode, char **text);
 
-/* Only a scratch file remembers its mode. */
+/* Only a scratch file or folder remembers its mode. */
 int cfs_tree_set_mode(cfs_tree *tree, uint64_t inode, mode_t mode);
 int cfs_tree_set_time(cfs_tree *tree, uint64_t inode, struct timespec modified);
 void cfs_tree_count_scratch(const cfs_tree *tree, size_t *files, size_t *bytes);

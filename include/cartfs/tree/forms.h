@@ -1,0 +1,23 @@
+/* An asset has several forms: its own file and its views. When one process writes forms that
+ * disagree, it is copying a tree in which one of them was edited, and that one has to win. */
+#pragma once
+
+#include "cartfs/tree/copy.h"
+
+struct cfs_ruling {
+    cfs_changes *changes; /* to save: what the file says, or where it lost, what the winner does */
+    GPtrArray *warnings;  /* of "PATH: text" */
+    GError *refusal;      /* set if the file lost, and changes nothing by itself */
+};
+
+void cfs_ruling_clear(struct cfs_ruling *ruling);
+
+/* Records what `file` says, and rules on each asset. Ruling twice on one write is harmless. */
+struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, const char *file,
+                                 uint64_t step, const cfs_changes *said);
+
+/* Once the ruling is saved: has the sidecar remember the forms that lost. */
+void cfs_forms_confirm(cfs_tree *tree, struct cfs_copy *copy, const cfs_changes *changes);
+
+/* If it could not be saved: the file no longer has a say. */
+void cfs_forms_withdraw(struct cfs_copy *copy, const char *file, const cfs_changes *changes);

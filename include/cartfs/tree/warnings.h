@@ -1,0 +1,12 @@
+/* The warnings of each asset's latest save through this mount, which WARNINGS.txt lists. */
+#pragma once
+
+#include "cartfs/tree/state.h"
+
+void cfs_warnings_start(cfs_tree *tree);
+
+/* Logs and lists each "PATH: text". */
+void cfs_warnings_add(cfs_tree *tree, const GPtrArray *warnings);
+
+/* For an asset whose content has changed. */
+void cfs_warnings_clear(cfs_tree *tree, const char *path);

@@ -1,0 +1,247 @@
+#include "cartfs/tree/forms.h"
+
+#include "cartfs/project/stale.h"
+#include "cartfs/views/rows.h"
+
+enum {
+    /* A process that has written this many assets is taken to copy a tree, and not to edit one
+     * asset through one form after another. */
+    TREE_ASSET_COUNT = 4
+};
+
+/* The evidence that content is not the edit, from none to the strongest. */
+enum staleness {
+    FRESH,
+    HELD_EARLIER,
+    HELD_BEFORE_THE_COPY,
+    SAID_TWICE, /* an edit is made in one file */
+    LOST_IN_AN_EARLIER_COPY,
+};
+
+/* The forms of one asset. */
+struct contest {
+    cfs_tree *tree;
+    const struct cfs_asset *asset;
+    struct cfs_written *written;
+    bool is_in_a_tree;
+};
+
+static struct contest contest_for(cfs_tree *tree, struct cfs_copy *copy, const char *path)
+{
+    const struct cfs_asset *asset =
+        cfs_catalog_find(cfs_listing_snapshot(tree->listing)->catalog, path);
+    struct cfs_written *written = asset ? cfs_copy_note(copy, asset) : NULL;
+    return (struct contest){tree, asset, written,
+                            g_hash_table_size(copy->written) >= TREE_ASSET_COUNT};
+}
+
+static const struct cfs_form *form_at(const struct contest *contest, size_t index)
+{
+    return contest->written->forms->pdata[index];
+}
+
+static bool is_view(const struct contest *contest, const struct cfs_form *form)
+{
+    return !g_str_equal(form->file, contest->asset->path);
+}
+
+/* A view says nothing of the bytes that it does not show. */
+static bool agree(const struct contest *contest, const struct cfs_form *a, const struct cfs_form *b)
+{
+    if (g_bytes_equal(a->content, b->content)) {
+        return true;
+    }
+    if (contest->asset->kind->shape.type != CFS_SHAPE_RECORDS) {
+        return false;
+    }
+    g_autoptr(cfs_rows) ours = cfs_rows_split(contest->asset, cfs_span_of(a->content));
+    g_autoptr(cfs_rows) theirs = cfs_rows_split(contest->asset, cfs_span_of(b->content));
+    return cfs_rows_equal(ours, theirs);
+}
+
+static uint64_t mark_of(const struct contest *contest, const struct cfs_form *form)
+{
+    g_autofree char *name = g_strconcat(form->file, "\n", contest->asset->path, NULL);
+    return cfs_tree_content_key(name, form->content);
+}
+
+static enum staleness staleness_of(const struct contest *contest, const struct cfs_form *form)
+{
+    size_t voices = 0;
+    bool was_held = false;
+    for (guint i = 0; i < contest->written->forms->len; i++) {
+        const struct cfs_form *other = form_at(contest, i);
+        if (!agree(contest, form, other)) {
+            continue;
+        }
+        if (other->had_lost) {
+            return LOST_IN_AN_EARLIER_COPY;
+        }
+        was_held = was_held || other->was_held;
+        voices++;
+    }
+    GBytes *before = contest->written->before;
+    if (voices > 1 && contest->is_in_a_tree) {
+        return SAID_TWICE;
+    }
+    if (before && g_bytes_equal(before, form->content)) {
+        return HELD_BEFORE_THE_COPY;
+    }
+    return was_held ? HELD_EARLIER : FRESH;
+}
+
+/* The least stale form, and the latest of those. Of two that agree, the asset's own says more. */
+static const struct cfs_form *find_winner(const struct contest *contest)
+{
+    const struct cfs_form *winner = form_at(contest, 0);
+    for (guint i = 1; i < contest->written->forms->len; i++) {
+        const struct cfs_form *form = form_at(contest, i);
+        if (agree(contest, form, winner)
+                ? is_view(contest, winner)
+                : staleness_of(contest, form) <= staleness_of(contest, winner)) {
+            winner = form;
+        }
+    }
+    return winner;
+}
+
+static bool find_form(const struct cfs_written *written, const char *file, guint *index)
+{
+    for (*index = 0; *index < written->forms->len; ++*index) {
+        const struct cfs_form *form = written->forms->pdata[*index];
+        if (g_str_equal(form->file, file)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* As it would read back, so that two spellings of one size agree. */
+static GBytes *normal_form(const struct cfs_asset *asset, GBytes *content)
+{
+    bool is_held = asset->content && g_bytes_equal(asset->content, content);
+    bool has_legal_length = g_bytes_get_size(content) <= cfs_asset_max_size(asset);
+    GBytes *normal = asset->kind->normalize && !is_held && has_legal_length
+                         ? asset->kind->normalize(cfs_span_of(content), NULL)
+                         : NULL;
+    return normal ? normal : g_bytes_ref(content);
+}
+
+static const struct cfs_form *add_form(const struct contest *contest, const char *file,
+                                       uint64_t step, GBytes *said)
+{
+    struct cfs_written *written = contest->written;
+    g_autoptr(GBytes) content = normal_form(contest->asset, said);
+    guint index = 0;
+    if (find_form(written, file, &index)) {
+        const struct cfs_form *earlier = form_at(contest, index);
+        if (earlier->step == step && g_bytes_equal(earlier->content, content)) {
+            return earlier;
+        }
+        /* A copy writes each file once, so this is an edit or the next copy. */
+        g_ptr_array_set_size(written->forms, 0);
+        g_bytes_unref(written->before);
+        written->before = written->left ? g_bytes_ref(written->left) : NULL;
+    }
+    uint64_t key = cfs_tree_content_key(contest->asset->path, content);
+    struct cfs_form *form = g_new(struct cfs_form, 1);
+    *form =
+        (struct cfs_form){g_strdup(file), g_steal_pointer(&content), step,
+                          .was_held = g_hash_table_contains(contest->tree->earlier_contents, &key)};
+    form->had_lost = cfs_stale_is_marked(contest->tree->project, mark_of(contest, form));
+    g_ptr_array_add(written->forms, form);
+    return form;
+}
+
+static bool is_held(const struct contest *contest, const struct cfs_form *form)
+{
+    return contest->asset->content && g_bytes_equal(contest->asset->content, form->content);
+}
+
+/* Tells the user when the winner replaces what another file of the same tree had saved. */
+static void warn_of_overruled(const struct contest *contest, const struct cfs_form *winner,
+                              GPtrArray *warnings)
+{
+    GBytes *before = contest->written->before;
+    for (guint i = 0; contest->is_in_a_tree && i < contest->written->forms->len; i++) {
+        const struct cfs_form *form = form_at(contest, i);
+        if (is_held(contest, form) && !(before && g_bytes_equal(before, form->content)) &&
+            !agree(contest, form, winner)) {
+            g_ptr_array_add(warnings,
+                            g_strdup_printf("%s: %s and %s disagree, and the latter was saved; if "
+                                            "the former is your edit, save it alone",
+                                            contest->asset->path, form->file, winner->file));
+            return;
+        }
+    }
+}
+
+struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, const char *file,
+                                 uint64_t step, const cfs_changes *said)
+{
+    struct cfs_ruling ruling = {cfs_changes_new(), g_ptr_array_new_with_free_func(g_free), NULL};
+    bool changes_an_asset = false;
+    for (guint i = 0; i < said->len; i++) {
+        const struct cfs_change *change = cfs_changes_at(said, i);
+        struct contest contest = contest_for(tree, copy, change->path);
+        const struct cfs_form *form = add_form(&contest, file, step, change->content);
+        const struct cfs_form *winner = find_winner(&contest);
+        cfs_changes_add(ruling.changes, change->path, winner->content);
+        warn_of_overruled(&contest, winner, ruling.warnings);
+        if (agree(&contest, form, winner)) {
+            changes_an_asset = changes_an_asset || !is_held(&contest, winner);
+        } else if (!ruling.refusal) {
+            cfs_error_set(&ruling.refusal, CFS_ERROR_STALE,
+                          "it would take back the edit in %s, which this program also wrote; if "
+                          "you mean it, save this file again",
+                          winner->file);
+        }
+    }
+    if (changes_an_asset) {
+        g_clear_error(&ruling.refusal);
+    }
+    return ruling;
+}
+
+void cfs_ruling_clear(struct cfs_ruling *ruling)
+{
+    g_clear_pointer(&ruling->changes, g_ptr_array_unref);
+    g_clear_pointer(&ruling->warnings, g_ptr_array_unref);
+    g_clear_error(&ruling->refusal);
+}
+
+/* A later file of the copy may reverse the ruling, so the marks are renewed with each. */
+static void renew_marks(const struct contest *contest)
+{
+    const struct cfs_form *winner = find_winner(contest);
+    for (guint i = 0; i < contest->written->forms->len; i++) {
+        const struct cfs_form *form = form_at(contest, i);
+        if (agree(contest, form, winner)) {
+            cfs_stale_unmark(contest->tree->project, mark_of(contest, form));
+        } else if (staleness_of(contest, form) > staleness_of(contest, winner)) {
+            cfs_stale_mark(contest->tree->project, mark_of(contest, form));
+        }
+    }
+}
+
+void cfs_forms_confirm(cfs_tree *tree, struct cfs_copy *copy, const cfs_changes *changes)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        struct contest contest = contest_for(tree, copy, cfs_changes_at(changes, i)->path);
+        if (contest.written && contest.written->forms->len > 1) {
+            renew_marks(&contest);
+        }
+    }
+}
+
+void cfs_forms_withdraw(struct cfs_copy *copy, const char *file, const cfs_changes *changes)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        const struct cfs_written *written =
+            g_hash_table_lookup(copy->written, cfs_changes_at(changes, i)->path);
+        guint index = 0;
+        if (written && find_form(written, file, &index)) {
+            g_ptr_array_remove_index(written->forms, index);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+#include "cartfs/tree/warnings.h"
+
+#include "cartfs/base/text.h"
+#include "cartfs/tree/node.h"
+
+static int by_path(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+void cfs_warnings_start(cfs_tree *tree)
+{
+    tree->warnings = g_tree_new_full(by_path, NULL, g_free, g_free);
+}
+
+void cfs_warnings_add(cfs_tree *tree, const GPtrArray *warnings)
+{
+    for (guint i = 0; i < warnings->len; i++) {
+        const char *warning = warnings->pdata[i];
+        cfs_tree_log(tree, CFS_LOG_WARNING, "warning: %s", warning);
+        char *path = g_strndup(warning, strcspn(warning, ":"));
+        const char *earlier = g_tree_lookup(tree->warnings, path);
+        g_autofree char *line = cfs_text_one_line(warning);
+        g_tree_insert(tree->warnings, path, g_strconcat(earlier ? earlier : "", line, "\n", NULL));
+        cfs_node_renew_report(tree, CFS_WARNINGS_NAME);
+    }
+}
+
+void cfs_warnings_clear(cfs_tree *tree, const char *path)
+{
+    if (g_tree_remove(tree->warnings, path)) {
+        cfs_node_renew_report(tree, CFS_WARNINGS_NAME);
+    }
+}
