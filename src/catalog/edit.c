@@ -177,6 +177,17 @@ void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler)
     memset(edit->copies[part] + old_size, filler, size - old_size);
 }
 
+void cfs_edit_truncate(cfs_edit *edit, size_t part, uint32_t size)
+{
+    if (size < edit->image.parts[part].size) {
+        struct cfs_extent dropped = cfs_extent_between(cfs_part_start(part) + size, cfs_part_start(part + 1));
+        writable_at(edit, cfs_part_start(part));
+        edit->image.parts[part].size = size;
+        cfs_extents_add(edit->touched, dropped);
+        cfs_space_take(edit->space, dropped, false);
+    }
+}
+
 void cfs_edit_permit(cfs_edit *edit, struct cfs_extent extent)
 {
     cfs_extents_add(edit->permitted, extent);

@@ -13,7 +13,7 @@ cfs_ledger *cfs_ledger_copy(const cfs_ledger *ledger)
 const struct cfs_ledger_entry *cfs_ledger_find(const cfs_ledger *ledger, uint32_t offset)
 {
     for (guint i = 0; i < ledger->len; i++) {
-        if (cfs_extent_overlaps(cfs_ledger_at(ledger, i)->extent, (struct cfs_extent){offset, 1})) {
+        if (cfs_extent_holds(cfs_ledger_at(ledger, i)->extent, offset)) {
             return cfs_ledger_at(ledger, i);
         }
     }

@@ -25,10 +25,9 @@ void cfs_release(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct
         return;
     }
     cfs_extents_add(edit->touched, old);
-    g_autoptr(cfs_extents) freed =
-        cfs_space_release(edit->space, edit->image.parts[0], owner, reuse, old);
-    for (uint32_t i = 0; i < freed->count; i++) {
-        wipe(edit, freed->runs[i]);
+    g_autoptr(cfs_extents) to_wipe = cfs_space_release(edit->space, edit->image.parts[0], owner, reuse, old);
+    for (uint32_t i = 0; i < to_wipe->count; i++) {
+        wipe(edit, to_wipe->runs[i]);
     }
 }
 
@@ -53,15 +52,14 @@ static void grow_to_hold(cfs_edit *edit, struct cfs_extent block)
     }
 }
 
-/* A free run may hold something other than filler: the padding that its range was shipped with, or
- * data that could not be wiped when it was released. Once a block splits the run, only filler
- * would let the next scan find the rest. */
+/* A free run may still hold an asset's old stream, or the padding that its range was shipped with.
+ * A block beside it turns that into a fragment that nothing could recognise. */
 static void wipe_free_run_at(cfs_edit *edit, uint32_t offset)
 {
-    struct cfs_extent byte = {offset, 1};
-    g_autoptr(GBytes) filler = cfs_space_filler(edit->catalog, byte);
-    if (!cfs_span_equal(cfs_image_slice(&edit->image, byte), cfs_span_of(filler))) {
-        wipe(edit, cfs_extents_run_at(edit->space->free, offset));
+    struct cfs_extent run = cfs_extents_run_at(edit->space->free, offset);
+    g_autoptr(GBytes) filler = cfs_space_filler(edit->catalog, (struct cfs_extent){offset, 1});
+    if (cfs_span_count_leading(cfs_image_slice(&edit->image, run), cfs_span_of(filler).data[0]) < run.length) {
+        wipe(edit, run);
     }
 }
 

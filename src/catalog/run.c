@@ -74,11 +74,6 @@ void cfs_run_release(cfs_edit *edit, cfs_run *run, size_t first, size_t end)
     }
 }
 
-static bool lies_in(struct cfs_extent range, uint32_t offset)
-{
-    return cfs_extent_overlaps(range, (struct cfs_extent){offset, 1});
-}
-
 size_t cfs_run_lay_out(const cfs_catalog *catalog, cfs_run *run, size_t first, size_t end,
                        struct cfs_placement rules, bool fills_holes, cfs_extents *ranges)
 {
@@ -87,10 +82,10 @@ size_t cfs_run_lay_out(const cfs_catalog *catalog, cfs_run *run, size_t first, s
         struct cfs_member *member = cfs_run_at(run, i);
         if (member->stays) {
             member->offset = member->asset->stored.offset;
-            if (!lies_in(allowed, member->offset)) {
+            if (!cfs_extent_holds(allowed, member->offset)) {
                 return i;
             }
-        } else if (member->twin && lies_in(allowed, member->twin->offset)) {
+        } else if (member->twin && cfs_extent_holds(allowed, member->twin->offset)) {
             member->offset = member->twin->offset;
         } else {
             uint32_t length =

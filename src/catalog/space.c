@@ -132,6 +132,11 @@ cfs_extents *cfs_space_kept(const cfs_space *space, const char *owner)
     return kept;
 }
 
+static bool is_top_down(const cfs_catalog *catalog, uint32_t offset)
+{
+    return cfs_extent_holds(catalog->growth.top_down, offset);
+}
+
 /* `piece` lies within one bank, and a block may start in it below `last_start`. */
 static uint32_t fit(const cfs_catalog *catalog, struct cfs_search *search, struct cfs_extent piece,
                     uint32_t last_start)
@@ -150,7 +155,7 @@ static uint32_t fit(const cfs_catalog *catalog, struct cfs_search *search, struc
         return CFS_NOWHERE;
     }
     uint32_t spare = room - search->length;
-    bool from_top = catalog->growth.from_top && !search->is_untagged;
+    bool from_top = is_top_down(catalog, start) && !search->is_untagged;
     return from_top ? start + spare - spare % MAX(rules->alignment, 1) : start;
 }
 
@@ -164,14 +169,14 @@ uint32_t cfs_space_find(const cfs_catalog *catalog, const cfs_extents *ranges,
     allowed = rules->may_overhang ? cfs_extent_between(allowed.offset, CFS_PART_SPAN) : allowed;
     uint32_t tagged_from = catalog->growth.tagged_from;
     uint32_t found = CFS_NOWHERE;
-    for (uint32_t i = 0; i < ranges->count && (found == CFS_NOWHERE || catalog->growth.from_top);
+    for (uint32_t i = 0; i < ranges->count && (found == CFS_NOWHERE || is_top_down(catalog, found));
          i++) {
         struct cfs_extent run = cfs_extent_clip(ranges->runs[i], allowed);
         for (uint32_t at = run.offset, end = 0; at < cfs_extent_end(run); at = end) {
             end = MIN(cfs_extent_end(run), cfs_placement_bank_end(rules, at));
             end = at < tagged_from ? MIN(end, tagged_from) : end;
             uint32_t start = fit(catalog, search, cfs_extent_between(at, end), last_start);
-            if (start != CFS_NOWHERE && (found == CFS_NOWHERE || catalog->growth.from_top)) {
+            if (start != CFS_NOWHERE && (found == CFS_NOWHERE || (is_top_down(catalog, found) && is_top_down(catalog, start)))) {
                 found = start;
             }
         }
@@ -217,24 +222,27 @@ cfs_extents *cfs_space_release(cfs_space *space, struct cfs_span rom, const char
                                enum cfs_reuse reuse, struct cfs_extent old)
 {
     struct cfs_extent block = whole_block(space, old);
-    cfs_extents *freed = cfs_extents_new();
+    cfs_extents *to_wipe = cfs_extents_new();
     for (guint i = 0; i < space->ledger->len; i++) {
         const struct cfs_ledger_entry *entry = cfs_ledger_at(space->ledger, i);
         if (entry->allocated) {
-            cfs_extents_add(freed, cfs_extent_clip(entry->extent, block));
+            cfs_extents_add(to_wipe, cfs_extent_clip(entry->extent, block));
         }
     }
-    if (reuse == CFS_REUSE_POOL) {
-        cfs_extents_add(freed, block);
+    for (guint i = 0; reuse == CFS_REUSE_POOL && i < space->catalog->offers->len; i++) {
+        cfs_extents_add(to_wipe, cfs_extent_clip(offer_at(space->catalog, i)->extent, block));
     }
+    g_autoptr(cfs_extents) freed = cfs_extents_copy(to_wipe);
+    cfs_extents_add(freed, reuse == CFS_REUSE_POOL ? block : (struct cfs_extent){0, 0});
     /* A tag that cartfs did not write goes on protecting its block from everyone else. */
     struct cfs_extent tagged = cfs_space_tagged_block(space->catalog, rom, old.offset);
     if (tagged.offset != block.offset) {
         cfs_extents_remove(freed, tagged);
+        cfs_extents_remove(to_wipe, tagged);
     }
     cfs_ledger_add_vacated(space->ledger, block, owner);
     for (uint32_t i = 0; i < freed->count; i++) {
         cfs_space_add(space, freed->runs[i]);
     }
-    return freed;
+    return to_wipe;
 }

@@ -35,7 +35,7 @@ static void add_claims(struct answer *answer, const cfs_catalog *catalog)
     };
     for (guint i = 0; i < catalog->claims->len; i++) {
         const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
-        if (cfs_extent_overlaps(claim->extent, (struct cfs_extent){answer->offset, 1})) {
+        if (cfs_extent_holds(claim->extent, answer->offset)) {
             add_owner(answer, types[claim->type], claim->label, claim->extent);
         }
     }

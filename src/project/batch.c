@@ -44,12 +44,6 @@ static void add_warnings(struct cfs_batch *batch, const char *path, GPtrArray *w
     g_ptr_array_set_size(warnings, 0);
 }
 
-static void add_failure(struct cfs_batch *batch, const char *path, GError *failure)
-{
-    g_prefix_error(&failure, "%s: ", path);
-    g_ptr_array_add(batch->outcome->failures, failure);
-}
-
 static bool is_in_the_way(const struct cfs_batch *batch, const struct cfs_asset *asset)
 {
     return batch->keep_clear && cfs_extents_overlap(batch->keep_clear, asset->stored);
@@ -366,7 +360,7 @@ bool cfs_batch_apply(struct cfs_batch *batch, const cfs_changes *changes)
     for (guint i = 0; i < changes->len; i++) {
         const struct cfs_change *change = cfs_changes_at(changes, i);
         if (change->type != CFS_CHANGE_SET && !change_level(batch, change, changes, &failure)) {
-            add_failure(batch, change->path, failure);
+            cfs_outcome_fail(batch->outcome, change->path, failure);
             return false;
         }
         add_warnings(batch, change->path, batch->edit->warnings);
@@ -385,7 +379,7 @@ bool cfs_batch_apply(struct cfs_batch *batch, const cfs_changes *changes)
     for (guint i = 0; i < jobs->len; i++) {
         struct job *job = &g_array_index(jobs, struct job, i);
         if (job->failure) {
-            add_failure(batch, job->path, job->failure);
+            cfs_outcome_fail(batch->outcome, job->path, job->failure);
         } else {
             add_warnings(batch, job->path, job->warnings);
         }

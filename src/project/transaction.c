@@ -1,6 +1,7 @@
 #include "cartfs/project/transaction.h"
 
 #include "cartfs/project/batch.h"
+#include "cartfs/project/old_pointers.h"
 #include "cartfs/project/verify.h"
 
 /* Whether the asset has moved. One that lies in a host has moved if the host has, or an asset that
@@ -68,6 +69,13 @@ static bool apply(struct cfs_batch *batch, const struct cfs_plan *plan, GError *
         g_prefix_error(error, "%s: ", batch->edit->image.names[0]);
         return false;
     }
+    for (guint i = 0; plan->changes && plan->stale_pointers && i < plan->changes->len; i++) {
+        const struct cfs_change *change = cfs_changes_at(plan->changes, i);
+        GError *failure = NULL;
+        if (!cfs_old_pointers_check(plan->stale_pointers, batch->edit->catalog, change, &failure)) {
+            cfs_outcome_fail(batch->outcome, change->path, failure);
+        }
+    }
     if (plan->changes && !cfs_batch_apply(batch, plan->changes)) {
         g_propagate_error(error, g_error_copy(batch->outcome->failures->pdata[0]));
         return false;
@@ -94,7 +102,9 @@ static cfs_result *attempt(cfs_snapshot *before, const struct cfs_plan *plan,
     if (plan->changes && batch.scanned) {
         list_saved(plan->changes, before->catalog, batch.scanned, outcome);
     }
-    return conclude(before, edit, batch.scanned);
+    cfs_result *result = conclude(before, edit, batch.scanned);
+    cfs_old_pointers_note(result->left_pointers, before->catalog, result->snapshot->catalog, plan->changes);
+    return result;
 }
 
 /* Whether a crash between replacing one file and the next would leave the image wholly old. */

@@ -1,5 +1,7 @@
 #include "cartfs/project/verify.h"
 
+#include "cartfs/project/collision.h"
+
 #define OUR_BUG "; nothing was saved, and this is a bug in cartfs: please report it"
 
 struct check {
@@ -246,6 +248,9 @@ bool cfs_verify_pass(cfs_edit *edit, struct cfs_intent intent, const cfs_catalog
             (is_brought_in && !check_brought_in(&check, now, edit->warnings, error))) {
             return false;
         }
+    }
+    if (is_pointer && !cfs_verify_no_collision(check.before, after, error)) {
+        return false;
     }
     if (intent.level && intent.level->type == CFS_CHANGE_ADD &&
         !cfs_catalog_has_level(after, intent.level->path)) {

@@ -76,6 +76,12 @@ void cfs_draft_mark_clean(struct cfs_draft *draft)
     }
 }
 
+bool cfs_draft_has_edit(const struct cfs_draft *draft)
+{
+    return draft->path && draft->node && draft->is_dirty && draft->bytes->len > 0 &&
+           cfs_span_hash(cfs_span_of_array(draft->bytes)) != draft->base;
+}
+
 void cfs_draft_revert(cfs_tree *tree, struct cfs_draft *draft)
 {
     cfs_draft_mark_clean(draft);
@@ -114,7 +120,16 @@ static const struct cfs_asset *asset_of(cfs_tree *tree, const struct cfs_draft *
 size_t cfs_draft_limit(cfs_tree *tree, const struct cfs_draft *draft)
 {
     const struct cfs_asset *asset = asset_of(tree, draft);
+    if (asset && asset->size_path && draft->is_rewritten) {
+        return MAX(asset->kind->max_size, asset->size);
+    }
     return asset ? cfs_asset_max_size(asset) : CFS_VIEW_LIMIT;
+}
+
+bool cfs_draft_awaits_size(cfs_tree *tree, const struct cfs_draft *draft)
+{
+    const struct cfs_asset *asset = asset_of(tree, draft);
+    return asset && asset->size_path && draft->bytes->len > asset->size;
 }
 
 enum cfs_fullness cfs_draft_fullness(cfs_tree *tree, const struct cfs_draft *draft)

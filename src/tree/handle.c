@@ -67,9 +67,8 @@ struct cfs_opened cfs_handle_open(cfs_tree *tree, struct cfs_node *node, int fla
     if (flags & O_TRUNC) {
         set_size(tree, handle, 0);
     }
-    struct cfs_opened opened = {handle, !node->cache_is_stale};
-    node->cache_is_stale = false;
-    return opened;
+    handle->version = node->version;
+    return (struct cfs_opened){handle, .keep_cache = node->cached_version == node->version};
 }
 
 static bool check_listed(cfs_tree *tree, const struct cfs_node *node, int flags, GError **error)
@@ -93,7 +92,7 @@ int cfs_tree_open(cfs_tree *tree, uint64_t inode, int flags, pid_t process,
     if (!node) {
         return ESTALE;
     }
-    if (is_for_writing(flags) && (tree->options.read_only || node->role == CFS_ROLE_ERRORS)) {
+    if (is_for_writing(flags) && (tree->options.read_only || node->role == CFS_ROLE_REPORT)) {
         return tree->options.read_only ? EROFS : EACCES;
     }
     g_autoptr(GError) error = NULL;
@@ -167,6 +166,10 @@ static int check_room(cfs_tree *tree, struct cfs_draft *draft, uint64_t offset,
             cfs_tree_check_scratch(tree, draft->node->path, 0, end - draft->bytes->len, &error);
         return fits ? 0 : cfs_tree_log_error(tree, error);
     }
+    /* It was created in place of a symlink to a folder, as tar does with an empty file. */
+    if (cfs_tree_is_folder(tree, draft->path)) {
+        return EISDIR;
+    }
     size_t limit = cfs_draft_limit(tree, draft);
     return end <= limit ? 0 : refuse_overrun(tree, draft, limit, offset, bytes);
 }
@@ -216,7 +219,8 @@ int cfs_tree_write(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t o
     failure = note_write(tree, handle, process);
 
     /* More may follow and make it too long, so the write that completes it only rehearses. */
-    if (!failure && was_short && !is_short_rewrite(tree, draft)) {
+    if (!failure && was_short && !is_short_rewrite(tree, draft) &&
+        !cfs_draft_awaits_size(tree, draft)) {
         failure = cfs_commit_rehearse(tree, draft);
     }
     if (failure && draft->node) {
@@ -291,6 +295,17 @@ int cfs_tree_sync(cfs_tree *tree, cfs_handle *handle)
     return cfs_commit_draft(tree, draft);
 }
 
+bool cfs_handle_writes(const cfs_handle *handle)
+{
+    return handle->draft != NULL;
+}
+
+bool cfs_handle_has_edit(const cfs_handle *handle)
+{
+    const struct cfs_draft *draft = handle->draft ? handle->draft : handle->node->draft;
+    return draft && cfs_draft_has_edit(draft);
+}
+
 static void leave_draft(cfs_tree *tree, struct cfs_draft *draft)
 {
     bool is_awaited = false;
@@ -319,6 +334,9 @@ void cfs_tree_release(cfs_tree *tree, cfs_handle *handle)
             leave_draft(tree, handle->draft);
         }
     }
+    /* The kernel drops stale pages after our reply to an open, whenever the opener next runs. Only
+     * the release proves that it has, so until then every other opener must drop them too. */
+    handle->node->cached_version = MAX(handle->node->cached_version, handle->version);
     handle->node->handles--;
     cfs_node_collect(tree, handle->node);
     g_hash_table_remove(tree->handles, handle);

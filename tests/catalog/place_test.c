@@ -198,7 +198,7 @@ TEST(released_bytes_get_the_filler_of_their_own_range)
 TEST(a_game_may_have_its_free_space_filled_from_the_top)
 {
     g_autoptr(toy) game = toy_new(0);
-    game->catalog->growth.from_top = true;
+    game->catalog->growth.top_down = cfs_extent_between(0x80, 0x200);
     offer(game, 0x80, 0xc0, 0);
     offer(game, 0x100, 0x200, 0);
     struct cfs_placement even = {.alignment = 2};

@@ -102,5 +102,5 @@ uint32_t scene_missing_bytes(struct scene *scene, uint32_t id, struct cfs_span c
     som_try_save(scene->project, scene->pieces, id, content, &error);
     assert_error(error, CFS_ERROR_NO_SPACE, advice);
     assert_same_bytes(test_read(SOM_IMAGE), before);
-    return (uint32_t)strtoul(strstr(error->message, "bytes, ") + strlen("bytes, "), NULL, 10);
+    return (uint32_t)strtoul(strrchr(error->message, ':') + 1, NULL, 10);
 }

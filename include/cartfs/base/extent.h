@@ -36,6 +36,11 @@ static inline bool cfs_extent_overlaps(struct cfs_extent a, struct cfs_extent b)
     return cfs_extent_clip(a, b).length > 0;
 }
 
+static inline bool cfs_extent_holds(struct cfs_extent extent, uint32_t offset)
+{
+    return offset - extent.offset < extent.length;
+}
+
 static inline bool cfs_extent_contains(struct cfs_extent outer, struct cfs_extent inner)
 {
     return outer.offset <= inner.offset && cfs_extent_end(inner) <= cfs_extent_end(outer);

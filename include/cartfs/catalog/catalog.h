@@ -51,7 +51,7 @@ struct cfs_growth {
     uint8_t filler;                    /* for new bytes, and for those that an asset gives back */
     const struct cfs_tag_format *tags; /* optional: blocks that other tools tagged are never free */
     uint32_t tagged_from; /* from here on, the blocks that cartfs places get such a tag */
-    bool from_top;        /* free space is filled from its highest address down */
+    struct cfs_extent top_down; /* a free range that is filled from its end; or empty */
     const char *advice;   /* what would help when there is no room; optional */
 };
 

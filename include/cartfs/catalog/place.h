@@ -34,7 +34,7 @@ cfs_extents *cfs_free_ranges(const cfs_edit *edit);
 void cfs_place_at(cfs_edit *edit, const struct cfs_placement *rules, uint32_t offset,
                   struct cfs_span bytes);
 
-/* Gives up bytes that nothing but the owner uses. Those that become free are wiped with filler, so
+/* Gives up bytes that nothing but the owner uses. They may be wiped with filler, so
  * read what you need of them first. */
 void cfs_release(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct cfs_extent old);
 

@@ -52,8 +52,8 @@ struct cfs_search {
     uint32_t largest; /* raised to the most that any place seen would hold */
 };
 
-/* The lowest place for the block in `ranges`, or the highest if the game fills its free space from
- * the top. It leaves room in front for a tag. CFS_NOWHERE if there is none. */
+/* The lowest place for the block in `ranges`, or the highest within the game's `top_down` range.
+ * It leaves room in front for a tag. CFS_NOWHERE if there is none. */
 uint32_t cfs_space_find(const cfs_catalog *catalog, const cfs_extents *ranges,
                         struct cfs_search *search);
 
@@ -64,7 +64,10 @@ void cfs_space_add(cfs_space *space, struct cfs_extent extent);
  * its bytes that were free, so that they become free again whatever the asset's reuse policy. */
 void cfs_space_take(cfs_space *space, struct cfs_extent block, bool is_recorded);
 
-/* Gives up `old`, which `owner` alone uses, and returns the bytes that this makes free: those that
- * cartfs allocated, with their tag, or all of them under CFS_REUSE_POOL. The rest is kept. */
+/* Gives up `old`, which `owner` alone uses. What cartfs allocated of it becomes free, with its tag,
+ * and under CFS_REUSE_POOL all of it does. The rest is kept for the owner.
+ *
+ * Returns the freed bytes that were filler once, or that lie in a declared range. Wiping those lets
+ * a scan find them without the allocation map. */
 cfs_extents *cfs_space_release(cfs_space *space, struct cfs_span rom, const char *owner,
                                enum cfs_reuse reuse, struct cfs_extent old);

@@ -69,6 +69,9 @@ struct cfs_game {
     /* NULL if its levels can only be changed. */
     const struct cfs_levels *levels;
 
+    /* With `locate`: findings for `cartfs check` about files beside the set that it passed over. */
+    void (*inspect_folder)(const char *const paths[CFS_PART_COUNT], struct cfs_report *report);
+
     /* How its levels are drawn. */
     const struct cfs_art *art;
 };

@@ -5,11 +5,21 @@
 
 #include "cartfs/base/error.h"
 
+/* The history stores these numbers. */
+enum cfs_change_type {
+    CFS_CHANGE_SET,
+    CFS_CHANGE_ADD,
+    CFS_CHANGE_REMOVE,
+    CFS_CHANGE_MOVE, /* to another path */
+};
+
 struct cfs_saved {
     char *path;
+    enum cfs_change_type type;
+    const char *from;                /* interned: the path that a CFS_CHANGE_MOVE left; else NULL */
     uint32_t size;                   /* of the content */
     uint32_t old_stored, new_stored; /* bytes in the image */
-    bool moved;
+    bool moved;                      /* to another offset */
 };
 
 typedef struct cfs_outcome {
@@ -25,6 +35,9 @@ struct cfs_progress {
 
 cfs_outcome *cfs_outcome_new(void);
 void cfs_outcome_reset(cfs_outcome *outcome);
+
+/* Takes `failure`. */
+void cfs_outcome_fail(cfs_outcome *outcome, const char *path, GError *failure);
 void cfs_outcome_free(cfs_outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_outcome, cfs_outcome_free)
 

@@ -36,6 +36,16 @@ bool cfs_project_refresh(cfs_project *project, GError **error);
 bool cfs_project_lock(cfs_project *project, GError **error);
 void cfs_project_unlock(cfs_project *project);
 
+/* For a caller that must not block: false if another process holds the lock. After true, the next
+ * cfs_project_lock need not wait, and its unlock ends the reservation. It writes nothing. */
+bool cfs_project_reserve(cfs_project *project);
+
+/* Ends a reservation that no lock has used, if there is one. */
+void cfs_project_unreserve(cfs_project *project);
+
+/* Whether cfs_project_lock gives another process CFS_LOCK_SECONDS to finish. At first it does. */
+void cfs_project_wait_for_lock(cfs_project *project, bool wait);
+
 struct cfs_save_options {
     uint64_t step;      /* unless 0, consecutive saves with this number are one step of history */
     bool through_mount; /* refuse a pointer value from which cartfs moved that slot, as stale */
@@ -54,7 +64,7 @@ bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **err
 /* Saves a whole image that was derived from the current snapshot, as one step that `command` names
  * in the log. Hold the lock from taking that snapshot until here. */
 bool cfs_project_adopt(cfs_project *project, cfs_snapshot *snapshot, const char *command,
-                       const cfs_outcome *outcome, GError **error);
+                       cfs_outcome *outcome, GError **error);
 
 /* The snapshot's free space. Without a readable sidecar, it is what the image alone shows. */
 cfs_space *cfs_project_space(const cfs_project *project);
@@ -66,8 +76,8 @@ const char *cfs_project_form(const cfs_project *project);
 GBytes *cfs_project_wrap(const cfs_project *project, const cfs_snapshot *snapshot, size_t part,
                          GError **error);
 
-/* The path at which a part is kept as first opened, whether or not it is there yet. */
-char *cfs_project_original(const cfs_project *project, size_t part);
+/* Whether another ROM has taken the image's name, so that the next save starts a new history. */
+bool cfs_project_was_replaced(const cfs_project *project);
 
 /* Keeps bytes that did not reach the image, durably and with the reason, and returns the absolute
  * path of the copy. It goes into the sidecar or, if that cannot be written, under the user's state

@@ -24,6 +24,7 @@ struct cfs_handle {
     struct cfs_node *node;
     struct cfs_draft *draft; /* NULL unless it writes */
     GArray *children;        /* of a folder, once listed */
+    uint64_t version;        /* the node's, when it was opened */
     pid_t opener;
     uint64_t step;
     bool syncs_each_write;
@@ -48,6 +49,9 @@ void cfs_draft_cut_off(cfs_tree *tree, struct cfs_draft *draft);
 /* Nothing in it awaits a commit. */
 void cfs_draft_mark_clean(struct cfs_draft *draft);
 
+/* Whether a commit now could change the image, and so would need the lock. */
+bool cfs_draft_has_edit(const struct cfs_draft *draft);
+
 /* Takes the image's content again. */
 void cfs_draft_revert(cfs_tree *tree, struct cfs_draft *draft);
 
@@ -55,6 +59,10 @@ void cfs_draft_resize(cfs_tree *tree, struct cfs_draft *draft, size_t size);
 
 /* For a draft with a path. */
 size_t cfs_draft_limit(cfs_tree *tree, const struct cfs_draft *draft);
+
+/* Whether it is a grid that is longer than its size file allows. A rewrite may be, as that file
+ * may be the next to be copied: so it is taken in whole, and refused only when it is done. */
+bool cfs_draft_awaits_size(cfs_tree *tree, const struct cfs_draft *draft);
 enum cfs_fullness cfs_draft_fullness(cfs_tree *tree, const struct cfs_draft *draft);
 
 /* Opens a node that is known to allow `flags`. */

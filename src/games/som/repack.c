@@ -200,8 +200,8 @@ static bool shorten_until_it_fits(struct plan *plan)
     return fits && lay_out(plan);
 }
 
-/* How many bytes shorter the member would have to be for the layout to fit. */
-static size_t count_missing(struct plan *plan, struct cfs_member *member)
+/* The longest stream that the member could have for the layout to fit. */
+static uint32_t longest_that_fits(struct plan *plan, struct cfs_member *member)
 {
     g_autoptr(GBytes) whole = g_bytes_ref(member->bytes);
     size_t fits = 0;
@@ -212,7 +212,7 @@ static size_t count_missing(struct plan *plan, struct cfs_member *member)
         member->bytes = g_bytes_new_from_bytes(whole, 0, length);
         *(lay_out_somehow(plan) ? &fits : &fails) = length;
     }
-    return g_bytes_get_size(whole) - fits;
+    return (uint32_t)fits;
 }
 
 static bool store_in_new_banks(cfs_edit *edit, const cfs_writes *writes, GError **error)
@@ -264,13 +264,9 @@ bool cfs_som_repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
         return true;
     }
     struct cfs_member *member = cfs_run_at(plan.run, first_changed);
-    size_t length = length_of(member);
-    size_t missing = count_missing(&plan, member);
-    return cfs_fail(
-        error, CFS_ERROR_NO_SPACE,
-        "packs to %zu bytes, %zu more than there is room for; %s simplify this piece or another",
-        length, missing,
-        is_expanded ? "the image is already expanded, so" : "run `cartfs expand` on the image, or");
+    struct cfs_search search = {.rules = &member->asset->placement, .length = (uint32_t)length_of(member)};
+    search.largest = longest_that_fits(&plan, member);
+    return cfs_fail_no_space(edit, &search, error);
 }
 
 static bool check_expandable(const struct cfs_som *som, GError **error)

@@ -64,11 +64,21 @@ static bool is_in_reach(const struct cfs_som_loader *loader, struct cfs_extent z
     return false;
 }
 
+static const char *advice_for(const struct cfs_som_loader *loader)
+{
+    if (loader->type == CFS_SOM_LOADER_LONG) {
+        return "the image has no blank bank left, so simplify this piece";
+    }
+    return cfs_som_loader_is_expanded(loader)
+               ? "the image is already expanded, so simplify this piece or another"
+               : "run `cartfs expand` on the image, or simplify this piece or another";
+}
+
 void cfs_som_space_offer(cfs_catalog *catalog, const struct cfs_som_loader *loader,
                          struct cfs_span rom)
 {
     catalog->growth.filler = FILLER;
-    catalog->growth.advice = "the image has no blank bank left, so simplify this piece";
+    catalog->growth.advice = advice_for(loader);
     if (loader->type == CFS_SOM_LOADER_UNKNOWN) {
         return;
     }

@@ -15,10 +15,22 @@ static void write_pointer(cfs_edit *edit, uint32_t offset, uint32_t target)
     cfs_edit_write_int(edit, offset, CFS_WILY_POINTER_SIZE, CFS_BIG_ENDIAN, target);
 }
 
+/* A mark never moves, so between blocks it would keep the space that they leave from joining up.
+ * Marks therefore gather at the low end of the range that no hack uses, while that has room. */
+static bool place_mark(cfs_edit *edit, struct cfs_span mark, GError **error)
+{
+    static const struct cfs_placement apart = {.alignment = 2,
+                                               .window = {CFS_WILY_RANDOMIZER_END, 0x80}};
+    static const struct cfs_placement anywhere = {.alignment = 2};
+    const struct cfs_extent none = {0, 0};
+    uint32_t offset = 0;
+    return cfs_place(edit, "fence marks", &apart, none, mark, &offset, NULL) ||
+           cfs_place(edit, "fence marks", &anywhere, none, mark, &offset, error);
+}
+
 /* Marks each fence that gave a file its length and that this step took away. */
 static bool keep_fences(cfs_edit *edit, GError **error)
 {
-    static const struct cfs_placement rules = {.alignment = 2};
     for (;;) {
         g_autofree struct cfs_wily_survey *now = survey_edit(edit);
         uint32_t fence = cfs_wily_lost_fence(cfs_edit_catalog(edit)->detail, now);
@@ -28,18 +40,31 @@ static bool keep_fences(cfs_edit *edit, GError **error)
         g_autoptr(GByteArray) mark = g_byte_array_new();
         cfs_append(mark, CFS_WILY_MARK_TEXT);
         cfs_append_int(mark, CFS_WILY_POINTER_SIZE, CFS_BIG_ENDIAN, fence);
-        uint32_t offset = 0;
-        if (!cfs_place(edit, "fence marks", &rules, (struct cfs_extent){0, 0},
-                       cfs_span_of_array(mark), &offset, error)) {
+        if (!place_mark(edit, cfs_span_of_array(mark), error)) {
             return false;
         }
+    }
+}
+
+static void warn_of_hacks(cfs_edit *edit, uint32_t from, uint32_t to)
+{
+    if (to != from && cfs_wily_is_used_by_hacks(to)) {
+        cfs_edit_warn(edit,
+                      "it moved to 0x%x, where the randomizer or MSU-MD would overwrite it; apply "
+                      "no such patch to this image",
+                      to);
     }
 }
 
 bool cfs_wily_store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span bytes,
                     GError **error)
 {
-    return cfs_store_packed(edit, asset, bytes, error) && keep_fences(edit, error);
+    if (!cfs_store_packed(edit, asset, bytes, error)) {
+        return false;
+    }
+    uint32_t site = g_array_index(asset->sites, struct cfs_site, 0).offset;
+    warn_of_hacks(edit, asset->stored.offset, cfs_span_be32(cfs_edit_image(edit)->parts[0], site));
+    return keep_fences(edit, error);
 }
 
 /* Makes every stage that used the table at `from` use the one at `to`. */
@@ -78,6 +103,7 @@ static bool store_with_table(cfs_edit *edit, const struct cfs_asset *asset, stru
     }
     write_pointer(edit, cfs_wily_slot(offset, asset->slot), offset + pointers.length);
     repoint_table(edit, table->offset, offset);
+    warn_of_hacks(edit, table->offset, offset);
     return keep_fences(edit, error);
 }
 
@@ -96,11 +122,17 @@ bool cfs_wily_store_member(cfs_edit *edit, const struct cfs_asset *asset, struct
 /* A pointer into the middle of something would be a new fence, and cut it short. */
 static bool check_target(const cfs_catalog *catalog, uint32_t target, size_t at, GError **error)
 {
+    const char *code = cfs_wily_code_at((struct cfs_extent){target, 1});
+    if (code) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "the pointer at offset 0x%zx is 0x%x, which is in %s; point it at data", at,
+                        target, code);
+    }
     if (!cfs_wily_is_target(target)) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "the pointer at offset 0x%zx is 0x%x; give an even address from 0x%x to "
                         "0x%x",
-                        at, target, CFS_WILY_PROGRAM, CFS_WILY_SIZE - 2);
+                        at, target, CFS_WILY_ENEMY_PROPERTIES, CFS_WILY_SIZE - 2);
     }
     for (guint i = 0; i < catalog->claims->len; i++) {
         const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);

@@ -52,15 +52,15 @@ TEST(an_edit_in_place_changes_its_byte_and_the_checksums)
     }
 }
 
-TEST(a_larger_map_moves_to_the_free_area)
+TEST(a_larger_map_moves_to_the_top_of_the_free_area)
 {
     g_autoptr(cfs_project) project = wily_open_sample();
     struct cfs_span before = test_read(WILY_IMAGE);
     assert_contains(wily_save(project, WILY_QUICK "map.bin", wily_map(20, 10, 1)),
                     "continue-points.bin");
-    ck_assert_uint_eq(wily_pointer(0x1002C0), 0x855B2);
-    assert_stored(0x855B2, wily_map(20, 10, 1));
-    assert_changed_only(before, {0x1002C0, 4}, {0x855B2, 404});
+    ck_assert_uint_eq(wily_pointer(0x1002C0), 0x87300 - 404);
+    assert_stored(0x87300 - 404, wily_map(20, 10, 1));
+    assert_changed_only(before, {0x1002C0, 4}, {0x87300 - 404, 404});
 }
 
 TEST(shrinking_and_regrowing_restores_the_image)
@@ -85,7 +85,7 @@ TEST(a_later_enemy_list_moves_alone)
     struct cfs_span before = test_read(WILY_IMAGE);
     wily_save(project, WILY_WOOD "enemies/01.bin", wily_list(9, 1));
     assert_stored(wily_pointer(0x7981E), wily_list(9, 1));
-    assert_changed_only(before, {0x7981E, 4}, {0x855B2, 74});
+    assert_changed_only(before, {0x7981E, 4}, {0x87300 - 74, 74});
 }
 
 TEST(the_first_enemy_list_moves_together_with_its_table)
@@ -134,7 +134,7 @@ TEST(a_map_that_ended_its_neighbour_leaves_a_mark_once)
     const char *marks = sh("grep -abo CFSFENCE " WILY_IMAGE);
     uint32_t mark = (uint32_t)g_ascii_strtoull(marks, &end, 10);
     ck_assert_str_eq(end, ":CFSFENCE\n");
-    ck_assert(wily_is_in_free_area(mark));
+    ck_assert(mark >= 0x85E22 && mark < 0x85F00);
     ck_assert_uint_eq(wily_pointer(mark + 8), home);
 }
 
@@ -170,7 +170,7 @@ TEST(when_both_free_areas_are_full_the_file_does_not_grow)
     wily_save(project, "music/03.bin", wily_track(0x900, 3));
     fixture_refuse(project, "music/09.bin", wily_track(0x460, 4), CFS_ERROR_NO_SPACE,
                    " 2 bytes missing; this game cannot grow");
-    wily_save(project, "music/09.bin", wily_track(0x45E, 4));
+    assert_contains(wily_save(project, "music/09.bin", wily_track(0x45E, 4)), "MSU-MD would");
     ck_assert_uint_eq(wily_pointer(0x6E348 + 4 * 9), 0x1FFBA0);
 }
 
@@ -184,6 +184,18 @@ TEST(what_a_hack_put_in_the_free_areas_is_left_alone)
     g_autoptr(cfs_project) project = wily_open(rom);
     fixture_refuse(project, WILY_WOOD "enemies/17.bin", wily_list(2, 1), CFS_ERROR_NO_SPACE,
                    "missing");
+}
+
+TEST(the_holes_that_the_randomizer_fills_later_are_not_the_first_choice)
+{
+    g_autofree uint8_t *rom = wily_sample_new();
+    memset(rom + 0x855B2, 0x4E, 0x85E22 - 0x855B2);
+    memset(rom + 0x857F8, 0xFF, 0x85A2C - 0x857F8);
+    g_autoptr(cfs_project) project = wily_open(rom);
+    wily_save(project, WILY_WOOD "enemies/01.bin", wily_list(9, 1));
+    wily_save(project, WILY_WOOD "enemies/02.bin", wily_list(9, 2));
+    ck_assert_uint_eq(wily_pointer(0x7981E), 0x87300 - 74);
+    ck_assert_uint_eq(wily_pointer(0x79822), 0x87300 - 2 * 74);
 }
 
 TEST(content_that_would_break_the_game_is_refused)
@@ -240,6 +252,8 @@ TEST(a_pointer_must_lead_to_its_kind_of_data)
     g_autoptr(cfs_project) project = wily_open_sample();
     refuse_patched(project, "pointers/levels/16.bin", 0x14, "00113273", "even address");
     refuse_patched(project, "pointers/levels/16.bin", 0x1C, "00200000", "even address");
+    refuse_patched(project, "pointers/levels/16.bin", 0x10, "0006db4e", "the game's program");
+    refuse_patched(project, "pointers/palettes/01.bin", 0, "001e505a", "the sound driver");
     refuse_patched(project, "pointers/levels/00.bin", 0x08, "00112902",
                    "middle of " WILY_QUICK "tsa.bin");
     refuse_patched(project, "pointers/levels/16.bin", 0x04, "00086000", "tables of pointers");
