@@ -213,11 +213,12 @@ static bool resolve_paths(cfs_source *source, GError **error)
     return true;
 }
 
-/* A kept original is read as its image is. */
+/* A kept original is read with its image's profile. */
 static char *profile_for(const char *file)
 {
-    g_autofree char *image = cfs_sidecar_image_of(file);
-    return cfs_profile_beside(image ? image : file);
+    char *own = cfs_profile_beside(file);
+    g_autofree char *image = own ? NULL : cfs_sidecar_image_of(file);
+    return image ? cfs_profile_beside(image) : own;
 }
 
 /* What the user named, by an option or by keeping a profile beside the image. */

@@ -1,7 +1,8 @@
 /* The input is a sidecar's history: its state, its pending state and one record, each after a
  * 16-bit length and without its trailing hash, which the target adds. A first byte says whether the
  * image is as before or as after the record's save. */
-#include <unistd.h>
+#include <ftw.h>
+#include <stdio.h>
 
 #include "cartfs/project/history.h"
 #include "cartfs/project/inspect.h"
@@ -11,11 +12,13 @@
 
 #define FOLDER "sidecar"
 #define DATA "GAMEMAPS.WL6"
-#define HISTORY FOLDER "/" DATA ".cartfs/history"
+#define SIDECAR FOLDER "/" DATA ".cartfs"
+#define HISTORY SIDECAR "/history"
 #define EDITED "maps/00/plane0.bin"
 
 enum {
-    HASH_SIZE = 8
+    HASH_SIZE = 8,
+    OPEN_FOLDERS = 8,
 };
 
 static const char *const history_files[] = {"state", "pending", "00000001"};
@@ -62,15 +65,17 @@ static const cfs_snapshot *image_on(enum cfs_side side)
     return side == CFS_BEFORE ? before : after;
 }
 
-/* The image, with an empty history. */
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int type G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+    return remove(path);
+}
+
+/* The image, with an empty history and nothing that an earlier input had set aside. */
 static void start_over(enum cfs_side side)
 {
+    nftw(SIDECAR, remove_entry, OPEN_FOLDERS, FTW_PHYS | FTW_DEPTH);
     g_mkdir_with_parents(HISTORY, 0777);
-    g_autoptr(GDir) folder = g_dir_open(HISTORY, 0, NULL);
-    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
-        g_autofree char *path = g_build_filename(HISTORY, name, NULL);
-        unlink(path);
-    }
     const struct cfs_image *image = &image_on(side)->image;
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         if (image->names[part]) {

@@ -44,3 +44,15 @@ TEST_WITH(a_sidecar_of_format_1_tells_an_edit_from_another_image, .repeat = 2)
 
     ck_assert_int_eq(strstr(said, "a new history starts") != NULL, is_replaced);
 }
+
+/* The same two maps. The first grew and moved; the second was cropped, and that was undone. */
+TEST(a_sidecar_of_format_2_keeps_its_history_its_warnings_and_its_ledger)
+{
+    unpack("sidecar-2.txt");
+    const char *log = sh("cartfs log .");
+    assert_contains(log, "maps/00/plane0.bin: 16 bytes, stored in 18 (was 8), moved");
+    assert_contains(log, "warning: maps/01/size.txt: cropping lost 4 cells");
+    assert_contains(sh("cartfs whatis . 8"), "free space (vacated)");
+    ck_assert_str_eq(sh("cartfs redo . >/dev/null && cartfs cat . maps/01/size.txt"), "2x2\n");
+    sh("cartfs undo . 2 && for f in MAPTEMP MAPHEAD; do cmp $f *.cartfs/original/$f || exit; done");
+}
