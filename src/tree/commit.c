@@ -11,6 +11,7 @@ struct attempt {
     uint64_t step;
     struct cfs_copy *copy; /* what its process saved before; NULL if that is not known */
     bool is_rehearsal;
+    bool is_retry;
     bool is_restoration; /* of what the copy changed in passing, so no other file has a say */
 };
 
@@ -93,7 +94,8 @@ static bool make_plan(cfs_tree *tree, const struct attempt *attempt, save_plan *
     plan->is_pointer = asset && asset->kind->is_pointer;
     plan->is_ruled = is_judged && !plan->is_pointer;
     if (plan->is_ruled) {
-        plan->ruling = cfs_forms_rule(tree, attempt->copy, attempt->path, attempt->step, said);
+        struct cfs_write write = {attempt->path, attempt->step, attempt->is_retry};
+        plan->ruling = cfs_forms_rule(tree, attempt->copy, write, said);
         return true;
     }
     plan->ruling.changes = g_ptr_array_ref(said);
@@ -187,8 +189,9 @@ static void try_again(cfs_tree *tree, struct cfs_copy *copy, const struct cfs_re
     if (retry->was_refused && !cfs_refusal_find(tree, retry->file)) {
         return; /* Someone has saved that file since. */
     }
-    struct attempt attempt = {retry->file, retry->content, .step = retry->step, .copy = copy,
-                              .is_restoration = !retry->was_refused};
+    struct attempt attempt = {retry->file,         retry->content,
+                              .step = retry->step, .copy = copy,
+                              .is_retry = true,    .is_restoration = !retry->was_refused};
     g_autoptr(GError) error = NULL;
     if (save(tree, &attempt, &error)) {
         cfs_refusal_clear(tree, retry->file);

@@ -241,6 +241,17 @@ static bool was_reshaped(const struct cfs_asset *old, const struct cfs_asset *no
            now->width != old->width;
 }
 
+static bool holds_what_was_written(const struct cfs_written *written)
+{
+    for (guint i = 0; i < written->forms->len; i++) {
+        const struct cfs_form *form = written->forms->pdata[i];
+        if (is_same(form->content, written->left)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void note_earlier(struct cfs_copy *copy, const struct cfs_asset *asset)
 {
     if (asset->content && !g_hash_table_contains(copy->repointed, asset->path)) {
@@ -276,11 +287,8 @@ void cfs_copy_saved(cfs_tree *tree, struct cfs_copy *copy, const cfs_catalog *be
     while (g_hash_table_iter_next(&iterator, &path, &value)) {
         struct cfs_written *written = value;
         const struct cfs_asset *now = cfs_catalog_find(after, path);
-        const struct cfs_form *last =
-            written->forms->len > 0 ? written->forms->pdata[written->forms->len - 1] : NULL;
-        if (last && is_same(last->content, written->left) &&
-            was_reshaped(cfs_catalog_find(before, path), now)) {
-            cfs_copy_add_retry(copy, (struct cfs_retry){path, written->left, last->step, false});
+        if (holds_what_was_written(written) && was_reshaped(cfs_catalog_find(before, path), now)) {
+            cfs_copy_add_retry(copy, (struct cfs_retry){path, written->left, 0, false});
         }
         g_bytes_unref(written->left);
         written->left = now ? ref_if_any(now->content) : NULL;

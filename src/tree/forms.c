@@ -127,15 +127,15 @@ static GBytes *normal_form(const struct cfs_asset *asset, GBytes *content)
     return normal ? normal : g_bytes_ref(content);
 }
 
-static const struct cfs_form *add_form(const struct contest *contest, const char *file,
-                                       uint64_t step, GBytes *said)
+static const struct cfs_form *add_form(const struct contest *contest, struct cfs_write write,
+                                       GBytes *said)
 {
     struct cfs_written *written = contest->written;
     g_autoptr(GBytes) content = normal_form(contest->asset, said);
     guint index = 0;
-    if (find_form(written, file, &index)) {
+    if (find_form(written, write.file, &index)) {
         const struct cfs_form *earlier = form_at(contest, index);
-        if (earlier->step == step && g_bytes_equal(earlier->content, content)) {
+        if (earlier->step == write.step && g_bytes_equal(earlier->content, content)) {
             return earlier;
         }
         /* A copy writes each file once, so this is an edit or the next copy. */
@@ -146,10 +146,10 @@ static const struct cfs_form *add_form(const struct contest *contest, const char
     uint64_t key = cfs_tree_content_key(contest->asset->path, content);
     struct cfs_form *form = g_new(struct cfs_form, 1);
     *form =
-        (struct cfs_form){g_strdup(file), g_steal_pointer(&content), step,
+        (struct cfs_form){g_strdup(write.file), g_steal_pointer(&content), write.step,
                           .was_held = g_hash_table_contains(contest->tree->earlier_contents, &key)};
     form->had_lost = cfs_stale_is_marked(contest->tree->project, mark_of(contest, form));
-    g_ptr_array_add(written->forms, form);
+    g_ptr_array_insert(written->forms, write.is_retry ? 0 : -1, form);
     return form;
 }
 
@@ -176,15 +176,15 @@ static void warn_of_overruled(const struct contest *contest, const struct cfs_fo
     }
 }
 
-struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, const char *file,
-                                 uint64_t step, const cfs_changes *said)
+struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
+                                 const cfs_changes *said)
 {
     struct cfs_ruling ruling = {cfs_changes_new(), g_ptr_array_new_with_free_func(g_free), NULL};
     bool changes_an_asset = false;
     for (guint i = 0; i < said->len; i++) {
         const struct cfs_change *change = cfs_changes_at(said, i);
         struct contest contest = contest_for(tree, copy, change->path);
-        const struct cfs_form *form = add_form(&contest, file, step, change->content);
+        const struct cfs_form *form = add_form(&contest, write, change->content);
         const struct cfs_form *winner = find_winner(&contest);
         cfs_changes_add(ruling.changes, change->path, winner->content);
         warn_of_overruled(&contest, winner, ruling.warnings);

@@ -140,6 +140,22 @@ TEST_WITH(a_plane_that_comes_before_its_size_is_saved_with_it, .repeat = 3)
     ck_assert(!toy_inode("ERRORS.txt"));
 }
 
+TEST(a_refused_file_does_not_come_back_over_a_later_edit_of_its_asset)
+{
+    start_on_ted5();
+    struct cfs_span refused = cfs_span_slice(read_file(PLANE), 4096, 4096);
+    assert_ok(toy_save(SIZE, "64x32\n"));
+    struct cfs_span later = shuffled_plane(1);
+    assert_ok(toy_save_bytes(PLANE, later));
+    struct cfs_span text = read_file(TEXT);
+    sh("rm -r ted5");
+
+    start_on_ted5();
+    assert_errno(toy_save_bytes(PLANE, refused), EINVAL);
+    assert_ok(toy_save_bytes(TEXT, text));
+    assert_same_bytes(read_file(PLANE), later);
+}
+
 TEST(a_refused_plane_is_not_saved_by_the_size_of_another_process)
 {
     start_on_ted5();

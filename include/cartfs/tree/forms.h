@@ -4,6 +4,13 @@
 
 #include "cartfs/tree/copy.h"
 
+/* One write of a file. */
+struct cfs_write {
+    const char *file;
+    uint64_t step;
+    bool is_retry; /* so it was written before the forms that are recorded */
+};
+
 struct cfs_ruling {
     cfs_changes *changes; /* to save: what the file says, or where it lost, what the winner does */
     GPtrArray *warnings;  /* of "PATH: text" */
@@ -12,9 +19,9 @@ struct cfs_ruling {
 
 void cfs_ruling_clear(struct cfs_ruling *ruling);
 
-/* Records what `file` says, and rules on each asset. Ruling twice on one write is harmless. */
-struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, const char *file,
-                                 uint64_t step, const cfs_changes *said);
+/* Records what the file says, and rules on each asset. Ruling twice on one write is harmless. */
+struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
+                                 const cfs_changes *said);
 
 /* Once the ruling is saved: has the sidecar remember the forms that lost. */
 void cfs_forms_confirm(cfs_tree *tree, struct cfs_copy *copy, const cfs_changes *changes);
