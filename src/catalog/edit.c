@@ -1,8 +1,8 @@
 #include "cartfs/catalog/step.h"
 
-static void clear_overwrite(gpointer overwrite)
+static void clear_overwrite(gpointer record)
 {
-    g_bytes_unref(((struct cfs_overwrite *)overwrite)->old);
+    g_bytes_unref(((struct cfs_overwrite *)record)->old);
 }
 
 cfs_edit *cfs_edit_new(const struct cfs_image *image)
@@ -73,6 +73,7 @@ static uint8_t *writable_at(cfs_edit *edit, uint32_t offset)
     struct cfs_span *bytes = &edit->image.parts[part];
     if (!edit->copies[part]) {
         bytes->data = edit->copies[part] = g_memdup2(bytes->data, bytes->size);
+        edit->capacities[part] = bytes->size;
     }
     return edit->copies[part] + offset % CFS_PART_SPAN;
 }
@@ -119,18 +120,24 @@ bool cfs_edit_is_frozen(const cfs_edit *edit, struct cfs_extent extent)
     return edit->frozen && cfs_extents_overlap(edit->frozen, extent);
 }
 
+/* Records the bytes of `extent`, and returns them for the caller to change. */
+static uint8_t *overwrite(cfs_edit *edit, struct cfs_extent extent)
+{
+    struct cfs_overwrite record = {extent.offset,
+                                   cfs_span_copy(cfs_image_slice(&edit->image, extent))};
+    g_array_append_val(edit->overwrites, record);
+    cfs_extents_add(edit->touched, extent);
+    return writable_at(edit, extent.offset);
+}
+
 void cfs_edit_write(cfs_edit *edit, uint32_t offset, struct cfs_span bytes)
 {
     struct cfs_extent extent = {offset, (uint32_t)bytes.size};
     struct cfs_span old = cfs_image_slice(&edit->image, extent);
     g_assert(old.size == bytes.size);
-    if (cfs_span_equal(old, bytes)) {
-        return;
+    if (!cfs_span_equal(old, bytes)) {
+        memcpy(overwrite(edit, extent), bytes.data, bytes.size);
     }
-    struct cfs_overwrite overwrite = {offset, cfs_span_copy(old)};
-    g_array_append_val(edit->overwrites, overwrite);
-    cfs_extents_add(edit->touched, extent);
-    memcpy(writable_at(edit, offset), bytes.data, bytes.size);
 }
 
 void cfs_edit_write_int(cfs_edit *edit, uint32_t offset, size_t width, enum cfs_byte_order order,
@@ -172,19 +179,21 @@ void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler)
         return;
     }
     writable_at(edit, cfs_part_start(part));
-    bytes->data = edit->copies[part] = g_realloc(edit->copies[part], size);
+    edit->capacities[part] = MAX(edit->capacities[part], size);
+    bytes->data = edit->copies[part] = g_realloc(edit->copies[part], edit->capacities[part]);
     bytes->size = size;
     memset(edit->copies[part] + old_size, filler, size - old_size);
 }
 
 void cfs_edit_truncate(cfs_edit *edit, size_t part, uint32_t size)
 {
-    if (size < edit->image.parts[part].size) {
-        struct cfs_extent dropped = cfs_extent_between(cfs_part_start(part) + size, cfs_part_start(part + 1));
-        writable_at(edit, cfs_part_start(part));
-        edit->image.parts[part].size = size;
-        cfs_extents_add(edit->touched, dropped);
+    uint32_t start = cfs_part_start(part);
+    struct cfs_extent dropped =
+        cfs_extent_between(start + size, start + (uint32_t)edit->image.parts[part].size);
+    if (dropped.length > 0) {
+        overwrite(edit, dropped);
         cfs_space_take(edit->space, dropped, false);
+        edit->image.parts[part].size = size;
     }
 }
 

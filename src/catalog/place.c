@@ -25,7 +25,8 @@ void cfs_release(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct
         return;
     }
     cfs_extents_add(edit->touched, old);
-    g_autoptr(cfs_extents) to_wipe = cfs_space_release(edit->space, edit->image.parts[0], owner, reuse, old);
+    g_autoptr(cfs_extents) to_wipe =
+        cfs_space_release(edit->space, edit->image.parts[0], owner, reuse, old);
     for (uint32_t i = 0; i < to_wipe->count; i++) {
         wipe(edit, to_wipe->runs[i]);
     }
@@ -58,7 +59,8 @@ static void wipe_free_run_at(cfs_edit *edit, uint32_t offset)
 {
     struct cfs_extent run = cfs_extents_run_at(edit->space->free, offset);
     g_autoptr(GBytes) filler = cfs_space_filler(edit->catalog, (struct cfs_extent){offset, 1});
-    if (cfs_span_count_leading(cfs_image_slice(&edit->image, run), cfs_span_of(filler).data[0]) < run.length) {
+    if (cfs_span_count_leading(cfs_image_slice(&edit->image, run), cfs_span_of(filler).data[0]) <
+        run.length) {
         wipe(edit, run);
     }
 }

@@ -176,7 +176,8 @@ uint32_t cfs_space_find(const cfs_catalog *catalog, const cfs_extents *ranges,
             end = MIN(cfs_extent_end(run), cfs_placement_bank_end(rules, at));
             end = at < tagged_from ? MIN(end, tagged_from) : end;
             uint32_t start = fit(catalog, search, cfs_extent_between(at, end), last_start);
-            if (start != CFS_NOWHERE && (found == CFS_NOWHERE || (is_top_down(catalog, found) && is_top_down(catalog, start)))) {
+            if (start != CFS_NOWHERE && (found == CFS_NOWHERE || (is_top_down(catalog, found) &&
+                                                                  is_top_down(catalog, start)))) {
                 found = start;
             }
         }

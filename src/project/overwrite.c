@@ -252,13 +252,12 @@ void cfs_overwrite_warn_of_moved(struct cfs_request options, const char *path, G
     struct cfs_image after = now->image;
     after.parts[part_at(project, path)] = cfs_span_of(bytes);
     g_autoptr(cfs_space) space = cfs_project_space(project);
-    const cfs_ledger *ledger = space->ledger;
     g_autoptr(cfs_snapshot) original = cfs_original_open(project, NULL);
     for (guint i = 0; i < now->catalog->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(now->catalog, i);
         const struct cfs_asset *first =
             original ? cfs_catalog_find(original->catalog, asset->path) : NULL;
-        const struct cfs_ledger_entry *block = cfs_ledger_find(ledger, asset->stored.offset);
+        const struct cfs_ledger_entry *block = cfs_ledger_find(space->ledger, asset->stored.offset);
         bool has_left = first && first->stored.offset != asset->stored.offset;
         bool has_moved = has_left || (block && block->allocated);
         if (!has_moved || asset->kind->is_pointer || asset->stored.length == 0) {

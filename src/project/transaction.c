@@ -35,12 +35,17 @@ static void list_saved(const cfs_changes *changes, const cfs_catalog *before,
                        const cfs_catalog *after, cfs_outcome *outcome)
 {
     for (guint i = 0; i < changes->len; i++) {
-        const char *path = cfs_changes_at(changes, i)->path;
-        const struct cfs_asset *old = cfs_catalog_find(before, path);
-        const struct cfs_asset *now = cfs_catalog_find(after, path);
-        if (now && !cfs_asset_holds(old, now->content)) {
+        const struct cfs_change *change = cfs_changes_at(changes, i);
+        const struct cfs_asset *old = cfs_catalog_find(before, change->path);
+        const struct cfs_asset *now = cfs_catalog_find(after, change->path);
+        if (change->type != CFS_CHANGE_SET) {
+            struct cfs_saved level = {.path = g_strdup(change->path),
+                                      .type = change->type,
+                                      .from = g_intern_string(change->from)};
+            g_array_append_val(outcome->saved, level);
+        } else if (now && !cfs_asset_holds(old, now->content)) {
             struct cfs_saved saved = {
-                .path = g_strdup(path),
+                .path = g_strdup(change->path),
                 .size = (uint32_t)cfs_asset_content(now).size,
                 .old_stored = old ? old->stored.length : 0,
                 .new_stored = now->stored.length,
@@ -103,7 +108,8 @@ static cfs_result *attempt(cfs_snapshot *before, const struct cfs_plan *plan,
         list_saved(plan->changes, before->catalog, batch.scanned, outcome);
     }
     cfs_result *result = conclude(before, edit, batch.scanned);
-    cfs_old_pointers_note(result->left_pointers, before->catalog, result->snapshot->catalog, plan->changes);
+    cfs_old_pointers_note(result->left_pointers, before->catalog, result->snapshot->catalog,
+                          plan->changes);
     return result;
 }
 

@@ -50,9 +50,9 @@ struct cfs_growth {
     uint32_t step;                     /* a grown size is a multiple of this; 0 is any */
     uint8_t filler;                    /* for new bytes, and for those that an asset gives back */
     const struct cfs_tag_format *tags; /* optional: blocks that other tools tagged are never free */
-    uint32_t tagged_from; /* from here on, the blocks that cartfs places get such a tag */
+    uint32_t tagged_from;       /* from here on, the blocks that cartfs places get such a tag */
     struct cfs_extent top_down; /* a free range that is filled from its end; or empty */
-    const char *advice;   /* what would help when there is no room; optional */
+    const char *advice;         /* what would help when there is no room; optional */
 };
 
 struct cfs_catalog {

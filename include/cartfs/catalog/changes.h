@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* The history stores these numbers. */
 enum cfs_change_type {
     CFS_CHANGE_SET,    /* gives the asset at `path` new content */
     CFS_CHANGE_ADD,    /* adds the level `path`. Sets in the same batch give its files content */

@@ -27,8 +27,7 @@ void cfs_edit_repoint(cfs_edit *edit, const struct cfs_site *site, uint32_t targ
 /* Makes a part `size` bytes long, if it is shorter. */
 void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler);
 
-/* Makes a part `size` bytes long, if it is longer. The pass may not write or grow it afterwards,
- * since a rollback finds the dropped bytes where they were. */
+/* Makes a part `size` bytes long, if it is longer. The bytes that it drops count as written. */
 void cfs_edit_truncate(cfs_edit *edit, size_t part, uint32_t size);
 
 /* Lets the pass write bytes that are neither an asset's nor free, such as an operand in the game's

@@ -18,7 +18,8 @@ typedef struct cfs_savepoint {
 
 struct cfs_edit {
     struct cfs_image image;
-    uint8_t *copies[CFS_PART_COUNT]; /* each made when its part is first written */
+    uint8_t *copies[CFS_PART_COUNT];   /* each made when its part is first written */
+    size_t capacities[CFS_PART_COUNT]; /* never shrink, so that a truncation can be taken back */
     /* Unless NULL, bytes that placement must leave as they are, even where an asset fits. */
     const cfs_extents *frozen;
 

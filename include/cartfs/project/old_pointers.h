@@ -4,7 +4,8 @@
 
 #include "cartfs/catalog/catalog.h"
 
-/* Adds a key for each pointer that differs in `after`, unless setting it was all that `changes`, which may be NULL, did. */
+/* Adds a key for each pointer that differs in `after`, unless setting it was all that `changes`,
+ * which may be NULL, did. */
 void cfs_old_pointers_note(GArray *keys, const cfs_catalog *before, const cfs_catalog *after,
                            const cfs_changes *changes);
 

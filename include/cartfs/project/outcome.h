@@ -4,14 +4,7 @@
 #include <stdint.h>
 
 #include "cartfs/base/error.h"
-
-/* The history stores these numbers. */
-enum cfs_change_type {
-    CFS_CHANGE_SET,
-    CFS_CHANGE_ADD,
-    CFS_CHANGE_REMOVE,
-    CFS_CHANGE_MOVE, /* to another path */
-};
+#include "cartfs/catalog/changes.h"
 
 struct cfs_saved {
     char *path;

@@ -264,7 +264,8 @@ bool cfs_som_repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
         return true;
     }
     struct cfs_member *member = cfs_run_at(plan.run, first_changed);
-    struct cfs_search search = {.rules = &member->asset->placement, .length = (uint32_t)length_of(member)};
+    struct cfs_search search = {.rules = &member->asset->placement,
+                                .length = (uint32_t)length_of(member)};
     search.largest = longest_that_fits(&plan, member);
     return cfs_fail_no_space(edit, &search, error);
 }
