@@ -167,7 +167,7 @@ static bool read_cells(const struct cfs_tiled_source *source, const GArray *old_
         is_blank &= cell == 0;
     }
     /* A record with no cells is shown as blank, and gains cells only once it is painted on. */
-    if (is_blank && were && were->len == CFS_MAP_CHANGE_FIELD_COUNT) {
+    if (is_blank && old_row && old_row->len == CFS_MAP_CHANGE_FIELDS) {
         g_array_set_size(row, CFS_MAP_CHANGE_FIELD_COUNT);
     }
     return true;

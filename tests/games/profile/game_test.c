@@ -61,7 +61,7 @@ TEST(zeros_that_pad_a_snes_rom_are_used_from_the_bank_after_unknown_data)
     fixture_save(project, "rooms/01.bin", noise(1, ROOM_SIZE));
 
     ck_assert_uint_eq(fixture_asset(project, "rooms/01.bin")->stored.offset,
-                      0x48000 + CFS_RATS_TAG_SIZE);
+                      0x48000 + cfs_rats.size);
 }
 
 TEST(a_snes_rom_past_4_mib_is_read_only)
