@@ -3,6 +3,8 @@
  * the image, and the folder is read again against that preview. */
 #include "cartfs/tree/import.h"
 
+#include <glib/gstdio.h>
+
 #include "cartfs/project/transaction.h"
 #include "cartfs/tree/outside.h"
 #include "cartfs/tree/proposals.h"
@@ -71,6 +73,15 @@ static bool looks_importable(const char *name)
     return g_regex_match_simple("\\.(bin|txt|tmx)$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
+static bool was_misread(const cfs_listing *listing, const char *name, const char *file)
+{
+    const cfs_snapshot *snapshot = cfs_listing_snapshot(listing);
+    GStatBuf status;
+    return snapshot->game->was_misread && g_stat(file, &status) == 0 &&
+           snapshot->game->was_misread(&snapshot->image, snapshot->catalog, name,
+                                       (size_t)status.st_size);
+}
+
 static void read_name(const struct import *import, const char *name, cfs_proposals *proposals,
                       cfs_outcome *found)
 {
@@ -78,7 +89,13 @@ static void read_name(const struct import *import, const char *name, cfs_proposa
     cfs_listing *listing = listing_for(import, name);
     const struct cfs_entry *entry = cfs_outside_find(listing, name);
     GError *failure = NULL;
-    if (entry && entry->type == CFS_ENTRY_FILE) {
+    if (was_misread(listing, name, file)) {
+        g_ptr_array_add(
+            found->warnings,
+            g_strconcat(
+                file, ": skipped, as an earlier release extracted it from misread data; delete it",
+                NULL));
+    } else if (entry && entry->type == CFS_ENTRY_FILE) {
         read_file(listing, entry, file, proposals, &failure);
     } else if (cfs_outside_is_asset_shaped(listing, name)) {
         cfs_error_set(&failure, CFS_ERROR_NOT_FOUND,

@@ -45,6 +45,11 @@ struct cfs_game {
     /* With `locate`: findings for `cartfs check` about files beside the set that it passed over. */
     void (*inspect_folder)(const char *const paths[CFS_PART_COUNT], struct cfs_report *report);
 
+    /* Whether a file of this name and size, in an extracted folder of any view, is there only
+     * because an earlier release misread the image. An import passes over it. */
+    bool (*was_misread)(const struct cfs_image *image, const cfs_catalog *catalog, const char *name,
+                        size_t size);
+
     /* How its levels are drawn. */
     const struct cfs_art *art;
 };

@@ -124,5 +124,6 @@ const struct cfs_game cfs_game_som = {
     .seal = seal,
     .expand = cfs_som_expand,
     .inspect = inspect,
+    .was_misread = cfs_som_was_misread,
     .art = &cfs_som_art,
 };

@@ -84,6 +84,19 @@ bool cfs_som_placement_next(struct cfs_cursor *list, struct cfs_som_placement *p
     return true;
 }
 
+bool cfs_som_placements_name(struct cfs_span content, uint32_t piece)
+{
+    struct cfs_cursor list = {.span = content};
+    struct cfs_som_placement at = {0};
+    do {
+        take_marks(&list, &at.layer);
+        if (!take_record(&list, &at)) {
+            return false;
+        }
+    } while (at.piece != piece);
+    return true;
+}
+
 bool cfs_som_placement_fits(const struct cfs_som_placement *placement, struct cfs_span piece)
 {
     return placement->x + cfs_span_u8(piece, 0) <= CFS_SOM_LAYER_SIZE &&

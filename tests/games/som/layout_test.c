@@ -91,6 +91,31 @@ TEST(the_lists_on_both_sides_of_each_break_can_be_saved)
     ck_assert(!is_served(project, "maps/243/placements.bin"));
 }
 
+TEST(a_tree_whose_lists_were_extracted_across_the_breaks_still_imports)
+{
+    g_autoptr(GByteArray) rom = sample_som_new();
+    uint32_t placements = start_of(rom, PLACEMENT_TABLE, 243);
+    memcpy(rom->data + placements, "\x00\xF0\x11\x00\x00", 5); /* seems to list the alias 17 */
+    g_autoptr(cfs_project) project = som_open(rom);
+    uint32_t triggers = start_of(rom, TRIGGER_TABLE, 298);
+    sh("mkdir -p tree/maps/017 tree/maps/243 tree/maps/298 tree/pieces");
+    sh("cartfs cat " SOM_IMAGE " views/text/pieces/0018.txt > tree/pieces/0017.txt");
+    test_write("tree/maps/017/triggers.bin", test_hex("3409"));
+    test_write("tree/maps/243/placements.bin",
+               (struct cfs_span){rom->data + placements, 0x87408 - placements});
+    test_write("tree/maps/298/triggers.bin",
+               (struct cfs_span){rom->data + triggers, 0x88A00 - triggers});
+
+    const char *said = sh("cartfs import " SOM_IMAGE " tree 2>&1");
+    assert_contains(said, "maps/243/placements.bin: skipped");
+    assert_contains(said, "maps/298/triggers.bin: skipped");
+    assert_contains(said, "pieces/0017.txt: skipped");
+    assert_contains(said, "saved maps/017/triggers.bin");
+
+    test_write("tree/maps/298/triggers.bin", changed(project, "maps/298/triggers.bin"));
+    assert_contains(sh("cartfs import " SOM_IMAGE " tree 2>&1"), "saved maps/298/triggers.bin");
+}
+
 TEST(triggers_before_a_break_end_at_the_next_table_on_a_whole_word)
 {
     g_autoptr(GByteArray) rom = sample_som_new();

@@ -22,6 +22,9 @@ static inline size_t cfs_som_placement_layer(const struct cfs_som_placement *pla
  * over. False at the end; the cursor has then overrun if the last record is cut short. */
 bool cfs_som_placement_next(struct cfs_cursor *list, struct cfs_som_placement *placement);
 
+/* Whether any record of the list names the piece, even a disabled one. */
+bool cfs_som_placements_name(struct cfs_span content, uint32_t piece);
+
 /* Whether `piece`, a piece's content, stays inside the layer when placed so. */
 bool cfs_som_placement_fits(const struct cfs_som_placement *placement, struct cfs_span piece);
 

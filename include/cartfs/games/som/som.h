@@ -56,6 +56,10 @@ void cfs_som_link_maps(cfs_catalog *catalog, const struct cfs_som *som);
 void cfs_som_check_maps(const struct cfs_som *som, struct cfs_span rom, struct cfs_report *report);
 void cfs_som_check_pieces(const struct cfs_som *som, struct cfs_report *report);
 
+/* The game's `was_misread`. */
+bool cfs_som_was_misread(const struct cfs_image *image, const cfs_catalog *catalog,
+                         const char *name, size_t size);
+
 /* Whether, for some id, a pointer to `offset` would be taken for "no piece". */
 bool cfs_som_is_null_offset(uint32_t offset);
 
