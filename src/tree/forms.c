@@ -153,6 +153,28 @@ static const struct cfs_form *add_form(const struct contest *contest, struct cfs
     return form;
 }
 
+/* Reading the history is slow, so it is asked only about forms that nothing else tells apart. */
+static void consult_history(const struct contest *contest, const struct cfs_form *newest)
+{
+    const struct cfs_written *written = contest->written;
+    bool is_tied = false;
+    for (guint i = 0; !is_tied && i < written->forms->len; i++) {
+        const struct cfs_form *form = form_at(contest, i);
+        is_tied = !agree(contest, form, newest) && staleness_of(contest, form) == FRESH &&
+                  staleness_of(contest, newest) == FRESH;
+    }
+    if (!is_tied || !contest->is_in_a_tree || !written->before) {
+        return;
+    }
+    g_autoptr(GPtrArray) earlier =
+        cfs_stale_list_earlier(contest->tree->project, contest->asset->path, written->before);
+    for (guint i = 0; i < written->forms->len; i++) {
+        struct cfs_form *form = written->forms->pdata[i];
+        form->was_held = form->was_held || g_ptr_array_find_with_equal_func(earlier, form->content,
+                                                                            g_bytes_equal, NULL);
+    }
+}
+
 static bool is_held(const struct contest *contest, const struct cfs_form *form)
 {
     return contest->asset->content && g_bytes_equal(contest->asset->content, form->content);
@@ -185,6 +207,7 @@ struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct c
         const struct cfs_change *change = cfs_changes_at(said, i);
         struct contest contest = contest_for(tree, copy, change->path);
         const struct cfs_form *form = add_form(&contest, write, change->content);
+        consult_history(&contest, form);
         const struct cfs_form *winner = find_winner(&contest);
         cfs_changes_add(ruling.changes, change->path, winner->content);
         warn_of_overruled(&contest, winner, ruling.warnings);

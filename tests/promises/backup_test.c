@@ -16,6 +16,7 @@ enum {
 /* What the backup is copied onto. */
 enum target {
     SAME_MOUNT,
+    NEW_MOUNT,
     NO_SIDECAR,
     OTHER_IMAGE,
     TARGET_COUNT
@@ -206,7 +207,7 @@ static void edit_the_backup(struct round *round, const GPtrArray *files, enum ta
         cfs_catalog_find(backup->catalog, round->grids[pick(round, GRIDS)]);
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     g_autoptr(GBytes) content = sample_shuffle(grid, pick(round, 1000), 30);
-    if (target == SAME_MOUNT || holds(present(), grid)) {
+    if (target == SAME_MOUNT || target == NEW_MOUNT || holds(present(), grid)) {
         cfs_changes_add(changes, grid->path, content);
     }
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
@@ -264,6 +265,8 @@ TEST_WITH(a_backup_copied_back_in_any_order_gives_the_backup,
     edit_at_random(&round);
     if (target == NO_SIDECAR) {
         sh("rm -r %s/*.cartfs", sample->name);
+    }
+    if (target != SAME_MOUNT) {
         toy_start_on(image);
     }
     g_autoptr(GPtrArray) files = choose_files(&round);

@@ -110,6 +110,20 @@ TEST_WITH(of_three_forms_that_are_all_new_the_odd_one_is_the_edit, .repeat = 3)
     assert_same_bytes(read_file(PLANE), edit);
 }
 
+TEST(the_history_tells_a_new_mount_which_of_two_forms_is_stale)
+{
+    start_on_ted5();
+    struct cfs_span text = read_file(TEXT);
+    struct cfs_span edit = shuffled_plane(1);
+    assert_ok(toy_save_bytes(PLANE, shuffled_plane(2)));
+
+    start_on_ted5();
+    rewrite_another_map();
+    assert_ok(toy_save_bytes(PLANE, edit));
+    assert_errno(toy_save_bytes(TEXT, text), ESTALE);
+    assert_same_bytes(read_file(PLANE), edit);
+}
+
 TEST(of_two_forms_that_are_both_new_the_last_is_saved_with_a_warning)
 {
     start_on_ted5();

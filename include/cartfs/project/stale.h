@@ -8,3 +8,7 @@
 void cfs_stale_mark(const cfs_project *project, uint64_t key);
 void cfs_stale_unmark(const cfs_project *project, uint64_t key);
 bool cfs_stale_is_marked(const cfs_project *project, uint64_t key);
+
+/* Of GBytes: what the history says that an asset held before it last held `since`. It reads only
+ * the latest commits, takes no lock, and gives nothing where it cannot tell. */
+GPtrArray *cfs_stale_list_earlier(const cfs_project *project, const char *path, GBytes *since);

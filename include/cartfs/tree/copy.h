@@ -9,7 +9,7 @@ struct cfs_form {
     char *file;
     GBytes *content;
     uint64_t step;
-    bool was_held; /* the asset had this content earlier in the life of the mount */
+    bool was_held; /* the asset is known to have had this content earlier */
     bool had_lost; /* the sidecar says that an earlier copy found it stale */
 };
 
