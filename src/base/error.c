@@ -10,7 +10,7 @@ GQuark cfs_error_quark(void)
 static const struct {
     int number;
     enum cfs_error_code code;
-    const char *cure;
+    const char *advice;
 } system_errors[] = {
     {ENOENT, CFS_ERROR_NOT_FOUND, "check the name"},
     {ENOTDIR, CFS_ERROR_NOT_FOUND, "check the name"},
@@ -29,14 +29,15 @@ static const struct {
 void cfs_error_set_system(GError **error, int number, const char *verb, const char *path)
 {
     enum cfs_error_code code = CFS_ERROR_FAILED;
-    const char *cure = "check the disk and try again";
+    const char *advice = "check the disk and try again";
     for (size_t i = 0; i < G_N_ELEMENTS(system_errors); i++) {
         if (system_errors[i].number == number) {
             code = system_errors[i].code;
-            cure = system_errors[i].cure;
+            advice = system_errors[i].advice;
         }
     }
-    cfs_error_set(error, (int)code, "%s: cannot %s: %s; %s", path, verb, g_strerror(number), cure);
+    cfs_error_set(error, (int)code, "%s: cannot %s: %s; %s", path, verb, g_strerror(number),
+                  advice);
 }
 
 int cfs_error_to_errno(const GError *error)

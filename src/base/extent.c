@@ -1,7 +1,7 @@
 #include "cartfs/base/extent.h"
 
 struct storage {
-    cfs_extents set; /* first, so that a set is also its storage */
+    cfs_extents set; /* the first member, so that a set can be cast to its storage */
     GArray *runs;
 };
 

@@ -74,8 +74,8 @@ enum command {
     FAR_COPY,
 };
 
-static struct cfs_step *parse(struct cfs_span plain, const cfs_matches *near,
-                              const cfs_matches *far)
+static struct cfs_token *parse(struct cfs_span plain, const cfs_matches *near,
+                               const cfs_matches *far)
 {
     static const struct cfs_band one_word[] = {{1, 1, 2}, {0}};
     static const struct cfs_band copy[] = {{2, LONGEST_COPY, 2}, {0}};
@@ -85,7 +85,7 @@ static struct cfs_step *parse(struct cfs_span plain, const cfs_matches *near,
     for (size_t at = 0; at < words; at++) {
         unmarked[at] = !is_mark(plain.data[2 * at + 1]);
     }
-    const struct cfs_command commands[] = {
+    const struct cfs_codec_command commands[] = {
         [WORD] = {.bands = one_word, .reach = unmarked},
         [ESCAPED_WORD] = {.bands = one_word, .operand_price = 1},
         [NEAR_COPY] = {.bands = copy, .reach = near->length, .operand_price = 1},
@@ -107,12 +107,12 @@ static GBytes *encode(const struct cfs_codec_options *options G_GNUC_UNUSED, str
         cfs_matches_find(suffixes, (struct cfs_window){.nearest = 1, .farthest = NEAR_WINDOW});
     g_autoptr(cfs_matches) far =
         cfs_matches_find(suffixes, (struct cfs_window){.nearest = 1, .farthest = SIZE_MAX});
-    g_autofree struct cfs_step *steps = parse(plain, near, far);
+    g_autofree struct cfs_token *tokens = parse(plain, near, far);
 
-    for (uint32_t at = 0; at < plain.size / 2; at += steps[at].length) {
+    for (uint32_t at = 0; at < plain.size / 2; at += tokens[at].length) {
         uint32_t word = cfs_span_le16(plain, 2 * at);
-        uint32_t length = steps[at].length;
-        switch ((enum command)steps[at].command) {
+        uint32_t length = tokens[at].length;
+        switch ((enum command)tokens[at].command) {
         case WORD:
             cfs_append_int(out, 2, CFS_LITTLE_ENDIAN, word);
             break;

@@ -42,7 +42,8 @@ GBytes *cfs_chain_decode(const struct cfs_chain *chain, struct cfs_span in, size
     return plain;
 }
 
-/* The outer layer around `inner` or, where that is smaller, around the inner codec's other way. */
+/* Packs `inner` with the outer codec. If the inner codec has a second, equally short encoding of
+ * `plain`, packs that too and returns the smaller result. */
 static GBytes *encode_outer(const struct cfs_chain *chain, struct cfs_span plain, GBytes *inner,
                             GError **error)
 {

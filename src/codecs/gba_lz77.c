@@ -20,13 +20,14 @@ enum {
     SHORTEST_COPY = 3,
     LONGEST_COPY = 18,
     WINDOW = 4096,
-    VRAM_NEAREST = 2, /* VRAM is written two bytes at a time, so the last may not be there yet */
+    VRAM_NEAREST = 2, /* the BIOS writes VRAM in words, so it cannot copy from 1 byte back */
     RUN_FLAG = 0x80,
     SHORTEST_RUN = 3,
     GREATEST_RATIO = 65, /* a run of 130 from 2 bytes */
 };
 
-/* Here and in runs, a last item that passes the stated size is cut short. */
+/* If the last item runs past the stated size, it is truncated. The same goes for run-length data.
+ */
 static bool expand_lz77(struct cfs_cursor *in, uint8_t *out, size_t size, GError **error)
 {
     unsigned flags = 0;
@@ -124,12 +125,13 @@ enum command {
     COPY,
 };
 
-static struct cfs_step *parse(size_t size, const cfs_matches *matches)
+static struct cfs_token *parse(size_t size, const cfs_matches *matches)
 {
-    /* In bits, the flag included. Rounding the total up to bytes keeps the cheapest cheapest. */
+    /* Prices are in bits, and include the item's flag bit. The fewest bits also make the fewest
+     * bytes. */
     static const struct cfs_band literal[] = {{1, 1, 9}, {0}};
     static const struct cfs_band copy[] = {{SHORTEST_COPY, LONGEST_COPY, 17}, {0}};
-    const struct cfs_command commands[] = {
+    const struct cfs_codec_command commands[] = {
         [LITERAL] = {.bands = literal},
         [COPY] = {.bands = copy, .reach = matches->length},
     };
@@ -145,21 +147,21 @@ static GBytes *encode(const struct cfs_codec_options *options G_GNUC_UNUSED, str
     g_autoptr(cfs_suffixes) suffixes = cfs_suffixes_new(plain, 1, LONGEST_COPY);
     g_autoptr(cfs_matches) matches =
         cfs_matches_find(suffixes, (struct cfs_window){VRAM_NEAREST, WINDOW, true});
-    g_autofree struct cfs_step *steps = parse(plain.size, matches);
+    g_autofree struct cfs_token *tokens = parse(plain.size, matches);
 
     uint8_t *out = g_malloc(HEADER_SIZE + plain.size + (plain.size + 7) / 8);
     cfs_put_int(out, HEADER_SIZE, CFS_LITTLE_ENDIAN, (uint32_t)plain.size << 8 | LZ77 << 4);
     size_t size = HEADER_SIZE;
     size_t flags_at = 0;
-    for (uint32_t at = 0, item = 0; at < plain.size; at += steps[at].length, item++) {
+    for (uint32_t at = 0, item = 0; at < plain.size; at += tokens[at].length, item++) {
         if (item % 8 == 0) {
             flags_at = size++;
             out[flags_at] = 0;
         }
-        if (steps[at].command == LITERAL) {
+        if (tokens[at].command == LITERAL) {
             out[size++] = plain.data[at];
         } else {
-            uint32_t length = steps[at].length;
+            uint32_t length = tokens[at].length;
             uint32_t distance = at - matches->source[at];
             out[flags_at] |= (uint8_t)(0x80 >> item % 8);
             cfs_put_int(out + size, 2, CFS_BIG_ENDIAN,

@@ -17,7 +17,7 @@ enum {
 struct tree {
     uint16_t child[ROOT + 1][2];
     uint16_t parent[ROOT + 1];
-    uint8_t bit[ROOT + 1];   /* the one that leads here from the parent */
+    uint8_t bit[ROOT + 1];   /* the bit that leads here from the parent */
     uint8_t depth[ROOT + 1]; /* 0 for the root and for whatever it does not reach */
 };
 
@@ -65,7 +65,8 @@ static GBytes *expand(struct cfs_span dictionary, struct cfs_span in, size_t sta
     }
     size_t bit = 8 * start;
     size_t end = 8 * in.size;
-    g_autofree uint8_t *out = g_malloc(MIN(size, end)); /* a byte takes at least a bit */
+    g_autofree uint8_t *out =
+        g_malloc(MIN(size, end)); /* each output byte takes at least one bit */
     size_t at = 0;
     for (size_t node = ROOT; at < size && bit < end; bit++) {
         node = tree.child[node][in.data[bit / 8] >> bit % 8 & 1];

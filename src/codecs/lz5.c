@@ -102,8 +102,8 @@ static GBytes *decode(const struct cfs_codec_options *options G_GNUC_UNUSED, str
     return g_bytes_new_take(g_realloc(g_steal_pointer(&out), size), size);
 }
 
-/* For each position, how many bytes from there on follow the rule that the byte `period` later is
- * `step` more. */
+/* For each position, the length of the run there in which each byte is `step` more than the byte
+ * `period` before it. */
 static uint16_t *pattern_reach(struct cfs_span plain, size_t period, uint8_t step)
 {
     uint16_t *reach = g_new(uint16_t, plain.size);
@@ -117,12 +117,13 @@ static uint16_t *pattern_reach(struct cfs_span plain, size_t period, uint8_t ste
     return reach;
 }
 
-/* The inverted copies are left out: Epic Edit rejects one, and neither is known to work outside
- * the US release. Ties go by this order, which leaves the most for a second layer to find. */
+/* The encoder writes no inverted copies: Epic Edit rejects one kind, and neither is known to work
+ * outside the US release. Ties go to the earlier kind in this list, an order that lets the outer
+ * layer pack best. */
 static const enum kind written_kinds[] = {LITERAL, RELATIVE, FILL, PAIR, RAMP, ABSOLUTE};
 
-static struct cfs_step *parse(struct cfs_span plain, const cfs_matches *absolute,
-                              const cfs_matches *relative, enum cfs_ties ties)
+static struct cfs_token *parse(struct cfs_span plain, const cfs_matches *absolute,
+                               const cfs_matches *relative, enum cfs_ties ties)
 {
     /* The Japanese and European releases are said to mishandle multiples of 256. */
     static const struct cfs_band headers[] = {
@@ -139,11 +140,11 @@ static struct cfs_step *parse(struct cfs_span plain, const cfs_matches *absolute
         [ABSOLUTE] = absolute->length,
         [RELATIVE] = relative->length,
     };
-    struct cfs_command commands[G_N_ELEMENTS(written_kinds)];
+    struct cfs_codec_command commands[G_N_ELEMENTS(written_kinds)];
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         enum kind kind = written_kinds[i];
-        commands[i] = (struct cfs_command){headers, reaches[kind], (uint16_t)operand_size(kind, 0),
-                                           kind == LITERAL};
+        commands[i] = (struct cfs_codec_command){headers, reaches[kind],
+                                                 (uint16_t)operand_size(kind, 0), kind == LITERAL};
     }
     return cfs_parse(commands, G_N_ELEMENTS(commands), plain.size, ties);
 }
@@ -157,8 +158,8 @@ static void append_header(GByteArray *out, enum kind kind, uint32_t length)
     }
 }
 
-/* Follows a source back to its own source while that matches too. Equal bytes then tend to get
- * equal commands, which a second layer can pack. */
+/* Moves a copy's source to the source of that source, for as long as the bytes there match too.
+ * Equal data then tends to get equal commands, which the outer layer can pack. */
 static uint32_t early_source(const cfs_matches *matches, size_t at, size_t length)
 {
     uint32_t source = matches->source[at];
@@ -178,18 +179,19 @@ static GBytes *encode_with_ties(struct cfs_span plain, enum cfs_ties ties, GErro
         cfs_matches_find(suffixes, (struct cfs_window){1, SIZE_MAX, true});
     g_autoptr(cfs_matches) relative =
         cfs_matches_find(suffixes, (struct cfs_window){1, RELATIVE_WINDOW, true});
-    g_autofree struct cfs_step *steps = parse(plain, absolute, relative, ties);
+    g_autofree struct cfs_token *tokens = parse(plain, absolute, relative, ties);
 
     GByteArray *out = g_byte_array_new();
-    for (uint32_t at = 0; at < plain.size; at += steps[at].length) {
-        enum kind kind = written_kinds[steps[at].command];
-        append_header(out, kind, steps[at].length);
+    for (uint32_t at = 0; at < plain.size; at += tokens[at].length) {
+        enum kind kind = written_kinds[tokens[at].command];
+        append_header(out, kind, tokens[at].length);
         if (kind == ABSOLUTE) {
-            cfs_append_int(out, 2, CFS_LITTLE_ENDIAN, early_source(absolute, at, steps[at].length));
+            cfs_append_int(out, 2, CFS_LITTLE_ENDIAN,
+                           early_source(absolute, at, tokens[at].length));
         } else if (kind == RELATIVE) {
             cfs_append_int(out, 1, CFS_LITTLE_ENDIAN, at - relative->source[at]);
         } else {
-            cfs_append(out, cfs_span_slice(plain, at, operand_size(kind, steps[at].length)));
+            cfs_append(out, cfs_span_slice(plain, at, operand_size(kind, tokens[at].length)));
         }
     }
     cfs_append_fill(out, END_MARK, 1);

@@ -1,5 +1,5 @@
-/* The game draws a piece straight into a layer, so a command's source is a place, not an index into
- * earlier output. The decoder draws on a canvas in the same way. */
+/* The game unpacks a piece straight into a map layer, so a copy's source is a position in that
+ * layer and may lie outside the piece. This decoder draws on a canvas in the same way. */
 #include "cartfs/codecs/codec.h"
 #include "cartfs/codecs/mana.h"
 #include "cartfs/codecs/mana_commands.h"
@@ -13,10 +13,11 @@ enum {
     LAST_STAMP_START = 255, /* the game keeps each stamp's offset in a byte */
     TABLE_END = 0xff,
     TOP_MARGIN = 2,
-    KNOWN = 0x100, /* set beside a tile that owes nothing to the layer's old content */
+    KNOWN = 0x100, /* set in a cell whose tile does not depend on the layer's old content */
 };
 
-/* A piece or a stamp on the canvas, whose margins hold whatever it reads or writes outside. */
+/* The rectangle of a piece or a stamp. The canvas has margins around it for the reads and writes
+ * that go outside. */
 struct area {
     uint16_t *corner;
     ptrdiff_t stride;
@@ -42,7 +43,8 @@ struct stamps {
     GArray *placements;
 };
 
-/* The game wraps to the row above only once, however narrow the area is. */
+/* The cell `distance` before the pen. Like the game, this wraps to the row above only once, so in a
+ * narrow area the cell may lie outside. */
 static inline uint16_t pen_back(const struct pen *pen, ptrdiff_t distance)
 {
     ptrdiff_t x = pen->x - distance;
@@ -58,7 +60,7 @@ static inline void pen_put(struct pen *pen, unsigned cell)
     }
 }
 
-/* Runs a fill, copy or count of at most `room` cells, and gives their number. */
+/* Runs a fill, copy or count command for at most `room` cells, and returns how many it drew. */
 static inline size_t run_command(struct pen *pen, uint8_t command, struct cfs_cursor *in,
                                  size_t room)
 {

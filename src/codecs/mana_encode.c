@@ -9,7 +9,7 @@ enum {
     FARTHEST_FILL = 4,
 };
 
-/* Every command but the last has a reach. */
+/* TILE is last because it alone needs no array of match lengths. */
 enum command {
     FILL,
     ROW_ABOVE,
@@ -56,7 +56,7 @@ static size_t farthest_back(struct grid grid, size_t at)
     return MIN(at, at % grid.width + grid.width);
 }
 
-/* How far back a fill finds the tile at `at`; 0 if it cannot. */
+/* The distance to an earlier copy of the tile at `at` that a fill command can repeat; 0 if none. */
 static size_t fill_distance(struct grid grid, size_t at)
 {
     size_t farthest = MIN(FARTHEST_FILL, farthest_back(grid, at));
@@ -92,7 +92,7 @@ static void find_copies(struct grid grid, uint16_t *reach, uint8_t *distances)
     unsigned lengths[MANA_FARTHEST_COPY + 1] = {0};
     for (size_t at = grid.count; at-- > 0;) {
         size_t farthest = farthest_back(grid, at);
-        unsigned best = 0; /* the length above the distance */
+        unsigned best = 0; /* the length in the high bits, the distance in the low byte */
         for (unsigned distance = 1; distance <= MANA_FARTHEST_COPY; distance++) {
             unsigned same = distance <= farthest && grid.tiles[at - distance] == grid.tiles[at];
             lengths[distance] = (lengths[distance] + 1) * same;
@@ -103,7 +103,7 @@ static void find_copies(struct grid grid, uint16_t *reach, uint8_t *distances)
     }
 }
 
-static struct cfs_step *parse(struct grid grid, uint8_t *copy_distances)
+static struct cfs_token *parse(struct grid grid, uint8_t *copy_distances)
 {
     static const struct cfs_band tile[] = {{1, 1, 1}, {0}};
     static const struct cfs_band short_only[] = {{2, LONGEST_SHORT, 1}, {0}};
@@ -123,7 +123,7 @@ static struct cfs_step *parse(struct grid grid, uint8_t *copy_distances)
     find_runs(grid, 1, 1, reach[COUNT_UP]);
     find_runs(grid, 1, -1, reach[COUNT_DOWN]);
 
-    const struct cfs_command commands[] = {
+    const struct cfs_codec_command commands[] = {
         [FILL] = {.bands = short_only, .reach = reach[FILL]},
         [ROW_ABOVE] = {.bands = both, .reach = reach[ROW_ABOVE]},
         [TWO_ROWS_ABOVE] = {.bands = long_only, .reach = reach[TWO_ROWS_ABOVE]},
@@ -135,12 +135,13 @@ static struct cfs_step *parse(struct grid grid, uint8_t *copy_distances)
     return cfs_parse(commands, G_N_ELEMENTS(commands), grid.count, CFS_TIES_LONGEST);
 }
 
-/* A step's one or two bytes. A command with an operand is never 0, so the value tells which. */
-static size_t spell(struct grid grid, size_t at, struct cfs_step step, size_t copy_distance)
+/* A token's one or two bytes, as a big-endian number. It is above 0xff exactly if there are two. */
+static size_t encode_token(struct grid grid, size_t at, struct cfs_token token,
+                           size_t copy_distance)
 {
-    size_t count = step.length - 1U;
-    bool is_short = step.length <= LONGEST_SHORT;
-    switch ((enum command)step.command) {
+    size_t count = token.length - 1U;
+    bool is_short = token.length <= LONGEST_SHORT;
+    switch ((enum command)token.command) {
     case FILL:
         return MANA_FILL | (fill_distance(grid, at) - 1) << 3 | count;
     case ROW_ABOVE:
@@ -167,14 +168,14 @@ GBytes *cfs_mana_encode(struct cfs_span plain, GError **error)
     struct grid grid = {plain.data + MANA_HEADER_SIZE, plain.data[0],
                         plain.size - MANA_HEADER_SIZE};
     g_autofree uint8_t *copy_distances = g_malloc(grid.count);
-    g_autofree struct cfs_step *steps = parse(grid, copy_distances);
+    g_autofree struct cfs_token *tokens = parse(grid, copy_distances);
 
     GByteArray *out = g_byte_array_new();
     for (size_t side = 0; side < MANA_HEADER_SIZE; side++) {
         cfs_append_int(out, 1, CFS_BIG_ENDIAN, (plain.data[side] - 1U) << 1);
     }
-    for (size_t at = 0; at < grid.count; at += steps[at].length) {
-        size_t bytes = spell(grid, at, steps[at], copy_distances[at]);
+    for (size_t at = 0; at < grid.count; at += tokens[at].length) {
+        size_t bytes = encode_token(grid, at, tokens[at], copy_distances[at]);
         cfs_append_int(out, bytes > UINT8_MAX ? 2 : 1, CFS_BIG_ENDIAN, (uint32_t)bytes);
     }
     return g_byte_array_free_to_bytes(out);

@@ -40,8 +40,8 @@ static void sort_by_first_unit(cfs_suffixes *suffixes)
     }
 }
 
-/* From an order by the first `depth` units, makes one by twice as many; false if no two suffixes
- * are equal any more. */
+/* Refines an order by the first `depth` units into an order by twice as many. Returns false once no
+ * two suffixes are equal. */
 static bool double_depth(cfs_suffixes *suffixes, uint32_t depth)
 {
     uint32_t count = (uint32_t)suffixes->count;
@@ -50,7 +50,8 @@ static bool double_depth(cfs_suffixes *suffixes, uint32_t depth)
     uint32_t *position = suffixes->position = g_new0(uint32_t, count);
     uint32_t *rank = suffixes->rank = g_new0(uint32_t, count);
 
-    /* Each group fills in the order of its second halves; `rank` counts its members meanwhile. */
+    /* Each group of equal suffixes is refilled in the order of their second halves. Meanwhile
+     * `rank` counts how many members a group has received. */
     for (uint32_t at = count - depth; at < count; at++) {
         position[old_rank[at] + rank[old_rank[at]]++] = at;
     }
@@ -164,7 +165,7 @@ struct search {
     size_t end;
 };
 
-/* The range must not be empty, and `first` never falls. */
+/* Makes [first, end) the candidates. It must not be empty, and `first` must never decrease. */
 static inline void move_candidates(struct search *search, size_t first, size_t end)
 {
     const uint32_t *rank = search->suffixes->rank;

@@ -2,8 +2,8 @@
  * over the costs already known, which a sparse table answers in two reads. */
 #include "cartfs/codecs/parser.h"
 
-/* A cost in the high half and a position in the low half, so that one comparison also breaks ties.
- * The position is inverted when the longest step should win. */
+/* A cost in the high 32 bits and a position in the low 32, so that one comparison also breaks ties.
+ * The position is inverted when the longest token should win. */
 typedef uint64_t ranked_cost;
 
 #define COST_UNIT ((ranked_cost)1 << 32)
@@ -22,8 +22,8 @@ static unsigned floor_log2(size_t value)
     return g_bit_storage(value) - 1;
 }
 
-/* A table for the commands that carry their units, or for those that do not. */
-static struct minima minima_new(const struct cfs_command *commands, size_t count,
+/* A table that is large enough for the commands whose `carries_units` has this value. */
+static struct minima minima_new(const struct cfs_codec_command *commands, size_t count,
                                 bool carries_units)
 {
     size_t longest = 1;
@@ -66,7 +66,8 @@ static inline ranked_cost minima_least(struct minima minima, size_t first, size_
     return MIN(front, back);
 }
 
-/* The cheapest entry that a command leads to from `at`, with its band's price added. */
+/* The least, over the lengths that a command may have at `at`, of its price plus the cost of the
+ * rest of the input. */
 static inline ranked_cost cheapest_landing(struct minima minima, const struct cfs_band *band,
                                            size_t at, size_t reach)
 {
@@ -79,14 +80,14 @@ static inline ranked_cost cheapest_landing(struct minima minima, const struct cf
     return best;
 }
 
-struct cfs_step *cfs_parse(const struct cfs_command *commands, size_t command_count, size_t size,
-                           enum cfs_ties ties)
+struct cfs_token *cfs_parse(const struct cfs_codec_command *commands, size_t command_count,
+                            size_t size, enum cfs_ties ties)
 {
     /* `sloped` holds cost + position, which makes a price per unit the same for every length. */
     struct minima flat = minima_new(commands, command_count, false);
     struct minima sloped = minima_new(commands, command_count, true);
     uint32_t inversion = ties == CFS_TIES_LONGEST ? UINT32_MAX : 0;
-    struct cfs_step *steps = g_new(struct cfs_step, size);
+    struct cfs_token *tokens = g_new(struct cfs_token, size);
 
     ranked_cost best = 0;
     for (size_t at = size; at-- > 0;) {
@@ -97,7 +98,7 @@ struct cfs_step *cfs_parse(const struct cfs_command *commands, size_t command_co
         best = UNREACHED;
         size_t chosen = 0;
         for (size_t i = 0; i < command_count; i++) {
-            const struct cfs_command *command = &commands[i];
+            const struct cfs_codec_command *command = &commands[i];
             size_t reach = command->reach ? MIN(command->reach[at], size - at) : size - at;
             if (reach < command->bands->shortest) {
                 continue;
@@ -113,9 +114,9 @@ struct cfs_step *cfs_parse(const struct cfs_command *commands, size_t command_co
         }
         g_assert(best != UNREACHED);
         size_t landing = (uint32_t)best ^ inversion;
-        steps[at] = (struct cfs_step){(uint16_t)chosen, (uint16_t)(landing - at)};
+        tokens[at] = (struct cfs_token){(uint16_t)chosen, (uint16_t)(landing - at)};
     }
     g_free(flat.rows);
     g_free(sloped.rows);
-    return steps;
+    return tokens;
 }

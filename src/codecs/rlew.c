@@ -51,7 +51,7 @@ static GBytes *decode(const struct cfs_codec_options *options, struct cfs_span i
     return g_bytes_new_take(g_steal_pointer(&out), size);
 }
 
-/* Passes over the words that are neither the tag nor repeated, but never over the last. */
+/* Skips the words that are neither the tag nor the start of a run. It stops at the last word. */
 static size_t skip_lone_words(struct cfs_span plain, size_t at, uint16_t tag)
 {
     const uint8_t tag_bytes[] = {(uint8_t)tag, (uint8_t)(tag >> 8)};
@@ -69,7 +69,7 @@ static GBytes *encode(const struct cfs_codec_options *options, struct cfs_span p
     if (!out) {
         return NULL;
     }
-    size_t written = 0; /* words from here to `at` are waiting to go out as they are */
+    size_t written = 0; /* the literal words from this offset to `at` are not yet written */
     for (size_t at = 0; at < plain.size;) {
         at = skip_lone_words(plain, at, options->rlew_tag);
         uint16_t value = cfs_span_le16(plain, at);

@@ -14,7 +14,7 @@ enum cfs_error_code {
     CFS_ERROR_DAMAGED,     /* stored bytes do not decode */
     CFS_ERROR_NOT_FOUND,   /* no such file; never used for one that is damaged */
     CFS_ERROR_READ_ONLY,   /* it cannot be written safely, or we may not write it */
-    CFS_ERROR_FORBIDDEN,   /* the tree has no place for it */
+    CFS_ERROR_FORBIDDEN,   /* a mount does not allow that name or operation */
     CFS_ERROR_UNSUPPORTED, /* a form, region or version that cartfs does not serve */
     CFS_ERROR_FAILED,      /* the system failed, or one of our own checks did */
 };
@@ -23,14 +23,15 @@ GQuark cfs_error_quark(void);
 
 #define cfs_error_set(error, code, ...) g_set_error(error, CFS_ERROR, code, __VA_ARGS__)
 
-/* Sets the error and is false: `return cfs_fail(error, CFS_ERROR_INVALID, "...");` */
+/* Sets the error and evaluates to false: `return cfs_fail(error, CFS_ERROR_INVALID, "...");` */
 #define cfs_fail(error, code, ...) (cfs_error_set(error, code, __VA_ARGS__), false)
 
-/* Sets the error for a system call that failed with `number`: "PATH: cannot VERB: why; cure". */
+/* Sets the error for a system call that failed with errno `number`. The message is "PATH: cannot
+ * VERB: reason; advice". */
 void cfs_error_set_system(GError **error, int number, const char *verb, const char *path);
 
 #define cfs_fail_system(error, number, verb, path)                                                 \
     (cfs_error_set_system(error, number, verb, path), false)
 
-/* The errno that stands for `error` at a mount. */
+/* The errno that a mount returns for `error`. */
 int cfs_error_to_errno(const GError *error);

@@ -36,13 +36,13 @@ static inline bool cfs_extent_contains(struct cfs_extent outer, struct cfs_exten
     return outer.offset <= inner.offset && cfs_extent_end(inner) <= cfs_extent_end(outer);
 }
 
-/* To a multiple of `unit`; a unit of 0 is 1. */
+/* Rounds up to a multiple of `unit`. A unit of 0 is treated as 1. */
 static inline uint32_t cfs_round_up(uint32_t value, uint32_t unit)
 {
     return unit > 1 ? (value + unit - 1) / unit * unit : value;
 }
 
-/* A set of offsets: ascending extents, none empty, no two touching. */
+/* A set of offsets, kept as extents in ascending order. None is empty, and no two touch. */
 typedef struct cfs_extents {
     struct cfs_extent *runs;
     uint32_t count;

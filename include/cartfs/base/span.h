@@ -110,8 +110,8 @@ static inline uint32_t cfs_span_be32(struct cfs_span span, size_t at)
 /* XXH3, 64 bits. Sidecars store it, so it must never change. */
 uint64_t cfs_span_hash(struct cfs_span span);
 
-/* Reads front to back. Past the end it gives zeros and sets `overrun`, so one test after a group
- * of reads is enough. */
+/* Reads a span front to back. A read past the end gives zeros and sets `overrun`, so a caller need
+ * only test that once after a group of reads. */
 struct cfs_cursor {
     struct cfs_span span;
     size_t at;
@@ -145,7 +145,7 @@ static inline uint16_t cfs_cursor_le16(struct cfs_cursor *cursor)
     return cfs_span_le16(cfs_cursor_take(cursor, 2), 0);
 }
 
-/* Stores the low `width` bytes of `value` in a buffer of ours that has room for them. */
+/* Stores the low `width` bytes of `value` at `out`. The caller makes sure that they fit. */
 static inline void cfs_put_int(uint8_t *out, size_t width, enum cfs_byte_order order,
                                uint32_t value)
 {

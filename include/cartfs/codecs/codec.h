@@ -4,7 +4,7 @@
 #include "cartfs/base/error.h"
 #include "cartfs/base/span.h"
 
-/* What a stream does not say about itself. A codec reads only its own field. */
+/* Settings that are stored outside the stream. Each codec reads only its own field. */
 struct cfs_codec_options {
     uint16_t rlew_tag;
     struct cfs_span huffman_dictionary;
@@ -19,13 +19,13 @@ struct cfs_codec {
     GBytes *(*decode)(const struct cfs_codec_options *options, struct cfs_span in, size_t limit,
                       size_t *used, GError **error);
 
-    /* The shortest stream that keeps the codec's rules, without padding. Fails with
-     * CFS_ERROR_INVALID or CFS_ERROR_TOO_BIG when `plain` has none. */
+    /* Returns the shortest stream that the games can read, without padding. Fails with
+     * CFS_ERROR_INVALID or CFS_ERROR_TOO_BIG if the format cannot represent `plain`. */
     GBytes *(*encode)(const struct cfs_codec_options *options, struct cfs_span plain,
                       GError **error);
 
-    /* Optional, for a codec that is used under another: a second stream that is as short, parsed
-     * with ties broken the other way, which the outer layer may pack better. */
+    /* Optional, for an inner codec. Like `encode`, but it breaks ties the other way. The stream is
+     * equally short, and the outer codec may pack it better. */
     GBytes *(*encode_other_way)(const struct cfs_codec_options *options, struct cfs_span plain,
                                 GError **error);
 };
@@ -38,7 +38,7 @@ extern const struct cfs_codec cfs_codec_huffman;
 extern const struct cfs_codec cfs_codec_lz5;
 extern const struct cfs_codec cfs_codec_gba_lz77;
 
-/* Its plain form is the true width, the true height, then a byte a tile. */
+/* Its unpacked form is a byte for the width, a byte for the height, then a byte for each tile. */
 extern const struct cfs_codec cfs_codec_mana;
 
 /* Every codec, then NULL. */
@@ -47,7 +47,7 @@ extern const struct cfs_codec *const cfs_codecs[];
 /* By name, in any letter case; NULL if there is none. */
 const struct cfs_codec *cfs_codec_find(const char *name);
 
-/* How an asset is stored: no codec, one, or one around another. */
+/* How an asset is packed: with no codec, with one, or with an inner one and then an outer one. */
 struct cfs_chain {
     const struct cfs_codec *outer; /* the one whose stream lies in the image */
     const struct cfs_codec *inner; /* NULL unless there are two layers */

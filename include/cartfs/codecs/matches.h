@@ -3,7 +3,7 @@
 
 #include "cartfs/base/span.h"
 
-/* A text's suffixes in sorted order. Positions, lengths and distances all count units. */
+/* A suffix array. Positions, lengths and distances are all counted in units, not in bytes. */
 typedef struct cfs_suffixes cfs_suffixes;
 
 /* Borrows `text`, whose units are `unit` bytes (1 or 2). No match will be longer than `longest`. */

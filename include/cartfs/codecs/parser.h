@@ -1,5 +1,6 @@
-/* The shortest-path parser. A codec says what its commands cost and how far each reaches from every
- * position; the parser finds the cheapest way to cover the input. */
+/* The optimal parser that the encoders share. A codec lists its commands with their prices and the
+ * longest match that each has at every position. The parser finds the cheapest sequence of commands
+ * that covers the input. */
 #pragma once
 
 #include "cartfs/base/span.h"
@@ -11,25 +12,28 @@ struct cfs_band {
     uint16_t price;
 };
 
-struct cfs_command {
-    const struct cfs_band *bands; /* by rising `shortest`, from 1 up; then one of zeros */
-    const uint16_t *reach;        /* its greatest length at each position; NULL if any will do */
-    uint16_t operand_price;       /* on top of the band's */
-    bool carries_units;           /* each unit that it covers costs 1 more */
+struct cfs_codec_command {
+    const struct cfs_band *bands; /* in ascending order of `shortest`; a zeroed band ends them */
+    const uint16_t *reach;        /* the most units it can cover at each position; NULL: no limit */
+    uint16_t operand_price;       /* added to the band's price */
+    bool carries_units;           /* as a literal run does: each unit adds 1 to the price */
 };
 
-/* Among equally cheap steps the earlier command wins; this says which of its lengths does. */
+/* Between equally cheap commands, the one listed first wins. This chooses between equally cheap
+ * lengths of one command. */
 enum cfs_ties {
     CFS_TIES_LONGEST,
     CFS_TIES_SHORTEST,
 };
 
-struct cfs_step {
+/* One use of a command, covering `length` units of the input. */
+struct cfs_token {
     uint16_t command; /* an index into `commands` */
     uint16_t length;
 };
 
-/* For each of `size` positions, the first step of a cheapest path from there to the end. Some
- * command must cover a single unit everywhere. The time is linear in `size`. */
-struct cfs_step *cfs_parse(const struct cfs_command *commands, size_t command_count, size_t size,
-                           enum cfs_ties ties);
+/* Returns an array with, for each of the `size` positions, the first token of a cheapest encoding
+ * from there to the end. At every position some command must be able to cover a single unit. The
+ * time is linear in `size`. */
+struct cfs_token *cfs_parse(const struct cfs_codec_command *commands, size_t command_count,
+                            size_t size, enum cfs_ties ties);

@@ -1,10 +1,10 @@
-/* What the codecs share: their refusals, overlapping copies and TED5's size word. */
+/* What the codecs share: error messages, overlapping copies and TED5's size word. */
 #pragma once
 
 #include "cartfs/base/error.h"
 #include "cartfs/base/span.h"
 
-/* Each sets CFS_ERROR_DAMAGED and is false. `at` is an offset in the stream. */
+/* Each sets CFS_ERROR_DAMAGED and returns false. `at` is an offset in the stream. */
 bool cfs_stream_damaged(GError **error, const char *codec, size_t at, const char *fault);
 bool cfs_stream_cut_short(GError **error, const char *codec, struct cfs_span in);
 bool cfs_stream_past_limit(GError **error, const char *codec, size_t limit);
@@ -24,7 +24,8 @@ static inline void cfs_copy_back(uint8_t *out, size_t distance, size_t size)
     memcpy(out, source, size);
 }
 
-/* A sized stream begins with its 16-bit unpacked size, and its own length fits 16 bits too. */
+/* A sized stream, as TED5 uses, begins with its unpacked size in 16 bits. This reads that size, and
+ * fails if it is past `limit`. */
 bool cfs_sized_stream_open(const char *codec, struct cfs_cursor *in, size_t limit, size_t *size,
                            GError **error);
 
@@ -32,5 +33,5 @@ bool cfs_sized_stream_open(const char *codec, struct cfs_cursor *in, size_t limi
 GByteArray *cfs_sized_stream_begin(const char *codec, struct cfs_span plain, size_t unit,
                                    GError **error);
 
-/* Takes `stream`. */
+/* Takes ownership of `stream`. Fails if its length does not fit 16 bits, as a map header needs. */
 GBytes *cfs_sized_stream_end(const char *codec, GByteArray *stream, GError **error);

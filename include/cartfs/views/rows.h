@@ -1,4 +1,4 @@
-/* Comparing records by what views show of them. */
+/* Compares records by their fields, ignoring the bytes that no field covers. */
 #pragma once
 
 #include "cartfs/catalog/shape.h"

@@ -28,7 +28,7 @@ struct cfs_view {
                   cfs_changes *changes, GError **error);
 };
 
-/* It also renders an asset under the asset's own path. */
+/* Its `render` also accepts the asset's own .bin path. */
 extern const struct cfs_view cfs_view_text;
 
 /* Every view, then NULL. */

@@ -8,7 +8,7 @@ enum {
     USUAL_LIMIT = 0x10000, /* the default of max-size and inner-size */
 };
 
-/* What the tables that are chosen take, of the image and of a profile's limits. */
+/* What the tables chosen so far use up: bytes of the image, and parts of a profile's limits. */
 struct taken {
     cfs_extents *entries;
     uint32_t count;

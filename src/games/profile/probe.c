@@ -1,4 +1,4 @@
-/* Only lz5 and gba-lz77 are tried: the other codecs make something of almost any bytes. */
+/* Only lz5 and gba-lz77 are tried, because the other codecs can decode almost any bytes. */
 #include "cartfs/games/profile/probe.h"
 
 #include <time.h>
@@ -9,10 +9,10 @@ enum {
     SMALLEST_PLAIN = 32,
     LARGEST_PLAIN = 0x40000,
     GBA_LZ77_TYPE = 0x10,
-    FEWEST = 4,          /* different targets that make a table */
-    LONG_LIST = 8,       /* pointers in a run, among which two alike are enough */
-    TELLING_SIZE = 1024, /* two targets do not share a size this large by chance */
-    DECODES_A_LOOK = 64, /* at the clock */
+    FEWEST = 4,              /* distinct targets that a table needs */
+    LONG_LIST = 8,           /* in a run of this many pointers, two gba-lz77 targets are enough */
+    DISTINCTIVE_SIZE = 1024, /* two targets of the same size, if this large, are no coincidence */
+    DECODES_PER_CLOCK = 64,  /* how often the deadline is tested */
 };
 
 struct member {
@@ -25,11 +25,11 @@ struct search {
     cfs_probe *probe;
     struct cfs_span image;
     struct cfs_pointer_format format;
-    uint8_t *is_named; /* a bit for each offset that a pointer leads to; NULL where that is noise */
+    uint8_t *is_pointed_at; /* a bitmap of the offsets that pointers lead to; only on the GBA */
     clock_t deadline;
     uint32_t decodes;
 
-    /* The run of pointers in hand, null ones included. */
+    /* The current run of pointers. `length` counts null ones too, and `targets` does not. */
     uint32_t start, length, targets;
     GArray *members; /* of struct member */
 };
@@ -42,27 +42,27 @@ static bool follow(const struct search *search, uint32_t at, uint32_t *target)
            *target < search->image.size;
 }
 
-static bool is_named(const struct search *search, uint32_t offset)
+static bool is_pointed_at(const struct search *search, uint32_t offset)
 {
-    return search->is_named && search->is_named[offset / 8] >> offset % 8 & 1;
+    return search->is_pointed_at && search->is_pointed_at[offset / 8] >> offset % 8 & 1;
 }
 
 static GBytes *unpack(struct search *search, const struct cfs_codec *codec, struct cfs_span stream,
                       size_t *used)
 {
-    /* Zeros are valid lz5 for as long as they last. */
+    /* A run of zeros is valid lz5, and would be decoded to its end for nothing. */
     bool is_likely = codec == &cfs_codec_gba_lz77 ? cfs_span_u8(stream, 0) == GBA_LZ77_TYPE
                                                   : cfs_span_le32(stream, 0) != 0;
     if (!is_likely || search->probe->is_cut_short) {
         return NULL;
     }
-    if (++search->decodes % DECODES_A_LOOK == 0 && clock() > search->deadline) {
+    if (++search->decodes % DECODES_PER_CLOCK == 0 && clock() > search->deadline) {
         search->probe->is_cut_short = true;
     }
     return codec->decode(&(struct cfs_codec_options){0}, stream, LARGEST_PLAIN, used, NULL);
 }
 
-/* Adds the entry to the members if its target decodes to more than it takes. */
+/* Adds the entry to the members if its target unpacks to more than its packed size. */
 static bool try_entry(struct search *search, const struct cfs_codec *codec, uint32_t index)
 {
     const struct cfs_console *console = search->probe->console;
@@ -104,7 +104,7 @@ static int by_likeness(gconstpointer a, gconstpointer b)
     return order ? order : compare(left->target, right->target);
 }
 
-/* Of members in the order above. */
+/* The number of distinct targets among members that are sorted with by_likeness. */
 static uint32_t count_targets(const struct member *members, size_t count)
 {
     uint32_t targets = 0;
@@ -117,8 +117,9 @@ static uint32_t count_targets(const struct member *members, size_t count)
 static void add_table(struct search *search, const struct cfs_codec *codec,
                       const struct member *members, size_t count)
 {
-    /* A list that something points at starts there, and keeps the game's own numbers. */
-    uint32_t first = is_named(search, search->start) ? 0 : UINT32_MAX;
+    /* If something points at the run's start, the table starts there, so that its slot numbers are
+     * the game's own. */
+    uint32_t first = is_pointed_at(search, search->start) ? 0 : UINT32_MAX;
     for (size_t i = 0; i < count; i++) {
         first = MIN(first, members[i].index);
     }
@@ -138,8 +139,8 @@ static void add_table(struct search *search, const struct cfs_codec *codec,
     g_array_append_val(search->probe->tables, table);
 }
 
-/* Lists of different kinds lie end to end, or mixed. Each size that is no coincidence gets a table,
- * and the other sizes get one together. */
+/* One run may hold several kinds of asset. Each unpacked size that enough targets share gets a
+ * table of its own, and all the other targets share one table. */
 static void add_tables(struct search *search, const struct cfs_codec *codec, uint32_t fewest)
 {
     g_array_sort(search->members, by_likeness);
@@ -155,7 +156,7 @@ static void add_tables(struct search *search, const struct cfs_codec *codec, uin
             end++;
         }
         if (count_targets(members + at, end - at) >=
-            (members[at].plain < TELLING_SIZE ? FEWEST : 2)) {
+            (members[at].plain < DISTINCTIVE_SIZE ? FEWEST : 2)) {
             add_table(search, codec, members + at, end - at);
         } else {
             g_array_append_vals(rest, members + at, (guint)(end - at));
@@ -167,7 +168,8 @@ static void add_tables(struct search *search, const struct cfs_codec *codec, uin
     }
 }
 
-/* Its header and its copies rule out chance, so its slots may be scattered among others. */
+/* Random bytes almost never decode as gba-lz77, so a table's slots may be scattered among others.
+ */
 static void find_gba_lz77(struct search *search)
 {
     g_array_set_size(search->members, 0);
@@ -177,8 +179,8 @@ static void find_gba_lz77(struct search *search)
     add_tables(search, &cfs_codec_gba_lz77, search->targets < LONG_LIST ? FEWEST : 2);
 }
 
-/* One place in a few hundred is valid lz5 by chance, so only neighbours count. No four can be
- * missed by trying every fourth. */
+/* One offset in a few hundred decodes as lz5 by chance, so a table needs FEWEST consecutive slots.
+ * Trying only every FEWEST-th slot cannot miss such a group. */
 static void find_lz5(struct search *search)
 {
     for (uint32_t index = FEWEST - 1; index < search->length; index += FEWEST) {
@@ -219,7 +221,7 @@ static void walk_entries(struct search *search, uint32_t at)
     for (; at + width <= search->image.size && !search->probe->is_cut_short; at += width) {
         uint32_t target = 0;
         bool has_target = follow(search, at, &target);
-        if (is_named(search, at) || search->length == CFS_PROFILE_ENTRY_LIMIT) {
+        if (is_pointed_at(search, at) || search->length == CFS_PROFILE_ENTRY_LIMIT) {
             end_run(search, at);
         }
         if (has_target || cfs_span_int(search->image, at, width, CFS_LITTLE_ENDIAN) == 0) {
@@ -239,7 +241,7 @@ static void search_format(struct search *search, uint8_t width, enum cfs_byte_or
     search->format.width = width;
     search->format.order = order;
 
-    /* On the GBA, hardly any word but a pointer looks like one. */
+    /* Only on the GBA is a word that looks like a pointer almost certain to be one. */
     g_autofree uint8_t *named =
         console->platform == CFS_PLATFORM_GBA ? g_malloc0(search->image.size / 8 + 1) : NULL;
     for (uint32_t at = 0, target = 0; named && at < search->image.size; at += width) {
@@ -247,7 +249,7 @@ static void search_format(struct search *search, uint8_t width, enum cfs_byte_or
             named[target / 8] |= (uint8_t)(1U << target % 8);
         }
     }
-    search->is_named = named;
+    search->is_pointed_at = named;
     for (uint32_t phase = 0; phase < width; phase += console->alignment) {
         walk_entries(search, phase);
     }

@@ -1,4 +1,4 @@
-/* The [profile] section, and what holds across tables. */
+/* Reads the [profile] section, and checks the rules that involve several tables. */
 #include "cartfs/games/profile/model.h"
 
 static const char *const keys[] = {"format", "name", "platform", "extends",
@@ -34,7 +34,8 @@ static struct cfs_span read_bytes(cfs_ini *ini, const char *text)
     return (struct cfs_span){bytes, *text ? 0 : count};
 }
 
-/* Even a profile with other mistakes must say which images it is for. */
+/* The matches are read even after an earlier error, so that a search can tell whether a broken
+ * profile was meant for the image. */
 static void read_matches(cfs_profile *profile, struct cfs_section *section)
 {
     cfs_ini *ini = profile->ini;
@@ -89,7 +90,7 @@ static void read_base(cfs_profile *profile, struct cfs_section *section)
     }
 }
 
-static void read_room(cfs_profile *profile, struct cfs_section *section)
+static void read_free_space(cfs_profile *profile, struct cfs_section *section)
 {
     cfs_ini *ini = profile->ini;
     uint32_t last = profile->console->largest - 1;
@@ -132,7 +133,7 @@ static void read_head(cfs_profile *profile, struct cfs_section *section)
     profile->game.name = name ? name->text : NULL;
     if (profile->console) {
         read_base(profile, section);
-        read_room(profile, section);
+        read_free_space(profile, section);
     }
     cfs_section_finish(section);
 }

@@ -55,7 +55,7 @@ static void read_grid(struct cfs_section *section, struct cfs_item item, enum cf
         kind->length = CFS_LENGTH_STATED;
         return;
     }
-    /* The x that parts the sides is not the one in a leading 0x. */
+    /* Skip a leading 0x when looking for the x between the width and the height. */
     g_autofree char *text = g_strdup(item.text);
     char *cross = strpbrk(text + (g_ascii_strncasecmp(text, "0x", 2) == 0 ? 2 : 0), "xX");
     if (!cross) {
@@ -104,7 +104,8 @@ static void read_fields(cfs_ini *ini, const struct cfs_setting *list, enum cfs_b
     }
 }
 
-/* The game's own data may end with something else, such as a mark; an edit keeps that length. */
+/* Content is whole records. If the present content has extra bytes after its records, such as an
+ * end mark, new content may have as many. */
 static bool validate_records(const cfs_catalog *catalog G_GNUC_UNUSED,
                              const struct cfs_asset *asset, struct cfs_span content,
                              GPtrArray *warnings G_GNUC_UNUSED, GError **error)

@@ -7,7 +7,7 @@
 
 #define EXTENSION ".profile"
 
-/* A file as each kind of profile sees it. */
+/* The file being opened: as it is, for a flat profile, and unwrapped, for a console's. */
 struct subject {
     struct cfs_span file;
     struct cfs_span image; /* empty if the file does not unwrap */
@@ -52,7 +52,7 @@ static GPtrArray *list_folder(void)
     return paths;
 }
 
-/* A profile whose platform cannot be read goes by its match bytes alone. */
+/* If a profile's platform could not be read, only its match bytes are compared. */
 static bool fits(const cfs_profile *profile, const struct subject *subject)
 {
     enum cfs_platform platform = profile->console ? profile->console->platform : subject->platform;

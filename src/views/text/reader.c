@@ -108,7 +108,7 @@ bool cfs_reader_decimal(struct cfs_reader *reader, const char *what, uint16_t *v
     return true;
 }
 
-/* Without the `$` or `0x` that assemblers and C put first. */
+/* The word without a leading `$` or `0x`. */
 static struct cfs_span hex_digits(struct cfs_span word)
 {
     if (cfs_span_u8(word, 0) == '0' && g_ascii_tolower((char)cfs_span_u8(word, 1)) == 'x') {
@@ -125,8 +125,8 @@ bool cfs_reader_hex(struct cfs_reader *reader, const char *what, size_t bytes, u
         return cfs_reader_expected(reader, error, "%s as up to %zu hex digits", what, 2 * bytes);
     }
     if (digits.size < 2 * bytes) {
-        /* Where every other number has its zeros, this is what a cut through the last one leaves.
-         */
+        /* If all earlier numbers had their leading zeros, a short number at the very end of the
+         * file means that the file was truncated. */
         if (!reader->saw_short_number && reader->at + reader->word.size == reader->text.size) {
             return cfs_reader_expected(reader, error,
                                        "all %zu digits or a line end, as the file looks cut short",

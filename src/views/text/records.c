@@ -8,8 +8,8 @@ static const struct cfs_field *field_at(const struct cfs_record_shape *shape, si
     return index < shape->field_count ? &shape->fields[index] : shape->tail;
 }
 
-/* Fills a field's column, of which `used` characters are written. Columns depend on the shape
- * alone, so no edit moves another line's text. */
+/* Pads a field's column, in which `used` characters are already written. A column's width depends
+ * only on the shape, so editing one record never shifts the text of another. */
 static void pad(GString *text, const struct cfs_field *field, size_t used)
 {
     for (size_t i = used; i < MAX(strlen(field->name), (size_t)2 * field->width) + 2; i++) {
@@ -153,8 +153,9 @@ static bool read_rows(const struct cfs_asset *asset, struct bounds bounds,
     return cfs_reader_end_list(reader, error);
 }
 
-/* A join does not say which row it refuses. This finds the first one that brings about `refusal`,
- * by joining fewer; a list that keeps its length is filled up with its present rows. */
+/* Finds the first row that causes `refusal`, since cfs_rows_join does not say which it was. This is
+ * a binary search over prefixes of the rows. If the list's length is unchanged, each prefix is
+ * completed with the asset's present rows. */
 static guint find_refused_row(const struct cfs_asset *asset, const cfs_rows *rows,
                               const cfs_rows *present, const GError *refusal)
 {
@@ -188,7 +189,8 @@ static bool read_records(const struct cfs_asset *asset, struct cfs_reader *reade
         !read_rows(asset, bounds_of(asset, present->len), reader, rows, places, error)) {
         return false;
     }
-    /* Content that would not validate has no promise of surviving a join. */
+    /* Unchanged rows keep the asset's exact bytes. Joining them again might fail or give other
+     * bytes if the stored content is invalid. */
     GError *refusal = NULL;
     g_autoptr(GBytes) content = asset->content && cfs_rows_equal(rows, present)
                                     ? g_bytes_ref(asset->content)

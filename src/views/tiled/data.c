@@ -40,7 +40,7 @@ static bool decode_csv(const char *text, uint32_t *gids, size_t count, GError **
     return cfs_tmx_check_count(found, count, error);
 }
 
-/* Stops one gid past `size`, however much the stream holds. */
+/* Unpacks at most one gid more than `size` bytes, so a huge stream cannot exhaust memory. */
 static GBytes *inflate_up_to(struct cfs_span packed, size_t size, GError **error)
 {
     g_autofree uint8_t *plain = g_malloc(size + GID_SIZE);
@@ -71,7 +71,7 @@ static GBytes *inflate_up_to(struct cfs_span packed, size_t size, GError **error
 static bool decode_base64(const char *text, bool packed, uint32_t *gids, size_t count,
                           GError **error)
 {
-    /* GLib would skip what is not base64. */
+    /* Checked here because g_base64_decode silently skips invalid characters. */
     size_t good = strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+/=" SPACE);
     if (text[good]) {
         return cfs_fail(error, CFS_ERROR_INVALID,

@@ -10,23 +10,23 @@ enum {
     DEPTH_LIMIT = 16
 };
 
-enum place {
+enum context {
     IN_FILE,
     IN_MAP,
     IN_LAYER,
     IN_PROPERTIES,
     IN_DATA,
     IN_LEAF,
-    IN_EDITOR_PART, /* says nothing about the level, so anything may be in it */
+    IN_EDITOR_PART, /* editor settings or a tileset, whose children are all ignored */
 };
 
 struct reader {
     XML_Parser parser;
     cfs_tmx *tmx;
     GError *error;
-    enum place places[DEPTH_LIMIT];
+    enum context contexts[DEPTH_LIMIT];
     size_t depth;
-    GString *tag; /* the present start tag as it is written; NULL without a DOCTYPE */
+    GString *tag; /* the raw text of the current start tag; NULL without a DOCTYPE */
 
     struct cfs_tmx_layer *layer; /* NULL outside a layer */
     size_t listed;               /* <tile> elements so far */
@@ -51,7 +51,7 @@ static size_t cell_count(const cfs_tmx *tmx)
     return (size_t)tmx->width * tmx->height;
 }
 
-static bool check_room(struct reader *reader, const GArray *list, guint limit, const char *things)
+static bool check_count(struct reader *reader, const GArray *list, guint limit, const char *things)
 {
     return list->len < limit || cfs_fail(&reader->error, CFS_ERROR_TOO_BIG,
                                          "there are more than %u %s; remove some", limit, things);
@@ -86,7 +86,7 @@ static bool start_map(struct reader *reader, const XML_Char **attributes)
 static bool start_tileset(struct reader *reader, const XML_Char **attributes)
 {
     uint32_t first_gid = 0;
-    if (!check_room(reader, reader->tmx->tilesets, CFS_TMX_TILESET_LIMIT, "tilesets") ||
+    if (!check_count(reader, reader->tmx->tilesets, CFS_TMX_TILESET_LIMIT, "tilesets") ||
         !cfs_tmx_number("firstgid", attribute(attributes, "firstgid", ""), CFS_TMX_LAST_GID,
                         &first_gid, &reader->error)) {
         return false;
@@ -111,7 +111,7 @@ static bool check_side(struct reader *reader, const XML_Char **attributes, const
 static bool start_layer(struct reader *reader, const XML_Char **attributes)
 {
     cfs_tmx *tmx = reader->tmx;
-    if (!check_room(reader, tmx->layers, CFS_TMX_COUNT_LIMIT, "layers")) {
+    if (!check_count(reader, tmx->layers, CFS_TMX_COUNT_LIMIT, "layers")) {
         return false;
     }
     reader->layer = cfs_tmx_add_layer(tmx, attribute(attributes, "name", ""));
@@ -134,7 +134,7 @@ static bool start_layer(struct reader *reader, const XML_Char **attributes)
 static bool start_property(struct reader *reader, const XML_Char **attributes)
 {
     GArray *properties = reader->layer ? reader->layer->properties : reader->tmx->properties;
-    if (!check_room(reader, properties, CFS_TMX_COUNT_LIMIT, "properties")) {
+    if (!check_count(reader, properties, CFS_TMX_COUNT_LIMIT, "properties")) {
         return false;
     }
     cfs_tmx_add_property(properties, attribute(attributes, "name", ""),
@@ -162,15 +162,16 @@ static bool start_tile(struct reader *reader, const XML_Char **attributes)
     if (*reader->encoding) {
         return refuse(reader, "its data is encoded, but also has <tile> elements; keep one form");
     }
-    size_t at = MIN(reader->listed, cell_count(reader->tmx)); /* the spare gid takes any surplus */
+    size_t at =
+        MIN(reader->listed, cell_count(reader->tmx)); /* extra tiles all go to a spare slot */
     reader->listed++;
     return cfs_tmx_number("gid", attribute(attributes, "gid", "0"), UINT32_MAX,
                           &reader->layer->gids[at], &reader->error);
 }
 
 static const struct element {
-    enum place parent;
-    enum place place;
+    enum context parent;
+    enum context context;
     const char *name;
     bool (*start)(struct reader *reader, const XML_Char **attributes);
 } elements[] = {
@@ -202,19 +203,19 @@ static bool refuse_element(struct reader *reader, const char *name, const XML_Ch
 
 static bool enter(struct reader *reader, const char *name, const XML_Char **attributes)
 {
-    enum place parent = reader->places[reader->depth];
+    enum context parent = reader->contexts[reader->depth];
     if (reader->depth + 1 == DEPTH_LIMIT) {
         return refuse(reader, "elements nest more than %d deep; save a map from Tiled",
                       DEPTH_LIMIT - 1);
     }
     if (parent == IN_EDITOR_PART) {
-        reader->places[++reader->depth] = parent;
+        reader->contexts[++reader->depth] = parent;
         return true;
     }
     for (const struct element *element = elements; element < elements + G_N_ELEMENTS(elements);
          element++) {
         if (element->parent == parent && g_str_equal(element->name, name)) {
-            reader->places[++reader->depth] = element->place;
+            reader->contexts[++reader->depth] = element->context;
             return !element->start || element->start(reader, attributes);
         }
     }
@@ -223,15 +224,15 @@ static bool enter(struct reader *reader, const char *name, const XML_Char **attr
 
 static bool leave(struct reader *reader)
 {
-    enum place place = reader->places[reader->depth--];
-    if (place == IN_DATA) {
+    enum context context = reader->contexts[reader->depth--];
+    if (context == IN_DATA) {
         size_t count = cell_count(reader->tmx);
         return *reader->encoding
                    ? cfs_tmx_decode(reader->text->str, reader->encoding, reader->compression,
                                     reader->layer->gids, count, &reader->error)
                    : cfs_tmx_check_count(reader->listed, count, &reader->error);
     }
-    if (place == IN_LAYER) {
+    if (context == IN_LAYER) {
         if (!reader->layer->gids) {
             return refuse(reader, "it has no <data>; save a map from Tiled");
         }
@@ -242,12 +243,12 @@ static bool leave(struct reader *reader)
 
 static bool take_text(struct reader *reader, const char *text, int length)
 {
-    enum place place = reader->places[reader->depth];
-    if (place == IN_DATA && *reader->encoding) {
+    enum context context = reader->contexts[reader->depth];
+    if (context == IN_DATA && *reader->encoding) {
         g_string_append_len(reader->text, text, length);
         return true;
     }
-    for (int i = 0; place != IN_EDITOR_PART && i < length; i++) {
+    for (int i = 0; context != IN_EDITOR_PART && i < length; i++) {
         if (!g_ascii_isspace(text[i])) {
             return refuse(reader, "the game cannot store the text here; remove it");
         }
@@ -255,8 +256,8 @@ static bool take_text(struct reader *reader, const char *text, int length)
     return true;
 }
 
-/* Says where the error is. Expat may call again after it was stopped, so each handler looks first
- * whether there is one. */
+/* Adds the position to the error and stops the parser. Expat may still call a handler afterwards,
+ * so each handler first tests for an error. */
 static void stop(struct reader *reader)
 {
     if (reader->layer) {
@@ -283,7 +284,8 @@ static void XMLCALL on_markup(void *data, const XML_Char *text, int length)
     g_string_append_len(reader->tag, text, length);
 }
 
-/* A DTD might define any entity, so expat drops an unknown one from an attribute without a word. */
+/* If the file names a DTD, expat silently drops unknown entities from attributes. This looks for
+ * them in the tag's raw text. */
 static bool tag_has_unknown_entity(struct reader *reader)
 {
     g_string_truncate(reader->tag, 0);

@@ -1,5 +1,6 @@
-/* A profile's text as sections of settings, each with its line. The first mistake sticks, and
- * reading goes on with harmless values, so that one test at the end is enough. */
+/* Parses a profile's text into sections of settings, each with its line number. Only the first
+ * error is kept. Reading continues after it with harmless values, so a caller need only test for an
+ * error at the end. */
 #pragma once
 
 #include "cartfs/base/error.h"
@@ -33,16 +34,17 @@ struct cfs_section {
     GPtrArray *settings; /* of struct cfs_setting */
 };
 
-/* Never NULL: a file that cannot be read has its error and no sections. */
+/* Never returns NULL. If the file cannot be read, the result has `error` set and no sections. */
 cfs_ini *cfs_ini_read(const char *path);
 void cfs_ini_free(cfs_ini *ini);
 
-/* Takes memory from g_malloc, which then lasts as long as `ini`. */
+/* Takes ownership of memory from g_malloc, and frees it with `ini`. Returns `memory`. */
 void *cfs_ini_keep(cfs_ini *ini, void *memory);
 
 void cfs_ini_fail(cfs_ini *ini, uint32_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Sets `error` for a fault that shows only against an image, and is false. */
+/* Sets `error`, not the one in `ini`, and returns false. For mistakes that show only when the
+ * profile is applied to an image. */
 bool cfs_ini_refuse(const cfs_ini *ini, uint32_t line, GError **error, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 

@@ -23,7 +23,7 @@ struct cfs_profile_table {
 };
 
 struct cfs_profile {
-    struct cfs_game game; /* first, so that the game is also its profile */
+    struct cfs_game game; /* the first member, so that the game can be cast to its profile */
     cfs_ini *ini;         /* NULL, like the path and the arrays, for cfs_profile_around */
     char *absolute_path;
     const struct cfs_game *base;       /* the built-in game that it extends, or NULL */
@@ -36,7 +36,8 @@ struct cfs_profile {
     GPtrArray *unread; /* why other profiles were passed over; or NULL */
 };
 
-/* Loading in two steps. The first reads [profile] as far as it can, and never fails. */
+/* cfs_profile_load in two halves, so that a search can test a profile before reading its tables.
+ * The first reads [profile] as far as it can, and leaves any error for the second to report. */
 cfs_profile *cfs_profile_begin(const char *path);
 bool cfs_profile_finish(cfs_profile *profile, GError **error);
 

@@ -4,7 +4,7 @@
 #include "cartfs/games/profile/console.h"
 
 enum {
-    /* Of processor time. Only content made to be slow to decode needs as much. */
+    /* The limit on processor time. Only a file crafted to be slow to decode reaches it. */
     CFS_PROBE_MILLISECONDS = 1200
 };
 
@@ -29,5 +29,5 @@ cfs_probe *cfs_probe_run(const struct cfs_console *console, struct cfs_span imag
 void cfs_probe_free(cfs_probe *probe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_probe, cfs_probe_free)
 
-/* A profile that opens the image, with those of the tables that hold the most data. */
+/* The text of a profile that opens the image. It has the tables that hold the most data. */
 char *cfs_probe_draft(const cfs_probe *probe, struct cfs_span image);

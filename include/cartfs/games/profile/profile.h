@@ -12,7 +12,8 @@ enum {
     CFS_PROFILE_LIST_LIMIT = 256,      /* of matches, free ranges or fields */
     CFS_PROFILE_NAME_LIMIT = 64,
     CFS_PROFILE_SIZE_LIMIT = 1 << 20, /* of one asset */
-    CFS_PROFILE_WORK_LIMIT = 1 << 30, /* all assets at their largest, which bounds a scan's time */
+    CFS_PROFILE_WORK_LIMIT =
+        1 << 30, /* the sum of all assets' largest sizes; it bounds scan time */
 };
 
 typedef struct cfs_profile cfs_profile;
@@ -20,10 +21,12 @@ typedef struct cfs_profile cfs_profile;
 /* A mistake in the file is reported as "PATH:LINE: ...", here or by the game's scan. */
 cfs_profile *cfs_profile_load(const char *path, GError **error);
 
-/* No tables, only the built-in game: something to carry the note below. */
+/* A profile with no file and no tables, which only wraps a built-in game so that
+ * cfs_profile_note_unread can be used with it. */
 cfs_profile *cfs_profile_around(const struct cfs_game *game);
 
-/* Has `cartfs check` say why other profiles were passed over. Takes a reference of its own. */
+/* Makes `cartfs check` print `reasons`, which say why other profiles could not be read. It takes a
+ * new reference to the array. */
 void cfs_profile_note_unread(cfs_profile *profile, GPtrArray *reasons);
 
 /* Lasts as long as the profile, as does whatever it puts in a catalog. */

@@ -1,4 +1,5 @@
-/* Reading typed values from a section. A mistake fails its cfs_ini, and gives a value in range. */
+/* Reads typed values from a section. After a mistake these functions set the error of the section's
+ * cfs_ini, and still return a value in range. */
 #pragma once
 
 #include "cartfs/games/profile/ini.h"
@@ -6,7 +7,7 @@
 /* Fails on any key but these, which end with NULL. */
 void cfs_section_allow(struct cfs_section *section, const char *const *keys);
 
-/* Fails on a key that was never taken, since the section's other keys leave it no meaning. */
+/* Fails on any key that has not been read, which means that it does not go with the other keys. */
 void cfs_section_finish(struct cfs_section *section);
 
 /* Takes a list of at most `most` items; NULL if the key is absent or has more. */
@@ -24,7 +25,7 @@ size_t cfs_section_choice(struct cfs_section *section, const char *key, const ch
                           size_t absent);
 bool cfs_section_flag(struct cfs_section *section, const char *key);
 
-/* Removes the first word from `item`, and gives it. */
+/* Removes the first word from `item` and returns it. */
 struct cfs_item cfs_item_shift(cfs_ini *ini, struct cfs_item *item);
 
 /* Removes the first word only if it is `word`, in any letter case. */

@@ -3,5 +3,5 @@
 
 #include "cartfs/draw/picture.h"
 
-/* Indexed, and packed for speed. */
+/* The PNG has a palette, and is compressed for speed rather than size. */
 GBytes *cfs_png_encode(const cfs_picture *picture, GError **error);

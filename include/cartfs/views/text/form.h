@@ -10,14 +10,16 @@ struct cfs_text_form {
     /* Appends all that follows that comment. The asset is not damaged. */
     void (*write)(const struct cfs_asset *asset, GString *text);
 
-    /* Reads to the end of the text. What `write` made gives the asset's very bytes. */
+    /* Parses the rest of the text. Parsing the output of `write` gives exactly the asset's bytes.
+     */
     bool (*read)(const struct cfs_asset *asset, struct cfs_reader *reader, cfs_changes *changes,
                  GError **error);
 };
 
 extern const struct cfs_text_form cfs_text_grid, cfs_text_records, cfs_text_bytes;
 
-/* Two lower-case digits a byte. A large grid would spend most of its time in printf. */
+/* Appends two lower-case digits for each byte. It avoids printf, which would dominate the time for
+ * a large grid. */
 static inline void cfs_text_append_hex(GString *text, size_t bytes, uint32_t value)
 {
     for (size_t digit = 2 * bytes; digit-- > 0;) {

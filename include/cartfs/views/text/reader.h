@@ -1,21 +1,21 @@
-/* Takes text apart into lines and words, as people save it: a byte-order mark, any line ends, blank
- * lines, `#` comments and runs of spaces or tabs all count for nothing. */
+/* Splits text into lines and words. It ignores a byte-order mark, blank lines, `#` comments and
+ * extra spaces or tabs, and accepts LF, CRLF and CR. */
 #pragma once
 
 #include "cartfs/base/error.h"
 #include "cartfs/base/span.h"
 
-/* Always stands at a word or at the end of a line. A copy remembers a place. */
+/* A reader is always at a word or at the end of a line. Copy the struct to remember a position. */
 struct cfs_reader {
     struct cfs_span text;
     struct cfs_span word; /* empty at the end of a line */
     size_t at;            /* of the word */
     size_t line;          /* from 1 */
     size_t line_start;
-    bool saw_short_number; /* one without its leading zeros */
+    bool saw_short_number; /* a hex number without its leading zeros has been read */
 };
 
-/* Stands at the first word of the text. */
+/* Returns a reader at the first word of the text. */
 struct cfs_reader cfs_reader_start(struct cfs_span text);
 
 static inline bool cfs_reader_has_word(const struct cfs_reader *reader)
@@ -23,10 +23,10 @@ static inline bool cfs_reader_has_word(const struct cfs_reader *reader)
     return reader->word.size > 0;
 }
 
-/* Passes the word if it is this one, in either case. */
+/* Consumes the current word if it is `word`, in any letter case. */
 bool cfs_reader_take(struct cfs_reader *reader, const char *word);
 
-/* These pass a number, or fail. `what` names it in the message, as in "a cell". */
+/* These consume a number, or fail. `what` names it in the message, as in "a cell". */
 bool cfs_reader_decimal(struct cfs_reader *reader, const char *what, uint16_t *value,
                         GError **error);
 bool cfs_reader_hex(struct cfs_reader *reader, const char *what, size_t bytes, uint32_t *value,
@@ -38,15 +38,15 @@ void cfs_reader_seek_word(struct cfs_reader *reader);
 /* The same, but fails if this line has a word left; `after` names what should have been last. */
 bool cfs_reader_end_line(struct cfs_reader *reader, const char *after, GError **error);
 
-/* Passes the `end` that closes a list, which must be the last word of the text. */
+/* Consumes the `end` that closes a list, which must be the last word of the text. */
 bool cfs_reader_end_list(struct cfs_reader *reader, GError **error);
 
 /* Whether the list has another line: false at `end`, and at the end of the text. */
 bool cfs_reader_in_list(const struct cfs_reader *reader);
 
-/* Sets "line L, column C: expected ...; found ...", and is false. */
+/* Sets the error "line L, column C: expected ...; found ...", and returns false. */
 bool cfs_reader_expected(const struct cfs_reader *reader, GError **error, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* Puts "line L, column C: " before an error that is already set, and is false. */
+/* Prefixes an error that is already set with "line L, column C: ", and returns false. */
 bool cfs_reader_locate(const struct cfs_reader *reader, GError **error);

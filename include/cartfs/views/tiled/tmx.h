@@ -14,7 +14,8 @@ enum {
  * this one are flips and rotations. */
 #define CFS_TMX_LAST_GID 0x0FFFFFFFu
 
-/* Text from a file as a message may quote it: short, and on one line. Names are kept so. */
+/* A copy of text from the file that is safe to quote in a message: short, and on one line. The
+ * names in the structs below are stored in this form. */
 char *cfs_tmx_shown(const char *text);
 
 struct cfs_tmx_property {
@@ -41,7 +42,8 @@ typedef struct cfs_tmx {
     GArray *layers;                   /* of struct cfs_tmx_layer, from the bottom up */
 } cfs_tmx;
 
-/* Refuses whatever else a map holds. It opens no other file, and expands no entity. */
+/* Fails if the map holds anything that a cfs_tmx cannot. It opens no other file and expands no XML
+ * entity. */
 cfs_tmx *cfs_tmx_read(struct cfs_span file, GError **error);
 
 cfs_tmx *cfs_tmx_new(void);
@@ -64,7 +66,7 @@ const char *cfs_tmx_property(const GArray *properties, const char *name);
 /* Refuses a property whose name is not among `known`, which ends with NULL. */
 bool cfs_tmx_check_properties(const GArray *properties, const char *const *known, GError **error);
 
-/* Reads the value of `name`: decimal, or hex after 0x. */
+/* Parses `text` as a decimal number, or a hex one after 0x. `name` is for the error message. */
 bool cfs_tmx_number(const char *name, const char *text, uint32_t most, uint32_t *value,
                     GError **error);
 
