@@ -7,7 +7,7 @@
 
 static const struct cfs_codec_options trial_options = {.rlew_tag = 0xabcd};
 
-/* Spells only 00, 01, cd and ab. */
+/* A Huffman dictionary that has codes only for 00, 01, cd and ab. */
 static inline struct cfs_span trial_toy_dictionary(void)
 {
     GByteArray *nodes = g_byte_array_new();
@@ -21,8 +21,8 @@ static inline size_t trial_below(GRand *random, size_t end)
     return g_rand_int(random) % end;
 }
 
-/* Stretches of noise, counting and repeats, mostly short but up to `longest`. The seed also picks
- * how many values occur; they are `first` and the `values - 1` after it at most. */
+/* Input made of random bytes, counting runs and repeats, mostly short but up to `longest` each. All
+ * bytes are in [first, first + values); the seed picks how many of those values occur. */
 static inline struct cfs_span trial_input(guint32 seed, size_t size, size_t longest, uint8_t first,
                                           size_t values)
 {
@@ -110,7 +110,8 @@ static inline size_t trial_match(struct cfs_span text, size_t at, size_t distanc
     return end - at;
 }
 
-/* For the slow parsers: `cost[0]` may be `price` more than any of `cost[shortest..longest]`. */
+/* For the brute-force parsers: lowers `cost[0]` to `price` plus the least of
+ * `cost[shortest..longest]`, if that is less. */
 static inline void trial_offer(size_t *cost, size_t shortest, size_t longest, size_t price)
 {
     for (size_t length = shortest; length <= longest; length++) {

@@ -1,6 +1,8 @@
 #include "support/pictures.h"
 
+#include <fcntl.h>
 #include <png.h>
+#include <unistd.h>
 
 #include "cartfs/tree/listing.h"
 
@@ -85,7 +87,8 @@ cfs_project *picture_sample(const char *name)
     return fixture_open(fixture_sample(name));
 }
 
-/* Splits views/NAME/REST. Going to the view directly spares listing it for each of its files. */
+/* Splits a path views/NAME/REST. Calling the view directly is much faster than going through a
+ * listing for each file. */
 static const struct cfs_view *view_of(const char *path, const char **rest)
 {
     path += strlen(CFS_VIEWS_FOLDER "/");
@@ -121,6 +124,31 @@ GBytes *picture_try_read(cfs_project *project, const char *path, GError **error)
 void picture_poke(cfs_project *project, const char *path, size_t at, const char *hex)
 {
     fixture_save(project, path, fixture_patched(fixture_content(project, path), at, test_hex(hex)));
+}
+
+void picture_poke_file(const char *path, size_t at, const char *hex)
+{
+    struct cfs_span bytes = test_hex(hex);
+    int file = open(path, O_WRONLY);
+    ck_assert_msg(file >= 0, "cannot open %s", path);
+    ck_assert_int_eq(pwrite(file, bytes.data, bytes.size, (off_t)at), (ssize_t)bytes.size);
+    ck_assert_int_eq(close(file), 0);
+}
+
+void picture_mount(const char *name)
+{
+    sh("mkdir mnt && cartfs mount %s mnt", fixture_sample(name));
+}
+
+const char *tmx_read_file(const char *path)
+{
+    struct cfs_span text = test_read(path);
+    return keep_string(g_string_new_len((const char *)text.data, (gssize)text.size));
+}
+
+void tmx_write_file(const char *path, const char *text)
+{
+    test_write(path, (struct cfs_span){(const uint8_t *)text, strlen(text)});
 }
 
 const char *tmx_of(cfs_project *project, const char *path)

@@ -39,13 +39,23 @@ void bitmap_assert(struct bitmap bitmap, uint32_t width, uint32_t height,
 /* Opens a sample. */
 cfs_project *picture_sample(const char *name);
 
-/* The files of a view whose names end so. */
+/* The files of a view whose names end with `ending`. */
 GPtrArray *picture_list(cfs_project *project, const char *view, const char *ending);
 
 GBytes *picture_try_read(cfs_project *project, const char *path, GError **error);
 
-/* Saves `content` with these bytes, given in hex, at `at`. */
+/* Saves the asset at `path` with the bytes at `at` replaced by these, which are given in hex. */
 void picture_poke(cfs_project *project, const char *path, size_t at, const char *hex);
+
+/* The same for a file on a mount, which is written in place as a hex editor would. */
+void picture_poke_file(const char *path, size_t at, const char *hex);
+
+/* Mounts the sample on ./mnt. */
+void picture_mount(const char *name);
+
+/* The text of a real file, and writing one. */
+const char *tmx_read_file(const char *path);
+void tmx_write_file(const char *path, const char *text);
 
 /* A map's text. */
 const char *tmx_of(cfs_project *project, const char *path);

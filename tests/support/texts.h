@@ -16,7 +16,8 @@ const char *texts_name(const struct cfs_asset *asset);
 /* The first grid that matches the sample's glob. */
 const struct cfs_asset *texts_grid(const cfs_project *project, const struct sample *sample);
 
-/* The asset's text with the lowest bit of one hex number flipped, and the content that it gives.
- * Lines and words count from 0. NULL if the view refuses that text, or has no such word. */
+/* Flips the lowest bit of one hex number in the asset's text, and returns the content that this
+ * parses to. Lines and words count from 0. NULL if the view refuses that text, or if there is no
+ * such word. */
 GBytes *texts_flip(const cfs_snapshot *snapshot, const struct cfs_asset *asset, size_t line,
                    size_t word);

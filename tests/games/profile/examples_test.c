@@ -4,23 +4,34 @@
 
 #define DOC TEST_ROOT "/docs/profiles.md"
 
-TEST(the_walk_through_prints_what_it_shows)
+/* The lines inside the document's fenced blocks of this language. */
+static const char *blocks_of(const char *language)
 {
-    fixture_sample("profile");
-    sh("cp " MOTH " . && sed -n '/^```ini/,/^```/{/^```/!p}' " DOC " > moth.sfc.profile");
-    sh("cmp moth.sfc.profile " MOTH ".profile");
-    sh("sed -n '/^```console/,/^```/{/^```/!p}' " DOC " > transcript");
-    const char *shown = sh("grep -v '^\\$ ' transcript");
-    ck_assert_str_eq(sh("sed -n 's/^\\$ //p' transcript > script && bash -e script"), shown);
+    return sh("sed -n '/^```%s/,/^```/{/^```/!p}' " DOC, language);
 }
 
+TEST(the_walk_through_prints_what_it_shows)
+{
+    sh("cp %s .", fixture_sample("profile"));
+    write_text("moth.sfc.profile", blocks_of("ini"));
+    assert_same_bytes(test_read("moth.sfc.profile"), test_read(MOTH ".profile"));
+
+    write_text("transcript", blocks_of("console"));
+    write_text("commands", sh("sed -n 's/^\\$ //p' transcript"));
+    const char *shown_output = sh("grep -v '^\\$ ' transcript");
+
+    ck_assert_str_eq(sh("bash -e commands"), shown_output);
+}
+
+/* Also asserts that the example is short: 15 lines at most. */
 static cfs_project *open_example(const char *image, const char *name)
 {
     ck_assert_str_eq(sh("awk 'NR > 15' " TEST_ROOT "/profiles/%s.profile", name), "");
     return open_profile(image, sh("cat " TEST_ROOT "/profiles/%s.profile", name));
 }
 
-/* Gives how many there are, pointer files included. */
+/* Asserts that the built-in game has each of our files, and returns how many those are, pointer
+ * files included. */
 static size_t assert_same_files(const cfs_project *ours, const cfs_project *built_in)
 {
     const cfs_catalog *catalog = cfs_project_snapshot(ours)->catalog;

@@ -22,7 +22,7 @@ TEST(without_free_or_grow_nothing_moves)
                    "give the profile room");
 }
 
-TEST(snes_growth_is_tagged_and_sealed_and_leaves_the_old_bytes_alone)
+TEST(snes_growth_is_tagged_and_checksummed_and_leaves_the_old_bytes_alone)
 {
     g_autoptr(cfs_project) project = open_profile(fixture_sample("profile"), GROWING MOTH_ROOMS);
     struct cfs_span before = test_read(MOTH);
@@ -37,7 +37,7 @@ TEST(snes_growth_is_tagged_and_sealed_and_leaves_the_old_bytes_alone)
     assert_same_bytes(cfs_span_slice(rom, 0x8006, 0x37FFA), cfs_span_from(before, 0x8006));
 }
 
-TEST(earlier_growths_filler_is_used_again_but_only_past_a_strangers_data)
+TEST(filler_from_earlier_growth_is_reused_only_after_unknown_data)
 {
     g_autoptr(cfs_project) first = open_profile(fixture_sample("profile"), GROWING MOTH_ROOMS);
     fixture_save(first, "rooms/01.bin", noise(1, ROOM_SIZE));
@@ -48,7 +48,7 @@ TEST(earlier_growths_filler_is_used_again_but_only_past_a_strangers_data)
     ck_assert_uint_eq(fixture_asset(second, "rooms/02.bin")->stored.offset,
                       end + CFS_RATS_TAG_SIZE);
 
-    sh("printf code | dd of=" MOTH " bs=1 seek=$((0x50000)) conv=notrunc");
+    test_write(MOTH, fixture_patched(test_read(MOTH), 0x50000, CFS_SPAN_TEXT("code")));
     fixture_save(second, "rooms/03.bin", noise(3, ROOM_SIZE));
     ck_assert_uint_gt(fixture_asset(second, "rooms/03.bin")->stored.offset, 0x50004);
     ck_assert_uint_eq(test_read(MOTH).size, 0x80000);
@@ -84,7 +84,7 @@ static void write_mega_drive(bool has_save_memory)
     test_write("game.bin", test_keep(cfs_mega_drive_swap(cfs_span_of_array(rom))));
 }
 
-TEST(mega_drive_growth_mends_the_end_address_and_the_checksum)
+TEST(mega_drive_growth_fixes_the_end_address_and_the_checksum)
 {
     write_mega_drive(false);
     g_autoptr(cfs_project) project = open_profile("game.bin", MEGA_DRIVE);

@@ -9,11 +9,14 @@ enum {
 
 static const char *const platforms[] = {"snes-lorom", "snes-hirom", "gba", "mega-drive", "flat"};
 
-/* The draft, which must open the image with nothing damaged. */
+/* Runs `cartfs probe` and returns the profile that it prints. Asserts that it wrote nothing, and
+ * that the profile opens the image with nothing damaged. */
 static const char *draft_for(const char *image)
 {
-    sh("cp %s before && cartfs probe %s > draft && cmp before %s && test ! -e %s.cartfs", image,
-       image, image, image);
+    struct cfs_span before = test_read(image);
+    sh("cartfs probe %s > draft", image);
+    assert_same_bytes(test_read(image), before);
+    sh("test ! -e %s.cartfs", image);
     sh("cartfs check --profile draft %s", image);
     return sh("cat draft");
 }
@@ -66,5 +69,6 @@ TEST(a_probe_that_runs_out_of_time_says_so)
 
 TEST(probe_says_when_it_found_nothing)
 {
-    assert_contains(sh("touch empty && cartfs probe empty"), "no run of pointers");
+    sh("touch empty");
+    assert_contains(sh("cartfs probe empty"), "no run of pointers");
 }

@@ -16,6 +16,7 @@ static const struct {
     {MOTH_HEAD "FORMAT = 1\n", ":4: `format` is already set on line 2"},
     {MOTH_HEAD "name =\n", ":4: `name` has no value"},
     {MOTH_HEAD "some words\n", ":4: expected `key = value`"},
+    {MOTH_HEAD "some words\nformat = 1\n", ":4: expected `key = value`"},
     {MOTH_HEAD "[profile]\n", ":4: [profile] cannot follow"},
     {MOTH_HEAD "[table t] size = 1\n", ":4: a section's line must end"},
     {MOTH_HEAD "match = 0 abc\n", ":4: a match is an offset"},
@@ -88,16 +89,45 @@ TEST(a_profile_reads_the_same_however_it_is_typed)
     ck_assert_uint_eq(fixture_asset(typed, "rooms/02-library.bin")->width, 48);
 }
 
-TEST(long_lines_long_files_and_many_tables_are_refused)
+/* What cartfs says when it refuses the sample image with this profile. */
+static const char *complaint_about(const char *profile)
 {
-    fixture_sample("profile");
-    sh("printf '" MOTH_HEAD "name = %%0190d\n' 0 > line; head -c 1048577 /dev/zero > file;"
-       "printf '" MOTH_HEAD "' | tee many | iconv -t UTF-16 > wide;"
-       "for i in $(seq 257); do printf '[table t%%d]\ndata = %%d\nsize = 1\n' $i $i; done >> many");
-    assert_contains(sh_fails(1, "cartfs ls --profile line " MOTH), "line:4: the line is longer");
-    assert_contains(sh_fails(1, "cartfs ls --profile file " MOTH), "1048576 bytes");
-    assert_contains(sh_fails(1, "cartfs ls --profile wide " MOTH), "wide:1: this is not plain");
-    assert_contains(sh_fails(1, "cartfs ls --profile many " MOTH), "many:772: a profile has at");
+    return sh_fails(1, "cartfs ls --profile %s %s", profile, fixture_sample("profile"));
+}
+
+TEST(a_long_line_is_refused)
+{
+    g_autofree char *name = g_strnfill(190, 'a');
+    g_autofree char *text = g_strconcat(MOTH_HEAD "name = ", name, "\n", NULL);
+    write_text("line", text);
+
+    assert_contains(complaint_about("line"), "line:4: the line is longer");
+}
+
+TEST(a_file_of_more_than_a_mebibyte_is_refused)
+{
+    sh("truncate --size 1048577 file");
+
+    assert_contains(complaint_about("file"), "1048576 bytes");
+}
+
+TEST(a_profile_in_utf16_is_refused)
+{
+    write_text("narrow", MOTH_HEAD);
+    sh("iconv -t UTF-16 narrow > wide");
+
+    assert_contains(complaint_about("wide"), "wide:1: this is not plain");
+}
+
+TEST(the_257th_table_is_refused)
+{
+    g_autoptr(GString) text = g_string_new(MOTH_HEAD);
+    for (int i = 1; i <= 257; i++) {
+        g_string_append_printf(text, "[table t%d]\ndata = %d\nsize = 1\n", i, i);
+    }
+    write_text("many", text->str);
+
+    assert_contains(complaint_about("many"), "many:772: a profile has at");
 }
 
 TEST(a_profile_with_any_byte_changed_opens_or_is_refused_with_a_line)

@@ -7,10 +7,15 @@
 #define MOTH_HEAD "[profile]\nformat = 1\nplatform = snes-lorom\n"
 #define MOTH_ROOMS "[table rooms]\npointers = 0x8000\ncount = 6\ncodec = lz5\ngrid = 48x28\n"
 
+static inline void write_text(const char *path, const char *text)
+{
+    test_write(path, (struct cfs_span){(const uint8_t *)text, strlen(text)});
+}
+
 /* Opens the image with `text` as p.profile. */
 static inline cfs_project *try_profile(const char *image, const char *text, GError **error)
 {
-    test_write("p.profile", (struct cfs_span){(const uint8_t *)text, strlen(text)});
+    write_text("p.profile", text);
     return cfs_project_open(&(struct cfs_request){.image = image, .profile = "p.profile"},
                             &cfs_system_io, error);
 }

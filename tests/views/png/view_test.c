@@ -28,7 +28,8 @@ TEST_WITH(pictures_have_names_of_their_own_and_are_indexed, .repeat = sample_cou
     }
 }
 
-/* Overwrites a byte of about half the assets; for seed 0, one of their first. */
+/* Overwrites one stored byte in about half of the assets. With seed 0 it is one of their first 12.
+ */
 static cfs_snapshot *damaged_copy(const cfs_snapshot *sound, uint32_t seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
@@ -83,7 +84,7 @@ TEST_WITH(a_damaged_image_gives_files_or_reasons, .repeat = sample_count(), .tim
     ck_assert_uint_gt(made, 0);
 }
 
-static void spoil(cfs_project **project, const char *path)
+static void damage(cfs_project **project, const char *path)
 {
     const char *file = cfs_project_file(*project, 0);
     uint32_t offset = fixture_asset(*project, path)->stored.offset;
@@ -94,8 +95,8 @@ static void spoil(cfs_project **project, const char *path)
 TEST(a_damaged_map_is_an_error_and_damaged_art_is_blank)
 {
     g_autoptr(cfs_project) project = picture_sample("fe");
-    spoil(&project, "maps/04.bin");
-    spoil(&project, "tilesets/01.bin");
+    damage(&project, "maps/04.bin");
+    damage(&project, "tilesets/01.bin");
     g_autoptr(GError) error = NULL;
     ck_assert_ptr_null(picture_try_read(project, PNG_VIEW "chapters/00/map.png", &error));
     assert_error(error, CFS_ERROR_DAMAGED, "maps/04.bin is damaged");
@@ -126,13 +127,14 @@ TEST_WITH(libpng_takes_the_longest_side_that_a_picture_may_have, .repeat = 2)
 
 static struct bitmap after_poking(const char *path, size_t at, const char *hex)
 {
-    sh("echo %s | xxd -r -p | dd of=mnt/%s bs=1 seek=%zu conv=notrunc", hex, path, at);
+    g_autofree char *mounted = g_strconcat("mnt/", path, NULL);
+    picture_poke_file(mounted, at, hex);
     return bitmap_decode(test_read("mnt/" PNG_VIEW CIRCUIT "map.png"));
 }
 
 TEST(a_mounted_picture_follows_its_map_its_tiles_and_its_palette)
 {
-    sh("mkdir mnt && cartfs mount %s mnt", fixture_sample("smk"));
+    picture_mount("smk");
     struct bitmap first = bitmap_decode(test_read("mnt/" PNG_VIEW CIRCUIT "map.png"));
     struct bitmap painted = after_poking(CIRCUIT "map.bin", 128 + 2, "f0");
     ck_assert_str_eq(bitmap_difference(first, painted), "8x8 at 16,8");

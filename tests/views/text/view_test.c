@@ -83,8 +83,8 @@ static size_t count_differences(struct cfs_span a, struct cfs_span b)
     return count;
 }
 
-/* A list may refuse to change some fields alone, such as a width without its cells. Whatever it
- * takes must read back as written, and some field must be one byte of the content. */
+/* Tries an edit of each field. A list may refuse some, such as a new width without new cells. Each
+ * edit that it accepts must read back as written, and at least one must change exactly one byte. */
 static GBytes *edit_a_field(const cfs_snapshot *snapshot, const struct cfs_asset *asset)
 {
     g_autoptr(cfs_rows) rows = cfs_rows_split(asset, cfs_asset_content(asset));
@@ -130,7 +130,8 @@ static GBytes *edit(const cfs_snapshot *snapshot, const struct cfs_asset *asset)
     }
 }
 
-/* A flipped bit may be what the game cannot use, or has no room for. */
+/* Returns false if the save is refused, since the edit may be invalid for the game or may not fit.
+ */
 static bool try_saving(cfs_project *project, const char *path, GBytes *content)
 {
     g_autoptr(cfs_changes) changes = cfs_changes_new();
@@ -174,51 +175,76 @@ TEST_WITH(an_edit_of_one_number_in_the_corpus_changes_just_that, .repeat = TEXTS
     check_edits(texts_corpus_set(_i));
 }
 
-/* sed makes a cell like the first, patch changes it back, and awk changes it again. */
+/* An edit that copies a grid's first cell over the first cell that differs from it. */
+struct cell_edit {
+    uint32_t line, word; /* of that cell in the text, both from 1 */
+    uint32_t value;
+    struct cfs_span before, after;
+};
+
+static struct cell_edit plan_cell_edit(const struct cfs_asset *asset)
+{
+    struct cfs_span old = cfs_asset_content(asset);
+    struct cfs_grid grid = cfs_grid_of(asset, old);
+    size_t width = grid.shape->cell_width;
+    uint32_t value = cfs_grid_cell(&grid, 0, 0);
+    uint32_t at = 1;
+    while (cfs_grid_cell(&grid, at % grid.width, at / grid.width) == value) {
+        at++;
+    }
+    struct cfs_span after = fixture_patched(old, old.size - grid.cells.size + at * width,
+                                            cfs_span_slice(grid.cells, 0, width));
+    return (struct cell_edit){1 + FIRST_ROW + at / grid.width, 1 + at % grid.width, value, old,
+                              after};
+}
+
+static struct cfs_span stored_content(const char *image, const char *path)
+{
+    sh("cartfs cat %s %s > stored.bin", image, path);
+    return test_read("stored.bin");
+}
+
 TEST_WITH(sed_awk_and_patch_edit_a_grid_through_a_mount, .repeat = sample_count())
 {
     const char *image = fixture_sample(sample_at(_i)->name);
     g_autoptr(cfs_project) project = fixture_open(image);
     const struct cfs_asset *asset = texts_grid(project, sample_at(_i));
-    struct cfs_span old = cfs_asset_content(asset);
-    struct cfs_grid grid = cfs_grid_of(asset, old);
-    size_t width = grid.shape->cell_width;
-    uint32_t at = 1;
-    while (cfs_grid_cell(&grid, at % grid.width, at / grid.width) == cfs_grid_cell(&grid, 0, 0)) {
-        at++;
-    }
-    uint32_t x = at % grid.width;
-    uint32_t y = at / grid.width;
-    uint32_t cell = cfs_grid_cell(&grid, 0, 0);
-    test_write("old.bin", old);
-    test_write("new.bin", fixture_patched(old, old.size - grid.cells.size + at * width,
-                                          cfs_span_slice(grid.cells, 0, width)));
-    g_setenv("TEXT", texts_name(asset), TRUE);
-    g_autofree char *stored = g_strdup_printf("cartfs cat %s %s", image, asset->path);
-    sh("mkdir m && cartfs mount %s m && cp m/views/text/$TEXT old.txt", image);
+    struct cell_edit edit = plan_cell_edit(asset);
+    g_autofree char *text = g_strconcat("m/views/text/", texts_name(asset), NULL);
+    sh("mkdir m && cartfs mount %s m", image);
+    sh("cp %s old.txt", text);
 
-    sh("sed -i -E '%us/[0-9a-f]+/%x/%u' m/views/text/$TEXT", y + 3, cell, x + 1);
-    sh("%s | cmp - new.bin && cp m/views/text/$TEXT new.txt", stored);
+    /* sed changes the cell, which changes one line of the text. */
+    sh("sed -i -E '%us/[0-9a-f]+/%x/%u' %s", edit.line, edit.value, edit.word, text);
+    assert_same_bytes(stored_content(image, asset->path), edit.after);
+    sh("cp %s new.txt", text);
     ck_assert_str_eq(sh_fails(1, "diff old.txt new.txt | grep -c '^[<>]'"), "2\n");
 
+    /* patch changes it back. */
     sh_fails(1, "diff -u new.txt old.txt > back.diff");
-    sh("patch m/views/text/$TEXT back.diff && %s | cmp - old.bin", stored);
+    sh("patch %s back.diff", text);
+    assert_same_bytes(stored_content(image, asset->path), edit.before);
 
-    sh("awk 'NR == %u { $%u = \"%X\" } 1' old.txt > m/views/text/$TEXT", y + 3, x + 1, cell);
-    sh("cartfs unmount m && %s | cmp - new.bin", stored);
+    /* awk changes it again, in upper case. */
+    sh("awk 'NR == %u { $%u = \"%X\" } 1' old.txt > %s", edit.line, edit.word, edit.value, text);
+    sh("cartfs unmount m");
+    assert_same_bytes(stored_content(image, asset->path), edit.after);
 }
 
-TEST(a_mistake_saved_through_a_mount_is_refused_with_its_place)
+TEST(a_mistake_saved_through_a_mount_is_refused_with_its_position)
 {
     const char *image = fixture_sample("fe");
-    sh("cp %s before && mkdir m && cartfs mount %s m", image, image);
+    struct cfs_span before = test_read(image);
+    sh("mkdir m && cartfs mount %s m", image);
+
     sh("! sed -i '4s/ 00/ zz/' m/views/text/maps/04.txt");
+
     assert_contains(sh("cat m/ERRORS.txt"), "line 4, column 6: expected a cell");
-    sh("cmp before %s", image);
+    assert_same_bytes(test_read(image), before);
 }
 
 static const struct {
-    const char *sample, *file, *edit, *place;
+    const char *sample, *file, *edit, *position;
 } refused_rows[] = {
     {"fe", "map-changes/0c.txt", "5s/$/ 0004/", "line 5, column 1: "},
     {"fe", "map-changes/0c.txt", "3i 09 0 0 2 2 4", "line 3, column 1: "},
@@ -228,9 +254,12 @@ static const struct {
 TEST_WITH(a_row_that_the_game_cannot_store_is_refused_with_its_line,
           .repeat = G_N_ELEMENTS(refused_rows))
 {
-    g_setenv("IMAGE", fixture_sample(refused_rows[_i].sample), TRUE);
-    g_setenv("TEXT", refused_rows[_i].file, TRUE);
-    sh("cartfs cat $IMAGE views/text/$TEXT | sed '%s' > edited", refused_rows[_i].edit);
-    assert_contains(sh_fails(1, "cartfs put $IMAGE views/text/$TEXT edited"),
-                    refused_rows[_i].place);
+    const char *image = fixture_sample(refused_rows[_i].sample);
+    const char *file = refused_rows[_i].file;
+    sh("cartfs cat %s views/text/%s > edited", image, file);
+    sh("sed -i '%s' edited", refused_rows[_i].edit);
+
+    const char *said = sh_fails(1, "cartfs put %s views/text/%s edited", image, file);
+
+    assert_contains(said, refused_rows[_i].position);
 }

@@ -1,6 +1,7 @@
 /* What holds for every map of every game. */
 
 #include "support/pictures.h"
+#include "support/texts.h"
 
 static const struct cfs_change *only_difference(const cfs_project *project,
                                                 const cfs_changes *changes)
@@ -16,7 +17,8 @@ static const struct cfs_change *only_difference(const cfs_project *project,
     return found;
 }
 
-/* Paints tile 1, or else 2, on the last cell of the first layer. Returns that map. */
+/* Paints tile 1 on the last cell of the first layer, or tile 2 if it has tile 1 already, and
+ * asserts that only that cell would change. Returns the edited map. */
 static const char *assert_one_cell_edit(cfs_project *project, const char *path, const char *text,
                                         const struct cfs_asset *asset)
 {
@@ -82,13 +84,10 @@ TEST_WITH(every_grid_of_a_sample_has_a_map_that_round_trips, .repeat = sample_co
     assert_every_map_round_trips(project);
 }
 
-static const char *const corpus[] = {"bse90", "bse90-carmack", "bse90-huffman", "ted5-sample"};
-
-TEST_WITH(every_grid_of_the_corpus_has_a_map_that_round_trips, .repeat = G_N_ELEMENTS(corpus),
+TEST_WITH(every_grid_of_the_corpus_has_a_map_that_round_trips, .repeat = TEXTS_CORPUS_SETS,
           .skip = test_needs_corpus, .timeout = 120)
 {
-    sh("cp -r --no-preserve=mode '%s/%s' set", test_corpus(), corpus[_i]);
-    g_autoptr(cfs_project) project = fixture_open("set");
+    g_autoptr(cfs_project) project = fixture_open(texts_corpus_set(_i));
     assert_every_map_round_trips(project);
 }
 
@@ -134,13 +133,19 @@ TEST(a_game_with_no_art_gets_numbered_tiles)
 
 TEST(a_mount_saves_a_map_and_explains_a_refused_one)
 {
-    sh("mkdir mnt && cartfs mount %s mnt", fixture_sample("smk"));
-    const char *folder = "tracks/07-mario-circuit-1";
-    sh("sed -i '/csv/{n;s/^[0-9]*/241/}' mnt/" TILED_VIEW "%s/map.tmx", folder);
-    ck_assert_str_eq(sh("xxd -p -l1 mnt/%s/map.bin", folder), "f0\n");
+    const char *map = "mnt/" TILED_VIEW "tracks/07-mario-circuit-1/map.tmx";
+    const char *grid = "mnt/tracks/07-mario-circuit-1/map.bin";
+    const uint32_t gid = 1 + 0xF0;
+    const uint32_t flipped = 0x80000000;
+    picture_mount("smk");
 
-    sh_fails(4, "sed -i 's/^241/2147483889/' mnt/" TILED_VIEW "%s/map.tmx", folder);
+    tmx_write_file("edited.tmx", tmx_with_gid(tmx_read_file(map), 0, 0, gid));
+    sh("cp edited.tmx %s", map);
+    ck_assert_uint_eq(test_read(grid).data[0], 0xF0);
+
+    /* sed -i exits with 4 when the rename that saves its result is refused. */
+    sh_fails(4, "sed -i 's/^%u,/%u,/' %s", gid, gid | flipped, map);
     assert_contains(sh("cat mnt/ERRORS.txt"), "at 0,0: the game cannot store a flipped");
-    ck_assert_str_eq(sh("xxd -p -l1 mnt/%s/map.bin", folder), "f0\n");
+    ck_assert_uint_eq(test_read(grid).data[0], 0xF0);
     sh_fails(1, "cartfs unmount mnt");
 }
