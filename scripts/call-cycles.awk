@@ -107,7 +107,8 @@ END {
         count = split(targets[files[f]], used, " ")
         for (n = 1; n <= count; n++) {
             if ((used[n], files[f]) in reaches) {
-                print link[files[f], used[n]] ": a cycle, since " used[n] " calls back into this file"
+                print link[files[f], used[n]] ": a cycle, since " used[n] \
+                    " calls back into this file"
                 failed = 1
             }
         }

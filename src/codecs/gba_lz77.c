@@ -26,8 +26,7 @@ enum {
     GREATEST_RATIO = 65, /* a run of 130 from 2 bytes */
 };
 
-/* If the last item runs past the stated size, it is truncated. The same goes for run-length data.
- */
+/* A last item that runs past the stated size is truncated, here and in run-length data. */
 static bool expand_lz77(struct cfs_cursor *in, uint8_t *out, size_t size, GError **error)
 {
     unsigned flags = 0;

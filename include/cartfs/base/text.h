@@ -9,8 +9,7 @@
  * that are not UTF-8 become U+FFFD. */
 char *cfs_text_one_line(const char *text);
 
-/* The same for content that is a line of text, without its final newline. NULL if `line` is NULL.
- */
+/* The same for an asset's line of text, without its final newline. NULL if `line` is NULL. */
 char *cfs_text_show_line(GBytes *line);
 
 /* Parses all of `text` as a decimal number, or as a hex number after 0x or $. */

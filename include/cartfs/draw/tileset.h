@@ -15,8 +15,7 @@ struct cfs_tile_source {
     uint32_t first, count;
 };
 
-/* An asset that defines 16x16 tiles, each as four little-endian tilemap entries in reading order.
- */
+/* An asset of 16x16 tiles. Each is four little-endian tilemap entries, in reading order. */
 struct cfs_metatiles {
     const struct cfs_entry_format *format; /* NULL if the tileset's tiles are the 8x8 ones */
     const struct cfs_asset *asset;

@@ -168,8 +168,7 @@ static void add_tables(struct search *search, const struct cfs_codec *codec, uin
     }
 }
 
-/* Random bytes almost never decode as gba-lz77, so a table's slots may be scattered among others.
- */
+/* Random bytes almost never decode as gba-lz77, so its slots may be scattered among others. */
 static void find_gba_lz77(struct search *search)
 {
     g_array_set_size(search->members, 0);

@@ -1,5 +1,4 @@
-/* The Tiled view: a .tmx for each scene that has layers, with a PNG sheet of each tileset beside
- * it. */
+/* The Tiled view: a .tmx for each scene that has layers, and a PNG sheet for each tileset. */
 #include "cartfs/views/view.h"
 
 #include "cartfs/views/png/encode.h"

@@ -10,8 +10,7 @@ struct cfs_text_form {
     /* Appends all that follows that comment. The asset is not damaged. */
     void (*write)(const struct cfs_asset *asset, GString *text);
 
-    /* Parses the rest of the text. Parsing the output of `write` gives exactly the asset's bytes.
-     */
+    /* Parses the rest of the text. The output of `write` gives exactly the asset's bytes. */
     bool (*read)(const struct cfs_asset *asset, struct cfs_reader *reader, cfs_changes *changes,
                  GError **error);
 };
