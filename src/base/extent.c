@@ -126,3 +126,17 @@ uint32_t cfs_extents_total(const cfs_extents *set)
     }
     return total;
 }
+
+cfs_extents *cfs_extents_common(const cfs_extents *a, const cfs_extents *b)
+{
+    cfs_extents *common = cfs_extents_new();
+    for (uint32_t i = 0, j = 0; i < a->count && j < b->count;) {
+        cfs_extents_add(common, cfs_extent_clip(a->runs[i], b->runs[j]));
+        if (cfs_extent_end(a->runs[i]) < cfs_extent_end(b->runs[j])) {
+            i++;
+        } else {
+            j++;
+        }
+    }
+    return common;
+}

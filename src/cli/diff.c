@@ -2,6 +2,7 @@
 #include "cartfs/cli/results.h"
 #include "cartfs/cli/versions.h"
 #include "cartfs/compare/marks.h"
+#include "cartfs/compare/versions.h"
 #include "cartfs/project/original.h"
 
 static const char *const version_names[] = {"A", "B"};
@@ -42,12 +43,12 @@ static void print_text(const cfs_diff *diff, const struct cfs_image *image, bool
     }
 }
 
-static void warn_of_dead_copies(const cfs_diff *diff, const struct cfs_image *image)
+static void warn_of_stale_copies(const cfs_diff *diff, const struct cfs_image *image)
 {
     for (size_t version = 0; version < 2; version++) {
-        for (uint32_t i = 0; i < diff->dead[version]->count; i++) {
-            g_autofree char *where = cfs_range_describe(image, diff->dead[version]->runs[i]);
-            cfs_say("warning: %s in %s: taken for an asset's dead copy, and not compared", where,
+        for (uint32_t i = 0; i < diff->stale[version]->count; i++) {
+            g_autofree char *where = cfs_range_describe(image, diff->stale[version]->runs[i]);
+            cfs_say("warning: %s in %s: taken for an asset's stale copy, and not compared", where,
                     version_names[version]);
         }
     }
@@ -97,17 +98,17 @@ static json_t *extent_as_json(const struct cfs_image *image, struct cfs_extent e
                      (json_int_t)extent.length);
 }
 
-static json_t *dead_as_json(const cfs_diff *diff, const struct cfs_image *image)
+static json_t *stale_as_json(const cfs_diff *diff, const struct cfs_image *image)
 {
-    json_t *dead = json_array();
+    json_t *stale = json_array();
     for (size_t version = 0; version < 2; version++) {
-        for (uint32_t i = 0; i < diff->dead[version]->count; i++) {
-            json_t *json = extent_as_json(image, diff->dead[version]->runs[i]);
+        for (uint32_t i = 0; i < diff->stale[version]->count; i++) {
+            json_t *json = extent_as_json(image, diff->stale[version]->runs[i]);
             json_object_set_new(json, "image", json_string(version_names[version]));
-            json_array_append_new(dead, json);
+            json_array_append_new(stale, json);
         }
     }
-    return dead;
+    return stale;
 }
 
 static void print_json(const cfs_diff *diff, const struct cfs_image *image, bool with_units)
@@ -128,7 +129,7 @@ static void print_json(const cfs_diff *diff, const struct cfs_image *image, bool
         json_array_append_new(ranges, json);
     }
     cfs_print_json(json_pack("{so so so}", "assets", assets, "ranges", ranges, "dead",
-                             dead_as_json(diff, image)));
+                             stale_as_json(diff, image)));
 }
 
 static bool write_pictures(const cfs_diff *diff, const cfs_snapshot *after, const char *folder,
@@ -190,7 +191,7 @@ static enum cfs_exit run(struct cfs_call *call)
         print_json(diff, &after->image, cells);
     } else {
         print_text(diff, &after->image, cells);
-        warn_of_dead_copies(diff, &after->image);
+        warn_of_stale_copies(diff, &after->image);
     }
     return diff->assets->len + diff->ranges->len > 0 ? CFS_EXIT_FAILED : CFS_EXIT_OK;
 }

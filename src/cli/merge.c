@@ -5,7 +5,7 @@
 #include "cartfs/cli/output.h"
 #include "cartfs/cli/results.h"
 #include "cartfs/cli/versions.h"
-#include "cartfs/compare/diff.h"
+#include "cartfs/compare/versions.h"
 #include "cartfs/project/transaction.h"
 
 static bool is_set(const cfs_project *project)
@@ -61,10 +61,10 @@ static void list_conflicts(const cfs_merge *merge, const char *out)
 
 static void warn_of_unused(const cfs_merge *merge, enum cfs_version side, const char *name)
 {
-    for (uint32_t i = 0; i < merge->unused[side]->count; i++) {
+    for (uint32_t i = 0; i < merge->left_out[side]->count; i++) {
         g_autofree char *where =
-            cfs_range_describe(&merge->versions[side]->image, merge->unused[side]->runs[i]);
-        cfs_say("warning: %s in %s: taken for an asset's dead copy or spare bytes, and left out",
+            cfs_range_describe(&merge->versions[side]->image, merge->left_out[side]->runs[i]);
+        cfs_say("warning: %s in %s: taken for an asset's stale copy or unused bytes, and left out",
                 where, name);
     }
 }

@@ -1,7 +1,7 @@
 #include "cartfs/compare/diff.h"
 
-#include "cartfs/compare/own.h"
-#include "cartfs/compare/spare.h"
+#include "cartfs/compare/non_asset.h"
+#include "cartfs/compare/unused.h"
 #include "cartfs/compare/versions.h"
 
 /* Changed bytes this close together are one range. */
@@ -112,13 +112,15 @@ static bool decodes(const struct cfs_asset *asset)
     return asset && asset->content;
 }
 
-static const char *label_at(const cfs_catalog *catalog, struct cfs_extent extent)
+/* What is claimed at `extent`. An asset that decodes is named only for its unused bytes: any other
+ * change there is to what the earlier version has in that place. */
+static const char *label_at(const cfs_catalog *catalog, struct cfs_extent extent, bool is_unused)
 {
     bool is_claimed = cfs_extents_overlap(catalog->claimed, extent);
     for (guint i = 0; is_claimed && i < catalog->claims->len; i++) {
-        const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
-        bool is_live = claim->asset && claim->asset->content && !claim->asset->kind->is_pointer;
-        if (!is_live && cfs_extent_overlaps(claim->extent, extent)) {
+        const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
+        bool is_content = claim->type == CFS_CLAIM_ASSET && claim->asset->content;
+        if ((is_unused || !is_content) && cfs_extent_overlaps(claim->extent, extent)) {
             return claim->label;
         }
     }
@@ -128,23 +130,18 @@ static const char *label_at(const cfs_catalog *catalog, struct cfs_extent extent
 static void list_ranges(cfs_diff *diff, cfs_snapshot *before, cfs_snapshot *after)
 {
     GArray *ranges = diff->ranges;
-    g_autoptr(cfs_own) own = cfs_own_find(before, after, CFS_KINSHIP_ANY);
-    g_autoptr(cfs_extents) changed = cfs_extents_new();
-    g_autoptr(cfs_extents) spare = cfs_spare_changes(before, after);
-    cfs_extents_add_all(changed, spare);
+    g_autoptr(cfs_non_asset) non_asset = cfs_non_asset_compare(before, after, true);
+    g_autoptr(cfs_extents) unused = cfs_unused_changes(before, after);
+    g_autoptr(cfs_extents) changed = cfs_extents_copy(unused);
     for (size_t i = 0; i < 2; i++) {
-        cfs_extents_add_all(changed, own->bytes[i]);
-        diff->dead[i] = cfs_extents_new();
-        cfs_extents_add_all(diff->dead[i], own->dead[i]);
+        cfs_extents_add_all(changed, non_asset->changed[i]);
+        diff->stale[i] = cfs_extents_copy(non_asset->stale[i]);
     }
     struct cfs_range_change *last = NULL;
     for (uint32_t i = 0; i < changed->count; i++) {
         struct cfs_extent run = changed->runs[i];
-        const struct cfs_claim *host = cfs_extents_overlap(spare, run)
-                                           ? cfs_claim_in_both(after->catalog, before->catalog, run)
-                                           : NULL;
-        struct cfs_range_change range = {run, run.length,
-                                         host ? host->label : label_at(after->catalog, run)};
+        struct cfs_range_change range = {
+            run, run.length, label_at(after->catalog, run, cfs_extents_overlap(unused, run))};
         if (last && last->label == range.label &&
             run.offset - cfs_extent_end(last->extent) <= RANGE_GAP) {
             last->extent = cfs_extent_between(last->extent.offset, cfs_extent_end(run));
@@ -189,8 +186,8 @@ void cfs_diff_free(cfs_diff *diff)
 {
     g_array_unref(diff->assets);
     g_array_unref(diff->ranges);
-    cfs_extents_free(diff->dead[0]);
-    cfs_extents_free(diff->dead[1]);
+    cfs_extents_free(diff->stale[0]);
+    cfs_extents_free(diff->stale[1]);
     g_free(diff);
 }
 
@@ -236,16 +233,4 @@ char *cfs_asset_change_describe(const struct cfs_asset_change *change)
     describe_resize(text, change->before, change->after);
     g_string_append_printf(text, "%u %s%s changed", count, nouns[type], count == 1 ? "" : "s");
     return g_string_free(text, FALSE);
-}
-
-char *cfs_range_describe(const struct cfs_image *image, struct cfs_extent range)
-{
-    bool is_set = false;
-    for (size_t part = 1; part < CFS_PART_COUNT; part++) {
-        is_set = is_set || image->names[part];
-    }
-    const char *name = is_set ? image->names[cfs_part_of(range.offset)] : NULL;
-    uint32_t start = range.offset % CFS_PART_SPAN;
-    return g_strdup_printf("%s%s0x%x-0x%x", name ? name : "", name ? " " : "", start,
-                           start + range.length - 1);
 }

@@ -1,35 +1,10 @@
-/* A merge decides each asset's content, copies their own bytes into ours, places the assets around
- * both sides' own bytes, and then reads the result back: what is not there is a conflict. */
-#include "cartfs/compare/diff.h"
-#include "cartfs/compare/merge_steps.h"
-#include "cartfs/compare/own.h"
+/* A merge has four stages. It decides each asset's content, copies their non-asset changes into
+ * ours, places the assets around both sides' non-asset changes, and reads the result back. Whatever
+ * is missing from the result is a conflict. */
+#include "cartfs/compare/conflict.h"
+#include "cartfs/compare/merge_plan.h"
 #include "cartfs/compare/versions.h"
 #include "cartfs/project/transaction.h"
-
-static void add_conflict(cfs_merge *merge, bool is_settled, const char *format, va_list arguments)
-    G_GNUC_PRINTF(3, 0);
-
-static void add_conflict(cfs_merge *merge, bool is_settled, const char *format, va_list arguments)
-{
-    struct cfs_conflict conflict = {g_strdup_vprintf(format, arguments), is_settled};
-    g_array_append_val(merge->conflicts, conflict);
-}
-
-void cfs_merge_clash(cfs_merge *merge, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_conflict(merge, merge->preferred != CFS_BASE, format, arguments);
-    va_end(arguments);
-}
-
-void cfs_merge_refuse(cfs_merge *merge, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_conflict(merge, merge->preferred == CFS_OURS, format, arguments);
-    va_end(arguments);
-}
 
 static bool check_same_files(cfs_snapshot *const versions[CFS_VERSION_COUNT], GError **error)
 {
@@ -49,15 +24,16 @@ static cfs_snapshot *match_expansion(cfs_merge *merge)
 {
     cfs_snapshot *ours = merge->versions[CFS_OURS];
     cfs_snapshot *base = merge->versions[CFS_BASE];
-    g_autoptr(cfs_snapshot) by_them = cfs_versions_catch_up(base, merge->versions[CFS_THEIRS]);
-    g_autoptr(cfs_snapshot) by_us = by_them ? cfs_versions_catch_up(base, ours) : NULL;
+    g_autoptr(cfs_snapshot) by_them = cfs_versions_expand_like(base, merge->versions[CFS_THEIRS]);
+    g_autoptr(cfs_snapshot) by_us = by_them ? cfs_versions_expand_like(base, ours) : NULL;
     if (by_them && !by_us) {
         g_autoptr(GError) error = NULL;
         cfs_snapshot *expanded = cfs_versions_expand(ours, &error);
         if (expanded) {
             return expanded;
         }
-        cfs_merge_refuse(merge, "theirs is expanded, and ours cannot be: %s", error->message);
+        cfs_conflict_add(merge, CFS_SETTLED_BY_OURS, "theirs is expanded, and ours cannot be: %s",
+                         error->message);
     }
     return cfs_snapshot_ref(ours);
 }
@@ -75,7 +51,7 @@ static bool give_up_failures(cfs_merge *merge, cfs_changes *changes, cfs_changes
     guint count = changes->len;
     for (guint i = 0; i < failures->len; i++) {
         const char *message = ((const GError *)failures->pdata[i])->message;
-        cfs_merge_refuse(merge, "%s", message);
+        cfs_conflict_add(merge, CFS_SETTLED_BY_OURS, "%s", message);
         for (guint j = changes->len; j-- > 0;) {
             g_autofree char *prefix = g_strconcat(cfs_changes_at(changes, j)->path, ": ", NULL);
             if (g_str_has_prefix(message, prefix)) {
@@ -86,7 +62,8 @@ static bool give_up_failures(cfs_merge *merge, cfs_changes *changes, cfs_changes
     return changes->len < count;
 }
 
-static bool only_seal(cfs_edit *edit G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+/* An empty edit, after which the transaction fixes the checksums. */
+static bool write_nothing(cfs_edit *edit G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
     return true;
 }
@@ -100,9 +77,10 @@ static cfs_snapshot *place_assets(cfs_merge *merge, cfs_snapshot *ours, cfs_chan
             g_ptr_array_add(changes, wanted->pdata[i]);
         }
     }
-    bool needs_seal = ours != merge->versions[CFS_OURS] && !ours->catalog->read_only;
-    struct cfs_plan plan = {
-        .changes = changes, .prepare = needs_seal ? only_seal : NULL, .keep_clear = keep_clear};
+    bool was_written = ours != merge->versions[CFS_OURS] && !ours->catalog->read_only;
+    struct cfs_plan plan = {.changes = changes,
+                            .prepare = was_written ? write_nothing : NULL,
+                            .keep_clear = keep_clear};
     for (;;) {
         g_autoptr(GError) failure = NULL;
         g_autoptr(cfs_result) result = cfs_transaction_run(ours, &plan, merge->outcome, &failure);
@@ -116,59 +94,47 @@ static cfs_snapshot *place_assets(cfs_merge *merge, cfs_snapshot *ours, cfs_chan
     }
 }
 
-/* No preference settles these: the result would be neither side's. */
-static void report_loss(cfs_merge *merge, const char *where, const char *what)
+static void check_assets(cfs_merge *merge, const struct cfs_merge_plan *plan)
 {
-    struct cfs_conflict conflict = {g_strconcat(where, ": ", what, NULL), false};
-    g_array_append_val(merge->conflicts, conflict);
-}
-
-static void check_assets(cfs_merge *merge, const cfs_changes *wanted, const GPtrArray *gone)
-{
-    for (guint i = 0; i < wanted->len; i++) {
-        const struct cfs_change *change = cfs_changes_at(wanted, i);
+    for (guint i = 0; i < plan->wanted->len; i++) {
+        const struct cfs_change *change = cfs_changes_at(plan->wanted, i);
         if (!reads_as(merge->result, change)) {
-            report_loss(merge, change->path, "the other changes leave it altered or take it away");
+            cfs_conflict_add(merge, CFS_SETTLED_BY_NEITHER,
+                             "%s: the other changes leave it altered or take it away",
+                             change->path);
         }
     }
-    for (guint i = 0; i < gone->len; i++) {
-        if (cfs_catalog_find(merge->result->catalog, gone->pdata[i])) {
-            cfs_merge_refuse(merge, "%s: theirs removed it, but ours still leads to it",
-                             (const char *)gone->pdata[i]);
+    for (guint i = 0; i < plan->removed->len; i++) {
+        const char *path = plan->removed->pdata[i];
+        if (cfs_catalog_find(merge->result->catalog, path)) {
+            cfs_conflict_add(merge, CFS_SETTLED_BY_OURS,
+                             "%s: theirs removed it, but ours still leads to it", path);
         }
     }
 }
 
-/* A game that lays out an area by itself takes any filler there for free space. */
-static void check_bytes(cfs_merge *merge, cfs_snapshot *unplaced, const cfs_extents *keep_clear)
+/* A game that lays out an area by itself may not heed `keep_clear`. */
+static void check_bytes(cfs_merge *merge, const struct cfs_merge_plan *plan,
+                        const cfs_snapshot *unplaced)
 {
-    g_autoptr(cfs_extents) lost = cfs_extents_new();
-    for (uint32_t i = 0; i < keep_clear->count; i++) {
-        cfs_add_differences(lost, &unplaced->image, &merge->result->image, keep_clear->runs[i]);
-    }
-    g_autoptr(cfs_own) own =
-        lost->count > 0 ? cfs_own_find(merge->versions[CFS_BASE], unplaced, CFS_KINSHIP_DIRECT)
-                        : NULL;
+    g_autoptr(cfs_extents) lost =
+        cfs_versions_differences(unplaced, merge->result, plan->non_asset);
     for (uint32_t i = 0; i < lost->count; i++) {
-        if (cfs_extents_overlap(own->bytes[1], lost->runs[i])) {
-            g_autofree char *where = cfs_range_describe(&unplaced->image, lost->runs[i]);
-            report_loss(merge, where, "placing the assets would overwrite a side's own bytes");
-        }
+        g_autofree char *where = cfs_range_describe(&unplaced->image, lost->runs[i]);
+        cfs_conflict_add(merge, CFS_SETTLED_BY_NEITHER,
+                         "%s: placing the assets would overwrite a change outside assets", where);
     }
 }
 
-static void forget_what_survived(cfs_merge *merge, enum cfs_version side)
+/* Keeps in `left_out` only the ranges that the result does not have as that side has them. */
+static void check_left_out(cfs_merge *merge, enum cfs_version side)
 {
-    cfs_extents *lost = cfs_extents_new();
-    for (uint32_t i = 0; i < merge->unused[side]->count; i++) {
-        struct cfs_extent run = merge->unused[side]->runs[i];
-        if (!cfs_span_equal(cfs_image_slice(&merge->versions[side]->image, run),
-                            cfs_image_slice(&merge->result->image, run))) {
-            cfs_extents_add(lost, run);
+    cfs_extents *ranges = merge->left_out[side];
+    for (uint32_t i = ranges->count; i-- > 0;) {
+        if (cfs_versions_match(merge->versions[side], merge->result, ranges->runs[i])) {
+            cfs_extents_remove(ranges, ranges->runs[i]);
         }
     }
-    cfs_extents_free(merge->unused[side]);
-    merge->unused[side] = lost;
 }
 
 static bool is_settled(const cfs_merge *merge)
@@ -199,24 +165,25 @@ cfs_merge *cfs_merge_run(cfs_snapshot *const versions[CFS_VERSION_COUNT],
         .conflicts = g_array_new(FALSE, FALSE, sizeof(struct cfs_conflict)),
         .warnings = g_ptr_array_new_with_free_func(g_free),
         .outcome = cfs_outcome_new(),
-        .unused = {[CFS_OURS] = cfs_extents_new(), [CFS_THEIRS] = cfs_extents_new()},
+        .left_out = {[CFS_OURS] = cfs_extents_new(), [CFS_THEIRS] = cfs_extents_new()},
     };
     g_array_set_clear_func(merge->conflicts, clear_conflict);
     g_autoptr(cfs_changes) wanted = cfs_changes_new();
-    g_autoptr(GPtrArray) gone = g_ptr_array_new();
+    g_autoptr(GPtrArray) removed = g_ptr_array_new();
+    g_autoptr(cfs_extents) non_asset = cfs_extents_new();
     g_autoptr(cfs_extents) keep_clear = cfs_extents_new();
-    cfs_merge_assets(merge, wanted, gone);
+    const struct cfs_merge_plan plan = {wanted, removed, non_asset, keep_clear};
+    cfs_merge_assets(merge, &plan);
     g_autoptr(cfs_snapshot) ours = match_expansion(merge);
-    g_autoptr(cfs_snapshot) unplaced =
-        cfs_merge_bytes(merge, ours, wanted, gone, keep_clear, error);
+    g_autoptr(cfs_snapshot) unplaced = cfs_merge_bytes(merge, &plan, ours, error);
     merge->result = unplaced ? place_assets(merge, unplaced, wanted, keep_clear, error) : NULL;
     if (!merge->result) {
         return NULL;
     }
-    check_assets(merge, wanted, gone);
-    check_bytes(merge, unplaced, keep_clear);
-    forget_what_survived(merge, CFS_OURS);
-    forget_what_survived(merge, CFS_THEIRS);
+    check_assets(merge, &plan);
+    check_bytes(merge, &plan, unplaced);
+    check_left_out(merge, CFS_OURS);
+    check_left_out(merge, CFS_THEIRS);
     if (!is_settled(merge)) {
         g_clear_pointer(&merge->result, cfs_snapshot_unref);
     }
@@ -229,7 +196,7 @@ void cfs_merge_free(cfs_merge *merge)
     g_array_unref(merge->conflicts);
     g_ptr_array_unref(merge->warnings);
     cfs_outcome_free(merge->outcome);
-    cfs_extents_free(merge->unused[CFS_OURS]);
-    cfs_extents_free(merge->unused[CFS_THEIRS]);
+    cfs_extents_free(merge->left_out[CFS_OURS]);
+    cfs_extents_free(merge->left_out[CFS_THEIRS]);
     g_free(merge);
 }

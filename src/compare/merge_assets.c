@@ -1,5 +1,6 @@
 /* Deciding what each asset holds after a merge. */
-#include "cartfs/compare/merge_steps.h"
+#include "cartfs/compare/conflict.h"
+#include "cartfs/compare/merge_plan.h"
 #include "cartfs/compare/units.h"
 #include "cartfs/compare/versions.h"
 
@@ -50,8 +51,9 @@ static GBytes *merge_units(cfs_merge *merge, const struct trio *trio)
         if (ours != base) {
             g_autofree char *where = cfs_unit_describe(unit);
             int digits = 2 * unit->width;
-            cfs_merge_clash(merge, "%s: %s was %0*x; ours has %0*x, theirs %0*x", trio->path, where,
-                            digits, base, digits, ours, digits, theirs);
+            cfs_conflict_add(merge, CFS_SETTLED_BY_EITHER,
+                             "%s: %s was %0*x; ours has %0*x, theirs %0*x", trio->path, where,
+                             digits, base, digits, ours, digits, theirs);
         }
         if (ours == base || merge->preferred == CFS_THEIRS) {
             cfs_put_int(merged + unit->offset, unit->width, unit->order, theirs);
@@ -91,8 +93,9 @@ static enum cfs_version choose(cfs_merge *merge, const struct trio *trio)
     if (lines_up(trio)) {
         return CFS_BASE;
     }
-    cfs_merge_clash(merge, "%s: ours %s it and theirs %s it, and it only merges whole", trio->path,
-                    verb_for(trio, CFS_OURS), verb_for(trio, CFS_THEIRS));
+    cfs_conflict_add(merge, CFS_SETTLED_BY_EITHER,
+                     "%s: ours %s it and theirs %s it, and it only merges whole", trio->path,
+                     verb_for(trio, CFS_OURS), verb_for(trio, CFS_THEIRS));
     return settled_side(merge);
 }
 
@@ -119,22 +122,23 @@ static GHashTable *find_disputed_sizes(const cfs_merge *merge, const GPtrArray *
 }
 
 static void take(cfs_merge *merge, const struct trio *trio, enum cfs_version side,
-                 cfs_changes *wanted, GPtrArray *gone)
+                 const struct cfs_merge_plan *plan)
 {
     const struct cfs_asset *asset = trio->in[side];
     if (side == CFS_BASE) {
         g_autoptr(GBytes) merged = merge_units(merge, trio);
-        cfs_changes_add(wanted, trio->path, merged);
+        cfs_changes_add(plan->wanted, trio->path, merged);
     } else if (asset && asset->content) {
-        cfs_changes_add(wanted, trio->path, asset->content);
+        cfs_changes_add(plan->wanted, trio->path, asset->content);
     } else if (!asset && trio->in[CFS_OURS]) {
-        g_ptr_array_add(gone, (gpointer)trio->path);
+        g_ptr_array_add(plan->removed, (gpointer)trio->path);
     } else if (asset && side == CFS_THEIRS) {
-        cfs_merge_refuse(merge, "%s: theirs does not decode: %s", trio->path, asset->damage);
+        cfs_conflict_add(merge, CFS_SETTLED_BY_OURS, "%s: theirs does not decode: %s", trio->path,
+                         asset->damage);
     }
 }
 
-void cfs_merge_assets(cfs_merge *merge, cfs_changes *wanted, GPtrArray *gone)
+void cfs_merge_assets(cfs_merge *merge, const struct cfs_merge_plan *plan)
 {
     g_autoptr(GPtrArray) paths =
         cfs_versions_list(merge->versions[CFS_OURS]->catalog, merge->versions[CFS_THEIRS]->catalog);
@@ -145,6 +149,6 @@ void cfs_merge_assets(cfs_merge *merge, cfs_changes *wanted, GPtrArray *gone)
         if (g_hash_table_contains(disputed, size_path_of(&trio))) {
             side = settled_side(merge);
         }
-        take(merge, &trio, side, wanted, gone);
+        take(merge, &trio, side, plan);
     }
 }

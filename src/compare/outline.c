@@ -1,8 +1,7 @@
 #include "cartfs/compare/outline.h"
 
 #include "cartfs/base/text.h"
-#include "cartfs/compare/diff.h"
-#include "cartfs/compare/served.h"
+#include "cartfs/compare/known.h"
 #include "cartfs/compare/versions.h"
 #include "cartfs/views/view.h"
 
@@ -42,8 +41,8 @@ static void append_asset(GString *text, const cfs_snapshot *snapshot, const char
     }
 }
 
-/* Served bytes count as filler and blocks of filler are left out, so growth alone does not show. */
-static void append_block(GString *text, const cfs_snapshot *snapshot, const cfs_extents *served,
+/* Known bytes count as filler and blocks of filler are left out, so growth alone does not show. */
+static void append_block(GString *text, const cfs_snapshot *snapshot, const cfs_extents *known,
                          uint32_t offset)
 {
     uint8_t filler = snapshot->catalog->growth.filler;
@@ -52,8 +51,8 @@ static void append_block(GString *text, const cfs_snapshot *snapshot, const cfs_
     struct cfs_span bytes = cfs_image_slice(&snapshot->image, extent);
     memset(block, filler, BLOCK);
     memcpy(block, bytes.data, bytes.size);
-    for (uint32_t i = 0; cfs_extents_overlap(served, extent) && i < served->count; i++) {
-        struct cfs_extent hidden = cfs_extent_clip(served->runs[i], extent);
+    for (uint32_t i = 0; cfs_extents_overlap(known, extent) && i < known->count; i++) {
+        struct cfs_extent hidden = cfs_extent_clip(known->runs[i], extent);
         if (hidden.length > 0) {
             memset(block + (hidden.offset - offset), filler, hidden.length);
         }
@@ -74,10 +73,10 @@ GBytes *cfs_outline(const cfs_snapshot *snapshot)
         append_asset(text, snapshot, paths->pdata[i]);
     }
     g_string_append(text, "bytes outside assets\n");
-    g_autoptr(cfs_extents) served = cfs_served_bytes(snapshot);
+    g_autoptr(cfs_extents) known = cfs_known_bytes(snapshot);
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         for (uint32_t at = 0; at < snapshot->image.parts[part].size; at += BLOCK) {
-            append_block(text, snapshot, served, cfs_part_start(part) + at);
+            append_block(text, snapshot, known, cfs_part_start(part) + at);
         }
     }
     return g_string_free_to_bytes(text);

@@ -2,6 +2,10 @@
 
 #include "cartfs/project/transaction.h"
 
+enum {
+    BLOCK = 1024 /* bytes that are compared at once */
+};
+
 /* The game's name with those of its facts that say which release this is. */
 static char *describe_release(const cfs_snapshot *snapshot)
 {
@@ -66,6 +70,55 @@ bool cfs_versions_agree(const struct cfs_asset *a, const struct cfs_asset *b)
     return a->width == b->width && g_bytes_equal(a->content, b->content);
 }
 
+bool cfs_versions_same_place(const struct cfs_asset *asset, const struct cfs_asset *twin)
+{
+    return twin && cfs_extent_equal(twin->stored, asset->stored);
+}
+
+bool cfs_versions_match(const cfs_snapshot *a, const cfs_snapshot *b, struct cfs_extent extent)
+{
+    return cfs_span_equal(cfs_image_slice(&a->image, extent), cfs_image_slice(&b->image, extent));
+}
+
+cfs_extents *cfs_versions_differences(const cfs_snapshot *version, const cfs_snapshot *other,
+                                      const cfs_extents *within)
+{
+    cfs_extents *differences = cfs_extents_new();
+    for (uint32_t i = 0; i < within->count; i++) {
+        uint32_t offset = within->runs[i].offset;
+        struct cfs_span here = cfs_image_slice(&version->image, within->runs[i]);
+        struct cfs_span there = cfs_image_slice(&other->image, within->runs[i]);
+        uint32_t shared = (uint32_t)MIN(here.size, there.size);
+        for (uint32_t at = 0; at < shared;) {
+            uint32_t end = MIN(at + BLOCK, shared);
+            at = memcmp(here.data + at, there.data + at, end - at) == 0 ? end : at;
+            while (at < end) {
+                uint32_t start = at;
+                while (at < end && here.data[at] != there.data[at]) {
+                    at++;
+                }
+                cfs_extents_add(differences, cfs_extent_between(offset + start, offset + at));
+                at += at < end;
+            }
+        }
+        cfs_extents_add(differences,
+                        cfs_extent_between(offset + shared, offset + (uint32_t)here.size));
+    }
+    return differences;
+}
+
+char *cfs_range_describe(const struct cfs_image *image, struct cfs_extent range)
+{
+    bool is_set = false;
+    for (size_t part = 1; part < CFS_PART_COUNT; part++) {
+        is_set = is_set || image->names[part];
+    }
+    const char *name = is_set ? image->names[cfs_part_of(range.offset)] : NULL;
+    uint32_t start = range.offset % CFS_PART_SPAN;
+    return g_strdup_printf("%s%s0x%x-0x%x", name ? name : "", name ? " " : "", start,
+                           start + range.length - 1);
+}
+
 cfs_snapshot *cfs_versions_expand(cfs_snapshot *snapshot, GError **error)
 {
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
@@ -74,24 +127,22 @@ cfs_snapshot *cfs_versions_expand(cfs_snapshot *snapshot, GError **error)
     return result ? cfs_snapshot_ref(result->snapshot) : NULL;
 }
 
-/* Expanding changes code, which a game claims as reserved. */
+/* Whether `later` has code that `expand` writes. A game claims such code as reserved. */
 static bool has_changed_code(const cfs_snapshot *earlier, const cfs_snapshot *expanded,
                              const cfs_snapshot *later)
 {
-    const GArray *claims = expanded->catalog->claims;
-    for (guint i = 0; i < claims->len; i++) {
-        const struct cfs_claim *claim = &g_array_index(claims, struct cfs_claim, i);
-        struct cfs_span code = cfs_image_slice(&expanded->image, claim->extent);
+    for (guint i = 0; i < expanded->catalog->claims->len; i++) {
+        const struct cfs_claim *claim = cfs_catalog_claim(expanded->catalog, i);
         if (claim->type == CFS_CLAIM_RESERVED &&
-            !cfs_span_equal(code, cfs_image_slice(&earlier->image, claim->extent)) &&
-            cfs_span_equal(code, cfs_image_slice(&later->image, claim->extent))) {
+            !cfs_versions_match(expanded, earlier, claim->extent) &&
+            cfs_versions_match(expanded, later, claim->extent)) {
             return true;
         }
     }
     return false;
 }
 
-cfs_snapshot *cfs_versions_catch_up(cfs_snapshot *earlier, const cfs_snapshot *later)
+cfs_snapshot *cfs_versions_expand_like(cfs_snapshot *earlier, const cfs_snapshot *later)
 {
     if (!earlier->game->expand || later->image.parts[0].size < earlier->image.parts[0].size) {
         return NULL;

@@ -34,3 +34,20 @@ TEST(a_set_agrees_with_an_array_of_flags)
         assert_set_is(set, members);
     }
 }
+
+TEST(what_two_sets_have_in_common_is_in_both)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    g_autoptr(cfs_extents) a = cfs_extents_new();
+    g_autoptr(cfs_extents) b = cfs_extents_new();
+    bool in_both[UNIVERSE];
+    for (uint32_t at = 0; at < UNIVERSE; at++) {
+        bool in_a = g_rand_boolean(random);
+        bool in_b = g_rand_boolean(random);
+        cfs_extents_add(a, (struct cfs_extent){at, in_a});
+        cfs_extents_add(b, (struct cfs_extent){at, in_b});
+        in_both[at] = in_a && in_b;
+    }
+    g_autoptr(cfs_extents) common = cfs_extents_common(a, b);
+    assert_set_is(common, in_both);
+}

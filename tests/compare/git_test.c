@@ -11,15 +11,22 @@ static void commit(const char *branch, const char *side)
        side);
 }
 
+/* Sets it up with the lines that the manual gives, and commits the base. */
+static void create_repository(void)
+{
+    sh("grep -E '^(echo .*gitattributes|git config )' '%s/docs/diff-merge.md' > setup", TEST_ROOT);
+    ck_assert_str_eq(sh("wc -l < setup"), "2\n");
+    sh("mkdir repo && cp base/kart.sfc repo");
+    sh(GIT "git init -q -b main");
+    sh(GIT "git config user.name Test && git config user.email test@example.org");
+    sh(GIT "sh ../setup");
+    sh(GIT "git add . && git commit -qm base");
+}
+
 TEST(the_documented_lines_make_git_diff_and_merge_levels)
 {
     sides_create(sample_find("smk"));
-    sh("mkdir repo && " GIT "git init -q -b main && git config user.name Test && "
-       "git config user.email test@example.org && "
-       "grep -E '^(echo .*gitattributes|git config )' '" TEST_ROOT
-       "/docs/diff-merge.md' > ../setup "
-       "&& test $(wc -l < ../setup) = 2 && sh ../setup && "
-       "cp ../base/kart.sfc . && git add . && git commit -qm base");
+    create_repository();
     g_autoptr(cfs_project) ours = sides_open("ours");
     g_autoptr(cfs_project) theirs = sides_open("theirs");
     sides_shuffle(ours, MAP, 1, 0, 900);
@@ -28,8 +35,10 @@ TEST(the_documented_lines_make_git_diff_and_merge_levels)
     commit("right", "theirs");
 
     assert_contains(sh(GIT "git diff main left"), MAP "\n   # track map");
-    sh(GIT "git merge -q --no-edit left && test -z \"$(git status --porcelain)\"");
-    sh("%s && cartfs diff out/kart.sfc repo/kart.sfc", sides_merge(""));
+    sh(GIT "git merge -q --no-edit left");
+    ck_assert_str_eq(sh(GIT "git status --porcelain"), "");
+    sh("%s", sides_merge(""));
+    sh("cartfs diff out/kart.sfc repo/kart.sfc");
     sh_fails(1, "cartfs diff theirs/kart.sfc repo/kart.sfc");
 
     sides_set_cell("ours", MAP, 0, 0);
@@ -46,9 +55,7 @@ TEST_WITH(the_text_of_an_image_shows_any_change, .repeat = sample_count())
     g_autoptr(GPtrArray) grids = sides_grids();
     sides_set_cell("ours", grids->pdata[0], 1, 0);
     sides_poke("theirs", 1, CFS_SPAN_TEXT("\x91"));
-    const char *const sides[] = {"ours", "theirs"};
-    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
-        sh("cartfs textconv %s > a && cartfs textconv %s > b && ! cmp -s a b", sides_image("base"),
-           sides_image(sides[i]));
-    }
+    const char *base = sh("cartfs textconv %s", sides_image("base"));
+    ck_assert(!g_str_equal(sh("cartfs textconv %s", sides_image("ours")), base));
+    ck_assert(!g_str_equal(sh("cartfs textconv %s", sides_image("theirs")), base));
 }

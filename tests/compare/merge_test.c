@@ -9,23 +9,18 @@ enum {
 
 static void assert_merged_holds(const char *side, const char *path)
 {
-    g_autoptr(cfs_project) merged = sides_open("out");
-    g_autoptr(cfs_project) project = sides_open(side);
-    assert_same_bytes(fixture_content(merged, path), fixture_content(project, path));
+    assert_same_bytes(sides_content("out", path), sides_content(side, path));
 }
 
 static void assert_merged_has_bytes(uint32_t offset, struct cfs_span bytes)
 {
-    g_autoptr(cfs_project) merged = sides_open("out");
-    assert_same_bytes(
-        cfs_span_slice(cfs_project_snapshot(merged)->image.parts[0], offset, bytes.size), bytes);
+    assert_same_bytes(sides_bytes("out", (struct cfs_extent){offset, (uint32_t)bytes.size}), bytes);
     sh("cartfs check %s", sides_image("out"));
 }
 
 static void assert_only_assets_differ(const char *first, const char *second)
 {
-    const char *text =
-        sh_fails(1, "cartfs diff %s %s 2>/dev/null", sides_image(first), sides_image(second));
+    const char *text = sh_fails(1, "%s 2>/dev/null", sides_diff("", first, second));
     ck_assert_msg(!strstr(text, "0x"), "%s and %s: %.900s", first, second, text);
 }
 
@@ -64,8 +59,10 @@ TEST_WITH(disjoint_edits_that_relocate_on_both_sides_all_arrive, .repeat = SEEDS
     edit_side("theirs", 1, grids, 2 * (uint32_t)_i + 1);
     sh("rm -r */*.cartfs");
 
-    sh("%s && cartfs check %s && ! ls -d */*.cartfs", sides_merge(""), sides_image("out"));
+    sh("%s", sides_merge(""));
 
+    sh("cartfs check %s", sides_image("out"));
+    ck_assert_str_eq(sh("find . -name '*.cartfs'"), "");
     assert_merged_holds("ours", grids->pdata[1]);
     assert_merged_holds("theirs", grids->pdata[2]);
     const char *const names[] = {"ours", "theirs", "out"};
@@ -91,7 +88,7 @@ TEST_WITH(disjoint_edits_that_relocate_on_both_sides_all_arrive, .repeat = SEEDS
 
 static const char *const roms[] = {"fe", "profile", "smk", "som", "wily"};
 
-TEST_WITH(their_own_code_does_not_stop_relocated_edits_from_merging, .repeat = G_N_ELEMENTS(roms))
+TEST_WITH(their_code_does_not_stop_relocated_edits_from_merging, .repeat = G_N_ELEMENTS(roms))
 {
     sides_create(sample_find(roms[_i]));
     g_autoptr(GPtrArray) grids = sides_grids();
@@ -143,7 +140,7 @@ TEST_WITH(identical_edits_never_conflict, .repeat = sample_count())
     assert_merged_has_bytes(unknown_place(), CODE);
 }
 
-TEST_WITH(own_bytes_merge_where_disjoint_and_conflict_where_not, .repeat = sample_count())
+TEST_WITH(non_asset_changes_merge_where_disjoint_and_conflict_where_not, .repeat = sample_count())
 {
     sides_create(sample_at(_i));
     uint32_t place = unknown_place();
@@ -161,8 +158,8 @@ TEST_WITH(own_bytes_merge_where_disjoint_and_conflict_where_not, .repeat = sampl
     assert_merged_has_bytes(place + 0x80, OTHER_CODE);
 }
 
-/* One side moves a grid. The other has code of its own just where that went. */
-TEST_WITH(own_bytes_survive_where_the_other_side_put_an_asset, .repeat = 2 * sample_count())
+/* One side moves a grid. The other has new code just where that went. */
+TEST_WITH(non_asset_changes_survive_where_the_other_side_put_an_asset, .repeat = 2 * sample_count())
 {
     sides_create(sample_at(_i / 2));
     const char *mover = _i % 2 ? "ours" : "theirs";
@@ -187,7 +184,7 @@ TEST_WITH(own_bytes_survive_where_the_other_side_put_an_asset, .repeat = 2 * sam
     assert_merged_holds(mover, grids->pdata[1]);
 }
 
-TEST_WITH(own_bytes_in_space_that_a_move_freed_are_never_dropped, .repeat = sample_count())
+TEST_WITH(non_asset_changes_in_space_that_a_move_freed_are_never_dropped, .repeat = sample_count())
 {
     sides_create(sample_at(_i));
     g_autoptr(GPtrArray) grids = sides_grids();
@@ -213,8 +210,11 @@ TEST(a_resize_against_an_edit_is_settled_for_the_whole_map)
     sh("echo 70x70 | cartfs put ours maps/00/size.txt");
     sides_set_cell("theirs", "maps/00/plane0.bin", 3, 0);
     assert_contains(sh_fails(1, "%s", sides_merge("")), "ours resized it and theirs changed it");
-    sh("%s && cartfs diff theirs out", sides_merge("--theirs"));
-    sh("%s && cartfs diff ours out", sides_merge("--ours"));
+
+    sh("%s", sides_merge("--theirs"));
+    sh("cartfs diff theirs out");
+    sh("%s", sides_merge("--ours"));
+    sh("cartfs diff ours out");
 }
 
 TEST(records_merge_field_by_field)
@@ -258,13 +258,17 @@ TEST(new_graphics_that_decode_like_an_asset_are_carried_with_their_pointer)
 TEST(a_retargeted_pointer_to_unknown_data_is_an_edit)
 {
     sides_create(sample_find("fe"));
-    sh("p=pointers/events/$(cartfs ls base/*.gba pointers/events | head -1 | sed 's,.*/,,') && "
-       "printf '\\0\\60\\0\\10' | cartfs put theirs/*.gba $p && %s && "
-       "cmp <(cartfs cat out/*.gba $p) <(cartfs cat theirs/*.gba $p) && "
-       "printf '\\4\\61\\0\\10' | cartfs put ours/*.gba $p",
-       sides_merge(""));
-    assert_contains(sh_fails(1, "cartfs diff out/*.gba base/*.gba"),
+    g_autofree char *name = g_strdup(sh("cartfs ls base/fe8.gba pointers/events | head -1"));
+    g_autofree char *slot = g_path_get_basename(g_strchomp(name));
+    g_autofree char *pointer = g_strconcat("pointers/events/", slot, NULL);
+    sides_save("theirs", pointer, test_hex("00300008"));
+
+    sh("%s", sides_merge(""));
+    assert_merged_holds("theirs", pointer);
+    assert_contains(sh_fails(1, "%s", sides_diff("", "out", "base")),
                     "4 bytes changed in pointers/events/");
+
+    sides_save("ours", pointer, test_hex("04310008"));
     assert_contains(sh_fails(1, "%s", sides_merge("")), "both sides changed");
 }
 
@@ -274,11 +278,15 @@ TEST_WITH(an_expansion_is_no_edit_and_is_carried_over, .repeat = 2)
     g_autoptr(GPtrArray) grids = sides_grids();
     edit_side("ours", 0, grids, 1);
     edit_side("theirs", 1, grids, 2);
-    sh("cartfs expand theirs/*.sfc && { test %d = 0 || cartfs expand ours/*.sfc; }", _i);
+    sh("cartfs expand %s", sides_image("theirs"));
+    if (_i == 1) {
+        sh("cartfs expand %s", sides_image("ours"));
+    }
     assert_only_assets_differ("base", "theirs");
     assert_only_assets_differ("theirs", "base");
 
-    sh("%s && cartfs check out/*.sfc", sides_merge(""));
+    sh("%s", sides_merge(""));
+    sh("cartfs check %s", sides_image("out"));
     assert_contains(sh("cartfs info out/*.sfc"), "expanded");
     assert_merged_holds("ours", grids->pdata[1]);
     assert_merged_holds("theirs", grids->pdata[2]);
@@ -288,28 +296,43 @@ TEST(a_map_that_theirs_removed_or_added_is_so_in_the_result)
 {
     sides_create(sample_find("ted5"));
     sides_set_cell("ours", "maps/00/plane0.bin", 3, 0);
-    sh("head -c 4 /dev/zero | cartfs put theirs pointers/maps/01.bin && "
-       "cartfs cat base pointers/maps/02.bin | cartfs put theirs pointers/maps/40.bin");
+    sides_save("theirs", "pointers/maps/01.bin", test_hex("00000000"));
+    sides_save("theirs", "pointers/maps/40.bin", sides_content("base", "pointers/maps/02.bin"));
+
     sh("%s", sides_merge(""));
     assert_contains(sh_fails(1, "cartfs diff base out"), "maps/01/plane0: removed");
     assert_merged_holds("theirs", "maps/40/plane0.bin");
     assert_merged_holds("ours", "maps/00/plane0.bin");
 }
 
-TEST(merging_into_ours_keeps_its_form_and_is_a_step_of_its_history)
+TEST(merging_into_ours_keeps_its_copier_header_and_makes_no_sidecar)
 {
     sides_create(sample_find("smk"));
     g_autoptr(GPtrArray) grids = sides_grids();
-    sh("head -c 512 /dev/zero | cat - base/kart.sfc > ours/kart.sfc && cp ours/kart.sfc bare.sfc");
+    sides_set_cell("theirs", grids->pdata[1], 1, 0);
+    sh("head -c 512 /dev/zero | cat - base/kart.sfc > mine.sfc");
+
+    sh("cartfs merge base/kart.sfc mine.sfc theirs/kart.sfc -o mine.sfc");
+
+    sh("cartfs diff mine.sfc theirs/kart.sfc");
+    ck_assert_uint_eq(test_read("mine.sfc").size % 1024, 512);
+    ck_assert(!g_file_test("mine.sfc.cartfs", G_FILE_TEST_EXISTS));
+}
+
+TEST(merging_into_ours_can_be_undone)
+{
+    sides_create(sample_find("smk"));
+    g_autoptr(GPtrArray) grids = sides_grids();
     sides_set_cell("ours", grids->pdata[0], 1, 0);
     sides_set_cell("theirs", grids->pdata[1], 1, 0);
-    sh("cartfs merge base/kart.sfc bare.sfc theirs/kart.sfc -o bare.sfc && test ! -e "
-       "bare.sfc.cartfs "
-       "&& test $(($(stat -c %%s bare.sfc) %% 1024)) = 512 && cartfs diff bare.sfc "
-       "theirs/kart.sfc");
+    struct cfs_span before = test_read("ours/kart.sfc");
 
-    sh("cp ours/kart.sfc before && cartfs merge {base,ours,theirs}/kart.sfc -o ours/kart.sfc && "
-       "! cmp -s before ours/kart.sfc && cartfs undo ours/kart.sfc && cmp before ours/kart.sfc");
+    sh("cartfs merge {base,ours,theirs}/kart.sfc -o ours/kart.sfc");
+    assert_same_bytes(sides_content("ours", grids->pdata[1]),
+                      sides_content("theirs", grids->pdata[1]));
+
+    sh("cartfs undo ours/kart.sfc");
+    assert_same_bytes(test_read("ours/kart.sfc"), before);
 }
 
 TEST(different_games_and_a_newer_sidecar_are_trouble_and_write_nothing)
@@ -321,8 +344,10 @@ TEST(different_games_and_a_newer_sidecar_are_trouble_and_write_nothing)
     g_autoptr(GPtrArray) grids = sides_grids();
     sides_set_cell("ours", grids->pdata[0], 1, 0);
     sides_set_cell("theirs", grids->pdata[1], 1, 0);
-    sh("cp ours/kart.sfc before && sed -i 's/[0-9][0-9]*/999/' ours/kart.sfc.cartfs/format");
+    struct cfs_span before = test_read("ours/kart.sfc");
+    sh("sed -i 's/[0-9][0-9]*/999/' ours/kart.sfc.cartfs/format");
     sh_fails(2, "cartfs merge {base,ours,theirs}/kart.sfc -o ours/kart.sfc");
     sh_fails(2, "cartfs diff ours/kart.sfc");
-    ck_assert_str_eq(sh("cmp before ours/kart.sfc && ls -A out"), "");
+    assert_same_bytes(test_read("ours/kart.sfc"), before);
+    ck_assert_str_eq(sh("ls -A out"), "");
 }

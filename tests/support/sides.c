@@ -4,6 +4,40 @@
 
 static const struct sample *current;
 
+static const char toy_profile[] = "[profile]\n"
+                                  "format = 1\n"
+                                  "platform = flat\n"
+                                  "free = 0x80-0x8f of 0xff\n"
+                                  "[table rooms]\n"
+                                  "pointers = 0\n"
+                                  "count = 3\n"
+                                  "null = 0\n"
+                                  "grid = stored 1\n"
+                                  "[table songs]\n"
+                                  "pointers = 0x0c\n"
+                                  "count = 1\n"
+                                  "codec = lz5\n"
+                                  "[table stats]\n"
+                                  "data = 0x30\n"
+                                  "size = 4\n";
+
+static void write_toy(const char *folder)
+{
+    uint8_t blank[0x100];
+    memset(blank, 0x11, sizeof blank);
+    memset(blank + 0x80, 0xff, 16);
+    struct cfs_span image = CFS_SPAN(blank);
+    image = fixture_patched(image, 0x00, test_hex("10000000 18000000 00000000 20000000"));
+    image = fixture_patched(image, 0x10, test_hex("0202 a1a2a3a4"));
+    image = fixture_patched(image, 0x18, test_hex("0202 b1b2b3b4"));
+    image = fixture_patched(image, 0x20, test_hex("01 c1c2 ff"));
+    sample_write_file(folder, "toy.bin", image);
+    sample_write_file(folder, "toy.bin.profile", CFS_SPAN_TEXT(toy_profile));
+}
+
+const struct sample sides_toy = {
+    .name = "toy", .image = "toy.bin", .game = "profile", .write = write_toy};
+
 static const char *keep(char *text)
 {
     return (const char *)test_keep(g_bytes_new_take(text, strlen(text) + 1)).data;
@@ -60,6 +94,36 @@ const char *sides_merge(const char *options)
     return keep(g_strdup_printf("cartfs merge %s %s %s %s -o %s", options, sides_image("base"),
                                 sides_image("ours"), sides_image("theirs"),
                                 is_set ? "out" : sides_image("out")));
+}
+
+const char *sides_diff(const char *options, const char *first, const char *second)
+{
+    return keep(
+        g_strdup_printf("cartfs diff %s %s %s", options, sides_image(first), sides_image(second)));
+}
+
+void sides_save(const char *side, const char *path, struct cfs_span content)
+{
+    g_autoptr(cfs_project) project = sides_open(side);
+    fixture_save(project, path, content);
+}
+
+struct cfs_span sides_content(const char *side, const char *path)
+{
+    g_autoptr(cfs_project) project = sides_open(side);
+    return test_keep(cfs_span_copy(fixture_content(project, path)));
+}
+
+struct cfs_span sides_bytes(const char *side, struct cfs_extent extent)
+{
+    g_autoptr(cfs_project) project = sides_open(side);
+    return test_keep(cfs_span_copy(cfs_image_slice(&cfs_project_snapshot(project)->image, extent)));
+}
+
+struct cfs_extent sides_place(const char *side, const char *path)
+{
+    g_autoptr(cfs_project) project = sides_open(side);
+    return fixture_asset(project, path)->stored;
 }
 
 static struct cfs_grid grid_in(const cfs_project *project, const char *path)

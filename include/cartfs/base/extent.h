@@ -70,3 +70,6 @@ cfs_extents *cfs_extents_within(const cfs_extents *set, struct cfs_extent extent
 /* The run that holds `offset`; empty if none does. */
 struct cfs_extent cfs_extents_run_at(const cfs_extents *set, uint32_t offset);
 uint32_t cfs_extents_total(const cfs_extents *set);
+
+/* A new set of the offsets that are in both. */
+cfs_extents *cfs_extents_common(const cfs_extents *a, const cfs_extents *b);

@@ -82,6 +82,11 @@ static inline const struct cfs_asset *cfs_catalog_at(const cfs_catalog *catalog,
     return g_ptr_array_index(catalog->assets, index);
 }
 
+static inline const struct cfs_claim *cfs_catalog_claim(const cfs_catalog *catalog, size_t index)
+{
+    return &g_array_index(catalog->claims, struct cfs_claim, index);
+}
+
 /* NULL if there is none. Symlinks are not followed. Also works during a scan. */
 const struct cfs_asset *cfs_catalog_find(const cfs_catalog *catalog, const char *path);
 

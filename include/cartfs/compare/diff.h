@@ -29,9 +29,9 @@ struct cfs_range_change {
 
 /* Borrows from both snapshots. */
 typedef struct cfs_diff {
-    GArray *assets;       /* of struct cfs_asset_change, by path */
-    GArray *ranges;       /* of struct cfs_range_change, by offset */
-    cfs_extents *dead[2]; /* in each version: differing bytes that were taken for dead copies */
+    GArray *assets;        /* of struct cfs_asset_change, by path */
+    GArray *ranges;        /* of struct cfs_range_change, by offset */
+    cfs_extents *stale[2]; /* in each version: the stale copies that differ, and are not compared */
 } cfs_diff;
 
 /* The snapshots must have passed cfs_versions_check. */
@@ -41,6 +41,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_diff, cfs_diff_free)
 
 /* Such as "14 cells changed" or "added". */
 char *cfs_asset_change_describe(const struct cfs_asset_change *change);
-
-/* "0x1f40-0x1f47", after the file's name if the image is a set of files. */
-char *cfs_range_describe(const struct cfs_image *image, struct cfs_extent range);

@@ -22,9 +22,8 @@ typedef struct cfs_merge {
     GArray *conflicts;                         /* of struct cfs_conflict */
     GPtrArray *warnings;  /* of "PATH: text", from moving assets out of the way */
     cfs_outcome *outcome; /* of placing the merged assets */
-    /* For ours and theirs: the changed bytes that were taken for unused, as dead copies or spare
-     * bytes, and that the result does not have. */
-    cfs_extents *unused[CFS_VERSION_COUNT];
+    /* For ours and theirs: the stale copies and changed unused bytes that the result lacks. */
+    cfs_extents *left_out[CFS_VERSION_COUNT];
     cfs_snapshot *result; /* NULL if a conflict is not settled */
 } cfs_merge;
 

@@ -1,5 +1,7 @@
 #include "cartfs/games/som/space.h"
 
+#include "cartfs/image/snes.h"
+
 enum {
     /* Neither 00 nor FF, which other tools pad with and look for; as a stream it never decodes. */
     FILLER = 0xFA,
@@ -64,6 +66,17 @@ static bool is_in_reach(const struct cfs_som_loader *loader, struct cfs_extent z
     return false;
 }
 
+/* Expanding copies the first bank to behind the stock image, with the checksum of that moment. */
+static void claim_mirrored_checksum(cfs_catalog *catalog, struct cfs_span rom)
+{
+    uint32_t header = cfs_snes_header_offset(CFS_MAPPING_HIROM);
+    uint32_t mirror = CFS_SOM_STOCK_SIZE + header;
+    if (cfs_span_matches(rom, mirror, cfs_span_slice(rom, header, CFS_SNES_TITLE_SIZE))) {
+        cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING,
+                       (struct cfs_extent){mirror + CFS_SNES_COMPLEMENT, 4}, "mirrored checksum");
+    }
+}
+
 void cfs_som_space_offer(cfs_catalog *catalog, const struct cfs_som_loader *loader,
                          struct cfs_span rom)
 {
@@ -84,6 +97,7 @@ void cfs_som_space_offer(cfs_catalog *catalog, const struct cfs_som_loader *load
             cfs_scan_offer(catalog, (struct cfs_offer){gaps[i], FILLER, 1});
         }
     }
+    claim_mirrored_checksum(catalog, rom);
     offer_added_part(catalog, loader, rom);
 }
 

@@ -234,15 +234,18 @@ static bool store_apart(struct draft *draft, const struct cfs_placement *rules, 
                                                      : copy_header(draft, error);
 }
 
-static bool keeps_its_lengths(const struct draft *draft)
+static bool fits_in_place(const struct draft *draft)
 {
     for (size_t plane = 0; plane < CFS_TED5_PLANES; plane++) {
         GBytes *packed = draft->packed[plane];
-        if (packed && g_bytes_get_size(packed) != own_plane(draft, plane).length) {
+        struct cfs_extent old = own_plane(draft, plane);
+        if (packed &&
+            (g_bytes_get_size(packed) != old.length || cfs_edit_is_frozen(draft->edit, old))) {
             return false;
         }
     }
-    return own(draft, draft->old->stored).length > 0;
+    return own(draft, draft->old->stored).length > 0 &&
+           !cfs_edit_is_frozen(draft->edit, draft->old->stored);
 }
 
 /* Gives up all of the old map but the run that begins with its header, which is returned. */
@@ -329,8 +332,7 @@ static bool store_packed(struct draft *draft, GError **error)
     if (!draft->ted5->keeps_blocks) {
         return store_apart(draft, &anywhere, error);
     }
-    bool stays = keeps_its_lengths(draft) && !cfs_edit_is_frozen(draft->edit, draft->old->stored);
-    return stays ? store_apart(draft, &in_place, error) : store_block(draft, error);
+    return fits_in_place(draft) ? store_apart(draft, &in_place, error) : store_block(draft, error);
 }
 
 bool cfs_ted5_store_map(cfs_edit *edit, uint32_t slot, struct cfs_ted5_header header,

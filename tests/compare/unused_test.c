@@ -17,30 +17,31 @@ static const struct cfs_asset *first_asset_in(const cfs_project *project, const 
 
 static const struct {
     const char *sample, *prefix;
-    uint32_t offset; /* of a spare byte in the first such asset */
-} spares[] = {
+    uint32_t offset; /* of an unused byte in the first such asset */
+} unused[] = {
     {"fe", "map-changes/", CFS_FE_CHANGE_SPARE},
     {"ted5", "pointers/headers/", 37}, /* the last byte of a short name's field */
 };
 
-TEST_WITH(spare_bytes_differ_merge_and_conflict, .repeat = G_N_ELEMENTS(spares))
+TEST_WITH(unused_bytes_differ_merge_and_conflict, .repeat = G_N_ELEMENTS(unused))
 {
-    sides_create(sample_find(spares[_i].sample));
+    sides_create(sample_find(unused[_i].sample));
     g_autoptr(cfs_project) base = sides_open("base");
-    const struct cfs_asset *asset = first_asset_in(base, spares[_i].prefix);
-    uint32_t offset = asset->stored.offset + spares[_i].offset;
+    const struct cfs_asset *asset = first_asset_in(base, unused[_i].prefix);
+    uint32_t offset = asset->stored.offset + unused[_i].offset;
     sides_poke("theirs", offset, test_hex("5a"));
     g_autofree char *line = g_strdup_printf("0x%x: 1 byte changed in %s\n", offset, asset->path);
-    assert_contains(sh_fails(1, "cartfs diff %s %s", sides_image("base"), sides_image("theirs")),
-                    line);
-    sh("%s && cmp %s %s", sides_merge(""), sides_image("theirs"), sides_image("out"));
+    assert_contains(sh_fails(1, "%s", sides_diff("", "base", "theirs")), line);
+    sh("%s", sides_merge(""));
+    assert_same_bytes(test_read(sides_image("out")), test_read(sides_image("theirs")));
 
     sides_poke("ours", offset, test_hex("5b"));
     assert_contains(sh_fails(1, "%s", sides_merge("")), "both sides changed these bytes");
-    sh("%s && cmp %s %s", sides_merge("--ours"), sides_image("ours"), sides_image("out"));
+    sh("%s", sides_merge("--ours"));
+    assert_same_bytes(test_read(sides_image("out")), test_read(sides_image("ours")));
 }
 
-TEST(their_spare_bytes_in_an_asset_that_ours_resized_are_a_conflict)
+TEST(their_unused_bytes_in_an_asset_that_ours_resized_are_a_conflict)
 {
     sides_create(sample_find("fe"));
     g_autoptr(cfs_project) base = sides_open("base");
@@ -48,5 +49,5 @@ TEST(their_spare_bytes_in_an_asset_that_ours_resized_are_a_conflict)
     const struct cfs_asset *list = first_asset_in(base, "map-changes/");
     sides_poke("theirs", list->stored.offset + CFS_FE_CHANGE_SPARE, test_hex("5a"));
     fixture_save(ours, list->path, CFS_SPAN(cfs_fe_end_mark));
-    assert_contains(sh_fails(1, "%s", sides_merge("")), "theirs changed spare bytes");
+    assert_contains(sh_fails(1, "%s", sides_merge("")), "theirs changed unused bytes");
 }
