@@ -6,6 +6,7 @@
 #include "cartfs/cli/results.h"
 #include "cartfs/cli/versions.h"
 #include "cartfs/compare/diff.h"
+#include "cartfs/compare/versions.h"
 #include "cartfs/project/overwrite.h"
 #include "cartfs/project/transaction.h"
 
@@ -106,12 +107,12 @@ static void list_conflicts(const cfs_merge *merge, const char *out)
 
 static void warn_of_unused(const cfs_merge *merge, enum cfs_version side, const char *name)
 {
-    for (uint32_t i = 0; i < merge->unused[side]->count; i++) {
+    for (uint32_t i = 0; i < merge->left_out[side]->count; i++) {
         g_autofree char *where =
-            cfs_range_describe(&merge->versions[side]->image, merge->unused[side]->runs[i]);
+            cfs_range_describe(&merge->versions[side]->image, merge->left_out[side]->runs[i]);
         g_ptr_array_add(
             merge->outcome->warnings,
-            g_strdup_printf("%s in %s: taken for an asset's dead copy or spare bytes, and left out",
+            g_strdup_printf("%s in %s: taken for an asset's stale copy or unused bytes, and left out",
                             where, name));
     }
 }
