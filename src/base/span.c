@@ -1,6 +1,7 @@
 #include "cartfs/base/span.h"
 
 #include <xxhash.h>
+#include <zlib.h>
 
 uint64_t cfs_span_hash(struct cfs_span span)
 {
@@ -30,4 +31,9 @@ size_t cfs_span_count_leading(struct cfs_span span, uint8_t value)
         count++;
     }
     return count;
+}
+
+uint32_t cfs_span_crc32(struct cfs_span span)
+{
+    return (uint32_t)crc32_z(0, span.data, span.size);
 }

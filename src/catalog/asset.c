@@ -1,10 +1,5 @@
 #include "cartfs/catalog/asset.h"
 
-struct cfs_span cfs_asset_content(const struct cfs_asset *asset)
-{
-    return asset->content ? cfs_span_of(asset->content) : (struct cfs_span){NULL, 0};
-}
-
 bool cfs_asset_holds(const struct cfs_asset *asset, GBytes *content)
 {
     return asset && asset->content && content && g_bytes_equal(asset->content, content);

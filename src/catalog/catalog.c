@@ -6,7 +6,7 @@ void cfs_catalog_free(cfs_catalog *catalog)
     g_array_unref(catalog->symlinks);
     g_array_unref(catalog->rows);
     g_array_unref(catalog->claims);
-    g_array_unref(catalog->offers);
+    g_array_unref(catalog->free_ranges);
     cfs_extents_free(catalog->claimed);
     g_hash_table_unref(catalog->by_path);
     g_array_unref(catalog->claim_ends);

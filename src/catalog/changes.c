@@ -19,7 +19,7 @@ cfs_changes *cfs_changes_new(void)
     return g_ptr_array_new_with_free_func(free_change);
 }
 
-void cfs_changes_add(cfs_changes *changes, const char *path, GBytes *content)
+void cfs_changes_set(cfs_changes *changes, const char *path, GBytes *content)
 {
     append(changes,
            (struct cfs_change){CFS_CHANGE_SET, g_strdup(path), g_bytes_ref(content), NULL});

@@ -1,4 +1,4 @@
-#include "cartfs/catalog/step.h"
+#include "cartfs/catalog/pass.h"
 
 static void clear_overwrite(gpointer record)
 {
@@ -41,11 +41,11 @@ static void replace_space(cfs_edit *edit, cfs_space *space)
     edit->space = space;
 }
 
-void cfs_edit_begin_pass(cfs_edit *edit, const cfs_catalog *catalog, const cfs_ledger *ledger)
+void cfs_edit_begin_pass(cfs_edit *edit, const cfs_catalog *catalog, const cfs_alloc_map *alloc_map)
 {
     const struct cfs_extent everything = {0, UINT32_MAX};
     edit->catalog = catalog;
-    replace_space(edit, cfs_space_new(catalog, edit->image.parts[0], ledger));
+    replace_space(edit, cfs_space_new(catalog, edit->image.parts[0], alloc_map));
     g_array_set_size(edit->overwrites, 0);
     cfs_extents_remove(edit->touched, everything);
     cfs_extents_remove(edit->permitted, everything);
@@ -155,19 +155,19 @@ void cfs_edit_fill(cfs_edit *edit, struct cfs_extent extent, uint8_t value)
     cfs_edit_write(edit, extent.offset, cfs_span_of_array(bytes));
 }
 
-void cfs_edit_repoint(cfs_edit *edit, const struct cfs_site *site, uint32_t target)
+void cfs_edit_repoint(cfs_edit *edit, const struct cfs_pointer_location *location, uint32_t target)
 {
-    struct cfs_pointer_format format = site->format;
-    size_t width = site->bank_offset ? 2 : format.width;
+    struct cfs_pointer_format format = location->format;
+    size_t width = location->bank_offset ? 2 : format.width;
     struct cfs_address old = {
-        cfs_span_int(cfs_image_from(&edit->image, site->offset), 0, width, format.order)};
-    if (site->bank_offset) {
-        old.value |= (uint32_t)cfs_span_u8(edit->image.parts[0], site->bank_offset) << 16;
+        cfs_span_int(cfs_image_from(&edit->image, location->offset), 0, width, format.order)};
+    if (location->bank_offset) {
+        old.value |= (uint32_t)cfs_span_u8(edit->image.parts[0], location->bank_offset) << 16;
     }
     struct cfs_address address = cfs_pointer_encode(format, target, old);
-    cfs_edit_write_int(edit, site->offset, width, format.order, address.value);
-    if (site->bank_offset) {
-        cfs_edit_write_int(edit, site->bank_offset, 1, format.order, address.value >> 16);
+    cfs_edit_write_int(edit, location->offset, width, format.order, address.value);
+    if (location->bank_offset) {
+        cfs_edit_write_int(edit, location->bank_offset, 1, format.order, address.value >> 16);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "cartfs/catalog/place.h"
 
-#include "cartfs/catalog/step.h"
+#include "cartfs/catalog/pass.h"
 
 static cfs_extents *without_frozen(const cfs_edit *edit, cfs_extents *ranges)
 {
@@ -32,7 +32,7 @@ void cfs_release(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct
     }
 }
 
-cfs_extents *cfs_free_ranges(const cfs_edit *edit)
+cfs_extents *cfs_usable_ranges(const cfs_edit *edit)
 {
     return without_frozen(edit, cfs_space_with_growth(edit->space, edit->image.parts[0].size));
 }
@@ -108,12 +108,12 @@ void cfs_place_at(cfs_edit *edit, const struct cfs_placement *rules, uint32_t of
 bool cfs_fail_no_space(const cfs_edit *edit, const struct cfs_search *search, GError **error)
 {
     const struct cfs_placement *rules = search->rules;
-    const char *advice = rules->confined ? rules->confined : edit->catalog->growth.advice;
-    advice = rules->pinned ? rules->pinned : advice;
+    const char *advice = rules->why_confined ? rules->why_confined : edit->catalog->growth.advice;
+    advice = rules->why_immovable ? rules->why_immovable : advice;
     return cfs_fail(error, CFS_ERROR_NO_SPACE,
                     "needs %u bytes in the image, but there is room for %u: %u bytes missing; %s%s",
                     search->length, search->largest, search->length - search->largest,
-                    rules->pinned ? "it cannot move: " : "",
+                    rules->why_immovable ? "it cannot move: " : "",
                     advice ? advice : "make it smaller or simpler");
 }
 
@@ -133,8 +133,8 @@ static bool fits_in_place(const cfs_edit *edit, struct cfs_search *search, struc
     cfs_extents_add(usable, old);
     uint32_t end = cfs_extent_end(cfs_extents_run_at(without_frozen(edit, usable), old.offset));
     uint32_t bound = cfs_placement_bank_end(rules, old.offset);
-    if (rules->window.length > 0 && !rules->may_overhang) {
-        bound = MIN(bound, cfs_extent_end(rules->window));
+    if (rules->allowed.length > 0 && !rules->may_overhang) {
+        bound = MIN(bound, cfs_extent_end(rules->allowed));
     }
     uint32_t room = MIN(end, MAX(bound, cfs_extent_end(old))) - old.offset;
     search->largest = MAX(search->largest, room);
@@ -170,7 +170,7 @@ static uint32_t choose_place(const cfs_edit *edit, struct cfs_search *search, st
                              const cfs_extents *kept, struct cfs_span bytes)
 {
     bool fits = fits_in_place(edit, search, old, kept);
-    if (search->rules->pinned || (fits && cfs_extents_overlap(kept, old))) {
+    if (search->rules->why_immovable || (fits && cfs_extents_overlap(kept, old))) {
         return fits ? old.offset : CFS_NOWHERE;
     }
     uint32_t found = find_home(edit, search, kept, bytes);
@@ -182,7 +182,7 @@ static uint32_t choose_place(const cfs_edit *edit, struct cfs_search *search, st
     if (found != CFS_NOWHERE) {
         return found;
     }
-    g_autoptr(cfs_extents) all = cfs_free_ranges(edit);
+    g_autoptr(cfs_extents) all = cfs_usable_ranges(edit);
     return cfs_space_find(edit->catalog, all, search);
 }
 
@@ -191,8 +191,9 @@ bool cfs_place(cfs_edit *edit, const char *owner, const struct cfs_placement *ru
 {
     struct cfs_search search = {rules, cfs_round_up((uint32_t)bytes.size, rules->padding), false,
                                 0};
-    const struct cfs_ledger_entry *entry = cfs_ledger_find(edit->space->ledger, old.offset);
-    bool is_away = entry && entry->allocated && !rules->pinned;
+    const struct cfs_alloc_map_entry *entry =
+        cfs_alloc_map_find(edit->space->alloc_map, old.offset);
+    bool is_away = entry && entry->allocated && !rules->why_immovable;
     if (old.length > 0 && old.length == search.length && !is_away &&
         !cfs_edit_is_frozen(edit, old)) {
         *offset = old.offset;
@@ -212,22 +213,23 @@ bool cfs_place(cfs_edit *edit, const char *owner, const struct cfs_placement *ru
     return true;
 }
 
-static const struct cfs_site *site_at(const struct cfs_asset *asset, guint index)
+static const struct cfs_pointer_location *location_at(const struct cfs_asset *asset, guint index)
 {
-    return asset->sites && index < asset->sites->len
-               ? &g_array_index(asset->sites, struct cfs_site, index)
+    return asset->locations && index < asset->locations->len
+               ? &g_array_index(asset->locations, struct cfs_pointer_location, index)
                : NULL;
 }
 
 static struct cfs_placement within_reach(const struct cfs_asset *asset)
 {
     struct cfs_placement rules = asset->placement;
-    rules.window = rules.window.length ? rules.window : (struct cfs_extent){0, CFS_PART_SPAN};
-    for (guint i = 0; site_at(asset, i); i++) {
-        rules.window = cfs_extent_clip(rules.window, cfs_pointer_reach(site_at(asset, i)->format));
+    rules.allowed = rules.allowed.length ? rules.allowed : (struct cfs_extent){0, CFS_PART_SPAN};
+    for (guint i = 0; location_at(asset, i); i++) {
+        rules.allowed =
+            cfs_extent_clip(rules.allowed, cfs_pointer_reach(location_at(asset, i)->format));
     }
-    if (!rules.pinned && (!asset->sites || rules.window.length == 0)) {
-        rules.pinned = "no known pointer could follow it";
+    if (!rules.why_immovable && (!asset->locations || rules.allowed.length == 0)) {
+        rules.why_immovable = "no known pointer could follow it";
     }
     return rules;
 }
@@ -239,13 +241,13 @@ bool cfs_store_packed(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_
     struct cfs_extent old = cfs_catalog_own_bytes(edit->catalog, asset, 1);
     uint32_t offset = 0;
     if (!cfs_place(edit, asset->path, &rules, old, packed, &offset, error)) {
-        if (rules.pinned && old.length == 0) {
+        if (rules.why_immovable && old.length == 0) {
             g_prefix_error(error, "it shares its bytes, so it ");
         }
         return false;
     }
-    for (guint i = 0; site_at(asset, i) && (old.length == 0 || offset != old.offset); i++) {
-        cfs_edit_repoint(edit, site_at(asset, i), offset);
+    for (guint i = 0; location_at(asset, i) && (old.length == 0 || offset != old.offset); i++) {
+        cfs_edit_repoint(edit, location_at(asset, i), offset);
     }
     return true;
 }

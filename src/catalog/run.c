@@ -77,7 +77,7 @@ void cfs_run_release(cfs_edit *edit, cfs_run *run, size_t first, size_t end)
 size_t cfs_run_lay_out(const cfs_catalog *catalog, cfs_run *run, size_t first, size_t end,
                        struct cfs_placement rules, bool fills_holes, cfs_extents *ranges)
 {
-    const struct cfs_extent allowed = rules.window;
+    const struct cfs_extent allowed = rules.allowed;
     for (size_t i = first; i < end; i++) {
         struct cfs_member *member = cfs_run_at(run, i);
         if (member->stays) {
@@ -92,14 +92,15 @@ size_t cfs_run_lay_out(const cfs_catalog *catalog, cfs_run *run, size_t first, s
                 cfs_round_up((uint32_t)g_bytes_get_size(member->bytes), rules.padding);
             struct cfs_search search = {.rules = &rules, .length = length};
             member->offset =
-                rules.window.length > 0 ? cfs_space_find(catalog, ranges, &search) : CFS_NOWHERE;
+                rules.allowed.length > 0 ? cfs_space_find(catalog, ranges, &search) : CFS_NOWHERE;
             if (member->offset == CFS_NOWHERE) {
                 return i;
             }
             uint32_t start = member->offset - cfs_space_tag_size(catalog, member->offset - 1);
             cfs_extents_remove(ranges, cfs_extent_between(start, member->offset + length));
             if (!fills_holes) {
-                rules.window = cfs_extent_between(member->offset + length, cfs_extent_end(allowed));
+                rules.allowed =
+                    cfs_extent_between(member->offset + length, cfs_extent_end(allowed));
             }
         }
     }

@@ -6,7 +6,7 @@ static void free_asset(gpointer data)
 {
     struct cfs_asset *asset = data;
     g_clear_pointer(&asset->content, g_bytes_unref);
-    g_clear_pointer(&asset->sites, g_array_unref);
+    g_clear_pointer(&asset->locations, g_array_unref);
     g_clear_pointer(&asset->links, g_ptr_array_unref);
     g_free(asset);
 }
@@ -18,7 +18,7 @@ cfs_catalog *cfs_scan_begin(void)
     catalog->symlinks = g_array_new(FALSE, FALSE, sizeof(struct cfs_symlink));
     catalog->rows = g_array_new(FALSE, FALSE, sizeof(struct cfs_pointer_row));
     catalog->claims = g_array_new(FALSE, FALSE, sizeof(struct cfs_claim));
-    catalog->offers = g_array_new(FALSE, FALSE, sizeof(struct cfs_offer));
+    catalog->free_ranges = g_array_new(FALSE, FALSE, sizeof(struct cfs_free_range));
     catalog->claimed = cfs_extents_new();
     catalog->by_path = g_hash_table_new(g_str_hash, g_str_equal);
     catalog->claim_ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -208,7 +208,7 @@ struct cfs_asset *cfs_scan_pointer(cfs_catalog *catalog, const struct cfs_image 
 {
     struct cfs_asset *asset = cfs_scan_asset(catalog, path, kind ? kind : &plain_pointer);
     asset->size = entry.length;
-    asset->placement.pinned = "a pointer entry has a fixed place";
+    asset->placement.why_immovable = "a pointer entry has a fixed place";
     cfs_scan_load(catalog, asset, image, entry.offset, entry.length);
     if (link) {
         cfs_scan_link(asset, link);
@@ -216,12 +216,12 @@ struct cfs_asset *cfs_scan_pointer(cfs_catalog *catalog, const struct cfs_image 
     return asset;
 }
 
-void cfs_scan_site(struct cfs_asset *asset, struct cfs_site site)
+void cfs_scan_pointer_location(struct cfs_asset *asset, struct cfs_pointer_location location)
 {
-    if (!asset->sites) {
-        asset->sites = g_array_sized_new(FALSE, FALSE, sizeof site, 1);
+    if (!asset->locations) {
+        asset->locations = g_array_sized_new(FALSE, FALSE, sizeof location, 1);
     }
-    g_array_append_val(asset->sites, site);
+    g_array_append_val(asset->locations, location);
 }
 
 void cfs_scan_link(struct cfs_asset *asset, const char *prefix)
@@ -263,9 +263,9 @@ void cfs_scan_row(cfs_catalog *catalog, struct cfs_pointer_row row)
     g_array_append_val(catalog->rows, row);
 }
 
-void cfs_scan_offer(cfs_catalog *catalog, struct cfs_offer offer)
+void cfs_scan_declare_free(cfs_catalog *catalog, struct cfs_free_range range)
 {
-    g_array_append_val(catalog->offers, offer);
+    g_array_append_val(catalog->free_ranges, range);
 }
 
 void cfs_scan_name(cfs_catalog *catalog, const char *number, struct cfs_span name,

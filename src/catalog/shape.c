@@ -37,7 +37,7 @@ static void change_size_file(const char *path, uint32_t width, uint32_t height,
     }
     char *text = g_strdup_printf("%ux%u\n", width, height);
     g_autoptr(GBytes) content = g_bytes_new_take(text, strlen(text));
-    cfs_changes_add(changes, path, content);
+    cfs_changes_set(changes, path, content);
 }
 
 bool cfs_grid_change(const struct cfs_asset *asset, uint32_t width, uint32_t height,
@@ -64,7 +64,7 @@ bool cfs_grid_change(const struct cfs_asset *asset, uint32_t width, uint32_t hei
         cfs_append_int(bytes, shape->cell_width, shape->order, cells[i]);
     }
     g_autoptr(GBytes) content = g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
-    cfs_changes_add(changes, asset->path, content);
+    cfs_changes_set(changes, asset->path, content);
     return true;
 }
 

@@ -6,20 +6,20 @@ enum {
     MARGIN = 16
 };
 
-static const struct cfs_offer *offer_at(const cfs_catalog *catalog, guint index)
+static const struct cfs_free_range *free_range_at(const cfs_catalog *catalog, guint index)
 {
-    return &g_array_index(catalog->offers, struct cfs_offer, index);
+    return &g_array_index(catalog->free_ranges, struct cfs_free_range, index);
 }
 
 /* `gap` is unclaimed, and lies between claims or the ends of the declared range. */
-static void add_filler_runs(cfs_extents *free, const struct cfs_offer *offer, struct cfs_extent gap,
-                            struct cfs_span rom)
+static void add_filler_runs(cfs_extents *free, const struct cfs_free_range *range,
+                            struct cfs_extent gap, struct cfs_span rom)
 {
     uint32_t gap_end = cfs_extent_end(gap);
     for (uint32_t start = gap.offset, end = 0; start < gap_end; start = end + 1) {
         struct cfs_span rest = cfs_span_slice(rom, start, gap_end - start);
-        end = start + (uint32_t)cfs_span_count_leading(rest, offer->filler);
-        if (end - start >= offer->min_run) {
+        end = start + (uint32_t)cfs_span_count_leading(rest, range->filler);
+        if (end - start >= range->min_run) {
             uint32_t first = start == gap.offset ? start : start + MARGIN;
             uint32_t last = end == gap_end ? end : end - MIN(end, MARGIN);
             cfs_extents_add(free, cfs_extent_between(first, last));
@@ -27,28 +27,29 @@ static void add_filler_runs(cfs_extents *free, const struct cfs_offer *offer, st
     }
 }
 
-static void add_declared(cfs_space *space, const struct cfs_offer *offer, struct cfs_span rom)
+static void add_declared(cfs_space *space, const struct cfs_free_range *range, struct cfs_span rom)
 {
     g_autoptr(cfs_extents) gaps = cfs_extents_new();
     cfs_extents_add(gaps,
-                    cfs_extent_clip(offer->extent, (struct cfs_extent){0, (uint32_t)rom.size}));
+                    cfs_extent_clip(range->extent, (struct cfs_extent){0, (uint32_t)rom.size}));
     cfs_extents_remove_all(gaps, space->catalog->claimed);
     for (uint32_t i = 0; i < gaps->count; i++) {
-        add_filler_runs(space->free, offer, gaps->runs[i], rom);
+        add_filler_runs(space->free, range, gaps->runs[i], rom);
     }
 }
 
-cfs_space *cfs_space_new(const cfs_catalog *catalog, struct cfs_span rom, const cfs_ledger *ledger)
+cfs_space *cfs_space_new(const cfs_catalog *catalog, struct cfs_span rom,
+                         const cfs_alloc_map *alloc_map)
 {
     cfs_space *space = g_new(cfs_space, 1);
-    *space = (cfs_space){catalog, ledger ? cfs_ledger_copy(ledger) : cfs_ledger_new(),
+    *space = (cfs_space){catalog, alloc_map ? cfs_alloc_map_copy(alloc_map) : cfs_alloc_map_new(),
                          cfs_extents_new()};
-    cfs_ledger_reconcile(space->ledger, catalog->claimed);
-    for (guint i = 0; i < catalog->offers->len; i++) {
-        add_declared(space, offer_at(catalog, i), rom);
+    cfs_alloc_map_reconcile(space->alloc_map, catalog->claimed);
+    for (guint i = 0; i < catalog->free_ranges->len; i++) {
+        add_declared(space, free_range_at(catalog, i), rom);
     }
-    for (guint i = 0; i < space->ledger->len; i++) {
-        const struct cfs_ledger_entry *entry = cfs_ledger_at(space->ledger, i);
+    for (guint i = 0; i < space->alloc_map->len; i++) {
+        const struct cfs_alloc_map_entry *entry = cfs_alloc_map_at(space->alloc_map, i);
         bool is_free = !entry->allocated && !entry->owner;
         (is_free ? cfs_extents_add : cfs_extents_remove)(space->free, entry->extent);
     }
@@ -63,14 +64,14 @@ cfs_space *cfs_space_new(const cfs_catalog *catalog, struct cfs_span rom, const 
 cfs_space *cfs_space_copy(const cfs_space *space)
 {
     cfs_space *copy = g_new(cfs_space, 1);
-    *copy =
-        (cfs_space){space->catalog, cfs_ledger_copy(space->ledger), cfs_extents_copy(space->free)};
+    *copy = (cfs_space){space->catalog, cfs_alloc_map_copy(space->alloc_map),
+                        cfs_extents_copy(space->free)};
     return copy;
 }
 
 void cfs_space_free(cfs_space *space)
 {
-    g_array_unref(space->ledger);
+    g_array_unref(space->alloc_map);
     cfs_extents_free(space->free);
     g_free(space);
 }
@@ -79,10 +80,10 @@ GBytes *cfs_space_filler(const cfs_catalog *catalog, struct cfs_extent extent)
 {
     GByteArray *bytes = g_byte_array_new();
     cfs_append_fill(bytes, catalog->growth.filler, extent.length);
-    for (guint i = 0; i < catalog->offers->len; i++) {
-        struct cfs_extent part = cfs_extent_clip(extent, offer_at(catalog, i)->extent);
+    for (guint i = 0; i < catalog->free_ranges->len; i++) {
+        struct cfs_extent part = cfs_extent_clip(extent, free_range_at(catalog, i)->extent);
         if (part.length > 0) {
-            memset(bytes->data + (part.offset - extent.offset), offer_at(catalog, i)->filler,
+            memset(bytes->data + (part.offset - extent.offset), free_range_at(catalog, i)->filler,
                    part.length);
         }
     }
@@ -123,8 +124,8 @@ cfs_extents *cfs_space_kept(const cfs_space *space, const char *owner)
 {
     cfs_extents *kept = cfs_extents_new();
     owner = g_intern_string(owner);
-    for (guint i = 0; i < space->ledger->len; i++) {
-        const struct cfs_ledger_entry *entry = cfs_ledger_at(space->ledger, i);
+    for (guint i = 0; i < space->alloc_map->len; i++) {
+        const struct cfs_alloc_map_entry *entry = cfs_alloc_map_at(space->alloc_map, i);
         if (entry->owner == owner) {
             cfs_extents_add(kept, entry->extent);
         }
@@ -164,7 +165,7 @@ uint32_t cfs_space_find(const cfs_catalog *catalog, const cfs_extents *ranges,
 {
     const struct cfs_placement *rules = search->rules;
     struct cfs_extent allowed =
-        rules->window.length ? rules->window : (struct cfs_extent){0, CFS_PART_SPAN};
+        rules->allowed.length ? rules->allowed : (struct cfs_extent){0, CFS_PART_SPAN};
     uint32_t last_start = cfs_extent_end(allowed);
     allowed = rules->may_overhang ? cfs_extent_between(allowed.offset, CFS_PART_SPAN) : allowed;
     uint32_t tagged_from = catalog->growth.tagged_from;
@@ -188,16 +189,16 @@ uint32_t cfs_space_find(const cfs_catalog *catalog, const cfs_extents *ranges,
 void cfs_space_add(cfs_space *space, struct cfs_extent extent)
 {
     cfs_extents_add(space->free, extent);
-    cfs_ledger_add_vacated(space->ledger, extent, NULL);
+    cfs_alloc_map_add_vacated(space->alloc_map, extent, NULL);
 }
 
 void cfs_space_take(cfs_space *space, struct cfs_extent block, bool is_recorded)
 {
     g_autoptr(cfs_extents) was_free = cfs_extents_within(space->free, block);
     cfs_extents_remove(space->free, block);
-    cfs_ledger_forget(space->ledger, block);
+    cfs_alloc_map_forget(space->alloc_map, block);
     for (uint32_t i = 0; is_recorded && i < was_free->count; i++) {
-        cfs_ledger_add_allocated(space->ledger, was_free->runs[i]);
+        cfs_alloc_map_add_allocated(space->alloc_map, was_free->runs[i]);
     }
 }
 
@@ -206,7 +207,7 @@ void cfs_space_take(cfs_space *space, struct cfs_extent block, bool is_recorded)
  */
 static struct cfs_extent whole_block(const cfs_space *space, struct cfs_extent old)
 {
-    const struct cfs_ledger_entry *entry = cfs_ledger_find(space->ledger, old.offset);
+    const struct cfs_alloc_map_entry *entry = cfs_alloc_map_find(space->alloc_map, old.offset);
     if (!entry || !entry->allocated || !cfs_extent_contains(entry->extent, old)) {
         return old;
     }
@@ -224,14 +225,14 @@ cfs_extents *cfs_space_release(cfs_space *space, struct cfs_span rom, const char
 {
     struct cfs_extent block = whole_block(space, old);
     cfs_extents *to_wipe = cfs_extents_new();
-    for (guint i = 0; i < space->ledger->len; i++) {
-        const struct cfs_ledger_entry *entry = cfs_ledger_at(space->ledger, i);
+    for (guint i = 0; i < space->alloc_map->len; i++) {
+        const struct cfs_alloc_map_entry *entry = cfs_alloc_map_at(space->alloc_map, i);
         if (entry->allocated) {
             cfs_extents_add(to_wipe, cfs_extent_clip(entry->extent, block));
         }
     }
-    for (guint i = 0; reuse == CFS_REUSE_POOL && i < space->catalog->offers->len; i++) {
-        cfs_extents_add(to_wipe, cfs_extent_clip(offer_at(space->catalog, i)->extent, block));
+    for (guint i = 0; reuse == CFS_REUSE_POOL && i < space->catalog->free_ranges->len; i++) {
+        cfs_extents_add(to_wipe, cfs_extent_clip(free_range_at(space->catalog, i)->extent, block));
     }
     g_autoptr(cfs_extents) freed = cfs_extents_copy(to_wipe);
     cfs_extents_add(freed, reuse == CFS_REUSE_POOL ? block : (struct cfs_extent){0, 0});
@@ -241,7 +242,7 @@ cfs_extents *cfs_space_release(cfs_space *space, struct cfs_span rom, const char
         cfs_extents_remove(freed, tagged);
         cfs_extents_remove(to_wipe, tagged);
     }
-    cfs_ledger_add_vacated(space->ledger, block, owner);
+    cfs_alloc_map_add_vacated(space->alloc_map, block, owner);
     for (uint32_t i = 0; i < freed->count; i++) {
         cfs_space_add(space, freed->runs[i]);
     }

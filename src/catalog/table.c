@@ -138,7 +138,8 @@ struct cfs_asset *cfs_table_scan_slot(cfs_catalog *catalog, const struct cfs_ima
     } else if (!is_null) {
         row.target = asset = cfs_scan_asset(catalog, path, table->kind);
         asset->slot = slot;
-        cfs_scan_site(asset, (struct cfs_site){.offset = entry, .format = table->pointer});
+        cfs_scan_pointer_location(
+            asset, (struct cfs_pointer_location){.offset = entry, .format = table->pointer});
         if (row.has_target) {
             cfs_scan_load(catalog, asset, image, row.offset, UINT32_MAX);
         } else {

@@ -147,7 +147,7 @@ static bool write_pictures(const cfs_diff *diff, const cfs_snapshot *after, cons
         g_autoptr(GError) failure = NULL;
         g_autoptr(GBytes) picture = cfs_marks_draw(diff, scene, &failure);
         if (picture) {
-            cfs_changes_add(files, path, picture);
+            cfs_changes_set(files, path, picture);
         } else {
             cfs_say("warning: %s: %s", path, failure->message);
         }

@@ -46,7 +46,8 @@ static enum cfs_exit run(struct cfs_call *call)
     struct cfs_extraction extraction = {call->arguments[1], view, &meter.progress};
     cfs_extract(cfs_project_snapshot(project), extraction, outcome->failures);
     cfs_meter_stop(&meter);
-    return cfs_say_outcome(outcome, outcome->failures->len ? outcome->failures->pdata[0] : NULL);
+    cfs_notes_check(outcome->failures, &error);
+    return cfs_say_outcome(outcome, error);
 }
 
 const struct cfs_command cfs_command_extract = {

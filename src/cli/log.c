@@ -31,7 +31,7 @@ static json_t *to_json(const struct cfs_step *step, guint number)
     }
     json_t *warnings = json_array();
     for (guint i = 0; i < outcome->warnings->len; i++) {
-        json_array_append_new(warnings, cfs_json_text(outcome->warnings->pdata[i]));
+        json_array_append_new(warnings, cfs_json_text(cfs_notes_at(outcome->warnings, i)->text));
     }
     g_autofree char *time = format_time(step->time, "%FT%T%:z");
     return json_pack("{si ss so sb sb so so}", "step", number, "time", time, "command",
@@ -50,7 +50,7 @@ static void print_step(const struct cfs_step *step, guint number)
                    step->is_undone ? " (undone)" : "");
     cfs_print_saved(step->outcome, "        ");
     for (guint i = 0; i < step->outcome->warnings->len; i++) {
-        cfs_print_line("        warning: %s", (const char *)step->outcome->warnings->pdata[i]);
+        cfs_print_line("        warning: %s", cfs_notes_at(step->outcome->warnings, i)->text);
     }
 }
 

@@ -72,7 +72,7 @@ static bool write_out(const struct cfs_call *call, const cfs_project *ours, cfs_
             return false;
         }
         g_autofree char *path = path_in(is_new_set ? "" : out, ours, part);
-        cfs_changes_add(files, path, file);
+        cfs_changes_set(files, path, file);
     }
     if (is_new_set) {
         return cfs_write_folder(out, files, error);
@@ -110,10 +110,9 @@ static void warn_of_unused(const cfs_merge *merge, enum cfs_version side, const 
     for (uint32_t i = 0; i < merge->left_out[side]->count; i++) {
         g_autofree char *where =
             cfs_range_describe(&merge->versions[side]->image, merge->left_out[side]->runs[i]);
-        g_ptr_array_add(
-            merge->outcome->warnings,
-            g_strdup_printf("%s in %s: taken for an asset's stale copy or unused bytes, and left out",
-                            where, name));
+        cfs_notes_add(merge->outcome->warnings, NULL,
+                      "%s in %s: taken for an asset's stale copy or unused bytes, and left out",
+                      where, name);
     }
 }
 
@@ -135,9 +134,7 @@ static enum cfs_exit merge_into(const struct cfs_call *call,
     if (!merge->result) {
         return CFS_EXIT_FAILED;
     }
-    for (guint i = 0; i < merge->warnings->len; i++) {
-        g_ptr_array_add(merge->outcome->warnings, g_strdup(merge->warnings->pdata[i]));
-    }
+    cfs_notes_extend(merge->outcome->warnings, merge->warnings);
     warn_of_unused(merge, CFS_OURS, "ours");
     warn_of_unused(merge, CFS_THEIRS, "theirs");
     cfs_project *ours = projects[CFS_OURS];

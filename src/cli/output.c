@@ -20,14 +20,20 @@ enum cfs_exit cfs_say_error(const GError *error)
     return CFS_EXIT_FAILED;
 }
 
+static void say_notes(const char *prefix, const cfs_notes *notes)
+{
+    for (guint i = 0; i < notes->len; i++) {
+        g_autofree char *line = cfs_note_describe(cfs_notes_at(notes, i));
+        cfs_say("%s%s", prefix, line);
+    }
+}
+
 enum cfs_exit cfs_say_outcome(const cfs_outcome *outcome, const GError *error)
 {
-    for (guint i = 0; !error && i < outcome->warnings->len; i++) {
-        cfs_say("warning: %s", (const char *)outcome->warnings->pdata[i]);
+    if (!error) {
+        say_notes("warning: ", outcome->warnings);
     }
-    for (guint i = 0; i < outcome->failures->len; i++) {
-        cfs_say_error(outcome->failures->pdata[i]);
-    }
+    say_notes("", outcome->failures);
     if (error && outcome->failures->len == 0) {
         cfs_say_error(error);
     }

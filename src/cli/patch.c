@@ -65,11 +65,11 @@ static bool make_patches(const cfs_snapshot *base, const cfs_snapshot *now,
             return false;
         }
         g_autofree char *path = g_strconcat(name, ".", extension, NULL);
-        cfs_changes_add(patches, path, patch);
+        cfs_changes_set(patches, path, patch);
         g_ptr_array_add(notes, g_strdup_printf("%zu bytes of %s, for the plain image (no copier "
                                                "header) of %zu bytes with CRC32 %08X",
                                                g_bytes_get_size(patch), format_name, source.size,
-                                               cfs_patch_crc32(source)));
+                                               cfs_span_crc32(source)));
     }
     return patches->len > 0 ||
            cfs_fail(error, CFS_ERROR_INVALID,
@@ -146,7 +146,7 @@ static bool write_patched(const struct cfs_call *call, GBytes *file, GBytes *pat
     const char *in = call->arguments[2];
     const char *out = call->arguments[3];
     g_autoptr(cfs_changes) files = cfs_changes_new();
-    cfs_changes_add(files, out, patched);
+    cfs_changes_set(files, out, patched);
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     cfs_overwrite_warn_of_moved(call->request, in, patched, outcome->warnings);
     const struct cfs_overwrite overwrite = {"patch", call->request, files,

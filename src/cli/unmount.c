@@ -8,24 +8,24 @@ static enum cfs_exit run(struct cfs_call *call)
     }
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = cfs_mount_point_resolve(call->arguments[0], &error);
-    g_auto(cfs_farewell) farewell = {0};
-    if (!folder || !cfs_mount_point_unmount(folder, &farewell, &error)) {
+    g_auto(cfs_unmount_report) unmount_report = {0};
+    if (!folder || !cfs_mount_point_unmount(folder, &unmount_report, &error)) {
         return cfs_say_error(error);
     }
-    if (farewell.was_dead) {
+    if (unmount_report.was_dead) {
         cfs_say("%s: cleared a dead mount, whose process had ended; finished saves are safe",
                 folder);
     }
-    if (farewell.lingers) {
+    if (unmount_report.lingers) {
         cfs_say("%s: unmounted here, but still mounted somewhere else, as by a bind mount", folder);
     }
-    for (guint i = 0; i < farewell.scratch->len; i++) {
-        cfs_say("%s", (const char *)farewell.scratch->pdata[i]);
+    for (guint i = 0; i < unmount_report.scratch->len; i++) {
+        cfs_say("%s", (const char *)unmount_report.scratch->pdata[i]);
     }
-    for (guint i = 0; i < farewell.refusals->len; i++) {
-        cfs_say("%s", (const char *)farewell.refusals->pdata[i]);
+    for (guint i = 0; i < unmount_report.refusals->len; i++) {
+        cfs_say("%s", (const char *)unmount_report.refusals->pdata[i]);
     }
-    return farewell.refusals->len > 0 ? CFS_EXIT_FAILED : CFS_EXIT_OK;
+    return unmount_report.refusals->len > 0 ? CFS_EXIT_FAILED : CFS_EXIT_OK;
 }
 
 const struct cfs_command cfs_command_unmount = {

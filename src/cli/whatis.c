@@ -44,7 +44,7 @@ static void add_claims(struct answer *answer, const cfs_catalog *catalog)
 static void add_unclaimed(struct answer *answer, const cfs_project *project)
 {
     g_autoptr(cfs_space) space = cfs_project_space(project);
-    const struct cfs_ledger_entry *entry = cfs_ledger_find(space->ledger, answer->offset);
+    const struct cfs_alloc_map_entry *entry = cfs_alloc_map_find(space->alloc_map, answer->offset);
     struct cfs_extent run = cfs_extents_run_at(space->free, answer->offset);
     if (entry && entry->allocated) {
         add_owner(answer, "allocated", "a block that cartfs placed", entry->extent);

@@ -62,11 +62,12 @@ cfs_extents *cfs_known_bytes(const cfs_snapshot *snapshot)
     struct cfs_pointer_format format = {0};
     for (guint i = 0; i < catalog->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
-        for (guint j = 0; asset->content && asset->sites && j < asset->sites->len; j++) {
-            const struct cfs_site *site = &g_array_index(asset->sites, struct cfs_site, j);
-            uint32_t width = site->format.width - (site->bank_offset ? 1U : 0U);
-            cfs_extents_add(known, (struct cfs_extent){site->offset, width});
-            format = site->format.width > format.width ? site->format : format;
+        for (guint j = 0; asset->content && asset->locations && j < asset->locations->len; j++) {
+            const struct cfs_pointer_location *location =
+                &g_array_index(asset->locations, struct cfs_pointer_location, j);
+            uint32_t width = location->format.width - (location->bank_offset ? 1U : 0U);
+            cfs_extents_add(known, (struct cfs_extent){location->offset, width});
+            format = location->format.width > format.width ? location->format : format;
         }
         if (asset->content && asset->host) {
             cfs_extents_add(known, asset->host->stored);

@@ -47,14 +47,13 @@ static bool reads_as(const cfs_snapshot *snapshot, const struct cfs_change *chan
 /* Reports the changes that failed, and takes them out of `changes` and `wanted`. */
 static bool give_up_failures(cfs_merge *merge, cfs_changes *changes, cfs_changes *wanted)
 {
-    const GPtrArray *failures = merge->outcome->failures;
+    const cfs_notes *failures = merge->outcome->failures;
     guint count = changes->len;
     for (guint i = 0; i < failures->len; i++) {
-        const char *message = ((const GError *)failures->pdata[i])->message;
-        cfs_conflict_add(merge, CFS_SETTLED_BY_OURS, "%s", message);
+        const struct cfs_note *failure = cfs_notes_at(failures, i);
+        cfs_conflict_add(merge, CFS_SETTLED_BY_OURS, "%s: %s", failure->path, failure->text);
         for (guint j = changes->len; j-- > 0;) {
-            g_autofree char *prefix = g_strconcat(cfs_changes_at(changes, j)->path, ": ", NULL);
-            if (g_str_has_prefix(message, prefix)) {
+            if (g_str_equal(cfs_changes_at(changes, j)->path, failure->path)) {
                 g_ptr_array_remove(wanted, g_ptr_array_remove_index(changes, j));
             }
         }
@@ -163,7 +162,7 @@ cfs_merge *cfs_merge_run(cfs_snapshot *const versions[CFS_VERSION_COUNT],
         .versions = {versions[CFS_BASE], versions[CFS_OURS], versions[CFS_THEIRS]},
         .preferred = preferred,
         .conflicts = g_array_new(FALSE, FALSE, sizeof(struct cfs_conflict)),
-        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .warnings = cfs_notes_new(),
         .outcome = cfs_outcome_new(),
         .left_out = {[CFS_OURS] = cfs_extents_new(), [CFS_THEIRS] = cfs_extents_new()},
     };

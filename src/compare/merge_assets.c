@@ -127,9 +127,9 @@ static void take(cfs_merge *merge, const struct trio *trio, enum cfs_version sid
     const struct cfs_asset *asset = trio->in[side];
     if (side == CFS_BASE) {
         g_autoptr(GBytes) merged = merge_units(merge, trio);
-        cfs_changes_add(plan->wanted, trio->path, merged);
+        cfs_changes_set(plan->wanted, trio->path, merged);
     } else if (asset && asset->content) {
-        cfs_changes_add(plan->wanted, trio->path, asset->content);
+        cfs_changes_set(plan->wanted, trio->path, asset->content);
     } else if (!asset && trio->in[CFS_OURS]) {
         g_ptr_array_add(plan->removed, (gpointer)trio->path);
     } else if (asset && side == CFS_THEIRS) {

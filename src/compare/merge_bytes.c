@@ -1,7 +1,7 @@
 /* Copying their non-asset changes into ours. Such bytes keep their offsets, since cartfs does not
  * know what points at them; our assets move out of their way. */
+#include "cartfs/catalog/pass.h"
 #include "cartfs/catalog/space.h"
-#include "cartfs/catalog/step.h"
 #include "cartfs/compare/conflict.h"
 #include "cartfs/compare/known.h"
 #include "cartfs/compare/merge_plan.h"
@@ -32,11 +32,12 @@ static bool copy_slot(const cfs_merge *merge, const cfs_catalog *catalog,
                       const struct cfs_asset *asset, cfs_extents *copy)
 {
     g_autoptr(cfs_extents) pointers = cfs_extents_new();
-    for (guint i = 0; asset->sites && i < asset->sites->len; i++) {
-        const struct cfs_site *site = &g_array_index(asset->sites, struct cfs_site, i);
-        cfs_extents_add(pointers, (struct cfs_extent){site->offset, site->format.width});
+    for (guint i = 0; asset->locations && i < asset->locations->len; i++) {
+        const struct cfs_pointer_location *location =
+            &g_array_index(asset->locations, struct cfs_pointer_location, i);
+        cfs_extents_add(pointers, (struct cfs_extent){location->offset, location->format.width});
     }
-    for (guint i = 0; !asset->sites && i < catalog->claims->len; i++) {
+    for (guint i = 0; !asset->locations && i < catalog->claims->len; i++) {
         const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
         if (claim->type == CFS_CLAIM_POINTER && cfs_asset_is_linked(claim->asset, asset->path)) {
             cfs_extents_add(pointers, claim->extent);
@@ -113,13 +114,13 @@ static bool try_save(cfs_merge *merge, cfs_snapshot **ours, const char *path, GB
 {
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-    cfs_changes_add(changes, path, content);
+    cfs_changes_set(changes, path, content);
     struct cfs_plan plan = {.changes = changes, .keep_clear = keep_clear};
     g_autoptr(cfs_result) result = cfs_transaction_run(*ours, &plan, outcome, NULL);
     if (result) {
         cfs_snapshot_unref(*ours);
         *ours = cfs_snapshot_ref(result->snapshot);
-        g_ptr_array_extend_and_steal(merge->warnings, g_ptr_array_ref(outcome->warnings));
+        cfs_notes_extend(merge->warnings, outcome->warnings);
     }
     return result != NULL;
 }

@@ -71,8 +71,9 @@ static cfs_extents *find_open(const struct side *side, const struct side *other)
     const cfs_catalog *catalog = side->version->catalog;
     struct cfs_span rom = other->version->image.parts[0];
     g_autoptr(cfs_extents) declared = cfs_extents_new();
-    for (guint i = 0; i < catalog->offers->len; i++) {
-        cfs_extents_add(declared, g_array_index(catalog->offers, struct cfs_offer, i).extent);
+    for (guint i = 0; i < catalog->free_ranges->len; i++) {
+        cfs_extents_add(declared,
+                        g_array_index(catalog->free_ranges, struct cfs_free_range, i).extent);
     }
     g_autoptr(cfs_space) space = cfs_space_new(other->version->catalog, rom, NULL);
     cfs_extents *open = cfs_extents_common(declared, other->filler);

@@ -154,26 +154,28 @@ bool cfs_mount_point_prepare(const char *folder, GError **error)
                                                 folder);
 }
 
-void cfs_farewell_clear(cfs_farewell *farewell)
+void cfs_unmount_report_clear(cfs_unmount_report *unmount_report)
 {
-    g_clear_pointer(&farewell->refusals, g_ptr_array_unref);
-    g_clear_pointer(&farewell->scratch, g_ptr_array_unref);
+    g_clear_pointer(&unmount_report->refusals, g_ptr_array_unref);
+    g_clear_pointer(&unmount_report->scratch, g_ptr_array_unref);
 }
 
 /* Gives 0 or an errno. */
-static int fetch_farewell(const char *folder, cfs_farewell *farewell, pid_t *process)
+static int fetch_unmount_report(const char *folder, cfs_unmount_report *unmount_report,
+                                pid_t *process)
 {
     int root = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (root < 0) {
         return errno;
     }
     int failure = 0;
-    struct cfs_farewell_line line = {0};
+    struct cfs_unmount_report_line line = {0};
     do {
-        if (ioctl(root, CFS_IOCTL_FAREWELL, &line) != 0) {
+        if (ioctl(root, CFS_IOCTL_UNMOUNT_REPORT, &line) != 0) {
             failure = errno;
         } else if (line.index < line.count) {
-            g_ptr_array_add(line.index < line.refusals ? farewell->refusals : farewell->scratch,
+            g_ptr_array_add(line.index < line.refusals ? unmount_report->refusals
+                                                       : unmount_report->scratch,
                             g_strndup(line.text, sizeof line.text));
         }
     } while (!failure && ++line.index < line.count);
@@ -182,7 +184,7 @@ static int fetch_farewell(const char *folder, cfs_farewell *farewell, pid_t *pro
     return failure;
 }
 
-static bool fail_farewell(const char *folder, int failure, GError **error)
+static bool fail_unmount_report(const char *folder, int failure, GError **error)
 {
     switch (failure) {
     case EACCES:
@@ -201,10 +203,10 @@ static bool fail_farewell(const char *folder, int failure, GError **error)
     }
 }
 
-bool cfs_mount_point_unmount(const char *folder, cfs_farewell *farewell, GError **error)
+bool cfs_mount_point_unmount(const char *folder, cfs_unmount_report *unmount_report, GError **error)
 {
-    farewell->refusals = g_ptr_array_new_with_free_func(g_free);
-    farewell->scratch = g_ptr_array_new_with_free_func(g_free);
+    unmount_report->refusals = g_ptr_array_new_with_free_func(g_free);
+    unmount_report->scratch = g_ptr_array_new_with_free_func(g_free);
     enum cfs_mount_state state = cfs_mount_point_state(folder);
     if (state == CFS_MOUNT_NONE) {
         return cfs_fail(error, CFS_ERROR_INVALID,
@@ -212,18 +214,18 @@ bool cfs_mount_point_unmount(const char *folder, cfs_farewell *farewell, GError 
                         folder);
     }
     if (state == CFS_MOUNT_DEAD) {
-        farewell->was_dead = true;
+        unmount_report->was_dead = true;
         return take_off(folder, true, error);
     }
     pid_t process = 0;
-    int failure = fetch_farewell(folder, farewell, &process);
+    int failure = fetch_unmount_report(folder, unmount_report, &process);
     if (failure) {
-        return fail_farewell(folder, failure, error);
+        return fail_unmount_report(folder, failure, error);
     }
     struct pollfd ending = {.fd = (int)syscall(SYS_pidfd_open, process, 0), .events = POLLIN};
     bool is_off = take_off(folder, false, error);
     if (ending.fd >= 0) {
-        farewell->lingers = is_off && poll(&ending, 1, EXIT_TIMEOUT) == 0;
+        unmount_report->lingers = is_off && poll(&ending, 1, EXIT_TIMEOUT) == 0;
         close(ending.fd);
     }
     return is_off;

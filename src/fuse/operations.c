@@ -389,9 +389,9 @@ static void on_statfs(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED)
     fuse_reply_statfs(request, &room);
 }
 
-static int fill_farewell(struct cfs_requests *requests, struct cfs_farewell_line *line)
+static int fill_unmount_report(struct cfs_requests *requests, struct cfs_unmount_report_line *line)
 {
-    if (line->index == 0 || !requests->farewell) {
+    if (line->index == 0 || !requests->unmount_report) {
         if (cfs_tree_count_handles(requests->tree) > 1) {
             return EBUSY;
         }
@@ -399,16 +399,16 @@ static int fill_farewell(struct cfs_requests *requests, struct cfs_farewell_line
         if (!cfs_tree_keep_all(requests->tree, scratch)) {
             return ENOSPC;
         }
-        g_clear_pointer(&requests->farewell, g_ptr_array_unref);
-        requests->farewell = cfs_tree_list_refusals(requests->tree);
-        requests->farewell_refusals = requests->farewell->len;
-        g_ptr_array_extend_and_steal(requests->farewell, g_steal_pointer(&scratch));
+        g_clear_pointer(&requests->unmount_report, g_ptr_array_unref);
+        requests->unmount_report = cfs_tree_list_refusals(requests->tree);
+        requests->unmount_report_refusals = requests->unmount_report->len;
+        g_ptr_array_extend_and_steal(requests->unmount_report, g_steal_pointer(&scratch));
     }
-    line->count = requests->farewell->len;
-    line->refusals = requests->farewell_refusals;
+    line->count = requests->unmount_report->len;
+    line->refusals = requests->unmount_report_refusals;
     line->process = getpid();
     if (line->index < line->count) {
-        g_strlcpy(line->text, requests->farewell->pdata[line->index], sizeof line->text);
+        g_strlcpy(line->text, requests->unmount_report->pdata[line->index], sizeof line->text);
     }
     return 0;
 }
@@ -417,15 +417,15 @@ static void on_ioctl(fuse_req_t request, fuse_ino_t inode, unsigned command,
                      void *address G_GNUC_UNUSED, struct fuse_file_info *file G_GNUC_UNUSED,
                      unsigned flags G_GNUC_UNUSED, const void *in, size_t in_size, size_t out_size)
 {
-    if (command == CFS_IOCTL_FAREWELL && defer(request, false)) {
+    if (command == CFS_IOCTL_UNMOUNT_REPORT && defer(request, false)) {
         return;
     }
-    struct cfs_farewell_line line;
+    struct cfs_unmount_report_line line;
     int failure = ENOTTY;
-    if (inode == CFS_ROOT_INODE && command == CFS_IOCTL_FAREWELL && in_size == sizeof line &&
+    if (inode == CFS_ROOT_INODE && command == CFS_IOCTL_UNMOUNT_REPORT && in_size == sizeof line &&
         out_size == sizeof line) {
         memcpy(&line, in, sizeof line);
-        failure = fill_farewell(fuse_req_userdata(request), &line);
+        failure = fill_unmount_report(fuse_req_userdata(request), &line);
     }
     if (failure) {
         fuse_reply_err(request, failure);

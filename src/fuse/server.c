@@ -268,7 +268,7 @@ static void unmount_own(const cfs_server *server)
 void cfs_server_free(cfs_server *server)
 {
     g_clear_pointer(&server->requests.tree, cfs_tree_free);
-    g_clear_pointer(&server->requests.farewell, g_ptr_array_unref);
+    g_clear_pointer(&server->requests.unmount_report, g_ptr_array_unref);
     if (server->session) {
         unmount_own(server);
         fuse_session_destroy(server->session);

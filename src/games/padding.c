@@ -33,7 +33,7 @@ static uint32_t end_of_unknown(struct cfs_span image, uint32_t from,
     return found;
 }
 
-void cfs_padding_offer(cfs_catalog *catalog, struct cfs_span image, struct cfs_extent added)
+void cfs_padding_declare_free(cfs_catalog *catalog, struct cfs_span image, struct cfs_extent added)
 {
     uint8_t filler = catalog->growth.filler;
     uint32_t end = cfs_extent_end(added);
@@ -44,6 +44,7 @@ void cfs_padding_offer(cfs_catalog *catalog, struct cfs_span image, struct cfs_e
         start = filler == 0x00 ? cfs_round_up(start, LOROM_BANK) : start - 1;
     }
     if (start < end) {
-        cfs_scan_offer(catalog, (struct cfs_offer){cfs_extent_between(start, end), filler, 1});
+        cfs_scan_declare_free(catalog,
+                              (struct cfs_free_range){cfs_extent_between(start, end), filler, 1});
     }
 }

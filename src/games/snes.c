@@ -22,7 +22,7 @@ void cfs_snes_check_size(cfs_catalog *catalog, struct cfs_span image)
     }
 }
 
-void cfs_snes_seal(cfs_edit *edit, enum cfs_mapping mapping)
+void cfs_snes_fix_checksums(cfs_edit *edit, enum cfs_mapping mapping)
 {
     uint32_t header = cfs_snes_header_offset(mapping);
     struct cfs_span image = cfs_image_from(cfs_edit_image(edit), 0);

@@ -38,8 +38,7 @@ struct pass {
 static void add_warnings(struct cfs_batch *batch, const char *path, GPtrArray *warnings)
 {
     for (guint i = 0; i < warnings->len; i++) {
-        g_ptr_array_add(batch->outcome->warnings,
-                        g_strconcat(path, ": ", warnings->pdata[i], NULL));
+        cfs_notes_add(batch->outcome->warnings, path, "%s", (const char *)warnings->pdata[i]);
     }
     g_ptr_array_set_size(warnings, 0);
 }
@@ -52,15 +51,15 @@ static bool is_in_the_way(const struct cfs_batch *batch, const struct cfs_asset 
 static void restart_pass(cfs_edit *edit)
 {
     cfs_edit_roll_back(edit, &edit->start);
-    cfs_edit_begin_pass(edit, edit->catalog, edit->space->ledger);
+    cfs_edit_begin_pass(edit, edit->catalog, edit->space->alloc_map);
 }
 
 /* Ends a pass and begins the next. After a failure the edit is as the pass found it. */
 static bool finish_pass(struct cfs_batch *batch, struct cfs_intent intent, GError **error)
 {
     cfs_edit *edit = batch->edit;
-    if (batch->game->seal) {
-        batch->game->seal(batch->game, edit);
+    if (batch->game->fix_checksums) {
+        batch->game->fix_checksums(batch->game, edit);
     }
     g_autoptr(GError) unreadable = NULL;
     g_autoptr(cfs_catalog) after = cfs_game_scan(batch->game, &edit->image, &unreadable);
@@ -72,7 +71,7 @@ static bool finish_pass(struct cfs_batch *batch, struct cfs_intent intent, GErro
         restart_pass(edit);
         return false;
     }
-    cfs_edit_begin_pass(edit, after, edit->space->ledger);
+    cfs_edit_begin_pass(edit, after, edit->space->alloc_map);
     g_clear_pointer(&batch->scanned, cfs_catalog_free);
     batch->scanned = g_steal_pointer(&after);
     return true;
@@ -132,9 +131,10 @@ static bool change_level(struct cfs_batch *batch, const struct cfs_change *chang
 
 static bool is_touched(const cfs_edit *edit, const struct cfs_asset *asset)
 {
-    for (guint i = 0; asset && asset->sites && i < asset->sites->len; i++) {
-        const struct cfs_site *site = &g_array_index(asset->sites, struct cfs_site, i);
-        if (cfs_extents_overlap(edit->touched, (struct cfs_extent){site->offset, 1})) {
+    for (guint i = 0; asset && asset->locations && i < asset->locations->len; i++) {
+        const struct cfs_pointer_location *location =
+            &g_array_index(asset->locations, struct cfs_pointer_location, i);
+        if (cfs_extents_overlap(edit->touched, (struct cfs_extent){location->offset, 1})) {
             return true;
         }
     }
@@ -360,7 +360,7 @@ bool cfs_batch_apply(struct cfs_batch *batch, const cfs_changes *changes)
     for (guint i = 0; i < changes->len; i++) {
         const struct cfs_change *change = cfs_changes_at(changes, i);
         if (change->type != CFS_CHANGE_SET && !change_level(batch, change, changes, &failure)) {
-            cfs_outcome_fail(batch->outcome, change->path, failure);
+            cfs_notes_add_error(batch->outcome->failures, change->path, failure);
             return false;
         }
         add_warnings(batch, change->path, batch->edit->warnings);
@@ -379,7 +379,7 @@ bool cfs_batch_apply(struct cfs_batch *batch, const cfs_changes *changes)
     for (guint i = 0; i < jobs->len; i++) {
         struct job *job = &g_array_index(jobs, struct job, i);
         if (job->failure) {
-            cfs_outcome_fail(batch->outcome, job->path, job->failure);
+            cfs_notes_add_error(batch->outcome->failures, job->path, job->failure);
         } else {
             add_warnings(batch, job->path, job->warnings);
         }

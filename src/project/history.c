@@ -186,8 +186,8 @@ static bool walk(cfs_project *project, enum cfs_side goal, size_t target, GError
         cfs_state *next = cfs_state_copy(project->state);
         next->position = (uint32_t)position;
         next->via = id;
-        g_array_unref(next->ledger);
-        next->ledger = cfs_record_ledger(record, goal);
+        g_array_unref(next->alloc_map);
+        next->alloc_map = cfs_record_alloc_map(record, goal);
         if (!cfs_commit(project, snapshot, next, NULL, error)) {
             return false;
         }

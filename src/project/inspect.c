@@ -52,9 +52,10 @@ static size_t size_limit(const cfs_snapshot *snapshot)
 }
 
 /* Tries the game's `expand` in memory, since only that tells whether it would work. */
-static void add_size_limit(cfs_report *report, cfs_snapshot *snapshot, const cfs_ledger *ledger)
+static void add_size_limit(cfs_report *report, cfs_snapshot *snapshot,
+                           const cfs_alloc_map *alloc_map)
 {
-    const struct cfs_plan plan = {.prepare = snapshot->game->expand, .ledger = ledger};
+    const struct cfs_plan plan = {.prepare = snapshot->game->expand, .alloc_map = alloc_map};
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(cfs_result) expanded =
         plan.prepare ? cfs_transaction_run(snapshot, &plan, outcome, NULL) : NULL;
@@ -68,7 +69,7 @@ static void add_room(cfs_report *report, const cfs_project *project)
 {
     g_autoptr(cfs_space) space = cfs_project_space(project);
     add_number(report, "free_bytes", cfs_extents_total(space->free));
-    add_size_limit(report, cfs_project_snapshot(project), space->ledger);
+    add_size_limit(report, cfs_project_snapshot(project), space->alloc_map);
 }
 
 cfs_report *cfs_inspect_facts(const cfs_project *project)

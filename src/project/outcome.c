@@ -5,18 +5,13 @@ static void clear_saved(gpointer saved)
     g_free(((struct cfs_saved *)saved)->path);
 }
 
-static void free_failure(gpointer failure)
-{
-    g_error_free(failure);
-}
-
 cfs_outcome *cfs_outcome_new(void)
 {
     cfs_outcome *outcome = g_new(cfs_outcome, 1);
     outcome->saved = g_array_new(FALSE, FALSE, sizeof(struct cfs_saved));
     g_array_set_clear_func(outcome->saved, clear_saved);
-    outcome->warnings = g_ptr_array_new_with_free_func(g_free);
-    outcome->failures = g_ptr_array_new_with_free_func(free_failure);
+    outcome->warnings = cfs_notes_new();
+    outcome->failures = cfs_notes_new();
     return outcome;
 }
 
@@ -25,12 +20,6 @@ void cfs_outcome_reset(cfs_outcome *outcome)
     g_array_set_size(outcome->saved, 0);
     g_ptr_array_set_size(outcome->warnings, 0);
     g_ptr_array_set_size(outcome->failures, 0);
-}
-
-void cfs_outcome_fail(cfs_outcome *outcome, const char *path, GError *failure)
-{
-    g_prefix_error(&failure, "%s: ", path);
-    g_ptr_array_add(outcome->failures, failure);
 }
 
 void cfs_outcome_free(cfs_outcome *outcome)

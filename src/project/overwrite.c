@@ -121,10 +121,9 @@ static bool keep_copy(const struct cfs_sidecar *sidecar, const char *path, const
                                                        cfs_span_of(content), reason, error)
                                     : NULL;
     if (copy) {
-        g_ptr_array_add(outcome->warnings,
-                        g_strdup_printf("%s: `cartfs undo` cannot take this %s back; to do so, "
-                                        "copy %s over it",
-                                        name, command, copy));
+        cfs_notes_add(outcome->warnings, name,
+                      "`cartfs undo` cannot take this %s back; to do so, copy %s over it", command,
+                      copy);
     }
     return copy != NULL;
 }
@@ -215,11 +214,13 @@ static bool differ_in(const struct cfs_image *a, const struct cfs_image *b,
 static bool pointers_differ(const struct cfs_image *a, const struct cfs_image *b,
                             const struct cfs_asset *asset)
 {
-    for (guint i = 0; asset->sites && i < asset->sites->len; i++) {
-        const struct cfs_site *site = &g_array_index(asset->sites, struct cfs_site, i);
-        uint32_t width = site->bank_offset ? 2 : site->format.width;
-        if (differ_in(a, b, (struct cfs_extent){site->offset, width}) ||
-            (site->bank_offset && differ_in(a, b, (struct cfs_extent){site->bank_offset, 1}))) {
+    for (guint i = 0; asset->locations && i < asset->locations->len; i++) {
+        const struct cfs_pointer_location *location =
+            &g_array_index(asset->locations, struct cfs_pointer_location, i);
+        uint32_t width = location->bank_offset ? 2 : location->format.width;
+        if (differ_in(a, b, (struct cfs_extent){location->offset, width}) ||
+            (location->bank_offset &&
+             differ_in(a, b, (struct cfs_extent){location->bank_offset, 1}))) {
             return true;
         }
     }
@@ -241,7 +242,7 @@ static const char *harm_to(const struct cfs_asset *asset, struct cfs_extent firs
 }
 
 void cfs_overwrite_warn_of_moved(struct cfs_request options, const char *path, GBytes *patched,
-                                 GPtrArray *warnings)
+                                 cfs_notes *warnings)
 {
     g_autoptr(cfs_project) project = open_image(options, path);
     g_autoptr(GBytes) bytes = project ? unwrap(project, part_at(project, path), patched) : NULL;
@@ -257,7 +258,8 @@ void cfs_overwrite_warn_of_moved(struct cfs_request options, const char *path, G
         const struct cfs_asset *asset = cfs_catalog_at(now->catalog, i);
         const struct cfs_asset *first =
             original ? cfs_catalog_find(original->catalog, asset->path) : NULL;
-        const struct cfs_ledger_entry *block = cfs_ledger_find(space->ledger, asset->stored.offset);
+        const struct cfs_alloc_map_entry *block =
+            cfs_alloc_map_find(space->alloc_map, asset->stored.offset);
         bool has_left = first && first->stored.offset != asset->stored.offset;
         bool has_moved = has_left || (block && block->allocated);
         if (!has_moved || asset->kind->is_pointer || asset->stored.length == 0) {
@@ -266,9 +268,8 @@ void cfs_overwrite_warn_of_moved(struct cfs_request options, const char *path, G
         const char *harm =
             harm_to(asset, has_left ? first->stored : (struct cfs_extent){0}, &now->image, &after);
         if (harm) {
-            g_ptr_array_add(
-                warnings, g_strdup_printf("%s: it had been moved to 0x%x, and the patch %s",
-                                          asset->path, asset->stored.offset % CFS_PART_SPAN, harm));
+            cfs_notes_add(warnings, asset->path, "it had been moved to 0x%x, and the patch %s",
+                          asset->stored.offset % CFS_PART_SPAN, harm);
         }
     }
 }

@@ -90,7 +90,7 @@ cfs_project *cfs_project_open(const struct cfs_request *request, const struct cf
 
 void cfs_project_free(cfs_project *project)
 {
-    cfs_rehearsal_clear(&project->rehearsal);
+    cfs_dry_run_clear(&project->dry_run);
     cfs_source_free(project->source);
     g_free(project->sidecar.path);
     g_free(project);
@@ -133,11 +133,11 @@ char *cfs_project_keep(cfs_project *project, enum cfs_keeping keeping, const cha
     return cfs_sidecar_keep(&project->sidecar, keeping, path, content, reason, error);
 }
 
-static cfs_ledger *trusted_ledger(const cfs_state *state, const cfs_snapshot *snapshot)
+static cfs_alloc_map *trusted_alloc_map(const cfs_state *state, const cfs_snapshot *snapshot)
 {
-    cfs_ledger *ledger = cfs_ledger_copy(state->ledger);
-    cfs_ledger_distrust(ledger, &snapshot->image, !cfs_state_describes(state, snapshot));
-    return ledger;
+    cfs_alloc_map *alloc_map = cfs_alloc_map_copy(state->alloc_map);
+    cfs_alloc_map_distrust(alloc_map, &snapshot->image, !cfs_state_describes(state, snapshot));
+    return alloc_map;
 }
 
 /* Without the lock, and empty if it cannot be read. */
@@ -153,8 +153,8 @@ cfs_space *cfs_project_space(const cfs_project *project)
 {
     const cfs_snapshot *snapshot = project->source->snapshot;
     g_autoptr(cfs_state) state = peek_state(project);
-    g_autoptr(cfs_ledger) ledger = trusted_ledger(state, snapshot);
-    return cfs_space_new(snapshot->catalog, snapshot->image.parts[0], ledger);
+    g_autoptr(cfs_alloc_map) alloc_map = trusted_alloc_map(state, snapshot);
+    return cfs_space_new(snapshot->catalog, snapshot->image.parts[0], alloc_map);
 }
 
 bool cfs_project_was_replaced(const cfs_project *project)
@@ -163,14 +163,14 @@ bool cfs_project_was_replaced(const cfs_project *project)
     return cfs_lineage_is_broken(project, state);
 }
 
-/* Puts into `plan` what the state knows. The caller owns the ledger that this returns. */
-static cfs_ledger *inform_plan(struct cfs_plan *plan, const cfs_project *project,
-                               const cfs_state *state, bool through_mount)
+/* Puts into `plan` what the state knows. The caller owns the allocation map that this returns. */
+static cfs_alloc_map *inform_plan(struct cfs_plan *plan, const cfs_project *project,
+                                  const cfs_state *state, bool through_mount)
 {
-    cfs_ledger *ledger = trusted_ledger(state, project->source->snapshot);
-    plan->ledger = ledger;
+    cfs_alloc_map *alloc_map = trusted_alloc_map(state, project->source->snapshot);
+    plan->alloc_map = alloc_map;
     plan->stale_pointers = through_mount ? state->left_pointers : NULL;
-    return ledger;
+    return alloc_map;
 }
 
 static bool start_new_history(cfs_project *project, GError **error)
@@ -197,11 +197,10 @@ static bool choose_history(cfs_project *project, cfs_outcome *outcome, GError **
     g_autofree char *earlier =
         project->state->commits->len == 0 ? cfs_earlier_latest(&project->sidecar) : NULL;
     if (earlier) {
-        g_ptr_array_add(outcome->warnings,
-                        g_strdup_printf("%s: this is not the ROM that was last edited under this "
-                                        "name, so a new history starts with it as the original; "
-                                        "the old history and original are in %s",
-                                        project->source->snapshot->image.names[0], earlier));
+        cfs_notes_add(outcome->warnings, project->source->snapshot->image.names[0],
+                      "this is not the ROM that was last edited under this name, so a new history "
+                      "starts with it as the original; the old history and original are in %s",
+                      earlier);
     }
     return true;
 }
@@ -217,10 +216,10 @@ static bool commit_result(cfs_project *project, const cfs_result *result, const 
         !choose_history(project, outcome, error)) {
         return false;
     }
-    g_autoptr(cfs_ledger) ledger = trusted_ledger(project->state, before);
-    g_autoptr(GBytes) record = cfs_sidecar_seal(
+    g_autoptr(cfs_alloc_map) alloc_map = trusted_alloc_map(project->state, before);
+    g_autoptr(GBytes) record = cfs_sidecar_wrap(
         cfs_record_new(command, outcome, (const cfs_snapshot *const[]){before, result->snapshot},
-                       (const cfs_ledger *const[]){ledger, result->ledger}));
+                       (const cfs_alloc_map *const[]){alloc_map, result->alloc_map}));
     cfs_state *next = cfs_state_copy(project->state);
     /* Undo cannot cross another program's change, so no step may span one. */
     if (!cfs_state_describes(next, before) && next->position > 0) {
@@ -229,18 +228,18 @@ static bool commit_result(cfs_project *project, const cfs_result *result, const 
     cfs_state_append(next, step, g_bytes_get_size(record));
     cfs_old_pointers_drop_held(next->left_pointers, before->catalog);
     cfs_state_add_left_pointers(next, result->left_pointers);
-    g_array_unref(next->ledger);
-    next->ledger = cfs_ledger_copy(result->ledger);
+    g_array_unref(next->alloc_map);
+    next->alloc_map = cfs_alloc_map_copy(result->alloc_map);
     return cfs_commit(project, result->snapshot, next, record, error);
 }
 
 static bool save_locked(cfs_project *project, struct cfs_plan plan, const char *command,
                         struct cfs_save_options options, cfs_outcome *outcome, GError **error)
 {
-    g_autoptr(cfs_ledger) ledger G_GNUC_UNUSED =
+    g_autoptr(cfs_alloc_map) alloc_map G_GNUC_UNUSED =
         inform_plan(&plan, project, project->state, options.through_mount);
-    g_autoptr(cfs_result) result = cfs_rehearsal_perform(
-        &project->rehearsal, project->source->snapshot, &plan, outcome, error);
+    g_autoptr(cfs_result) result =
+        cfs_dry_run_perform(&project->dry_run, project->source->snapshot, &plan, outcome, error);
     if (!result) {
         return false;
     }
@@ -301,9 +300,9 @@ bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
     }
     if (options.dry_run) {
         g_autoptr(cfs_state) state = peek_state(project);
-        g_autoptr(cfs_ledger) ledger G_GNUC_UNUSED =
+        g_autoptr(cfs_alloc_map) alloc_map G_GNUC_UNUSED =
             inform_plan(&plan, project, state, options.through_mount);
-        return cfs_rehearsal_run(&project->rehearsal, project->source->snapshot, &plan, outcome,
+        return cfs_dry_run_start(&project->dry_run, project->source->snapshot, &plan, outcome,
                                  error);
     }
     if (!cfs_project_lock(project, error)) {
@@ -334,9 +333,9 @@ bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **err
 bool cfs_project_adopt(cfs_project *project, cfs_snapshot *snapshot, const char *command,
                        cfs_outcome *outcome, GError **error)
 {
-    g_autoptr(cfs_ledger) ledger = cfs_ledger_copy(project->state->ledger);
+    g_autoptr(cfs_alloc_map) alloc_map = cfs_alloc_map_copy(project->state->alloc_map);
     g_autoptr(GArray) no_pointers = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    cfs_ledger_distrust(ledger, &snapshot->image, true);
-    return commit_result(project, &(cfs_result){snapshot, ledger, no_pointers}, command, 0, outcome,
-                         error);
+    cfs_alloc_map_distrust(alloc_map, &snapshot->image, true);
+    return commit_result(project, &(cfs_result){snapshot, alloc_map, no_pointers}, command, 0,
+                         outcome, error);
 }

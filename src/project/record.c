@@ -8,8 +8,8 @@ enum {
     FIELD_COMMAND,
     FIELD_SAVED,
     FIELD_WARNINGS,
-    FIELD_LEDGERS, /* two */
-    FIELD_PARTS = FIELD_LEDGERS + 2,
+    FIELD_ALLOC_MAPS, /* two */
+    FIELD_PARTS = FIELD_ALLOC_MAPS + 2,
 };
 
 /* Equal bytes are passed over a page at a time, and a hunk ends at the first equal grain. */
@@ -111,18 +111,33 @@ static GVariant *pack_parts(const cfs_snapshot *before, const cfs_snapshot *afte
     return g_variant_builder_end(&packed);
 }
 
+static GVariant *pack_warnings(const cfs_notes *warnings)
+{
+    GVariantBuilder lines = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_BYTESTRING_ARRAY);
+    for (guint i = 0; i < warnings->len; i++) {
+        g_autofree char *line = cfs_note_describe(cfs_notes_at(warnings, i));
+        g_variant_builder_add(&lines, "^ay", line);
+    }
+    return g_variant_builder_end(&lines);
+}
+
+static gboolean has_text(gconstpointer note, gconstpointer text)
+{
+    return g_str_equal(((const struct cfs_note *)note)->text, text);
+}
+
 GVariant *cfs_record_new(const char *command, const cfs_outcome *outcome,
-                         const cfs_snapshot *const snapshots[2], const cfs_ledger *const ledgers[2])
+                         const cfs_snapshot *const snapshots[2],
+                         const cfs_alloc_map *const alloc_maps[2])
 {
     GVariant *const fields[] = {
         g_variant_new_uint64(CFS_RECORD_TAG),
         g_variant_new_int64(g_get_real_time() / G_USEC_PER_SEC),
         g_variant_new_bytestring(command),
         pack_files(outcome->saved, snapshots),
-        g_variant_new_bytestring_array((const char *const *)outcome->warnings->pdata,
-                                       outcome->warnings->len),
-        cfs_ledger_pack(ledgers[CFS_BEFORE]),
-        cfs_ledger_pack(ledgers[CFS_AFTER]),
+        pack_warnings(outcome->warnings),
+        cfs_alloc_map_pack(alloc_maps[CFS_BEFORE]),
+        cfs_alloc_map_pack(alloc_maps[CFS_AFTER]),
         pack_parts(snapshots[CFS_BEFORE], snapshots[CFS_AFTER]),
     };
     return g_variant_new_tuple(fields, G_N_ELEMENTS(fields));
@@ -187,8 +202,8 @@ void cfs_record_add_outcome(GVariant *record, cfs_outcome *outcome)
     g_autofree const char **warnings = NULL;
     g_variant_get_child(record, FIELD_WARNINGS, "^a&ay", &warnings);
     for (const char **warning = warnings; *warning; warning++) {
-        if (!g_ptr_array_find_with_equal_func(outcome->warnings, *warning, g_str_equal, NULL)) {
-            g_ptr_array_add(outcome->warnings, g_strdup(*warning));
+        if (!g_ptr_array_find_with_equal_func(outcome->warnings, *warning, has_text, NULL)) {
+            cfs_notes_add(outcome->warnings, NULL, "%s", *warning);
         }
     }
 }
@@ -207,10 +222,10 @@ cfs_witnesses cfs_record_file_witnesses(GVariant *record, size_t index)
     return witnesses;
 }
 
-cfs_ledger *cfs_record_ledger(GVariant *record, enum cfs_side side)
+cfs_alloc_map *cfs_record_alloc_map(GVariant *record, enum cfs_side side)
 {
-    g_autoptr(GVariant) packed = g_variant_get_child_value(record, FIELD_LEDGERS + side);
-    return cfs_ledger_unpack(packed);
+    g_autoptr(GVariant) packed = g_variant_get_child_value(record, FIELD_ALLOC_MAPS + side);
+    return cfs_alloc_map_unpack(packed);
 }
 
 /* The caller owns `hunks`, which is NULL if the record lacks the part. */

@@ -2,7 +2,7 @@
 
 #include "cartfs/project/outcome.h"
 
-#define FORMAT_1_TYPE "(xaya(ayuuub)" CFS_LEDGER_TYPE CFS_LEDGER_TYPE "a(ttuua(uayay)))"
+#define FORMAT_1_TYPE "(xaya(ayuuub)" CFS_ALLOC_MAP_TYPE CFS_ALLOC_MAP_TYPE "a(ttuua(uayay)))"
 
 static GVariant *upgrade_files(GVariantIter *old)
 {
@@ -39,19 +39,20 @@ static GVariant *upgrade(GVariant *old)
     gint64 time = 0;
     const char *command = NULL;
     g_autoptr(GVariantIter) files = NULL;
-    g_autoptr(GVariant) ledger_before = NULL;
-    g_autoptr(GVariant) ledger_after = NULL;
+    g_autoptr(GVariant) alloc_map_before = NULL;
+    g_autoptr(GVariant) alloc_map_after = NULL;
     g_autoptr(GVariantIter) parts = NULL;
-    g_variant_get(old, "(x^&aya(ayuuub)@" CFS_LEDGER_TYPE "@" CFS_LEDGER_TYPE "a(ttuua(uayay)))",
-                  &time, &command, &files, &ledger_before, &ledger_after, &parts);
+    g_variant_get(old,
+                  "(x^&aya(ayuuub)@" CFS_ALLOC_MAP_TYPE "@" CFS_ALLOC_MAP_TYPE "a(ttuua(uayay)))",
+                  &time, &command, &files, &alloc_map_before, &alloc_map_after, &parts);
     GVariant *const fields[] = {
         g_variant_new_uint64(CFS_RECORD_TAG),
         g_variant_new_int64(time),
         g_variant_new_bytestring(command),
         upgrade_files(files),
         g_variant_new_bytestring_array(NULL, 0),
-        ledger_before,
-        ledger_after,
+        alloc_map_before,
+        alloc_map_after,
         upgrade_parts(parts),
     };
     return g_variant_ref_sink(g_variant_new_tuple(fields, G_N_ELEMENTS(fields)));

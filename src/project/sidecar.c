@@ -267,7 +267,7 @@ static GVariant *little_endian(GVariant *value)
     return G_BYTE_ORDER == G_LITTLE_ENDIAN ? g_variant_ref(owned) : g_variant_byteswap(owned);
 }
 
-GBytes *cfs_sidecar_seal(GVariant *value)
+GBytes *cfs_sidecar_wrap(GVariant *value)
 {
     g_autoptr(GVariant) stored = little_endian(value);
     struct cfs_span body = {g_variant_get_data(stored), g_variant_get_size(stored)};

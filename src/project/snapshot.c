@@ -1,6 +1,6 @@
 #include "cartfs/project/snapshot.h"
 
-#include "cartfs/catalog/step.h"
+#include "cartfs/catalog/pass.h"
 
 static void clear_snapshot(gpointer data)
 {

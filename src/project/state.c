@@ -4,8 +4,8 @@
 
 #include "cartfs/project/record_format.h"
 
-/* Hashes, commits, position, via, ledger, left pointers. */
-#define STATE_TYPE "(ata(ttt)ut" CFS_LEDGER_TYPE "at)"
+/* Hashes, commits, position, via, allocation map, left pointers. */
+#define STATE_TYPE "(ata(ttt)ut" CFS_ALLOC_MAP_TYPE "at)"
 
 enum {
     LEFT_POINTER_LIMIT = 16384
@@ -15,7 +15,7 @@ cfs_state *cfs_state_new(void)
 {
     cfs_state *state = g_new0(cfs_state, 1);
     state->commits = g_array_new(FALSE, FALSE, sizeof(struct cfs_commit));
-    state->ledger = cfs_ledger_new();
+    state->alloc_map = cfs_alloc_map_new();
     state->left_pointers = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     return state;
 }
@@ -24,7 +24,7 @@ cfs_state *cfs_state_copy(const cfs_state *state)
 {
     cfs_state *copy = g_memdup2(state, sizeof *state);
     copy->commits = g_array_copy(state->commits);
-    copy->ledger = cfs_ledger_copy(state->ledger);
+    copy->alloc_map = cfs_alloc_map_copy(state->alloc_map);
     copy->left_pointers = g_array_copy(state->left_pointers);
     return copy;
 }
@@ -32,7 +32,7 @@ cfs_state *cfs_state_copy(const cfs_state *state)
 void cfs_state_free(cfs_state *state)
 {
     g_array_unref(state->commits);
-    g_array_unref(state->ledger);
+    g_array_unref(state->alloc_map);
     g_array_unref(state->left_pointers);
     g_free(state);
 }
@@ -126,10 +126,10 @@ GBytes *cfs_state_pack(const cfs_state *state)
         pack_array("(ttt)", state->commits, sizeof(struct cfs_commit)),
         g_variant_new_uint32(state->position),
         g_variant_new_uint64(state->via),
-        cfs_ledger_pack(state->ledger),
+        cfs_alloc_map_pack(state->alloc_map),
         pack_array("t", state->left_pointers, sizeof(uint64_t)),
     };
-    return cfs_sidecar_seal(g_variant_new_tuple(fields, G_N_ELEMENTS(fields)));
+    return cfs_sidecar_wrap(g_variant_new_tuple(fields, G_N_ELEMENTS(fields)));
 }
 
 static void unpack_array(GVariant *packed, GArray *array)
@@ -145,14 +145,14 @@ static cfs_state *unpack(GVariant *packed)
     g_autoptr(cfs_state) state = cfs_state_new();
     g_autoptr(GVariant) hashes = NULL;
     g_autoptr(GVariant) commits = NULL;
-    g_autoptr(GVariant) ledger = NULL;
+    g_autoptr(GVariant) alloc_map = NULL;
     g_autoptr(GVariant) left_pointers = NULL;
-    g_variant_get(packed, "(@at@a(ttt)ut@" CFS_LEDGER_TYPE "@at)", &hashes, &commits,
-                  &state->position, &state->via, &ledger, &left_pointers);
+    g_variant_get(packed, "(@at@a(ttt)ut@" CFS_ALLOC_MAP_TYPE "@at)", &hashes, &commits,
+                  &state->position, &state->via, &alloc_map, &left_pointers);
     unpack_array(commits, state->commits);
     unpack_array(left_pointers, state->left_pointers);
-    g_array_unref(state->ledger);
-    state->ledger = cfs_ledger_unpack(ledger);
+    g_array_unref(state->alloc_map);
+    state->alloc_map = cfs_alloc_map_unpack(alloc_map);
     if (g_variant_get_size(hashes) != sizeof state->hashes ||
         state->position > state->commits->len || state->commits->len > CFS_HISTORY_COMMITS) {
         return NULL;

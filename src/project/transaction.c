@@ -60,9 +60,9 @@ static void list_saved(const cfs_changes *changes, const cfs_catalog *before,
 static cfs_result *conclude(cfs_snapshot *before, cfs_edit *edit, cfs_catalog *scanned)
 {
     cfs_result *result = g_new0(cfs_result, 1);
-    result->ledger = g_array_ref(edit->space->ledger);
+    result->alloc_map = g_array_ref(edit->space->alloc_map);
     result->left_pointers = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    cfs_ledger_rehash(result->ledger, &edit->image);
+    cfs_alloc_map_rehash(result->alloc_map, &edit->image);
     result->snapshot =
         scanned ? cfs_snapshot_of_edit(before, edit, scanned, NULL) : cfs_snapshot_ref(before);
     return result;
@@ -78,11 +78,11 @@ static bool apply(struct cfs_batch *batch, const struct cfs_plan *plan, GError *
         const struct cfs_change *change = cfs_changes_at(plan->changes, i);
         GError *failure = NULL;
         if (!cfs_old_pointers_check(plan->stale_pointers, batch->edit->catalog, change, &failure)) {
-            cfs_outcome_fail(batch->outcome, change->path, failure);
+            cfs_notes_add_error(batch->outcome->failures, change->path, failure);
         }
     }
     if (plan->changes && !cfs_batch_apply(batch, plan->changes)) {
-        g_propagate_error(error, g_error_copy(batch->outcome->failures->pdata[0]));
+        cfs_notes_check(batch->outcome->failures, error);
         return false;
     }
     return true;
@@ -93,7 +93,7 @@ static cfs_result *attempt(cfs_snapshot *before, const struct cfs_plan *plan,
 {
     g_autoptr(cfs_edit) edit = cfs_edit_new(&before->image);
     edit->frozen = frozen;
-    cfs_edit_begin_pass(edit, before->catalog, plan->ledger);
+    cfs_edit_begin_pass(edit, before->catalog, plan->alloc_map);
     cfs_outcome_reset(outcome);
     struct cfs_batch batch = {.game = before->game,
                               .edit = edit,
@@ -163,7 +163,7 @@ cfs_result *cfs_transaction_run(cfs_snapshot *before, const struct cfs_plan *pla
 void cfs_result_free(cfs_result *result)
 {
     cfs_snapshot_unref(result->snapshot);
-    g_array_unref(result->ledger);
+    g_array_unref(result->alloc_map);
     g_array_unref(result->left_pointers);
     g_free(result);
 }

@@ -109,9 +109,9 @@ static bool may_overwrite(const struct check *check, const struct cfs_claim *cla
 static cfs_extents *writable_bytes(const struct check *check, const cfs_edit *edit)
 {
     cfs_extents *writable = cfs_extents_new();
-    const cfs_ledger *ledger = edit->start.space->ledger;
-    for (guint i = 0; i < ledger->len; i++) {
-        cfs_extents_add(writable, cfs_ledger_at(ledger, i)->extent);
+    const cfs_alloc_map *alloc_map = edit->start.space->alloc_map;
+    for (guint i = 0; i < alloc_map->len; i++) {
+        cfs_extents_add(writable, cfs_alloc_map_at(alloc_map, i)->extent);
     }
     g_autoptr(cfs_extents) in_use = cfs_extents_new();
     g_autoptr(cfs_extents) bookkeeping = cfs_extents_copy(edit->permitted);
@@ -138,9 +138,10 @@ static cfs_extents *writable_bytes(const struct check *check, const cfs_edit *ed
 
 static bool was_declared_free(const cfs_catalog *catalog, struct cfs_extent byte, uint8_t value)
 {
-    for (guint i = 0; i < catalog->offers->len; i++) {
-        const struct cfs_offer *offer = &g_array_index(catalog->offers, struct cfs_offer, i);
-        if (value == offer->filler && cfs_extent_contains(offer->extent, byte)) {
+    for (guint i = 0; i < catalog->free_ranges->len; i++) {
+        const struct cfs_free_range *range =
+            &g_array_index(catalog->free_ranges, struct cfs_free_range, i);
+        if (value == range->filler && cfs_extent_contains(range->extent, byte)) {
             return !cfs_extents_overlap(catalog->claimed, byte);
         }
     }
@@ -210,9 +211,9 @@ static bool check_brought_in(const struct check *check, const struct cfs_asset *
 
 static bool check_pointer(const struct check *check, cfs_edit *edit, GError **error)
 {
-    const cfs_ledger *ledger = edit->space->ledger;
-    for (guint i = 0; i < ledger->len; i++) {
-        const struct cfs_ledger_entry *entry = cfs_ledger_at(ledger, i);
+    const cfs_alloc_map *alloc_map = edit->space->alloc_map;
+    for (guint i = 0; i < alloc_map->len; i++) {
+        const struct cfs_alloc_map_entry *entry = cfs_alloc_map_at(alloc_map, i);
         if (!entry->allocated && !(entry->owner && is_linked(check, entry->owner)) &&
             cfs_extents_overlap(check->after->claimed, entry->extent)) {
             return cfs_fail(error, CFS_ERROR_INVALID,

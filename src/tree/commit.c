@@ -10,7 +10,7 @@ struct attempt {
     const struct cfs_draft *draft; /* NULL for a rename */
     uint64_t step;
     struct cfs_copy *copy; /* what its process saved before; NULL if that is not known */
-    bool is_rehearsal;
+    bool is_dry_run;
     bool is_retry;
     bool is_restoration; /* of what the copy changed in passing, so no other file has a say */
 };
@@ -86,7 +86,7 @@ static bool make_plan(cfs_tree *tree, const struct attempt *attempt, save_plan *
         return false;
     }
     const struct cfs_asset *asset = cfs_listing_find(tree->listing, attempt->path)->asset;
-    bool is_judged = attempt->copy && !attempt->is_rehearsal && !attempt->is_restoration;
+    bool is_judged = attempt->copy && !attempt->is_dry_run && !attempt->is_restoration;
     if (attempt->copy) {
         cfs_copy_catch_up(tree, attempt->copy);
     }
@@ -156,7 +156,7 @@ static bool carry_out(cfs_tree *tree, const struct attempt *attempt, save_plan *
     if (!tree->trouble && !changes_anything(tree, plan->ruling.changes)) {
         return true;
     }
-    if (attempt->is_rehearsal) {
+    if (attempt->is_dry_run) {
         return would_save(tree, plan->ruling.changes, error);
     }
     if (!cfs_project_lock(tree->project, error)) {
@@ -247,18 +247,18 @@ static int save_or_refuse(cfs_tree *tree, struct attempt attempt, pid_t author)
     return failure;
 }
 
-static int judge(cfs_tree *tree, struct cfs_draft *draft, bool is_rehearsal)
+static int judge(cfs_tree *tree, struct cfs_draft *draft, bool is_dry_run)
 {
     if (!draft->verdict) {
         g_autoptr(GBytes) content = cfs_span_copy(cfs_span_of_array(draft->bytes));
         struct attempt attempt = {draft->path, content, draft, draft->step,
-                                  .is_rehearsal = is_rehearsal};
+                                  .is_dry_run = is_dry_run};
         draft->verdict = save_or_refuse(tree, attempt, draft->author);
     }
     return draft->verdict;
 }
 
-int cfs_commit_rehearse(cfs_tree *tree, struct cfs_draft *draft)
+int cfs_commit_dry_run(cfs_tree *tree, struct cfs_draft *draft)
 {
     return judge(tree, draft, true);
 }

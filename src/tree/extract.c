@@ -72,17 +72,17 @@ static bool extract_file(const cfs_listing *listing, const struct cfs_entry *fil
 }
 
 /* Takes `failure`. A folder that cannot be made fails each of its files alike, and is told once. */
-static void add_failure(GPtrArray *failures, GError *failure)
+static void add_failure(cfs_notes *failures, GError *failure)
 {
-    const GError *last = failures->len > 0 ? failures->pdata[failures->len - 1] : NULL;
-    if (last && g_str_equal(last->message, failure->message)) {
+    if (failures->len > 0 &&
+        g_str_equal(cfs_notes_at(failures, failures->len - 1)->text, failure->message)) {
         g_error_free(failure);
     } else {
-        g_ptr_array_add(failures, failure);
+        cfs_notes_add_error(failures, NULL, failure);
     }
 }
 
-void cfs_extract(cfs_snapshot *snapshot, struct cfs_extraction extraction, GPtrArray *failures)
+void cfs_extract(cfs_snapshot *snapshot, struct cfs_extraction extraction, cfs_notes *failures)
 {
     GError *failure = NULL;
     if (g_mkdir_with_parents(extraction.folder, 0777) != 0) {

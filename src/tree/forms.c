@@ -182,17 +182,17 @@ static bool is_held(const struct contest *contest, const struct cfs_form *form)
 
 /* Tells the user when the winner replaces what another file of the same tree had saved. */
 static void warn_of_overruled(const struct contest *contest, const struct cfs_form *winner,
-                              GPtrArray *warnings)
+                              cfs_notes *warnings)
 {
     GBytes *before = contest->written->before;
     for (guint i = 0; contest->is_in_a_tree && i < contest->written->forms->len; i++) {
         const struct cfs_form *form = form_at(contest, i);
         if (is_held(contest, form) && !(before && g_bytes_equal(before, form->content)) &&
             !agree(contest, form, winner)) {
-            g_ptr_array_add(warnings,
-                            g_strdup_printf("%s: %s and %s disagree, and the latter was saved; if "
-                                            "the former is your edit, save it alone",
-                                            contest->asset->path, form->file, winner->file));
+            cfs_notes_add(warnings, contest->asset->path,
+                          "%s and %s disagree, and the latter was saved; if the former is your "
+                          "edit, save it alone",
+                          form->file, winner->file);
             return;
         }
     }
@@ -201,7 +201,7 @@ static void warn_of_overruled(const struct contest *contest, const struct cfs_fo
 struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
                                  const cfs_changes *said)
 {
-    struct cfs_ruling ruling = {cfs_changes_new(), g_ptr_array_new_with_free_func(g_free), NULL};
+    struct cfs_ruling ruling = {cfs_changes_new(), cfs_notes_new(), NULL};
     bool changes_an_asset = false;
     for (guint i = 0; i < said->len; i++) {
         const struct cfs_change *change = cfs_changes_at(said, i);
@@ -209,7 +209,7 @@ struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct c
         const struct cfs_form *form = add_form(&contest, write, change->content);
         consult_history(&contest, form);
         const struct cfs_form *winner = find_winner(&contest);
-        cfs_changes_add(ruling.changes, change->path, winner->content);
+        cfs_changes_set(ruling.changes, change->path, winner->content);
         warn_of_overruled(&contest, winner, ruling.warnings);
         if (agree(&contest, form, winner)) {
             changes_an_asset = changes_an_asset || !is_held(&contest, winner);

@@ -221,7 +221,7 @@ int cfs_tree_write(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t o
     /* More may follow and make it too long, so the write that completes it only rehearses. */
     if (!failure && was_short && !is_short_rewrite(tree, draft) &&
         !cfs_draft_awaits_size(tree, draft)) {
-        failure = cfs_commit_rehearse(tree, draft);
+        failure = cfs_commit_dry_run(tree, draft);
     }
     if (failure && draft->node) {
         cfs_node_touch(tree, draft->node);

@@ -32,7 +32,7 @@ static bool parse(const cfs_listing *listing, const struct cfs_entry *entry, GBy
                                    changes, error);
     }
     if (!entry->view) {
-        cfs_changes_add(changes, entry->path, content);
+        cfs_changes_set(changes, entry->path, content);
         return true;
     }
     g_autofree char *root = cfs_outside_path(entry->view, "");
@@ -90,11 +90,8 @@ static void read_name(const struct import *import, const char *name, cfs_proposa
     const struct cfs_entry *entry = cfs_outside_find(listing, name);
     GError *failure = NULL;
     if (was_misread(listing, name, file)) {
-        g_ptr_array_add(
-            found->warnings,
-            g_strconcat(
-                file, ": skipped, as an earlier release extracted it from misread data; delete it",
-                NULL));
+        cfs_notes_add(found->warnings, file,
+                      "skipped, as an earlier release extracted it from misread data; delete it");
     } else if (entry && entry->type == CFS_ENTRY_FILE) {
         read_file(listing, entry, file, proposals, &failure);
     } else if (cfs_outside_is_asset_shaped(listing, name)) {
@@ -103,11 +100,10 @@ static void read_name(const struct import *import, const char *name, cfs_proposa
                       "`cartfs ls` lists them",
                       file);
     } else if (looks_importable(name)) {
-        g_ptr_array_add(found->warnings,
-                        g_strconcat(file, ": skipped, as no asset has such a name", NULL));
+        cfs_notes_add(found->warnings, file, "skipped, as no asset has such a name");
     }
     if (failure) {
-        g_ptr_array_add(found->failures, failure);
+        cfs_notes_add_error(found->failures, NULL, failure);
     }
 }
 
@@ -139,7 +135,7 @@ static cfs_listing *make_preview(const cfs_project *project, const cfs_proposals
         const struct cfs_proposal *proposal = proposals->all->pdata[i];
         const struct cfs_asset *asset = cfs_catalog_find(snapshot->catalog, proposal->path);
         if (asset->links && !holds(asset, proposal)) {
-            cfs_changes_add(changes, proposal->path, proposal->content);
+            cfs_changes_set(changes, proposal->path, proposal->content);
         }
     }
     if (changes->len == 0) {
@@ -147,7 +143,7 @@ static cfs_listing *make_preview(const cfs_project *project, const cfs_proposals
     }
     g_autoptr(cfs_space) space = cfs_project_space(project);
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-    struct cfs_plan plan = {.changes = changes, .ledger = space->ledger};
+    struct cfs_plan plan = {.changes = changes, .alloc_map = space->alloc_map};
     g_autoptr(cfs_result) result = cfs_transaction_run(snapshot, &plan, outcome, NULL);
     return result ? cfs_listing_new(result->snapshot) : NULL;
 }
@@ -162,28 +158,20 @@ static cfs_changes *changes_of(const struct import *import, const cfs_proposals 
         const struct cfs_asset *later =
             cfs_catalog_find(catalog_of(import->preview), proposal->path);
         if (!holds(now, proposal) || (later && !holds(later, proposal))) {
-            cfs_changes_add(changes, proposal->path, proposal->content);
+            cfs_changes_set(changes, proposal->path, proposal->content);
         }
     }
     return changes;
 }
 
-/* A save's failure begins with an asset's path, but the user needs the file's. */
-static void blame_file(const cfs_proposals *proposals, GError *failure)
+/* A save's failure has an asset's path, but the user needs the file's. */
+static void blame_file(const cfs_proposals *proposals, struct cfs_note *failure)
 {
-    size_t length = strcspn(failure->message, ":");
-    g_autofree char *path = g_strndup(failure->message, length);
-    const struct cfs_proposal *proposal = cfs_proposals_find(proposals, path);
+    const struct cfs_proposal *proposal =
+        failure->path ? cfs_proposals_find(proposals, failure->path) : NULL;
     if (proposal) {
-        g_autofree char *message = failure->message;
-        failure->message = g_strconcat(proposal->file, message + length, NULL);
-    }
-}
-
-static void move_all(GPtrArray *from, GPtrArray *to)
-{
-    while (from->len > 0) {
-        g_ptr_array_add(to, g_ptr_array_steal_index(from, 0));
+        g_free(failure->path);
+        failure->path = g_strdup(proposal->file);
     }
 }
 
@@ -196,13 +184,13 @@ static void save(cfs_project *project, const cfs_changes *changes, const cfs_pro
     g_autoptr(GError) error = NULL;
     if (!cfs_project_save(project, changes, options, outcome, &error) &&
         outcome->failures->len == 0) {
-        g_ptr_array_add(found->failures, g_steal_pointer(&error));
+        cfs_notes_add_error(found->failures, NULL, g_steal_pointer(&error));
     }
     for (guint i = 0; i < outcome->failures->len; i++) {
         blame_file(proposals, outcome->failures->pdata[i]);
     }
-    move_all(outcome->failures, found->failures);
-    move_all(outcome->warnings, found->warnings);
+    cfs_notes_extend(found->failures, outcome->failures);
+    cfs_notes_extend(found->warnings, outcome->warnings);
     if (found->failures->len == 0) {
         g_array_unref(found->saved);
         found->saved = g_array_ref(outcome->saved);
@@ -223,7 +211,7 @@ bool cfs_import(cfs_project *project, const char *folder, struct cfs_save_option
         cfs_proposals_free(proposals);
         proposals = read_folder(&import, outcome);
     }
-    move_all(listed->failures, outcome->failures);
+    cfs_notes_extend(outcome->failures, listed->failures);
     if (proposals->all->len == 0 && outcome->failures->len == 0) {
         return cfs_fail(error, CFS_ERROR_NOT_FOUND,
                         "%s: no file in it has the name of one of this image's assets; name a "
@@ -232,8 +220,5 @@ bool cfs_import(cfs_project *project, const char *folder, struct cfs_save_option
     }
     g_autoptr(cfs_changes) changes = changes_of(&import, proposals);
     save(project, changes, proposals, options, outcome);
-    if (outcome->failures->len > 0) {
-        g_propagate_error(error, g_error_copy(outcome->failures->pdata[0]));
-    }
-    return outcome->failures->len == 0;
+    return cfs_notes_check(outcome->failures, error);
 }

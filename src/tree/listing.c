@@ -323,7 +323,7 @@ bool cfs_listing_parse(const cfs_listing *listing, const struct cfs_entry *file,
                         file->path);
     }
     if (!file->view) {
-        cfs_changes_add(changes, file->path, content);
+        cfs_changes_set(changes, file->path, content);
         return true;
     }
     if (!file->view->parse(listing->snapshot, path_in_view(file->path), cfs_span_of(content),

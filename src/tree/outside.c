@@ -58,7 +58,7 @@ struct walk {
     cfs_listing *listing;
     const char *folder;
     GPtrArray *names;
-    GPtrArray *failures;
+    cfs_notes *failures;
 };
 
 static bool is_passed_over(const struct walk *walk, const char *name, const char *path)
@@ -95,7 +95,7 @@ static void visit(const struct walk *walk, const char *inside, int depth)
     if (count < 0) {
         GError *failure = NULL;
         cfs_error_set_system(&failure, errno, "list", folder);
-        g_ptr_array_add(walk->failures, failure);
+        cfs_notes_add_error(walk->failures, NULL, failure);
     }
     for (int i = 0; i < count; i++) {
         g_autofree struct dirent *entry = entries[i];
@@ -112,7 +112,7 @@ static void visit(const struct walk *walk, const char *inside, int depth)
     }
 }
 
-GPtrArray *cfs_outside_list(cfs_listing *listing, const char *folder, GPtrArray *failures)
+GPtrArray *cfs_outside_list(cfs_listing *listing, const char *folder, cfs_notes *failures)
 {
     struct walk walk = {listing, folder, g_ptr_array_new_with_free_func(g_free), failures};
     visit(&walk, "", 0);

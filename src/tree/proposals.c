@@ -58,7 +58,7 @@ static void add_implied_size(const cfs_catalog *catalog, const char *grid, cfs_c
             return;
         }
     }
-    cfs_changes_add(said, path, size->content);
+    cfs_changes_set(said, path, size->content);
 }
 
 static cfs_changes *all_that_is_said(const cfs_catalog *catalog, const cfs_changes *changes,
@@ -67,7 +67,7 @@ static cfs_changes *all_that_is_said(const cfs_catalog *catalog, const cfs_chang
     cfs_changes *said = cfs_changes_new();
     for (guint i = 0; i < changes->len; i++) {
         g_autoptr(GBytes) content = normal_form(catalog, cfs_changes_at(changes, i));
-        cfs_changes_add(said, cfs_changes_at(changes, i)->path, content);
+        cfs_changes_set(said, cfs_changes_at(changes, i)->path, content);
     }
     for (guint i = 0; is_view && i < changes->len; i++) {
         add_implied_size(catalog, cfs_changes_at(changes, i)->path, said);

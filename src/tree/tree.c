@@ -35,7 +35,7 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
         .generation = 1,
         .changed_at = image.st_mtim,
         .contents = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref),
-        .pinned = -1,
+        .why_immovable = -1,
         .nodes = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_node),
         .named = g_hash_table_new(g_str_hash, g_str_equal),
         .vouched = g_hash_table_new(NULL, NULL),
@@ -55,16 +55,16 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
 
 static void unpin_image(cfs_tree *tree)
 {
-    if (tree->pinned >= 0) {
-        close(tree->pinned);
-        tree->pinned = -1;
+    if (tree->why_immovable >= 0) {
+        close(tree->why_immovable);
+        tree->why_immovable = -1;
     }
 }
 
 void cfs_tree_pin_image(cfs_tree *tree)
 {
     unpin_image(tree);
-    tree->pinned = cfs_file_pin(cfs_project_file(tree->project, 0));
+    tree->why_immovable = cfs_file_pin(cfs_project_file(tree->project, 0));
 }
 
 void cfs_tree_free(cfs_tree *tree)

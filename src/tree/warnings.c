@@ -13,15 +13,16 @@ void cfs_warnings_start(cfs_tree *tree)
     tree->warnings = g_tree_new_full(by_path, NULL, g_free, g_free);
 }
 
-void cfs_warnings_add(cfs_tree *tree, const GPtrArray *warnings)
+void cfs_warnings_add(cfs_tree *tree, const cfs_notes *warnings)
 {
     for (guint i = 0; i < warnings->len; i++) {
-        const char *warning = warnings->pdata[i];
+        const char *path = cfs_notes_at(warnings, i)->path;
+        g_autofree char *warning = cfs_note_describe(cfs_notes_at(warnings, i));
         cfs_tree_log(tree, CFS_LOG_WARNING, "warning: %s", warning);
-        char *path = g_strndup(warning, strcspn(warning, ":"));
         const char *earlier = g_tree_lookup(tree->warnings, path);
         g_autofree char *line = cfs_text_one_line(warning);
-        g_tree_insert(tree->warnings, path, g_strconcat(earlier ? earlier : "", line, "\n", NULL));
+        g_tree_insert(tree->warnings, g_strdup(path),
+                      g_strconcat(earlier ? earlier : "", line, "\n", NULL));
         cfs_node_renew_report(tree, CFS_WARNINGS_NAME);
     }
 }

@@ -1,8 +1,8 @@
 /* Placement on a toy image: pointers at 0, one asset at HOME, and 'x' wherever the game has data
  * that nothing claims. */
+#include "cartfs/catalog/pass.h"
 #include "cartfs/catalog/place.h"
 #include "cartfs/catalog/scan.h"
-#include "cartfs/catalog/step.h"
 
 #include "support/test.h"
 
@@ -58,11 +58,11 @@ static toy *toy_new(uint32_t size_limit)
     return game;
 }
 
-static void offer(toy *game, uint32_t start, uint32_t end, uint32_t min_run)
+static void range(toy *game, uint32_t start, uint32_t end, uint32_t min_run)
 {
     memset(game->bytes + start, FILLER, end - start);
-    cfs_scan_offer(game->catalog,
-                   (struct cfs_offer){cfs_extent_between(start, end), FILLER, min_run});
+    cfs_scan_declare_free(game->catalog,
+                          (struct cfs_free_range){cfs_extent_between(start, end), FILLER, min_run});
 }
 
 static toy *begin(toy *game)
@@ -160,7 +160,7 @@ TEST(shrinking_wipes_the_tail_and_keeps_it_for_regrowing)
 TEST(a_block_of_ours_gives_back_its_tail_when_it_shrinks)
 {
     g_autoptr(toy) game = toy_new(0);
-    offer(game, 0x100, 0x200, 0);
+    range(game, 0x100, 0x200, 0);
     ck_assert_uint_eq(place(begin(game), "a", self, first, 0x100), 0x100);
     ck_assert_uint_eq(place(game, "a", self, (struct cfs_extent){0x100, 0x100}, 0x40), 0x100);
     ck_assert_uint_eq(place(game, "b", self, nothing, 0xc0), 0x140);
@@ -169,7 +169,7 @@ TEST(a_block_of_ours_gives_back_its_tail_when_it_shrinks)
 TEST(an_asset_that_fits_its_original_location_again_goes_home)
 {
     g_autoptr(toy) game = toy_new(0);
-    offer(game, 0x100, 0x200, 0);
+    range(game, 0x100, 0x200, 0);
     ck_assert_uint_eq(place(begin(game), "a", self, first, 0x40), 0x100);
     ck_assert_uint_eq(place(game, "a", self, (struct cfs_extent){0x100, 0x40}, LENGTH), HOME);
     assert_run(game, 0x100, 0x100, FILLER);
@@ -189,7 +189,7 @@ TEST(released_bytes_get_the_filler_of_their_own_range)
 {
     g_autoptr(toy) game = toy_new(0);
     game->catalog->growth.filler = 0;
-    offer(game, 0x100, 0x200, 0);
+    range(game, 0x100, 0x200, 0);
     ck_assert_uint_eq(place(begin(game), "a", self, first, 0x40), 0x100);
     cfs_release(game->edit, "a", CFS_REUSE_SELF, (struct cfs_extent){0x100, 0x40});
     assert_run(game, 0x100, 0x100, FILLER);
@@ -199,8 +199,8 @@ TEST(a_game_may_have_its_free_space_filled_from_the_top)
 {
     g_autoptr(toy) game = toy_new(0);
     game->catalog->growth.top_down = cfs_extent_between(0x80, 0x200);
-    offer(game, 0x80, 0xc0, 0);
-    offer(game, 0x100, 0x200, 0);
+    range(game, 0x80, 0xc0, 0);
+    range(game, 0x100, 0x200, 0);
     struct cfs_placement even = {.alignment = 2};
     ck_assert_uint_eq(place(begin(game), "b", even, nothing, 0x11), 0x1ee);
     ck_assert_uint_eq(place(game, "c", even, nothing, 0xee), 0x100);
@@ -219,7 +219,7 @@ TEST(taking_part_of_vacated_space_wipes_the_rest)
 TEST(the_image_grows_only_when_no_free_range_will_do)
 {
     g_autoptr(toy) game = toy_new(0x1000);
-    offer(game, 0, 8, 0);
+    range(game, 0, 8, 0);
     game->catalog->growth.step = 0x100;
     cfs_release(begin(game)->edit, "a", CFS_REUSE_POOL, first);
     ck_assert_uint_eq(place(game, "b", pool, nothing, 8), 0);
@@ -234,7 +234,7 @@ TEST(an_offer_counts_only_long_unclaimed_filler_and_keeps_a_margin_from_strange_
 {
     g_autoptr(toy) game = toy_new(0);
     memset(game->bytes + 0x40, FILLER, 0xc0);
-    offer(game, 0x100, 0x200, 0x40);
+    range(game, 0x100, 0x200, 0x40);
     game->bytes[0x130] = 'y';
     cfs_scan_claim(game->catalog, CFS_CLAIM_RESERVED, (struct cfs_extent){0x1f0, 0x10}, "a table");
     uint32_t start = 0x131 + 16;
@@ -246,21 +246,22 @@ TEST(an_offer_counts_only_long_unclaimed_filler_and_keeps_a_margin_from_strange_
 TEST(a_block_keeps_to_its_bank_and_window)
 {
     g_autoptr(toy) game = toy_new(0);
-    offer(game, 0x71, 0x200, 0);
+    range(game, 0x71, 0x200, 0);
     struct cfs_placement banked = {.bank_size = 0x80};
     ck_assert_uint_eq(place(begin(game), "b", banked, nothing, 0x10), 0x80);
     ck_assert_uint_eq(place(game, "c", banked, nothing, 0x81), NO_ROOM);
 
-    struct cfs_placement confined = {.window = {0x1e0, 0x10}, .confined = "it must be near"};
-    ck_assert_uint_eq(place(game, "d", confined, nothing, 0x11), NO_ROOM);
+    struct cfs_placement why_confined = {.allowed = {0x1e0, 0x10},
+                                         .why_confined = "it must be near"};
+    ck_assert_uint_eq(place(game, "d", why_confined, nothing, 0x11), NO_ROOM);
     assert_error(game->error, CFS_ERROR_NO_SPACE, "room for 16: 1 bytes missing; it must be near");
-    ck_assert_uint_eq(place(game, "d", confined, nothing, 0x10), 0x1e0);
+    ck_assert_uint_eq(place(game, "d", why_confined, nothing, 0x10), 0x1e0);
 }
 
 TEST(a_block_is_aligned_and_padded_with_zeros)
 {
     g_autoptr(toy) game = toy_new(0);
-    offer(game, 0x71, 0x200, 0);
+    range(game, 0x71, 0x200, 0);
     struct cfs_placement aligned = {.alignment = 4, .padding = 4};
     ck_assert_uint_eq(place(begin(game), "e", aligned, nothing, 5), 0x74);
     assert_same_bytes(cfs_span_slice(image_of(game), 0x73, 10),
@@ -272,11 +273,11 @@ TEST(a_refusal_says_what_is_missing_and_changes_nothing)
     g_autoptr(toy) game = begin(toy_new(SIZE + 0x30));
     ck_assert_uint_eq(place(game, "a", pool, first, 0x40), NO_ROOM);
     assert_error(game->error, CFS_ERROR_NO_SPACE, "room for 48: 16 bytes missing");
-    struct cfs_placement pinned = {.pinned = "code reads it there"};
-    ck_assert_uint_eq(place(game, "a", pinned, first, LENGTH + 1), NO_ROOM);
+    struct cfs_placement why_immovable = {.why_immovable = "code reads it there"};
+    ck_assert_uint_eq(place(game, "a", why_immovable, first, LENGTH + 1), NO_ROOM);
     assert_error(game->error, CFS_ERROR_NO_SPACE, "cannot move: code reads it there");
     assert_same_bytes(image_of(game), CFS_SPAN(game->bytes));
-    ck_assert_uint_eq(game->edit->space->ledger->len, 0);
+    ck_assert_uint_eq(game->edit->space->alloc_map->len, 0);
 }
 
 TEST(our_blocks_get_rats_tags_and_keep_out_of_those_of_others)
@@ -284,7 +285,7 @@ TEST(our_blocks_get_rats_tags_and_keep_out_of_those_of_others)
     g_autoptr(toy) game = toy_new(0x1000);
     game->catalog->growth.tags = &cfs_rats;
     game->catalog->growth.tagged_from = 0x100;
-    offer(game, 0xf0, 0x200, 0);
+    range(game, 0xf0, 0x200, 0);
     cfs_rats.make(game->bytes + 0x120, 0x48);
     ck_assert_uint_eq(place(begin(game), "b", pool, nothing, 0x10), 0xf0);
     ck_assert_uint_eq(place(game, "c", pool, nothing, 0x20), 0x178);
@@ -332,9 +333,11 @@ TEST(a_shared_asset_moves_out_with_all_its_pointers_and_within_their_reach)
 {
     g_autoptr(toy) game = toy_new(0x1000);
     add_asset(game, "twin");
-    offer(game, 0x40, 0x200, 0);
-    cfs_scan_site(game->asset, (struct cfs_site){.offset = 0, .format = {.width = 2}});
-    cfs_scan_site(game->asset, (struct cfs_site){.offset = 2, .format = {1, .base = 0x100}});
+    range(game, 0x40, 0x200, 0);
+    cfs_scan_pointer_location(game->asset,
+                              (struct cfs_pointer_location){.offset = 0, .format = {.width = 2}});
+    cfs_scan_pointer_location(
+        game->asset, (struct cfs_pointer_location){.offset = 2, .format = {1, .base = 0x100}});
     cfs_edit *edit = begin(game)->edit;
     ck_assert(!cfs_store_packed(edit, game->asset, run_of('a', 0x101), NULL));
     ck_assert(cfs_store_packed(edit, game->asset, run_of('a', 4), NULL));

@@ -30,7 +30,7 @@ static void edit_every_kind(cfs_project *project)
         if (content) {
             g_autoptr(cfs_changes) changes = cfs_changes_new();
             g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-            cfs_changes_add(changes, asset->path, content);
+            cfs_changes_set(changes, asset->path, content);
             cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, NULL);
         }
     }

@@ -11,7 +11,7 @@ static size_t slow_shortest(struct cfs_span plain)
         cost[at] = cost[at + 1] + (high == 0xa7 || high == 0xa8 ? 3 : 2);
         for (size_t distance = 1; distance <= at; distance++) {
             size_t length = MIN(trial_match(plain, 2 * at, 2 * distance) / 2, distance);
-            trial_offer(cost + at, 1, MIN(length, 255), distance <= 255 ? 3 : 4);
+            trial_declare_free(cost + at, 1, MIN(length, 255), distance <= 255 ? 3 : 4);
         }
     }
     return 2 + cost[0];

@@ -27,7 +27,7 @@ static size_t slow_shortest(struct cfs_span plain)
         for (size_t length = 1; length <= MIN(1024, plain.size - at); length++) {
             size_t operand = length <= one ? 1 : length <= two ? 2 : length;
             if (length % 256 != 0) {
-                trial_offer(cost + at, length, length, (length <= 32 ? 1 : 2) + operand);
+                trial_declare_free(cost + at, length, length, (length <= 32 ? 1 : 2) + operand);
             }
         }
     }

@@ -30,8 +30,8 @@ static size_t slow_shortest(struct cfs_span tiles, size_t width)
             }
         }
         dear = at >= 2 * width ? MAX(dear, trial_match(tiles, at, 2 * width)) : dear;
-        trial_offer(cost + at, 1, MIN(cheap, 8), 1);
-        trial_offer(cost + at, 1, MIN(dear, 128), 2);
+        trial_declare_free(cost + at, 1, MIN(cheap, 8), 1);
+        trial_declare_free(cost + at, 1, MIN(dear, 128), 2);
     }
     return 2 + cost[0];
 }

@@ -112,7 +112,7 @@ static inline size_t trial_match(struct cfs_span text, size_t at, size_t distanc
 
 /* For the brute-force parsers: lowers `cost[0]` to `price` plus the least of
  * `cost[shortest..longest]`, if that is less. */
-static inline void trial_offer(size_t *cost, size_t shortest, size_t longest, size_t price)
+static inline void trial_declare_free(size_t *cost, size_t shortest, size_t longest, size_t price)
 {
     for (size_t length = shortest; length <= longest; length++) {
         cost[0] = MIN(cost[0], cost[length] + price);

@@ -40,7 +40,8 @@ static cfs_project *open_project(void)
     return project;
 }
 
-/* An edit after which the plane no longer fits its place, so that the ledger has entries. */
+/* An edit after which the plane no longer fits its place, so that the allocation map has entries.
+ */
 static cfs_changes *roughen(const cfs_snapshot *snapshot)
 {
     struct cfs_span old = cfs_asset_content(cfs_catalog_find(snapshot->catalog, EDITED));
@@ -50,7 +51,7 @@ static cfs_changes *roughen(const cfs_snapshot *snapshot)
     }
     g_autoptr(GBytes) content = g_bytes_new_take(cells, old.size);
     cfs_changes *changes = cfs_changes_new();
-    cfs_changes_add(changes, EDITED, content);
+    cfs_changes_set(changes, EDITED, content);
     return changes;
 }
 
@@ -84,7 +85,7 @@ static void start_over(enum cfs_side side)
     }
 }
 
-static void write_sealed(const char *name, struct cfs_span body)
+static void write_with_checksums(const char *name, struct cfs_span body)
 {
     uint64_t hash = GUINT64_TO_LE(cfs_span_hash(body));
     g_autoptr(GByteArray) file = g_byte_array_new();
@@ -127,7 +128,7 @@ static bool run(const char *name G_GNUC_UNUSED, struct cfs_span input)
         struct cfs_span body = cfs_span_slice(input, cursor.at, size);
         cursor.at += body.size;
         if (body.size > 0) {
-            write_sealed(history_files[i], body);
+            write_with_checksums(history_files[i], body);
         }
     }
     g_autoptr(cfs_project) project = open_project();

@@ -61,7 +61,7 @@ cfs_snapshot *fuzz_save(cfs_snapshot *snapshot, const cfs_changes *changes)
 void fuzz_edit(cfs_snapshot *snapshot, const char *path, GBytes *content)
 {
     g_autoptr(cfs_changes) changes = cfs_changes_new();
-    cfs_changes_add(changes, path, content);
+    cfs_changes_set(changes, path, content);
     cfs_snapshot *saved = fuzz_save(snapshot, changes);
     g_clear_pointer(&saved, cfs_snapshot_unref);
 }

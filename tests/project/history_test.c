@@ -21,7 +21,7 @@ static void save_in_step(cfs_project *project, const char *name, uint64_t step)
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     g_autoptr(GBytes) content = g_bytes_new(name, strlen(name));
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-    cfs_changes_add(changes, NAME, content);
+    cfs_changes_set(changes, NAME, content);
     ck_assert(
         cfs_project_save(project, changes, (struct cfs_save_options){.step = step}, outcome, NULL));
 }
@@ -139,7 +139,7 @@ TEST(undo_shows_at_once_in_a_mount)
                      "A\nCellar\n");
 }
 
-TEST(undo_restores_the_ledger_so_that_the_same_saves_give_the_same_bytes)
+TEST(undo_restores_the_alloc_map_so_that_the_same_saves_give_the_same_bytes)
 {
     g_autoptr(cfs_project) project = fixture_open(fixture_sample("ted5"));
     const char *first = "maps/00/plane0.bin";

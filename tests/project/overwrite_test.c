@@ -138,7 +138,8 @@ TEST_WITH(a_patch_names_the_moved_asset_that_it_harms, .repeat = 3)
         const char *harm;
     } cases[] = {
         {moved->stored.offset + 5, "overwrites it there"},
-        {g_array_index(moved->sites, struct cfs_site, 0).offset, "overwrites its pointer"},
+        {g_array_index(moved->locations, struct cfs_pointer_location, 0).offset,
+         "overwrites its pointer"},
         {old_place + 5, "writes to its old place"},
     };
     write_patch_for(cases[_i].offset);

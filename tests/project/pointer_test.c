@@ -3,13 +3,14 @@
 
 #include "support/fixture.h"
 
-/* The pointer file that holds a site; NULL if none does. */
-static const struct cfs_asset *file_of(const cfs_catalog *catalog, const struct cfs_site *site)
+/* The pointer file that holds a pointer location; NULL if none does. */
+static const struct cfs_asset *file_of(const cfs_catalog *catalog,
+                                       const struct cfs_pointer_location *location)
 {
     for (guint i = 0; i < catalog->assets->len; i++) {
         const struct cfs_asset *file = cfs_catalog_at(catalog, i);
-        struct cfs_extent bytes = {site->offset, site->format.width};
-        if (file->kind->is_pointer && !site->bank_offset &&
+        struct cfs_extent bytes = {location->offset, location->format.width};
+        if (file->kind->is_pointer && !location->bank_offset &&
             cfs_extent_contains(file->stored, bytes)) {
             return file;
         }
@@ -17,19 +18,20 @@ static const struct cfs_asset *file_of(const cfs_catalog *catalog, const struct 
     return NULL;
 }
 
-/* Whether the file is saved once the site in it is moved on by `distance`. */
-static bool takes(cfs_snapshot *snapshot, const struct cfs_asset *file, const struct cfs_site *site,
-                  int64_t distance)
+/* Whether the file is saved once the pointer location in it is moved on by `distance`. */
+static bool takes(cfs_snapshot *snapshot, const struct cfs_asset *file,
+                  const struct cfs_pointer_location *location, int64_t distance)
 {
     struct cfs_span content = cfs_asset_content(file);
-    size_t at = site->offset - file->stored.offset;
-    uint32_t value = cfs_span_int(content, at, site->format.width, site->format.order);
+    size_t at = location->offset - file->stored.offset;
+    uint32_t value = cfs_span_int(content, at, location->format.width, location->format.order);
     g_autoptr(GByteArray) moved = g_byte_array_new();
-    cfs_append_int(moved, site->format.width, site->format.order, (uint32_t)(value + distance));
+    cfs_append_int(moved, location->format.width, location->format.order,
+                   (uint32_t)(value + distance));
     g_autoptr(GBytes) written =
         cfs_span_copy(fixture_patched(content, at, cfs_span_of_array(moved)));
     g_autoptr(cfs_changes) changes = cfs_changes_new();
-    cfs_changes_add(changes, file->path, written);
+    cfs_changes_set(changes, file->path, written);
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(cfs_result) result =
         cfs_transaction_run(snapshot, &(struct cfs_plan){.changes = changes}, outcome, NULL);
@@ -45,18 +47,19 @@ TEST_WITH(a_pointer_into_an_asset_or_into_its_own_table_is_refused, .repeat = G_
     g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < snapshot->catalog->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(snapshot->catalog, i);
-        if (!asset->sites || asset->stored.length <= 8 ||
+        if (!asset->locations || asset->stored.length <= 8 ||
             g_hash_table_contains(kinds, asset->kind)) {
             continue;
         }
-        const struct cfs_site *site = &g_array_index(asset->sites, struct cfs_site, 0);
-        const struct cfs_asset *file = file_of(snapshot->catalog, site);
+        const struct cfs_pointer_location *location =
+            &g_array_index(asset->locations, struct cfs_pointer_location, 0);
+        const struct cfs_asset *file = file_of(snapshot->catalog, location);
         if (file) {
             g_hash_table_add(kinds, (gpointer)asset->kind);
-            int64_t to_table = (int64_t)site->offset - asset->stored.offset;
-            ck_assert_msg(!takes(snapshot, file, site, 4), "into %s", asset->path);
-            ck_assert_msg(!takes(snapshot, file, site, 8), "into %s", asset->path);
-            ck_assert_msg(site->format.width < 3 || !takes(snapshot, file, site, to_table),
+            int64_t to_table = (int64_t)location->offset - asset->stored.offset;
+            ck_assert_msg(!takes(snapshot, file, location, 4), "into %s", asset->path);
+            ck_assert_msg(!takes(snapshot, file, location, 8), "into %s", asset->path);
+            ck_assert_msg(location->format.width < 3 || !takes(snapshot, file, location, to_table),
                           "%s onto itself", file->path);
         }
     }

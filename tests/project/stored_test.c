@@ -11,7 +11,7 @@ static void unpack(const char *name)
 }
 
 /* Two 4x2 maps. The first grew and moved; the second was renamed, and that was undone. */
-TEST(a_sidecar_of_format_1_keeps_its_history_and_its_ledger)
+TEST(a_sidecar_of_format_1_keeps_its_history_and_its_alloc_map)
 {
     unpack("sidecar-1.txt");
     assert_contains(sh("cartfs log ."),
@@ -46,7 +46,7 @@ TEST_WITH(a_sidecar_of_format_1_tells_an_edit_from_another_image, .repeat = 2)
 }
 
 /* The same two maps. The first grew and moved; the second was cropped, and that was undone. */
-TEST(a_sidecar_of_format_2_keeps_its_history_its_warnings_and_its_ledger)
+TEST(a_sidecar_of_format_2_keeps_its_history_its_warnings_and_its_alloc_map)
 {
     unpack("sidecar-2.txt");
     const char *log = sh("cartfs log .");

@@ -39,7 +39,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     if (image->parts[0].data[AT_A] == 7) {
         cfs_scan_load(catalog, cfs_scan_asset(catalog, "c", &kind), image, AT_UNKNOWN, 1);
     }
-    cfs_scan_offer(catalog, (struct cfs_offer){{AT_FILLER, 2}, 0xff, 1});
+    cfs_scan_declare_free(catalog, (struct cfs_free_range){{AT_FILLER, 2}, 0xff, 1});
     return true;
 }
 
@@ -65,7 +65,7 @@ TEST_WITH(a_store_that_breaks_a_promise_is_caught, .repeat = G_N_ELEMENTS(cases)
                                                       (const char *[CFS_PART_COUNT]){"toy"}, NULL);
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     g_autoptr(GBytes) content = g_bytes_new(&cases[_i].content, 1);
-    cfs_changes_add(changes, "a", content);
+    cfs_changes_set(changes, "a", content);
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
     g_autoptr(cfs_result) result =

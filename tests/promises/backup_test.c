@@ -77,8 +77,9 @@ static void repoint(const struct round *round, const struct cfs_asset *grid)
         const struct cfs_asset *asset = cfs_catalog_at(present(), i);
         for (size_t at = 0; asset->kind->is_pointer && at < GRIDS; at++) {
             const struct cfs_asset *target = cfs_catalog_find(present(), round->grids[at]);
-            if (target->sites && target->kind == grid->kind &&
-                g_array_index(target->sites, struct cfs_site, 0).offset == asset->stored.offset) {
+            if (target->locations && target->kind == grid->kind &&
+                g_array_index(target->locations, struct cfs_pointer_location, 0).offset ==
+                    asset->stored.offset) {
                 g_ptr_array_add(pointers, (gpointer)asset);
             }
         }
@@ -208,7 +209,7 @@ static void edit_the_backup(struct round *round, const GPtrArray *files, enum ta
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     g_autoptr(GBytes) content = sample_shuffle(grid, pick(round, 1000), 30);
     if (target == SAME_MOUNT || target == NEW_MOUNT || holds(present(), grid)) {
-        cfs_changes_add(changes, grid->path, content);
+        cfs_changes_set(changes, grid->path, content);
     }
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(cfs_result) result =

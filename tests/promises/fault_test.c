@@ -112,7 +112,7 @@ static bool save(cfs_project *project, const cfs_changes *changes, GError **erro
 static void add_change(cfs_changes *changes, const char *path, struct cfs_span content)
 {
     g_autoptr(GBytes) bytes = cfs_span_copy(content);
-    cfs_changes_add(changes, path, bytes);
+    cfs_changes_set(changes, path, bytes);
 }
 
 static const struct scenario {

@@ -87,7 +87,7 @@ TEST(a_patch_that_states_too_large_a_result_is_refused)
     cap(48);
     test_write("in", CFS_SPAN_TEXT("ABCD"));
     for (size_t i = 0; i < G_N_ELEMENTS(patches); i++) {
-        test_write("patch", patch_sealed(patches[i], test_read("in"), test_read("in")));
+        test_write("patch", patch_with_checksums(patches[i], test_read("in"), test_read("in")));
         assert_refused("./capped patch apply patch in out", "and the limit is 64 MiB");
     }
     sh("[ ! -e out ]");

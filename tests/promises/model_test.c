@@ -119,15 +119,17 @@ static bool resize(struct run *run, const struct cfs_asset *asset)
     return true;
 }
 
-/* The pointer file that holds the asset's site, or else the outermost that leads to it. */
+/* The pointer file that holds the asset's pointer location, or else the outermost that leads to it.
+ */
 static const struct cfs_asset *pointer_to(const struct run *run, const struct cfs_asset *target)
 {
     const cfs_catalog *catalog = cfs_project_snapshot(run->project)->catalog;
     for (guint i = catalog->assets->len; i-- > 0;) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
         if (asset->kind->is_pointer &&
-            (target->sites
-                 ? asset->stored.offset == g_array_index(target->sites, struct cfs_site, 0).offset
+            (target->locations
+                 ? asset->stored.offset ==
+                       g_array_index(target->locations, struct cfs_pointer_location, 0).offset
                  : cfs_asset_is_linked(asset, target->path))) {
             return asset;
         }

@@ -150,7 +150,7 @@ struct builder {
     uint8_t *rom;
     uint32_t next;
     GByteArray *draft;
-    uint32_t lists[FE_SITE_COUNT];
+    uint32_t lists[FE_LOCATION_COUNT];
 };
 
 uint32_t fe_follow(struct cfs_span rom, uint32_t at)
@@ -163,9 +163,10 @@ void fe_point(uint8_t *at, uint32_t target)
     cfs_put_int(at, 4, CFS_LITTLE_ENDIAN, target + 0x08000000);
 }
 
-uint32_t fe_slot_at(struct cfs_span rom, enum fe_release release, enum fe_site site, uint32_t slot)
+uint32_t fe_slot_at(struct cfs_span rom, enum fe_release release, enum fe_location location,
+                    uint32_t slot)
 {
-    return fe_follow(rom, fe_facts[release].sites[site]) + 4 * slot;
+    return fe_follow(rom, fe_facts[release].locations[location]) + 4 * slot;
 }
 
 static void draft_pointer(struct builder *builder, uint32_t target)
@@ -187,17 +188,17 @@ static uint32_t emit(struct builder *builder, uint32_t alignment)
     return offset;
 }
 
-static void emit_slot(struct builder *builder, enum fe_site site, uint32_t slot)
+static void emit_slot(struct builder *builder, enum fe_location location, uint32_t slot)
 {
-    fe_point(builder->rom + builder->lists[site] + 4 * slot, emit(builder, 4));
+    fe_point(builder->rom + builder->lists[location] + 4 * slot, emit(builder, 4));
 }
 
-static void emit_packed(struct builder *builder, enum fe_site site, uint32_t slot)
+static void emit_packed(struct builder *builder, enum fe_location location, uint32_t slot)
 {
     g_autoptr(GByteArray) plain = builder->draft;
     builder->draft = g_byte_array_new();
     fe_pack(builder->draft, cfs_span_of_array(plain));
-    emit_slot(builder, site, slot);
+    emit_slot(builder, location, slot);
 }
 
 static void add_header(const struct builder *builder)
@@ -215,21 +216,22 @@ static void add_header(const struct builder *builder)
 
 static void add_lists(struct builder *builder)
 {
-    static const uint32_t split_lists[FE_SITE_COUNT] = {0, 1, 1, 2, 2, 3, 4, 5, 6};
+    static const uint32_t split_lists[FE_LOCATION_COUNT] = {0, 1, 1, 2, 2, 3, 4, 5, 6};
     const struct fe_facts *facts = builder->facts;
     enum fe_tables tables = builder->options.tables;
     bool is_short = tables == FE_TABLES_SHORT_SPLIT;
     uint32_t size = is_short ? LIST_SIZE - 4 : LIST_SIZE;
     uint32_t stock = facts->chapters + facts->chapter_count * facts->entry_size;
     memset(builder->rom + stock, 0, 4 * facts->slot_count);
-    for (enum fe_site site = 0; site < FE_SITE_COUNT && facts->sites[site]; site++) {
-        builder->lists[site] = stock;
-        if (tables != FE_TABLES_STOCK && (!is_short || site < FE_SITE_EVENTS)) {
-            builder->lists[site] =
-                MOVED_LISTS + (tables == FE_TABLES_MOVED ? 0 : split_lists[site] * size);
-            memset(builder->rom + builder->lists[site], 0, size);
+    for (enum fe_location location = 0; location < FE_LOCATION_COUNT && facts->locations[location];
+         location++) {
+        builder->lists[location] = stock;
+        if (tables != FE_TABLES_STOCK && (!is_short || location < FE_LOCATION_EVENTS)) {
+            builder->lists[location] =
+                MOVED_LISTS + (tables == FE_TABLES_MOVED ? 0 : split_lists[location] * size);
+            memset(builder->rom + builder->lists[location], 0, size);
         }
-        fe_point(builder->rom + facts->sites[site], builder->lists[site]);
+        fe_point(builder->rom + facts->locations[location], builder->lists[location]);
     }
     /* An unrelated table of pointers follows the list, as in FE8U; its first target is a tileset.
      */
@@ -247,27 +249,27 @@ static void add_art(struct builder *builder)
 {
     for (int indoors = 0; indoors < 2; indoors++) {
         fe_draw_tiles(builder->draft);
-        emit_packed(builder, FE_SITE_GRAPHICS, indoors ? FE_CASTLE_TILESET : FE_TILESET);
+        emit_packed(builder, FE_LOCATION_GRAPHICS, indoors ? FE_CASTLE_TILESET : FE_TILESET);
         fe_draw_config(builder->draft, indoors && has_second_tileset(builder) ? 0x200 : 0);
-        emit_packed(builder, FE_SITE_CONFIGS, indoors ? FE_CASTLE_CONFIG : FE_CONFIG);
+        emit_packed(builder, FE_LOCATION_CONFIGS, indoors ? FE_CASTLE_CONFIG : FE_CONFIG);
         fe_draw_palette(builder->draft, indoors);
-        emit_slot(builder, FE_SITE_GRAPHICS, indoors ? FE_CASTLE_PALETTE : FE_PALETTE);
+        emit_slot(builder, FE_LOCATION_GRAPHICS, indoors ? FE_CASTLE_PALETTE : FE_PALETTE);
     }
     cfs_append_fill(builder->draft, 0x48, 0x800);
     uint32_t frame = emit(builder, 4);
     cfs_append_int(builder->draft, 4, CFS_LITTLE_ENDIAN, 0x800 << 16 | 24); /* bytes, delay */
     draft_pointer(builder, frame);
     cfs_append_fill(builder->draft, 0, 8);
-    emit_slot(builder, FE_SITE_ANIMATIONS, FE_TILE_ANIMATION);
+    emit_slot(builder, FE_LOCATION_ANIMATIONS, FE_TILE_ANIMATION);
     draft_pointer(builder, frame);
     cfs_append(builder->draft, CFS_SPAN(((const uint8_t[12]){8, 1, 31}))); /* delay, count, first */
-    emit_slot(builder, FE_SITE_ANIMATIONS, FE_PALETTE_ANIMATION);
+    emit_slot(builder, FE_LOCATION_ANIMATIONS, FE_PALETTE_ANIMATION);
 }
 
 static void add_map(struct builder *builder, uint32_t slot, const char *const *plan)
 {
     fe_draw_map(builder->draft, plan);
-    emit_packed(builder, FE_SITE_MAPS, slot);
+    emit_packed(builder, FE_LOCATION_MAPS, slot);
 }
 
 struct change {
@@ -294,7 +296,7 @@ static void add_changes(struct builder *builder, uint32_t slot, const struct cha
         cells += 2 * (uint32_t)strlen(change->letters);
     }
     cfs_append(builder->draft, CFS_SPAN(((const uint8_t[12]){0xFF})));
-    emit_slot(builder, FE_SITE_CHANGES, slot);
+    emit_slot(builder, FE_LOCATION_CHANGES, slot);
 }
 
 static void add_events(struct builder *builder, uint32_t slot)
@@ -304,7 +306,7 @@ static void add_events(struct builder *builder, uint32_t slot)
     for (int i = 0; i < 7; i++) {
         draft_pointer(builder, empty);
     }
-    emit_slot(builder, FE_SITE_EVENTS, slot);
+    emit_slot(builder, FE_LOCATION_EVENTS, slot);
 }
 
 static void add_levels(struct builder *builder)
@@ -330,7 +332,7 @@ static void add_levels(struct builder *builder)
     add_events(builder, FE_CASTLE_EVENTS);
     if (builder->options.release == FE6) {
         cfs_append_fill(builder->draft, 0x85, 8);
-        emit_slot(builder, FE_SITE_WORLD_EVENTS, FE_WORLD_EVENTS);
+        emit_slot(builder, FE_LOCATION_WORLD_EVENTS, FE_WORLD_EVENTS);
     }
 }
 
@@ -358,7 +360,7 @@ static void add_chapters(struct builder *builder)
     uint32_t table = moved ? MOVED_CHAPTERS : facts->chapters;
     uint32_t size = builder->options.long_entries ? 72 : facts->entry_size;
     uint32_t count = facts->chapter_count + (moved ? 2 : 0);
-    fe_point(builder->rom + facts->chapter_site, table);
+    fe_point(builder->rom + facts->chapter_location, table);
     for (size_t i = 0; i < G_N_ELEMENTS(fe8u_copies) && builder->options.release == FE8U; i++) {
         fe_point(builder->rom + fe8u_copies[i], table);
     }

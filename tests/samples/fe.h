@@ -13,25 +13,25 @@ enum fe_release {
 };
 
 /* The pointers to the list, in the order of the code. */
-enum fe_site {
-    FE_SITE_CONFIGS,
-    FE_SITE_GRAPHICS,
-    FE_SITE_PALETTE_RELOAD,
-    FE_SITE_ANIMATIONS,
-    FE_SITE_ANIMATION_RESTART,
-    FE_SITE_MAPS,
-    FE_SITE_CHANGES,
-    FE_SITE_EVENTS,
-    FE_SITE_WORLD_EVENTS,
-    FE_SITE_COUNT,
+enum fe_location {
+    FE_LOCATION_CONFIGS,
+    FE_LOCATION_GRAPHICS,
+    FE_LOCATION_PALETTE_RELOAD,
+    FE_LOCATION_ANIMATIONS,
+    FE_LOCATION_ANIMATION_RESTART,
+    FE_LOCATION_MAPS,
+    FE_LOCATION_CHANGES,
+    FE_LOCATION_EVENTS,
+    FE_LOCATION_WORLD_EVENTS,
+    FE_LOCATION_COUNT,
 };
 
 struct fe_facts {
     const char *name, *title, *code;
     uint32_t size;
-    uint32_t chapter_site, chapters, entry_size, chapter_count, events_at;
+    uint32_t chapter_location, chapters, entry_size, chapter_count, events_at;
     uint32_t slot_count; /* the list follows the chapters */
-    uint32_t sites[FE_SITE_COUNT];
+    uint32_t locations[FE_LOCATION_COUNT];
 };
 
 extern const struct fe_facts fe_facts[FE_RELEASE_COUNT];
@@ -80,7 +80,8 @@ uint32_t fe_follow(struct cfs_span rom, uint32_t at);
 void fe_point(uint8_t *at, uint32_t target);
 
 /* The offset of a slot, found as the game finds it. */
-uint32_t fe_slot_at(struct cfs_span rom, enum fe_release release, enum fe_site site, uint32_t slot);
+uint32_t fe_slot_at(struct cfs_span rom, enum fe_release release, enum fe_location location,
+                    uint32_t slot);
 
 /* Greedy LZ77, padded to 4 bytes; and the inverse, which trusts its stream. */
 void fe_pack(GByteArray *out, struct cfs_span plain);

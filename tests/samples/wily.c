@@ -19,7 +19,7 @@ static uint32_t add_words(const uint8_t *rom, uint32_t start, uint32_t end)
     return sum;
 }
 
-void wily_sample_seal(uint8_t *rom)
+void wily_sample_fix_checksums(uint8_t *rom)
 {
     uint32_t upper = 0;
     for (uint32_t block = 1; block < 16; block++) {
@@ -112,12 +112,12 @@ static void add_crab_robot(uint8_t *rom)
 }
 
 /* Seals the image, with a word of its made-up code chosen to give the cartridge's checksum. */
-static void seal_like_the_cartridge(uint8_t *rom)
+static void sum_like_the_cartridge(uint8_t *rom)
 {
     wily_sample_put(rom, 0x1FFFE, 2, 0);
-    wily_sample_seal(rom);
+    wily_sample_fix_checksums(rom);
     wily_sample_put(rom, 0x1FFFE, 2, add_words(rom, 0x18E, 0x190) - 0xAD23);
-    wily_sample_seal(rom);
+    wily_sample_fix_checksums(rom);
 }
 
 /* Packed without slack. Each has two FM channels and one PSG channel; the notes are noise. */
@@ -198,7 +198,7 @@ uint8_t *wily_sample_new(void)
     memset(rom + 0x855B2, 0xFF, 0x1D4E);
     memset(rom + 0x1FFBA0, 0xFF, 0x460);
     set_spare(rom, 0, 0);
-    seal_like_the_cartridge(rom);
+    sum_like_the_cartridge(rom);
     return rom;
 }
 

@@ -19,7 +19,7 @@ uint8_t *wily_sample_new(void);
 void wily_sample_put(uint8_t *rom, uint32_t offset, size_t width, uint32_t value);
 
 /* Makes the block sums and the header checksum right again. */
-void wily_sample_seal(uint8_t *rom);
+void wily_sample_fix_checksums(uint8_t *rom);
 
 /* Gives the image the CRC32 of the clean dump through spare bytes, and changes no sum. */
 void wily_sample_pass_for_clean(uint8_t *rom);

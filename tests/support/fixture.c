@@ -52,7 +52,7 @@ static bool save(cfs_project *project, const char *path, struct cfs_span content
 {
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     g_autoptr(GBytes) bytes = cfs_span_copy(content);
-    cfs_changes_add(changes, path, bytes);
+    cfs_changes_set(changes, path, bytes);
     return cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, error);
 }
 
@@ -64,7 +64,8 @@ const char *fixture_save(cfs_project *project, const char *path, struct cfs_span
     assert_no_error(error);
     GString *warnings = g_string_new(NULL);
     for (guint i = 0; i < outcome->warnings->len; i++) {
-        g_string_append_printf(warnings, "%s\n", (const char *)outcome->warnings->pdata[i]);
+        g_autofree char *line = cfs_note_describe(cfs_notes_at(outcome->warnings, i));
+        g_string_append_printf(warnings, "%s\n", line);
     }
     return keep_text(g_string_free(warnings, FALSE));
 }

@@ -21,7 +21,8 @@ struct cfs_span patch_created(enum cfs_patch_format format, struct cfs_span sour
     return patch;
 }
 
-struct cfs_span patch_sealed(const char *digits, struct cfs_span source, struct cfs_span target)
+struct cfs_span patch_with_checksums(const char *digits, struct cfs_span source,
+                                     struct cfs_span target)
 {
     GByteArray *patch = g_byte_array_new();
     cfs_append(patch, test_hex(digits));

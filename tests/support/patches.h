@@ -12,7 +12,8 @@ struct cfs_span patch_created(enum cfs_patch_format format, struct cfs_span sour
                               struct cfs_span target);
 
 /* A BPS or UPS patch: these hex digits, then a sound footer. */
-struct cfs_span patch_sealed(const char *digits, struct cfs_span source, struct cfs_span target);
+struct cfs_span patch_with_checksums(const char *digits, struct cfs_span source,
+                                     struct cfs_span target);
 
 #define assert_apply_fails(patch, source, code, part)                                              \
     do {                                                                                           \

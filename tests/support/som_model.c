@@ -140,7 +140,7 @@ bool som_try_save(cfs_project *project, struct som_dictionary *dictionary, uint3
 {
     GBytes *bytes = keep(cfs_span_copy(content));
     g_autoptr(cfs_changes) changes = cfs_changes_new();
-    cfs_changes_add(changes, som_path(id), bytes);
+    cfs_changes_set(changes, som_path(id), bytes);
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     if (!cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, error)) {
         return false;

@@ -198,7 +198,7 @@ void toy_put(const char *path, const char *text)
     g_autoptr(GBytes) content = g_bytes_new(text, strlen(text));
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
-    cfs_changes_add(changes, path, content);
+    cfs_changes_set(changes, path, content);
     cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, &error);
     assert_no_error(error);
 }

@@ -8,7 +8,7 @@ cfs_project *wily_open_as_is(const uint8_t *rom)
 
 cfs_project *wily_open(uint8_t *rom)
 {
-    wily_sample_seal(rom);
+    wily_sample_fix_checksums(rom);
     return wily_open_as_is(rom);
 }
 
@@ -26,7 +26,7 @@ void wily_forget(cfs_project **project)
 }
 
 /* As the console does it: one pass, comparing at the end of each block. */
-void wily_assert_sealed(struct cfs_span rom)
+void wily_assert_checksums(struct cfs_span rom)
 {
     ck_assert_uint_eq(rom.size, WILY_SAMPLE_SIZE);
     uint16_t block_sum = 0;
@@ -55,7 +55,7 @@ const char *wily_save(cfs_project *project, const char *path, struct cfs_span co
 {
     const char *warnings = fixture_save(project, path, content);
     g_autoptr(GBytes) rom = read_image();
-    wily_assert_sealed(cfs_span_of(rom));
+    wily_assert_checksums(cfs_span_of(rom));
     return warnings;
 }
 

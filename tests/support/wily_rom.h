@@ -19,7 +19,7 @@ cfs_project *wily_open_sample(void);
 void wily_forget(cfs_project **project);
 
 /* All 16 block sums and the header checksum are right. */
-void wily_assert_sealed(struct cfs_span rom);
+void wily_assert_checksums(struct cfs_span rom);
 
 /* Saves, and checks that the file is sealed. Returns the warnings. */
 const char *wily_save(cfs_project *project, const char *path, struct cfs_span content);

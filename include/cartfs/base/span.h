@@ -113,6 +113,9 @@ size_t cfs_span_count_leading(struct cfs_span span, uint8_t value);
 /* XXH3, 64 bits. Sidecars store it, so it must never change. */
 uint64_t cfs_span_hash(struct cfs_span span);
 
+/* The CRC32 by which patches and ROM lists name an image. */
+uint32_t cfs_span_crc32(struct cfs_span span);
+
 /* Reads a span front to back. A read past the end gives zeros and sets `overrun`, so a caller need
  * only test that once after a group of reads. */
 struct cfs_cursor {

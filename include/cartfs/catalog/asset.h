@@ -19,13 +19,13 @@ enum cfs_reuse {
 
 struct cfs_placement {
     enum cfs_reuse reuse;
-    uint32_t alignment;       /* of the start; 0 is none */
-    uint32_t padding;         /* the stored length is zero-padded to a multiple of this */
-    uint32_t bank_size;       /* it may not cross a multiple of this; 0 is no banks */
-    struct cfs_extent window; /* all of it must lie in here; empty is anywhere */
-    const char *confined;     /* optional: why it must, as a refusal gives it */
-    const char *pinned;       /* why it cannot move, as a refusal gives it; NULL if it can */
-    bool may_overhang;        /* only its first byte must lie in `window` */
+    uint32_t alignment;        /* of the start; 0 is none */
+    uint32_t padding;          /* the stored length is zero-padded to a multiple of this */
+    uint32_t bank_size;        /* it may not cross a multiple of this; 0 is no banks */
+    struct cfs_extent allowed; /* all of it must lie in here; empty is anywhere */
+    const char *why_confined;  /* optional: why it must, as a refusal gives it */
+    const char *why_immovable; /* why it cannot move, as a refusal gives it; NULL if it can */
+    bool may_overhang;         /* only its first byte must lie in `allowed` */
     bool (*is_bad_start)(uint32_t offset); /* optional: true where it may not start */
 };
 
@@ -91,7 +91,7 @@ struct cfs_kind {
 };
 
 /* A stored pointer to an asset's first byte. */
-struct cfs_site {
+struct cfs_pointer_location {
     uint32_t offset;
     struct cfs_pointer_format format;
     uint32_t bank_offset; /* unless 0, a 3-byte pointer's top byte lies apart, here */
@@ -110,8 +110,8 @@ struct cfs_asset {
     const struct cfs_asset *header; /* optional: a file that storing this one rewrites */
     bool may_be_foreign; /* its bytes decode, but may be other data, so they are never reused */
     struct cfs_placement placement; /* the kind's, unless the scan knows better */
-    GArray *sites;                  /* of struct cfs_site; NULL if none. All move together */
-    GPtrArray *links;               /* path prefixes of files that a write may change; or NULL */
+    GArray *locations; /* of struct cfs_pointer_location; NULL if none. All move together */
+    GPtrArray *links;  /* path prefixes of files that a write may change; or NULL */
 
     uint32_t size;          /* if its length is fixed */
     uint16_t width, height; /* of a grid with no size fields */
@@ -122,7 +122,10 @@ struct cfs_asset {
 };
 
 /* Empty when damaged. */
-struct cfs_span cfs_asset_content(const struct cfs_asset *asset);
+static inline struct cfs_span cfs_asset_content(const struct cfs_asset *asset)
+{
+    return asset->content ? cfs_span_of(asset->content) : (struct cfs_span){NULL, 0};
+}
 
 /* Whether the asset, which may be NULL, decodes to `content`. */
 bool cfs_asset_holds(const struct cfs_asset *asset, GBytes *content);

@@ -38,7 +38,7 @@ struct cfs_pointer_row {
 
 /* A range that the game's notes call free. Only what still holds `filler` and is unclaimed counts,
  * and only in runs of `min_run` bytes or more. */
-struct cfs_offer {
+struct cfs_free_range {
     struct cfs_extent extent;
     uint8_t filler;
     uint32_t min_run;
@@ -56,11 +56,11 @@ struct cfs_growth {
 };
 
 struct cfs_catalog {
-    GPtrArray *assets; /* of struct cfs_asset, in the order found */
-    GArray *symlinks;  /* of struct cfs_symlink */
-    GArray *rows;      /* of struct cfs_pointer_row */
-    GArray *claims;    /* of struct cfs_claim; by offset once finished */
-    GArray *offers;    /* of struct cfs_offer */
+    GPtrArray *assets;   /* of struct cfs_asset, in the order found */
+    GArray *symlinks;    /* of struct cfs_symlink */
+    GArray *rows;        /* of struct cfs_pointer_row */
+    GArray *claims;      /* of struct cfs_claim; by offset once finished */
+    GArray *free_ranges; /* of struct cfs_free_range */
     struct cfs_growth growth;
     const char *read_only;       /* why nothing can be written safely; NULL if something can */
     const void *detail;          /* whatever else the game's functions need */

@@ -28,7 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_changes, g_ptr_array_unref)
 cfs_changes *cfs_changes_new(void);
 
 /* Appends a set. Copies the path and takes a reference of its own to the content. */
-void cfs_changes_add(cfs_changes *changes, const char *path, GBytes *content);
+void cfs_changes_set(cfs_changes *changes, const char *path, GBytes *content);
 
 /* Appends a change of any other type. */
 void cfs_changes_add_level(cfs_changes *changes, enum cfs_change_type type, const char *path,

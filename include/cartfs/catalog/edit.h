@@ -22,7 +22,7 @@ void cfs_edit_write(cfs_edit *edit, uint32_t offset, struct cfs_span bytes);
 void cfs_edit_write_int(cfs_edit *edit, uint32_t offset, size_t width, enum cfs_byte_order order,
                         uint32_t value);
 void cfs_edit_fill(cfs_edit *edit, struct cfs_extent extent, uint8_t value);
-void cfs_edit_repoint(cfs_edit *edit, const struct cfs_site *site, uint32_t target);
+void cfs_edit_repoint(cfs_edit *edit, const struct cfs_pointer_location *location, uint32_t target);
 
 /* Makes a part `size` bytes long, if it is shorter. */
 void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler);

@@ -28,7 +28,7 @@ bool cfs_place(cfs_edit *edit, const char *owner, const struct cfs_placement *ru
                struct cfs_extent old, struct cfs_span bytes, uint32_t *offset, GError **error);
 
 /* The bytes that any asset may be given, with those that the image would gain by growing. */
-cfs_extents *cfs_free_ranges(const cfs_edit *edit);
+cfs_extents *cfs_usable_ranges(const cfs_edit *edit);
 
 /* Writes `bytes` and their tag at an offset that cfs_space_find found in those ranges. */
 void cfs_place_at(cfs_edit *edit, const struct cfs_placement *rules, uint32_t offset,

@@ -40,8 +40,8 @@ struct cfs_asset *cfs_scan_pointer(cfs_catalog *catalog, const struct cfs_image 
                                    const char *path, const struct cfs_kind *kind,
                                    struct cfs_extent entry, const char *link);
 
-/* A site must lie in a pointer file or in bookkeeping. */
-void cfs_scan_site(struct cfs_asset *asset, struct cfs_site site);
+/* A pointer location must lie in a pointer file or in bookkeeping. */
+void cfs_scan_pointer_location(struct cfs_asset *asset, struct cfs_pointer_location location);
 void cfs_scan_link(struct cfs_asset *asset, const char *prefix);
 
 /* A further run of an asset's stored bytes. */
@@ -50,7 +50,7 @@ void cfs_scan_claim(cfs_catalog *catalog, enum cfs_claim_type type, struct cfs_e
                     const char *label);
 void cfs_scan_symlink(cfs_catalog *catalog, const char *path, const char *target);
 void cfs_scan_row(cfs_catalog *catalog, struct cfs_pointer_row row);
-void cfs_scan_offer(cfs_catalog *catalog, struct cfs_offer offer);
+void cfs_scan_declare_free(cfs_catalog *catalog, struct cfs_free_range range);
 
 /* Adds by-name/NUMBER-NAME for a name stored in the image, unless that is empty. */
 void cfs_scan_name(cfs_catalog *catalog, const char *number, struct cfs_span name,

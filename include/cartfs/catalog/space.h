@@ -11,19 +11,20 @@
  * The model only keeps the books. place.h writes the bytes that go with each operation. */
 #pragma once
 
+#include "cartfs/catalog/alloc_map.h"
 #include "cartfs/catalog/catalog.h"
-#include "cartfs/catalog/ledger.h"
 
 #define CFS_NOWHERE UINT32_MAX
 
 typedef struct cfs_space {
     const cfs_catalog *catalog; /* borrowed */
-    cfs_ledger *ledger;
+    cfs_alloc_map *alloc_map;
     cfs_extents *free; /* inside the image, not counting how far it could grow */
 } cfs_space;
 
-/* `rom` is part 0 of the image that `catalog` describes. Copies `ledger`, which may be NULL. */
-cfs_space *cfs_space_new(const cfs_catalog *catalog, struct cfs_span rom, const cfs_ledger *ledger);
+/* `rom` is part 0 of the image that `catalog` describes. Copies `alloc_map`, which may be NULL. */
+cfs_space *cfs_space_new(const cfs_catalog *catalog, struct cfs_span rom,
+                         const cfs_alloc_map *alloc_map);
 cfs_space *cfs_space_copy(const cfs_space *space);
 void cfs_space_free(cfs_space *space);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_space, cfs_space_free)

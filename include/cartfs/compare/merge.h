@@ -20,8 +20,8 @@ typedef struct cfs_merge {
     cfs_snapshot *versions[CFS_VERSION_COUNT]; /* borrowed */
     enum cfs_version preferred;                /* in a conflict; CFS_BASE for neither side */
     GArray *conflicts;                         /* of struct cfs_conflict */
-    GPtrArray *warnings;  /* of "PATH: text", from moving assets out of the way */
-    cfs_outcome *outcome; /* of placing the merged assets */
+    cfs_notes *warnings;                       /* from moving assets out of the way */
+    cfs_outcome *outcome;                      /* of placing the merged assets */
     /* For ours and theirs: the stale copies and changed unused bytes that the result lacks. */
     cfs_extents *left_out[CFS_VERSION_COUNT];
     cfs_snapshot *result; /* NULL if a conflict is not settled */

@@ -28,27 +28,28 @@ dev_t cfs_mount_point_device(const char *folder);
 bool cfs_mount_point_prepare(const char *folder, GError **error);
 
 /* What a mount leaves behind, a line each. */
-typedef struct cfs_farewell {
+typedef struct cfs_unmount_report {
     GPtrArray *refusals;
     GPtrArray *scratch;
     bool was_dead;
     bool lingers; /* all is on disk, but the same mount is still served somewhere else */
-} cfs_farewell;
+} cfs_unmount_report;
 
-void cfs_farewell_clear(cfs_farewell *farewell);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cfs_farewell, cfs_farewell_clear)
+void cfs_unmount_report_clear(cfs_unmount_report *unmount_report);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cfs_unmount_report, cfs_unmount_report_clear)
 
-/* Returns once all is on disk and the mount's process has ended. `farewell` starts zeroed. */
-bool cfs_mount_point_unmount(const char *folder, cfs_farewell *farewell, GError **error);
+/* Returns once all is on disk and the mount's process has ended. `unmount_report` starts zeroed. */
+bool cfs_mount_point_unmount(const char *folder, cfs_unmount_report *unmount_report,
+                             GError **error);
 
-/* The ioctl on a mount's root that fetches its farewell. Asking for line 0 has the scratch files
- * kept. That fails with EBUSY while anything else is open, and with ENOSPC while the mount holds
- * the only copy of something. */
-struct cfs_farewell_line {
+/* The ioctl on a mount's root that fetches its unmount report. Asking for line 0 has the scratch
+ * files kept. That fails with EBUSY while anything else is open, and with ENOSPC while the mount
+ * holds the only copy of something. */
+struct cfs_unmount_report_line {
     uint32_t index;
     uint32_t count, refusals; /* the refusals come first */
     int32_t process;
     char text[8192];
 };
 
-#define CFS_IOCTL_FAREWELL _IOWR('c', 0xf5, struct cfs_farewell_line)
+#define CFS_IOCTL_UNMOUNT_REPORT _IOWR('c', 0xf5, struct cfs_unmount_report_line)

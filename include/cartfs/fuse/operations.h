@@ -11,9 +11,9 @@
 struct cfs_requests {
     cfs_tree *tree;
     struct cfs_backlog backlog;
-    pid_t thread, process; /* the last caller whose process was looked up */
-    GPtrArray *farewell;   /* the lines that `cartfs unmount` is fetching; or NULL */
-    uint32_t farewell_refusals;
+    pid_t thread, process;     /* the last caller whose process was looked up */
+    GPtrArray *unmount_report; /* the lines that `cartfs unmount` is fetching; or NULL */
+    uint32_t unmount_report_refusals;
 };
 
 extern const struct fuse_lowlevel_ops cfs_operations;

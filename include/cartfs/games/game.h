@@ -56,7 +56,7 @@ struct cfs_game {
                  GError **error);
 
     /* Brings checksums and size fields up to date after each step that changed something. */
-    void (*seal)(const struct cfs_game *game, cfs_edit *edit);
+    void (*fix_checksums)(const struct cfs_game *game, cfs_edit *edit);
 
     /* Makes room by changing the game's code. Every asset must read as before. */
     bool (*expand)(cfs_edit *edit, GError **error);

@@ -12,7 +12,7 @@ void cfs_snes_check_size(cfs_catalog *catalog, struct cfs_span image);
 
 /* Brings the size byte and the checksum pair up to date. The image must be long enough to hold its
  * header. */
-void cfs_snes_seal(cfs_edit *edit, enum cfs_mapping mapping);
+void cfs_snes_fix_checksums(cfs_edit *edit, enum cfs_mapping mapping);
 
 /* Warns if the stored checksum is wrong. */
 void cfs_snes_inspect(const struct cfs_image *image, enum cfs_mapping mapping, cfs_report *report);

@@ -19,9 +19,6 @@ bool cfs_patch_format_of_path(const char *path, enum cfs_patch_format *format, G
 /* The format that a patch's first bytes announce. */
 bool cfs_patch_format_of(struct cfs_span patch, enum cfs_patch_format *format, GError **error);
 
-/* The CRC32 by which patches and ROM lists name an image. */
-uint32_t cfs_patch_crc32(struct cfs_span bytes);
-
 /* A patch that turns `source` into `target`; give it images, without their containers. IPS fails
  * with CFS_ERROR_TOO_BIG if they differ past the first 16 MiB. */
 GBytes *cfs_patch_create(enum cfs_patch_format format, struct cfs_span source,

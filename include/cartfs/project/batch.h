@@ -5,7 +5,7 @@
  * halves, to find the change at fault. */
 #pragma once
 
-#include "cartfs/catalog/step.h"
+#include "cartfs/catalog/pass.h"
 #include "cartfs/games/game.h"
 #include "cartfs/project/outcome.h"
 

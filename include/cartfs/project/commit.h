@@ -10,7 +10,7 @@
  *    before the image is touched, so the history is never behind it. */
 #pragma once
 
-#include "cartfs/project/rehearsal.h"
+#include "cartfs/project/dry_run.h"
 #include "cartfs/project/source.h"
 #include "cartfs/project/state.h"
 
@@ -20,7 +20,7 @@ struct cfs_project {
     unsigned lock_depth;
     bool waits_for_lock;
     cfs_state *state; /* while the lock is held */
-    struct cfs_rehearsal rehearsal;
+    struct cfs_dry_run dry_run;
 };
 
 /* Makes `snapshot` the image and `next`, which it takes, the state. `record` is the content of the

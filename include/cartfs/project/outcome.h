@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "cartfs/base/error.h"
+#include "cartfs/base/notes.h"
 #include "cartfs/catalog/changes.h"
 
 struct cfs_saved {
@@ -16,9 +16,9 @@ struct cfs_saved {
 };
 
 typedef struct cfs_outcome {
-    GArray *saved;       /* of struct cfs_saved; empty if nothing differed */
-    GPtrArray *warnings; /* of "PATH: text" */
-    GPtrArray *failures; /* of GError, "PATH: reason": one for each change that was refused */
+    GArray *saved; /* of struct cfs_saved; empty if nothing differed */
+    cfs_notes *warnings;
+    cfs_notes *failures; /* one for each change that was refused */
 } cfs_outcome;
 
 /* Told how far a long save has come. Embed it in a struct that has whatever `tell` needs. */
@@ -28,9 +28,6 @@ struct cfs_progress {
 
 cfs_outcome *cfs_outcome_new(void);
 void cfs_outcome_reset(cfs_outcome *outcome);
-
-/* Takes `failure`. */
-void cfs_outcome_fail(cfs_outcome *outcome, const char *path, GError *failure);
 void cfs_outcome_free(cfs_outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_outcome, cfs_outcome_free)
 

@@ -20,4 +20,4 @@ bool cfs_overwrite(const struct cfs_overwrite *overwrite, cfs_outcome *outcome, 
  * file, damages. A patch is made for the layout of the original, and knows nothing of such moves.
  * For a file that is no image it does nothing. */
 void cfs_overwrite_warn_of_moved(struct cfs_request options, const char *path, GBytes *patched,
-                                 GPtrArray *warnings);
+                                 cfs_notes *warnings);

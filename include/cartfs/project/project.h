@@ -1,8 +1,8 @@
 /* An image on disk, with its sidecar: what every front end opens, reads and saves through. */
 #pragma once
 
+#include "cartfs/catalog/alloc_map.h"
 #include "cartfs/catalog/changes.h"
-#include "cartfs/catalog/ledger.h"
 #include "cartfs/image/file.h"
 #include "cartfs/project/outcome.h"
 #include "cartfs/project/sidecar.h"

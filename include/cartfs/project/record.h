@@ -1,7 +1,7 @@
 /* One commit, as the history keeps it: enough to redo it and to undo it, byte for byte. */
 #pragma once
 
-#include "cartfs/catalog/ledger.h"
+#include "cartfs/catalog/alloc_map.h"
 #include "cartfs/project/outcome.h"
 #include "cartfs/project/snapshot.h"
 #include "cartfs/project/witness.h"
@@ -14,7 +14,7 @@ enum cfs_side {
 /* Floating. Both arrays go by enum cfs_side. */
 GVariant *cfs_record_new(const char *command, const cfs_outcome *outcome,
                          const cfs_snapshot *const snapshots[2],
-                         const cfs_ledger *const ledgers[2]);
+                         const cfs_alloc_map *const alloc_maps[2]);
 
 int64_t cfs_record_time(GVariant *record); /* seconds since 1970 */
 char *cfs_record_command(GVariant *record);
@@ -27,7 +27,7 @@ void cfs_record_add_outcome(GVariant *record, cfs_outcome *outcome);
 cfs_witnesses cfs_record_image_witnesses(GVariant *record);
 cfs_witnesses cfs_record_file_witnesses(GVariant *record, size_t index);
 
-cfs_ledger *cfs_record_ledger(GVariant *record, enum cfs_side side);
+cfs_alloc_map *cfs_record_alloc_map(GVariant *record, enum cfs_side side);
 void cfs_record_hashes(GVariant *record, enum cfs_side side, uint64_t hashes[CFS_PART_COUNT]);
 
 /* The image on that side, from one of which each part is on either side; else NULL. */

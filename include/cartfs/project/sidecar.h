@@ -54,7 +54,7 @@ char *cfs_sidecar_keep(const struct cfs_sidecar *sidecar, enum cfs_keeping keepi
 
 /* A value in a file that ends with its hash. Writing sinks a floating `value`; reading fails with
  * CFS_ERROR_DAMAGED if the hash is wrong. */
-GBytes *cfs_sidecar_seal(GVariant *value);
+GBytes *cfs_sidecar_wrap(GVariant *value);
 GVariant *cfs_sidecar_read(const struct cfs_sidecar *sidecar, const char *path, const char *type,
                            GError **error);
 bool cfs_sidecar_fail_damaged(const struct cfs_sidecar *sidecar, const char *path, GError **error);

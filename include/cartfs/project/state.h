@@ -1,4 +1,4 @@
-/* What the sidecar says of the image as cartfs last left it: its history and its ledger. */
+/* What the sidecar says of the image as cartfs last left it: its history and its allocation map. */
 #pragma once
 
 #include "cartfs/project/record.h"
@@ -19,7 +19,7 @@ typedef struct cfs_state {
     GArray *commits;   /* of struct cfs_commit, oldest first */
     uint32_t position; /* how many of them are in effect; the rest can be redone */
     uint64_t via;      /* the id of the commit that was last done or undone */
-    cfs_ledger *ledger;
+    cfs_alloc_map *alloc_map;
     GArray *left_pointers; /* of uint64_t; see struct cfs_result */
 } cfs_state;
 

@@ -1,7 +1,7 @@
 /* Turns one snapshot into the next, in memory. batch.h does the storing and verifying. */
 #pragma once
 
-#include "cartfs/catalog/ledger.h"
+#include "cartfs/catalog/alloc_map.h"
 #include "cartfs/project/outcome.h"
 #include "cartfs/project/snapshot.h"
 
@@ -17,9 +17,9 @@ struct cfs_plan {
     /* Optional: a first step, after which every asset must read as before. The image is sealed even
      * if it writes nothing. */
     bool (*prepare)(cfs_edit *edit, GError **error);
-    const cfs_ledger *ledger;      /* NULL for none */
-    const GArray *stale_pointers;  /* keys of pointer values to refuse; NULL for none */
-    struct cfs_progress *progress; /* optional */
+    const cfs_alloc_map *alloc_map; /* NULL for none */
+    const GArray *stale_pointers;   /* keys of pointer values to refuse; NULL for none */
+    struct cfs_progress *progress;  /* optional */
     /* Optional: no changed asset may end up in these bytes. One that lies there moves out, even if
      * its content is the same. */
     const cfs_extents *keep_clear;
@@ -27,7 +27,7 @@ struct cfs_plan {
 
 typedef struct cfs_result {
     cfs_snapshot *snapshot; /* the one that it began with if nothing differed */
-    cfs_ledger *ledger;
+    cfs_alloc_map *alloc_map;
     GArray *left_pointers; /* of uint64_t: a key for each pointer value that repointing replaced */
 } cfs_result;
 

@@ -6,7 +6,7 @@
  * free ranges that the game declares, and bytes that the game permitted with cfs_edit_permit. */
 #pragma once
 
-#include "cartfs/catalog/step.h"
+#include "cartfs/catalog/pass.h"
 
 /* What a pass meant to do. */
 struct cfs_intent {

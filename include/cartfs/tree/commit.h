@@ -8,7 +8,7 @@
 int cfs_commit_draft(cfs_tree *tree, struct cfs_draft *draft);
 
 /* The same verdict, but nothing is saved. */
-int cfs_commit_rehearse(cfs_tree *tree, struct cfs_draft *draft);
+int cfs_commit_dry_run(cfs_tree *tree, struct cfs_draft *draft);
 
 /* Saves content that arrives whole, by a rename, or refuses it. Clears no refusal. `source` is
  * the draft that it comes from, or NULL. */

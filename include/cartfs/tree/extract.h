@@ -13,4 +13,4 @@ struct cfs_extraction {
 /* Leaves out pointers and symlinks, does not touch a file that is right already, and follows no
  * symlink inside the folder. Adds a GError to `failures` for each file that cannot be read or
  * written, and goes on with the rest. */
-void cfs_extract(cfs_snapshot *snapshot, struct cfs_extraction extraction, GPtrArray *failures);
+void cfs_extract(cfs_snapshot *snapshot, struct cfs_extraction extraction, cfs_notes *failures);

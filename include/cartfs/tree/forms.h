@@ -13,8 +13,8 @@ struct cfs_write {
 
 struct cfs_ruling {
     cfs_changes *changes; /* to save: what the file says, or where it lost, what the winner does */
-    GPtrArray *warnings;  /* of "PATH: text" */
-    GError *refusal;      /* set if the file lost, and changes nothing by itself */
+    cfs_notes *warnings;
+    GError *refusal; /* set if the file lost, and changes nothing by itself */
 };
 
 void cfs_ruling_clear(struct cfs_ruling *ruling);

@@ -2,6 +2,7 @@
  * name is a path from that folder. */
 #pragma once
 
+#include "cartfs/base/notes.h"
 #include "cartfs/tree/listing.h"
 
 /* The listing's path for a name in `view`, or among the assets' own files if that is NULL. */
@@ -20,4 +21,4 @@ bool cfs_outside_is_asset_shaped(cfs_listing *listing, const char *name);
 /* The names of the files that could be the image's, in order. Leaves out dot-files, pictures,
  * pointers, the tree's own symlinks, and top folders that the image does not have. Adds a GError to
  * `failures` for each folder that cannot be read. */
-GPtrArray *cfs_outside_list(cfs_listing *listing, const char *folder, GPtrArray *failures);
+GPtrArray *cfs_outside_list(cfs_listing *listing, const char *folder, cfs_notes *failures);

@@ -17,8 +17,9 @@ struct cfs_tree {
     char *trouble;              /* why it does not reload; NULL if it does */
     GHashTable *contents;       /* GBytes by entry: what was read lately */
     size_t contents_size;
-    GBytes *lent; /* behind the result of the last read */
-    int pinned;   /* the file that the last save replaced, until that save is answered; or -1 */
+    GBytes *lent;      /* behind the result of the last read */
+    int why_immovable; /* the file that the last save replaced, until that save is answered; or -1
+                        */
 
     uint64_t last_inode;
     GHashTable *nodes;   /* by inode; owns them */

@@ -6,7 +6,7 @@
 void cfs_warnings_start(cfs_tree *tree);
 
 /* Logs and lists each "PATH: text". */
-void cfs_warnings_add(cfs_tree *tree, const GPtrArray *warnings);
+void cfs_warnings_add(cfs_tree *tree, const cfs_notes *warnings);
 
 /* For an asset whose content has changed. */
 void cfs_warnings_clear(cfs_tree *tree, const char *path);

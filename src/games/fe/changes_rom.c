@@ -20,16 +20,16 @@ bool cfs_fe_changes_read(struct cfs_span rom, uint32_t offset, struct cfs_fe_cha
     size_t total = (list->count + 1) * CFS_FE_CHANGE_SIZE;
     for (uint32_t i = 0; i < list->count; i++) {
         struct cfs_fe_change *change = &list->records[i];
-        uint32_t site = offset + i * CFS_FE_CHANGE_SIZE + CFS_FE_CHANGE_POINTER;
+        uint32_t location = offset + i * CFS_FE_CHANGE_SIZE + CFS_FE_CHANGE_POINTER;
         uint32_t bytes = cfs_fe_change_bytes(change);
         bool is_blank = bytes == 0 && change->offset == 0;
-        if (!is_blank && (!cfs_fe_follow(rom, rom, site, &change->offset) ||
+        if (!is_blank && (!cfs_fe_follow(rom, rom, location, &change->offset) ||
                           !cfs_span_holds(rom, change->offset, bytes) ||
                           change->offset % CFS_FE_CELL_SIZE != 0)) {
             return cfs_fail(error, CFS_ERROR_DAMAGED,
                             "the pointer at 0x%x is 0x%08x, which does not lead to the %u bytes of "
                             "change 0x%02x",
-                            site, cfs_span_le32(rom, site), bytes, change->id);
+                            location, cfs_span_le32(rom, location), bytes, change->id);
         }
         change->cells = cfs_span_slice(rom, change->offset, bytes);
         total += bytes;
@@ -157,6 +157,7 @@ bool cfs_fe_changes_store(cfs_edit *edit, const struct cfs_asset *asset, struct 
                    error)) {
         return false;
     }
-    cfs_edit_repoint(edit, &g_array_index(asset->sites, struct cfs_site, 0), offset);
+    cfs_edit_repoint(edit, &g_array_index(asset->locations, struct cfs_pointer_location, 0),
+                     offset);
     return true;
 }

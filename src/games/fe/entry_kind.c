@@ -67,7 +67,7 @@ static const struct cfs_field fe7u_fields[] = {
                               .field_count = (count_of_fields),                                    \
                               .size = (bytes),                                                     \
                               .count = 1}},                                                        \
-        .placement = {.pinned = "it is a row of the chapter table"}, .size = (bytes),              \
+        .placement = {.why_immovable = "it is a row of the chapter table"}, .size = (bytes),       \
         .store = cfs_fe_entry_store,                                                               \
     }
 

@@ -108,15 +108,15 @@ static void add_chapter(cfs_catalog *catalog, const struct cfs_image *image,
     }
 }
 
-static void claim_sites(cfs_catalog *catalog, const struct cfs_fe_version *version)
+static void claim_locations(cfs_catalog *catalog, const struct cfs_fe_version *version)
 {
     cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
-                   (struct cfs_extent){version->chapter_sites[0], CFS_FE_POINTER_SIZE},
+                   (struct cfs_extent){version->chapter_locations[0], CFS_FE_POINTER_SIZE},
                    "the code's pointer to the chapter table");
     for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
-        if (version->list_sites[list]) {
+        if (version->list_locations[list]) {
             cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
-                           (struct cfs_extent){version->list_sites[list], CFS_FE_POINTER_SIZE},
+                           (struct cfs_extent){version->list_locations[list], CFS_FE_POINTER_SIZE},
                            cfs_scan_text(catalog, "the code's pointer to the list of %s",
                                          cfs_fe_tables[list].name));
         }
@@ -137,9 +137,9 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
             catalog,
             "the code at 0x%x makes a chapter's entry %u bytes long, and cartfs knows no such "
             "layout; edit the ROM before applying that patch",
-            layout->version->multiplier_site, layout->stated_entry_size);
+            layout->version->multiplier_location, layout->stated_entry_size);
     }
-    claim_sites(catalog, layout->version);
+    claim_locations(catalog, layout->version);
     for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
         add_list(catalog, image, list);
     }

@@ -1,7 +1,6 @@
 /* What `info` and `check` say about a Fire Emblem ROM as a whole. */
 #include "cartfs/games/fe/kinds.h"
 #include "cartfs/image/gba.h"
-#include "cartfs/image/patch.h"
 
 static GVariant *list_patches(const struct cfs_fe_layout *layout)
 {
@@ -39,10 +38,10 @@ static void check_header(struct cfs_span rom, struct cfs_report *report)
 }
 
 /* The game reads palettes and palette animations in two places each, and we follow the first. */
-static void check_second_site(struct cfs_span rom, const struct cfs_fe_version *version,
-                              enum cfs_fe_list list, uint32_t second, struct cfs_report *report)
+static void check_second_location(struct cfs_span rom, const struct cfs_fe_version *version,
+                                  enum cfs_fe_list list, uint32_t second, struct cfs_report *report)
 {
-    uint32_t first = version->list_sites[list];
+    uint32_t first = version->list_locations[list];
     if (cfs_span_le32(rom, first) != cfs_span_le32(rom, second)) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
                            "the pointers at 0x%x and 0x%x lead to different lists of %s; only the "
@@ -56,30 +55,31 @@ static void check_tables(struct cfs_span rom, const struct cfs_fe_layout *layout
 {
     const struct cfs_fe_version *version = layout->version;
     for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
-        uint32_t site = version->list_sites[list];
-        if (site && !layout->lists[list]) {
+        uint32_t location = version->list_locations[list];
+        if (location && !layout->lists[list]) {
             cfs_report_finding(
                 report, CFS_SEVERITY_ERROR, NULL,
-                "the pointer at 0x%x is 0x%08x, which leads to no list, so no %s are served", site,
-                cfs_span_le32(rom, site), cfs_fe_tables[list].name);
+                "the pointer at 0x%x is 0x%08x, which leads to no list, so no %s are served",
+                location, cfs_span_le32(rom, location), cfs_fe_tables[list].name);
         }
     }
-    check_second_site(rom, version, CFS_FE_PALETTES, version->palette_reload_site, report);
-    check_second_site(rom, version, CFS_FE_PALETTE_ANIMATIONS, version->animation_restart_site,
-                      report);
+    check_second_location(rom, version, CFS_FE_PALETTES, version->palette_reload_location, report);
+    check_second_location(rom, version, CFS_FE_PALETTE_ANIMATIONS,
+                          version->animation_restart_location, report);
 }
 
-static void check_chapter_sites(struct cfs_span rom, const struct cfs_fe_layout *layout,
-                                struct cfs_report *report)
+static void check_chapter_locations(struct cfs_span rom, const struct cfs_fe_layout *layout,
+                                    struct cfs_report *report)
 {
-    const uint32_t *sites = layout->version->chapter_sites;
-    for (size_t i = 0; i < CFS_FE_CHAPTER_SITES && sites[i]; i++) {
-        uint32_t table = cfs_fe_table_at(rom, sites[i]);
+    const uint32_t *locations = layout->version->chapter_locations;
+    for (size_t i = 0; i < CFS_FE_CHAPTER_LOCATIONS && locations[i]; i++) {
+        uint32_t table = cfs_fe_table_at(rom, locations[i]);
         if (table != layout->chapter_table && (table || i == 0)) {
             cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
                                "the pointer at 0x%x is 0x%08x, so that code does not read the "
                                "chapter table at 0x%x, which is the one served",
-                               sites[i], cfs_span_le32(rom, sites[i]), layout->chapter_table);
+                               locations[i], cfs_span_le32(rom, locations[i]),
+                               layout->chapter_table);
         }
     }
 }
@@ -186,7 +186,7 @@ void cfs_fe_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     const struct cfs_fe_layout *layout = catalog->detail;
     const struct cfs_fe_version *version = layout->version;
     struct cfs_span rom = image->parts[0];
-    bool clean = rom.size == version->size && cfs_patch_crc32(rom) == version->crc32;
+    bool clean = rom.size == version->size && cfs_span_crc32(rom) == version->crc32;
     cfs_report_fact(report, "version", g_variant_new_string(version->name));
     cfs_report_fact(report, "region", g_variant_new_string(version->region));
     cfs_report_fact(report, "clean", g_variant_new_boolean(clean));
@@ -198,7 +198,7 @@ void cfs_fe_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
         cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "read-only: %s", catalog->read_only);
     }
     check_tables(rom, layout, report);
-    check_chapter_sites(rom, layout, report);
+    check_chapter_locations(rom, layout, report);
     check_chapter_count(rom, layout, report);
     check_slots(rom, layout, report);
     for (uint32_t chapter = 0; chapter < layout->first_foreign; chapter++) {

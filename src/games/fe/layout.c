@@ -62,7 +62,7 @@ uint32_t cfs_fe_index_at(const struct cfs_fe_layout *layout, enum cfs_fe_role ro
 uint8_t cfs_fe_index(const struct cfs_fe_layout *layout, struct cfs_span entry,
                      enum cfs_fe_role role)
 {
-    bool exists = layout->version->list_sites[cfs_fe_roles[role].list] != 0;
+    bool exists = layout->version->list_locations[cfs_fe_roles[role].list] != 0;
     return exists ? cfs_span_u8(entry, cfs_fe_index_at(layout, role)) : 0;
 }
 
@@ -96,10 +96,10 @@ GPtrArray *cfs_fe_partners(const struct cfs_fe_layout *layout, const struct cfs_
     return partners;
 }
 
-uint32_t cfs_fe_table_at(struct cfs_span rom, uint32_t site)
+uint32_t cfs_fe_table_at(struct cfs_span rom, uint32_t location)
 {
     uint32_t table = 0;
-    return site && cfs_fe_follow(rom, rom, site, &table) && table % 4 == 0 ? table : 0;
+    return location && cfs_fe_follow(rom, rom, location, &table) && table % 4 == 0 ? table : 0;
 }
 
 static void find_lists(struct cfs_fe_layout *layout, struct cfs_span rom)
@@ -107,7 +107,7 @@ static void find_lists(struct cfs_fe_layout *layout, struct cfs_span rom)
     uint32_t first = 0;
     bool split = false;
     for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
-        uint32_t start = cfs_fe_table_at(rom, layout->version->list_sites[list]);
+        uint32_t start = cfs_fe_table_at(rom, layout->version->list_locations[list]);
         layout->lists[list] = start;
         first = first ? first : start;
         split |= start && start != first;
@@ -268,13 +268,13 @@ static uint32_t find_first_foreign(const struct cfs_fe_layout *layout, struct cf
 static void find_chapter_table(struct cfs_fe_layout *layout, struct cfs_span rom)
 {
     const struct cfs_fe_version *version = layout->version;
-    uint32_t site = version->multiplier_site;
-    bool is_stated = site && cfs_span_u8(rom, site + 1) == MOVE_TO_R0;
-    layout->stated_entry_size = is_stated ? cfs_span_u8(rom, site) : version->entry_size;
+    uint32_t location = version->multiplier_location;
+    bool is_stated = location && cfs_span_u8(rom, location + 1) == MOVE_TO_R0;
+    layout->stated_entry_size = is_stated ? cfs_span_u8(rom, location) : version->entry_size;
     layout->entry_size =
         layout->stated_entry_size == LONG_ENTRY_SIZE ? LONG_ENTRY_SIZE : version->entry_size;
-    for (size_t i = 0; i < CFS_FE_CHAPTER_SITES && !layout->chapter_table; i++) {
-        layout->chapter_table = cfs_fe_table_at(rom, version->chapter_sites[i]);
+    for (size_t i = 0; i < CFS_FE_CHAPTER_LOCATIONS && !layout->chapter_table; i++) {
+        layout->chapter_table = cfs_fe_table_at(rom, version->chapter_locations[i]);
     }
 }
 
@@ -342,8 +342,9 @@ struct cfs_fe_layout *cfs_fe_layout_find(cfs_catalog *catalog, struct cfs_span r
         cfs_error_set(error, CFS_ERROR_DAMAGED,
                       "the pointer at 0x%x is 0x%08x, which leads to no chapter table in these %zu "
                       "bytes; use a complete %s ROM, of %u bytes or more",
-                      version->chapter_sites[0], cfs_span_le32(rom, version->chapter_sites[0]),
-                      rom.size, version->name, version->size);
+                      version->chapter_locations[0],
+                      cfs_span_le32(rom, version->chapter_locations[0]), rom.size, version->name,
+                      version->size);
         return NULL;
     }
     type_slots(layout, rom);

@@ -141,7 +141,7 @@ static void allow_growth(const struct cfs_console *console, struct cfs_extent ra
     cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
                    cfs_extent_between((uint32_t)image.size, range.offset),
                    "the trimmed end of the game");
-    cfs_padding_offer(catalog, image, added);
+    cfs_padding_declare_free(catalog, image, added);
 }
 
 void cfs_console_scan(const struct cfs_console *console, struct cfs_extent growth,
@@ -167,10 +167,10 @@ void cfs_console_scan(const struct cfs_console *console, struct cfs_extent growt
     }
 }
 
-void cfs_console_seal(const struct cfs_console *console, cfs_edit *edit)
+void cfs_console_fix_checksums(const struct cfs_console *console, cfs_edit *edit)
 {
     if (console->platform == CFS_PLATFORM_SNES) {
-        cfs_snes_seal(edit, console->pointer.mapping);
+        cfs_snes_fix_checksums(edit, console->pointer.mapping);
     } else if (console->platform == CFS_PLATFORM_MEGA_DRIVE) {
         const struct summed *summed = cfs_edit_catalog(edit)->detail;
         uint32_t size = (uint32_t)cfs_edit_image(edit)->parts[0].size;

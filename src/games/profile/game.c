@@ -60,19 +60,20 @@ static bool scan(const struct cfs_game *game, const struct cfs_image *image, cfs
     if (!base) {
         cfs_console_scan(profile->console, profile->growth, image->parts[0], catalog);
     }
-    for (guint i = 0; i < profile->offers->len; i++) {
-        cfs_scan_offer(catalog, g_array_index(profile->offers, struct cfs_offer, i));
+    for (guint i = 0; i < profile->free_ranges->len; i++) {
+        cfs_scan_declare_free(catalog,
+                              g_array_index(profile->free_ranges, struct cfs_free_range, i));
     }
     return cfs_profile_scan_tables(profile, image, catalog, error);
 }
 
-static void seal(const struct cfs_game *game, cfs_edit *edit)
+static void fix_checksums(const struct cfs_game *game, cfs_edit *edit)
 {
     const cfs_profile *profile = profile_of(game);
     if (!profile->base) {
-        cfs_console_seal(profile->console, edit);
-    } else if (profile->base->seal) {
-        profile->base->seal(profile->base, edit);
+        cfs_console_fix_checksums(profile->console, edit);
+    } else if (profile->base->fix_checksums) {
+        profile->base->fix_checksums(profile->base, edit);
     }
 }
 
@@ -100,7 +101,7 @@ static void derive_game(cfs_profile *profile, struct cfs_game game)
 {
     game.name = profile->game.name ? profile->game.name : game.name;
     game.scan = scan;
-    game.seal = seal;
+    game.fix_checksums = fix_checksums;
     game.inspect = inspect;
     profile->game = game;
 }

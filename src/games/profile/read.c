@@ -106,10 +106,10 @@ static void read_free_space(cfs_profile *profile, struct cfs_section *section)
         }
         g_autofree char *range = g_strndup(item.text, (size_t)(of - item.text));
         struct cfs_item filler = {of + 3 + strspn(of + 3, " \t"), item.line};
-        struct cfs_offer offer = {.min_run = 1};
-        offer.extent = cfs_item_range(ini, (struct cfs_item){range, item.line}, last);
-        offer.filler = (uint8_t)cfs_item_number(ini, filler, 0, UINT8_MAX);
-        g_array_append_val(profile->offers, offer);
+        struct cfs_free_range declared = {.min_run = 1};
+        declared.extent = cfs_item_range(ini, (struct cfs_item){range, item.line}, last);
+        declared.filler = (uint8_t)cfs_item_number(ini, filler, 0, UINT8_MAX);
+        g_array_append_val(profile->free_ranges, declared);
     }
     struct cfs_item grow = profile->base ? (struct cfs_item){0} : cfs_section_item(section, "grow");
     if (grow.text) {
@@ -145,7 +145,7 @@ cfs_profile *cfs_profile_begin(const char *path)
         .ini = cfs_ini_read(path),
         .absolute_path = g_canonicalize_filename(path, NULL),
         .matches = g_array_new(FALSE, FALSE, sizeof(struct cfs_profile_match)),
-        .offers = g_array_new(FALSE, FALSE, sizeof(struct cfs_offer)),
+        .free_ranges = g_array_new(FALSE, FALSE, sizeof(struct cfs_free_range)),
         .tables = g_ptr_array_new(),
     };
     GPtrArray *sections = profile->ini->sections;
@@ -229,7 +229,7 @@ void cfs_profile_free(cfs_profile *profile)
 {
     g_clear_pointer(&profile->unread, g_ptr_array_unref);
     g_clear_pointer(&profile->tables, g_ptr_array_unref);
-    g_clear_pointer(&profile->offers, g_array_unref);
+    g_clear_pointer(&profile->free_ranges, g_array_unref);
     g_clear_pointer(&profile->matches, g_array_unref);
     g_clear_pointer(&profile->ini, cfs_ini_free);
     g_free(profile->absolute_path);

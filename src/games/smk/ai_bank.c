@@ -141,11 +141,11 @@ static struct cfs_placement bank_rules(const cfs_edit *edit)
     struct cfs_pointer_format format = {
         .width = 2, .mapping = CFS_MAPPING_HIROM, .base = bank * CFS_SMK_BANK};
     struct cfs_placement rules = cfs_smk_ai_kind.placement;
-    rules.window = cfs_extent_clip(rules.window, cfs_pointer_reach(format));
-    rules.confined =
+    rules.allowed = cfs_extent_clip(rules.allowed, cfs_pointer_reach(format));
+    rules.why_confined =
         "the AI cannot change banks, because MAKE has replaced its loader; shorten it, "
         "or save the ROM once in Epic Edit";
-    rules.pinned = rules.window.length == 0 ? "the AI's bank is not ROM below 1 MiB" : NULL;
+    rules.why_immovable = rules.allowed.length == 0 ? "the AI's bank is not ROM below 1 MiB" : NULL;
     return rules;
 }
 
@@ -153,10 +153,10 @@ static struct cfs_placement bank_rules(const cfs_edit *edit)
 static uint32_t find_bank(const cfs_edit *edit, cfs_run *run)
 {
     struct cfs_placement rules = cfs_smk_ai_kind.placement;
-    uint32_t end = cfs_extent_end(rules.window);
-    g_autoptr(cfs_extents) ranges = cfs_free_ranges(edit);
+    uint32_t end = cfs_extent_end(rules.allowed);
+    g_autoptr(cfs_extents) ranges = cfs_usable_ranges(edit);
     for (uint32_t bank = 0; bank < end; bank += CFS_SMK_BANK) {
-        rules.window = (struct cfs_extent){bank, CFS_SMK_BANK};
+        rules.allowed = (struct cfs_extent){bank, CFS_SMK_BANK};
         if (cfs_run_lay_out(cfs_edit_catalog(edit), run, 0, run->len, rules, true, ranges) ==
             run->len) {
             return bank;
@@ -195,7 +195,7 @@ bool cfs_smk_repack_ai(cfs_edit *edit, const cfs_writes *writes, GError **error)
     cfs_run_release(edit, run, 0, run->len);
     uint32_t bank = find_bank(edit, run);
     if (bank == CFS_NOWHERE) {
-        g_autoptr(cfs_extents) ranges = cfs_free_ranges(edit);
+        g_autoptr(cfs_extents) ranges = cfs_usable_ranges(edit);
         cfs_space_find(catalog, ranges, &all);
         cfs_fail_no_space(edit, &all, error);
         g_prefix_error(error, "its bank is full, and the AI of all tracks, which must share one, ");

@@ -6,7 +6,6 @@
 #include "cartfs/games/smk/code.h"
 #include "cartfs/games/smk/parts.h"
 #include "cartfs/games/snes.h"
-#include "cartfs/image/patch.h"
 #include "cartfs/image/snes.h"
 
 enum {
@@ -118,7 +117,7 @@ static void declare_room(cfs_catalog *catalog, struct cfs_span bytes, const cfs_
          block.length > 0 && block.offset < end; block = cfs_rats.find(bytes, known)) {
         known = cfs_extent_end(block);
     }
-    cfs_padding_offer(catalog, bytes, cfs_extent_between(known, end));
+    cfs_padding_declare_free(catalog, bytes, cfs_extent_between(known, end));
 }
 
 static void check_memory_map(cfs_catalog *catalog, const struct cfs_image *image)
@@ -159,9 +158,9 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     return true;
 }
 
-static void seal(const struct cfs_game *game G_GNUC_UNUSED, cfs_edit *edit)
+static void fix_checksums(const struct cfs_game *game G_GNUC_UNUSED, cfs_edit *edit)
 {
-    cfs_snes_seal(edit, CFS_MAPPING_HIROM);
+    cfs_snes_fix_checksums(edit, CFS_MAPPING_HIROM);
 }
 
 static GVariant *list_patches(const struct cfs_smk_rom *rom)
@@ -213,7 +212,7 @@ static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
 {
     const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
     struct cfs_span bytes = image->parts[0];
-    bool clean = cfs_patch_crc32(bytes) == rom->region->clean_crc;
+    bool clean = cfs_span_crc32(bytes) == rom->region->clean_crc;
     cfs_report_fact(report, "region", g_variant_new_string(rom->region->name));
     cfs_report_fact(report, "clean", g_variant_new_boolean(clean));
     cfs_report_fact(report, "patches", list_patches(rom));
@@ -229,11 +228,11 @@ static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
             cfs_report_finding(report, CFS_SEVERITY_WARNING, asset->path, "read-only: %s",
                                asset->read_only);
         }
-        struct cfs_extent window = asset->kind->placement.window;
-        if (asset->content && window.length > 0 && !cfs_extent_contains(window, asset->stored)) {
+        struct cfs_extent allowed = asset->kind->placement.allowed;
+        if (asset->content && allowed.length > 0 && !cfs_extent_contains(allowed, asset->stored)) {
             cfs_report_finding(report, CFS_SEVERITY_WARNING, asset->path,
                                "it lies at 0x%x, and Epic Edit handles it only below 0x%x",
-                               asset->stored.offset, cfs_extent_end(window));
+                               asset->stored.offset, cfs_extent_end(allowed));
         }
     }
 }
@@ -244,7 +243,7 @@ const struct cfs_game cfs_game_smk = {
     .platform = CFS_PLATFORM_SNES,
     .probe = probe,
     .scan = scan,
-    .seal = seal,
+    .fix_checksums = fix_checksums,
     .inspect = inspect,
     .art = &cfs_smk_art,
 };

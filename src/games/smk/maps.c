@@ -102,10 +102,10 @@ static bool convert_mkt(const struct cfs_asset *asset, struct cfs_span file, cfs
         g_autofree char *folder = g_path_get_dirname(asset->path);
         g_autofree char *path = g_build_filename(folder, "theme.bin", NULL);
         g_autoptr(GBytes) theme = cfs_span_copy(cfs_span_from(file, CFS_SMK_MAP_SIZE));
-        cfs_changes_add(changes, path, theme);
+        cfs_changes_set(changes, path, theme);
     }
     g_autoptr(GBytes) map = cfs_span_copy(cfs_span_slice(file, 0, CFS_SMK_MAP_SIZE));
-    cfs_changes_add(changes, asset->path, map);
+    cfs_changes_set(changes, asset->path, map);
     return true;
 }
 

@@ -13,7 +13,7 @@ static const struct cfs_naming naming = CFS_SMK_THEME_FILE("properties");
 static const struct cfs_chain chain = {.outer = &cfs_codec_lz5};
 
 /* An asset's `detail`: the whole stream, unpacked, and the asset's part of it. */
-struct window {
+struct allowed {
     struct cfs_span stream;
     struct cfs_extent part;
 };
@@ -58,10 +58,10 @@ static bool validate_properties(const cfs_catalog *catalog G_GNUC_UNUSED,
 static bool store_window(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                          GError **error)
 {
-    const struct window *window = asset->detail;
+    const struct allowed *allowed = asset->detail;
     g_autoptr(GByteArray) stream = g_byte_array_new();
-    cfs_append(stream, window->stream);
-    memcpy(stream->data + window->part.offset, content.data, content.size);
+    cfs_append(stream, allowed->stream);
+    memcpy(stream->data + allowed->part.offset, content.data, content.size);
     g_autoptr(GBytes) packed = cfs_chain_encode(&chain, cfs_span_of_array(stream), NULL, error);
     return packed &&
            cfs_store_packed(edit, asset->host ? asset->host : asset, cfs_span_of(packed), error);
@@ -79,8 +79,9 @@ static const struct cfs_kind moved_kind = {PROPERTIES_KIND, .size = CFS_SMK_TILE
 static const struct cfs_kind window_kind = {
     PROPERTIES_KIND,
     .placement = {.reuse = CFS_REUSE_SELF,
-                  .pinned = "Epic Edit reads tile properties only where the stock game has them, "
-                            "until a save in Epic Edit gives each theme its own"},
+                  .why_immovable =
+                      "Epic Edit reads tile properties only where the stock game has them, "
+                      "until a save in Epic Edit gives each theme its own"},
     .max_size = CFS_SMK_THEME_TILES,
     .store = store_window,
 };
@@ -99,25 +100,26 @@ static struct cfs_extent theme_part(struct cfs_span starts, uint32_t theme, size
     return cfs_extent_between(start, end);
 }
 
-static struct cfs_asset *scan_window(cfs_catalog *catalog, const char *path, struct window window,
+static struct cfs_asset *scan_window(cfs_catalog *catalog, const char *path, struct allowed allowed,
                                      const char *damage)
 {
     struct cfs_asset *asset = cfs_scan_asset(catalog, path, &window_kind);
-    struct window *kept = cfs_scan_new(catalog, struct window, 1);
-    *kept = window;
+    struct allowed *kept = cfs_scan_new(catalog, struct allowed, 1);
+    *kept = allowed;
     asset->detail = kept;
     if (damage) {
         cfs_scan_damage(asset, damage);
-    } else if (window.part.length == 0 ||
-               !cfs_span_holds(window.stream, window.part.offset, window.part.length)) {
+    } else if (allowed.part.length == 0 ||
+               !cfs_span_holds(allowed.stream, allowed.part.offset, allowed.part.length)) {
         cfs_scan_damage(asset, cfs_scan_text(catalog,
                                              "the stream of tile properties has only %zu "
                                              "bytes, and these begin at %u",
-                                             window.stream.size, window.part.offset));
+                                             allowed.stream.size, allowed.part.offset));
     } else {
-        asset->size = window.part.length;
-        cfs_scan_content(catalog, asset,
-                         g_bytes_new(window.stream.data + window.part.offset, window.part.length));
+        asset->size = allowed.part.length;
+        cfs_scan_content(
+            catalog, asset,
+            g_bytes_new(allowed.stream.data + allowed.part.offset, allowed.part.length));
     }
     return asset;
 }
@@ -127,8 +129,8 @@ static void link_overlaps(struct cfs_asset *const *assets, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < count; j++) {
-            const struct window *a = assets[i]->detail;
-            const struct window *b = assets[j]->detail;
+            const struct allowed *a = assets[i]->detail;
+            const struct allowed *b = assets[j]->detail;
             if (i != j && cfs_extent_overlaps(a->part, b->part)) {
                 cfs_scan_link(assets[i], assets[j]->path);
             }
@@ -148,24 +150,24 @@ static void scan_windows(cfs_catalog *catalog, const struct cfs_image *image)
         cfs_image_slice(image, (struct cfs_extent){stream, CFS_SMK_BANK - stream % CFS_SMK_BANK}),
         STREAM_LIMIT, &used, &error);
     const char *damage = plain ? NULL : cfs_scan_text(catalog, "%s", error->message);
-    struct window window = {.part = {0, SHARED_TILES}};
+    struct allowed allowed = {.part = {0, SHARED_TILES}};
     if (plain && g_bytes_get_size(plain) > 0) {
         struct cfs_span unpacked = cfs_span_of(plain);
-        window.stream.size = unpacked.size;
-        window.stream.data =
+        allowed.stream.size = unpacked.size;
+        allowed.stream.data =
             memcpy(cfs_scan_allocate(catalog, unpacked.size), unpacked.data, unpacked.size);
     }
 
     struct cfs_asset *assets[1 + CFS_SMK_THEMES] = {
-        scan_window(catalog, host_path, window, damage)};
+        scan_window(catalog, host_path, allowed, damage)};
     assets[0]->stored = (struct cfs_extent){stream, (uint32_t)used};
 
     struct cfs_extent starts = {tables[CFS_SMK_TABLE_PROPERTY_STARTS].offset, 2 * CFS_SMK_THEMES};
     cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, starts, "where each theme's properties begin");
     for (uint32_t theme = 0; theme < CFS_SMK_THEMES; theme++) {
-        window.part = theme_part(cfs_image_slice(image, starts), theme, window.stream.size);
+        allowed.part = theme_part(cfs_image_slice(image, starts), theme, allowed.stream.size);
         assets[1 + theme] =
-            scan_window(catalog, cfs_naming_path(catalog, &naming, theme), window, damage);
+            scan_window(catalog, cfs_naming_path(catalog, &naming, theme), allowed, damage);
         assets[1 + theme]->host = assets[0];
     }
     link_overlaps(assets, G_N_ELEMENTS(assets));
@@ -175,8 +177,8 @@ static void scan_windows(cfs_catalog *catalog, const struct cfs_image *image)
 
 size_t cfs_smk_property_room(const cfs_catalog *catalog, uint32_t theme)
 {
-    const struct window *window = cfs_smk_theme_asset(catalog, theme, "properties")->detail;
-    return window ? cfs_span_from(window->stream, window->part.offset).size : CFS_SMK_TILES;
+    const struct allowed *allowed = cfs_smk_theme_asset(catalog, theme, "properties")->detail;
+    return allowed ? cfs_span_from(allowed->stream, allowed->part.offset).size : CFS_SMK_TILES;
 }
 
 void cfs_smk_scan_properties(cfs_catalog *catalog, const struct cfs_image *image)

@@ -71,8 +71,8 @@ static bool validate_background(const cfs_catalog *catalog G_GNUC_UNUSED,
 
 #define STOCK_PLACEMENT(why)                                                                       \
     {                                                                                              \
-        .reuse = CFS_REUSE_SELF, .bank_size = CFS_SMK_BANK, .window = {0, CFS_SMK_STOCK_SIZE},     \
-        .confined = (why)                                                                          \
+        .reuse = CFS_REUSE_SELF, .bank_size = CFS_SMK_BANK, .allowed = {0, CFS_SMK_STOCK_SIZE},    \
+        .why_confined = (why)                                                                      \
     }
 
 static const struct cfs_kind tileset_kind = {
@@ -98,7 +98,8 @@ static const struct cfs_kind shared_tileset_kind = {
     .chain = {.outer = &cfs_codec_lz5},
     .placement = {.reuse = CFS_REUSE_SELF,
                   .bank_size = CFS_SMK_BANK,
-                  .pinned = "Epic Edit reads the shared tiles only at the start of their bank"},
+                  .why_immovable =
+                      "Epic Edit reads the shared tiles only at the start of their bank"},
     .max_size = FULL_TILESET_SIZE,
 };
 
@@ -164,9 +165,10 @@ static void stop_at_music(cfs_catalog *catalog, struct cfs_asset *tileset)
     struct cfs_extent music = cfs_smk_rom_of(catalog)->region->title_music;
     if (cfs_extent_overlaps(tileset->stored, music) && tileset->stored.offset < music.offset) {
         tileset->stored = cfs_extent_between(tileset->stored.offset, music.offset);
-        tileset->placement.confined = "the stock stream runs on through the title music, which "
-                                      "unpacks as noise after the last tile; cut the file after "
-                                      "its real tiles, which in the stock game is at 3200 bytes";
+        tileset->placement.why_confined =
+            "the stock stream runs on through the title music, which "
+            "unpacks as noise after the last tile; cut the file after "
+            "its real tiles, which in the stock game is at 3200 bytes";
     } else if (music.length == 0 && cfs_asset_content(tileset).size % CFS_SMK_TILE_SIZE != 0) {
         cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, tileset->stored,
                        "data into which a tileset runs on");
@@ -174,8 +176,8 @@ static void stop_at_music(cfs_catalog *catalog, struct cfs_asset *tileset)
 }
 
 /* The code that animates Ghost Valley's background has its own pointer to the tiles. */
-static void add_ghost_site(cfs_catalog *catalog, const struct cfs_image *image,
-                           struct cfs_asset *tiles)
+static void add_ghost_location(cfs_catalog *catalog, const struct cfs_image *image,
+                               struct cfs_asset *tiles)
 {
     uint32_t bank = cfs_smk_rom_of(catalog)->region->ghost_operands;
     uint32_t address = bank + GHOST_ADDRESS;
@@ -183,7 +185,8 @@ static void add_ghost_site(cfs_catalog *catalog, const struct cfs_image *image,
     cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, (struct cfs_extent){bank, 1}, label);
     cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, (struct cfs_extent){address, 2}, label);
     if (cfs_smk_follow_operands(image->parts[0], address, bank) == tiles->stored.offset) {
-        cfs_scan_site(tiles, (struct cfs_site){address, CFS_SMK_LONG_POINTER, bank});
+        cfs_scan_pointer_location(
+            tiles, (struct cfs_pointer_location){address, CFS_SMK_LONG_POINTER, bank});
     }
 }
 
@@ -219,7 +222,7 @@ void cfs_smk_scan_themes(cfs_catalog *catalog, const struct cfs_image *image)
         if (theme == GHOST_VALLEY) {
             keep_stock_bytes(palette); /* the logo screen's too */
             keep_stock_bytes(background);
-            add_ghost_site(catalog, image, background);
+            add_ghost_location(catalog, image, background);
         } else if (theme == MARIO_CIRCUIT) {
             keep_stock_bytes(tileset);
         }

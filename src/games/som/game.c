@@ -5,7 +5,6 @@
 #include "cartfs/games/som/art.h"
 #include "cartfs/games/som/repack.h"
 #include "cartfs/games/som/space.h"
-#include "cartfs/image/patch.h"
 #include "cartfs/image/snes.h"
 
 #define TITLE "Secret of MANA"
@@ -64,7 +63,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     som->loader = cfs_som_loader_read(rom);
     cfs_snes_claim_header(catalog, CFS_MAPPING_HIROM);
     cfs_som_loader_claim(&som->loader, catalog);
-    cfs_som_space_offer(catalog, &som->loader, rom);
+    cfs_som_space_declare(catalog, &som->loader, rom);
     cfs_som_scan_maps(catalog, image, som);
     cfs_som_scan_pieces(catalog, image, som);
     cfs_som_space_mark_foreign(catalog, rom);
@@ -73,9 +72,9 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     return true;
 }
 
-static void seal(const struct cfs_game *game G_GNUC_UNUSED, cfs_edit *edit)
+static void fix_checksums(const struct cfs_game *game G_GNUC_UNUSED, cfs_edit *edit)
 {
-    cfs_snes_seal(edit, CFS_MAPPING_HIROM);
+    cfs_snes_fix_checksums(edit, CFS_MAPPING_HIROM);
 }
 
 static const char *describe_loader(const struct cfs_som_loader *loader)
@@ -106,7 +105,7 @@ static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     const struct cfs_som *som = catalog->detail;
     struct cfs_span rom = image->parts[0];
     cfs_report_fact(report, "region", g_variant_new_string("USA"));
-    cfs_report_fact(report, "clean", g_variant_new_boolean(cfs_patch_crc32(rom) == CLEAN_CRC32));
+    cfs_report_fact(report, "clean", g_variant_new_boolean(cfs_span_crc32(rom) == CLEAN_CRC32));
     cfs_report_fact(report, "piece_loader", g_variant_new_string(describe_loader(&som->loader)));
     cfs_snes_inspect(image, CFS_MAPPING_HIROM, report);
     if (catalog->read_only) {
@@ -123,7 +122,7 @@ const struct cfs_game cfs_game_som = {
     .platform = CFS_PLATFORM_SNES,
     .probe = probe,
     .scan = scan,
-    .seal = seal,
+    .fix_checksums = fix_checksums,
     .expand = cfs_som_expand,
     .inspect = inspect,
     .was_misread = cfs_som_was_misread,

@@ -135,12 +135,14 @@ size_t cfs_som_loader_bank(const struct cfs_som_loader *loader, uint32_t id)
     return bank;
 }
 
-struct cfs_site cfs_som_loader_site(const struct cfs_som_loader *loader, uint32_t id)
+struct cfs_pointer_location cfs_som_loader_location(const struct cfs_som_loader *loader,
+                                                    uint32_t id)
 {
     if (loader->type == CFS_SOM_LOADER_LONG) {
-        return (struct cfs_site){.offset = loader->table + LONG_ENTRY * id, .format = long_pointer};
+        return (struct cfs_pointer_location){.offset = loader->table + LONG_ENTRY * id,
+                                             .format = long_pointer};
     }
-    return (struct cfs_site){
+    return (struct cfs_pointer_location){
         .offset = loader->table + (uint32_t)sizeof loader->thresholds + 2 * (id - 1),
         .format = {.width = 2,
                    .mapping = CFS_MAPPING_HIROM,

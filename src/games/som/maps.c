@@ -92,7 +92,7 @@ static const struct cfs_kind header_kind = {
                           .tail = &objects_field,
                           .split = split_header,
                           .join = join_header}},
-    .placement = {.pinned = "a map's header and objects end where the next map's begin"},
+    .placement = {.why_immovable = "a map's header and objects end where the next map's begin"},
     .validate = validate_header,
 };
 
@@ -126,7 +126,7 @@ static const struct cfs_kind triggers_kind = {
     .noun = "trigger list",
     .shape = {.type = CFS_SHAPE_RECORDS,
               .records = {.fields = &trigger_field, .field_count = 1, .size = 2}},
-    .placement = {.pinned = "a map's list ends where the next map's begins"},
+    .placement = {.why_immovable = "a map's list ends where the next map's begins"},
     .validate = validate_triggers,
 };
 

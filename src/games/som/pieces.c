@@ -27,15 +27,18 @@ static const struct cfs_kind piece_kind = {
     .repack = cfs_som_repack,
 };
 
-static struct cfs_address read_entry(const struct cfs_site *site, struct cfs_span entry)
+static struct cfs_address read_entry(const struct cfs_pointer_location *location,
+                                     struct cfs_span entry)
 {
-    return (struct cfs_address){cfs_span_int(entry, 0, site->format.width, site->format.order)};
+    return (struct cfs_address){
+        cfs_span_int(entry, 0, location->format.width, location->format.order)};
 }
 
-static uint32_t target_of(const struct cfs_site *site, struct cfs_span entry)
+static uint32_t target_of(const struct cfs_pointer_location *location, struct cfs_span entry)
 {
     uint32_t offset = 0;
-    return cfs_pointer_resolve(site->format, read_entry(site, entry), &offset) ? offset : NOWHERE;
+    return cfs_pointer_resolve(location->format, read_entry(location, entry), &offset) ? offset
+                                                                                       : NOWHERE;
 }
 
 bool cfs_som_is_null_offset(uint32_t offset)
@@ -75,7 +78,7 @@ static bool check_target(const cfs_edit *edit, uint32_t id, uint32_t offset, GEr
     size_t used = 0;
     struct cfs_mana_traits traits;
     g_autoptr(GBytes) piece = cfs_mana_decode(cfs_span_from(rom, offset), &used, &traits, &damage);
-    g_autoptr(cfs_extents) free = cfs_free_ranges(edit);
+    g_autoptr(cfs_extents) free = cfs_usable_ranges(edit);
     if (cfs_extents_overlap(free, (struct cfs_extent){offset, piece ? (uint32_t)used : 1})) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "0x%x leads into free space; pointers/pieces.tsv says where pieces start",
@@ -92,11 +95,11 @@ static bool store_pointer(cfs_edit *edit, const struct cfs_asset *asset, struct 
                           GError **error)
 {
     const struct cfs_som *som = cfs_edit_catalog(edit)->detail;
-    struct cfs_site site = cfs_som_loader_site(&som->loader, asset->slot);
-    if (!check_target(edit, asset->slot, target_of(&site, content), error)) {
+    struct cfs_pointer_location location = cfs_som_loader_location(&som->loader, asset->slot);
+    if (!check_target(edit, asset->slot, target_of(&location, content), error)) {
         return false;
     }
-    cfs_edit_write(edit, site.offset, content);
+    cfs_edit_write(edit, location.offset, content);
     return true;
 }
 
@@ -125,8 +128,8 @@ static void assign_roles(struct cfs_som *som, struct cfs_span rom)
 {
     uint32_t first = cfs_som_loader_first_id(&som->loader);
     for (uint32_t id = first; id < CFS_SOM_PIECE_COUNT; id++) {
-        struct cfs_site site = cfs_som_loader_site(&som->loader, id);
-        som->slots[id].offset = target_of(&site, cfs_span_from(rom, site.offset));
+        struct cfs_pointer_location location = cfs_som_loader_location(&som->loader, id);
+        som->slots[id].offset = target_of(&location, cfs_span_from(rom, location.offset));
     }
     som->padding = find_padding(som);
     const struct cfs_som_slot *next = NULL;
@@ -179,10 +182,10 @@ static void add_piece(cfs_catalog *catalog, struct cfs_span rom, struct cfs_som 
     piece->read_only = why_read_only(som);
     decode_piece(catalog, rom, &som->slots[id], piece);
     som->slots[id].piece = piece;
-    cfs_scan_site(piece, cfs_som_loader_site(&som->loader, id));
+    cfs_scan_pointer_location(piece, cfs_som_loader_location(&som->loader, id));
     for (uint32_t alias = id; alias-- > 0 && som->slots[alias].role == CFS_SOM_ROLE_ALIAS;) {
         som->slots[alias].piece = piece;
-        cfs_scan_site(piece, cfs_som_loader_site(&som->loader, alias));
+        cfs_scan_pointer_location(piece, cfs_som_loader_location(&som->loader, alias));
         cfs_scan_symlink(catalog, cfs_scan_text(catalog, CFS_SOM_PIECE_PATH, alias), path);
     }
 }
@@ -191,18 +194,18 @@ static void add_pointer(cfs_catalog *catalog, const struct cfs_image *image,
                         const struct cfs_som *som, uint32_t id)
 {
     const struct cfs_som_slot *slot = &som->slots[id];
-    struct cfs_site site = cfs_som_loader_site(&som->loader, id);
+    struct cfs_pointer_location location = cfs_som_loader_location(&som->loader, id);
     /* Retargeting one id can also make or unmake aliases of its neighbours. */
     struct cfs_asset *pointer = cfs_scan_pointer(
         catalog, image, cfs_scan_text(catalog, "pointers/" CFS_SOM_PIECE_PATH, id), &pointer_kind,
-        (struct cfs_extent){site.offset, site.format.width}, "pieces/");
+        (struct cfs_extent){location.offset, location.format.width}, "pieces/");
     pointer->slot = id;
     pointer->read_only = why_read_only(som);
-    struct cfs_address stored = read_entry(&site, cfs_image_from(image, site.offset));
+    struct cfs_address stored = read_entry(&location, cfs_image_from(image, location.offset));
     cfs_scan_row(catalog, (struct cfs_pointer_row){
                               .list = "pieces",
                               .slot = cfs_scan_text(catalog, "%04u", id),
-                              .address = {site.format.base + stored.value},
+                              .address = {location.format.base + stored.value},
                               .has_target = slot->piece && slot->offset != NOWHERE,
                               .offset = slot->offset,
                               .target = slot->piece,

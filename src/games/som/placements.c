@@ -329,6 +329,6 @@ const struct cfs_kind cfs_som_placements_kind = {
     .shape =
         {.type = CFS_SHAPE_RECORDS,
          .records = {.fields = fields, .field_count = FIELD_COUNT, .split = split, .join = join}},
-    .placement = {.pinned = "a map's list ends where the next map's begins"},
+    .placement = {.why_immovable = "a map's list ends where the next map's begins"},
     .validate = validate,
 };

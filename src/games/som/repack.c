@@ -64,7 +64,7 @@ static void take_banks(struct plan *plan, size_t first_bank, size_t last_bank)
         plan->end += old_bank(plan, i) <= last_bank;
     }
     cfs_run_release(plan->edit, plan->run, plan->first, plan->end);
-    g_autoptr(cfs_extents) all = cfs_free_ranges(plan->edit);
+    g_autoptr(cfs_extents) all = cfs_usable_ranges(plan->edit);
     g_clear_pointer(&plan->free, cfs_extents_free);
     plan->free = cfs_extents_new();
     for (size_t bank = first_bank; bank <= last_bank; bank++) {
@@ -78,7 +78,7 @@ static void take_banks(struct plan *plan, size_t first_bank, size_t last_bank)
 static uint32_t first_id(const struct plan *plan, size_t member)
 {
     const struct cfs_asset *piece = cfs_run_at(plan->run, member)->asset;
-    return piece->slot + 1 - piece->sites->len;
+    return piece->slot + 1 - piece->locations->len;
 }
 
 /* Gives each piece a place, in id order, and sets the thresholds to match. False if one finds no
@@ -93,7 +93,7 @@ static bool lay_out(struct plan *plan)
     for (size_t bank = plan->first_bank; bank <= plan->last_bank; bank++) {
         if (next < plan->end) {
             struct cfs_placement rules = cfs_run_at(plan->run, next)->asset->placement;
-            rules.window = (struct cfs_extent){plan->loader.banks[bank], plan->share};
+            rules.allowed = (struct cfs_extent){plan->loader.banks[bank], plan->share};
             next = cfs_run_lay_out(cfs_edit_catalog(plan->edit), plan->run, next, plan->end, rules,
                                    plan->fills_holes, ranges);
         }
@@ -112,14 +112,14 @@ static void write_plan(const struct plan *plan)
     size_t next = plan->first;
     for (uint32_t id = 1; id < CFS_SOM_PIECE_COUNT; id++) {
         size_t bank = cfs_som_loader_bank(&plan->som->loader, id);
-        struct cfs_site site = cfs_som_loader_site(&plan->loader, id);
+        struct cfs_pointer_location location = cfs_som_loader_location(&plan->loader, id);
         if (bank < plan->first_bank || bank > plan->last_bank) {
             continue;
         }
         if (!plan->som->slots[id].piece) {
-            cfs_edit_write_int(plan->edit, site.offset, 2, CFS_LITTLE_ENDIAN, CFS_SOM_NO_PIECE);
+            cfs_edit_write_int(plan->edit, location.offset, 2, CFS_LITTLE_ENDIAN, CFS_SOM_NO_PIECE);
         } else if (next < plan->end) {
-            cfs_edit_repoint(plan->edit, &site, cfs_run_at(plan->run, next)->offset);
+            cfs_edit_repoint(plan->edit, &location, cfs_run_at(plan->run, next)->offset);
             next += plan->som->slots[id].role == CFS_SOM_ROLE_PIECE;
         }
     }

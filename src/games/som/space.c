@@ -31,8 +31,8 @@ static bool is_annexed(struct cfs_span rom, uint32_t offset)
 }
 
 /* What the image has past its stock size, where the loader reaches and others have no tag. */
-static void offer_added_part(cfs_catalog *catalog, const struct cfs_som_loader *loader,
-                             struct cfs_span rom)
+static void declare_added_part(cfs_catalog *catalog, const struct cfs_som_loader *loader,
+                               struct cfs_span rom)
 {
     g_autoptr(cfs_extents) zones = cfs_extents_new();
     if (loader->type == CFS_SOM_LOADER_LONG) {
@@ -52,7 +52,7 @@ static void offer_added_part(cfs_catalog *catalog, const struct cfs_som_loader *
         }
     }
     for (uint32_t i = 0; i < zones->count; i++) {
-        cfs_scan_offer(catalog, (struct cfs_offer){zones->runs[i], FILLER, 1});
+        cfs_scan_declare_free(catalog, (struct cfs_free_range){zones->runs[i], FILLER, 1});
     }
 }
 
@@ -87,8 +87,8 @@ static void claim_mirrored_checksum(cfs_catalog *catalog, struct cfs_span rom)
     }
 }
 
-void cfs_som_space_offer(cfs_catalog *catalog, const struct cfs_som_loader *loader,
-                         struct cfs_span rom)
+void cfs_som_space_declare(cfs_catalog *catalog, const struct cfs_som_loader *loader,
+                           struct cfs_span rom)
 {
     catalog->growth.filler = FILLER;
     catalog->growth.advice = advice_for(loader);
@@ -97,18 +97,18 @@ void cfs_som_space_offer(cfs_catalog *catalog, const struct cfs_som_loader *load
     }
     for (size_t i = 0; i < G_N_ELEMENTS(areas); i++) {
         if (is_in_reach(loader, areas[i])) {
-            cfs_scan_offer(catalog, (struct cfs_offer){areas[i], FILLER, 1});
+            cfs_scan_declare_free(catalog, (struct cfs_free_range){areas[i], FILLER, 1});
         }
     }
     for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++) {
         if (is_in_reach(loader, gaps[i])) {
             uint8_t first = cfs_span_u8(rom, gaps[i].offset);
-            cfs_scan_offer(catalog, (struct cfs_offer){gaps[i], first, gaps[i].length});
-            cfs_scan_offer(catalog, (struct cfs_offer){gaps[i], FILLER, 1});
+            cfs_scan_declare_free(catalog, (struct cfs_free_range){gaps[i], first, gaps[i].length});
+            cfs_scan_declare_free(catalog, (struct cfs_free_range){gaps[i], FILLER, 1});
         }
     }
     claim_mirrored_checksum(catalog, rom);
-    offer_added_part(catalog, loader, rom);
+    declare_added_part(catalog, loader, rom);
 }
 
 /* A hack may keep its own data over a piece that no map lists, and nearly any bytes decode. But
@@ -127,8 +127,9 @@ void cfs_som_space_mark_foreign(cfs_catalog *catalog, struct cfs_span rom)
 {
     g_autoptr(cfs_extents) zones = cfs_extents_new();
     g_autoptr(cfs_extents) starts = cfs_extents_new();
-    for (guint i = 0; i < catalog->offers->len; i++) {
-        cfs_extents_add(zones, g_array_index(catalog->offers, struct cfs_offer, i).extent);
+    for (guint i = 0; i < catalog->free_ranges->len; i++) {
+        cfs_extents_add(zones,
+                        g_array_index(catalog->free_ranges, struct cfs_free_range, i).extent);
     }
     const struct cfs_som *som = catalog->detail;
     for (uint32_t id = 0; id < CFS_SOM_PIECE_COUNT; id++) {

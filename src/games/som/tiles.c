@@ -30,7 +30,7 @@ static const struct cfs_kind tileset_kind = {
 static const struct cfs_kind palette_kind = {
     .noun = "palette set",
     .shape = CFS_SHAPE_OF_COLOURS,
-    .placement = {.pinned = "the game finds a palette by its number"},
+    .placement = {.why_immovable = "the game finds a palette by its number"},
     .size = CFS_SOM_PALETTE_SIZE,
 };
 

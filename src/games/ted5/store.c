@@ -13,9 +13,9 @@ enum {
 /* Offset 0 in a head means that there is no map. */
 static const struct cfs_placement anywhere = {
     .reuse = CFS_REUSE_POOL,
-    .window = {1, CFS_IMAGE_LIMIT},
+    .allowed = {1, CFS_IMAGE_LIMIT},
 };
-static const struct cfs_placement in_place = {.pinned = "a map's header stays where it is"};
+static const struct cfs_placement in_place = {.why_immovable = "a map's header stays where it is"};
 
 struct draft {
     cfs_edit *edit;
@@ -25,7 +25,7 @@ struct draft {
     const struct cfs_ted5_map *old;
     struct cfs_ted5_header header;
     GBytes *packed[CFS_TED5_MAX_PLANES]; /* NULL for a plane that stays as it is */
-    char name[sizeof "maps/999"];        /* under which the ledger knows the map */
+    char name[sizeof "maps/999"];        /* under which the allocation map knows the map */
 };
 
 void cfs_ted5_set_slot(cfs_edit *edit, uint32_t slot, uint32_t value, uint32_t header_size)
@@ -130,7 +130,7 @@ static bool shift_plane(struct draft *draft, size_t plane, uint32_t stride, GErr
     struct cfs_search search = {.rules = &anywhere,
                                 .length = TRIES * stride + stored->length + TRIES};
     cfs_release(draft->edit, owner, CFS_REUSE_POOL, *stored);
-    g_autoptr(cfs_extents) ranges = cfs_free_ranges(draft->edit);
+    g_autoptr(cfs_extents) ranges = cfs_usable_ranges(draft->edit);
     uint32_t start = cfs_space_find(cfs_edit_catalog(draft->edit), ranges, &search);
     if (start == CFS_NOWHERE) {
         return cfs_fail_no_space(draft->edit, &search, error);

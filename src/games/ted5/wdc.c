@@ -156,7 +156,7 @@ static bool add_planes(const struct cfs_asset *asset, const struct wdc_map *map,
         struct cfs_span cells = cfs_span_slice(map->planes, i * size, size);
         if (plane) {
             g_autoptr(GBytes) content = cfs_span_copy(cells);
-            cfs_changes_add(changes, plane->path, content);
+            cfs_changes_set(changes, plane->path, content);
         } else if (!is_filled_with(cells, 0)) {
             return cfs_fail(error, CFS_ERROR_INVALID,
                             "uses plane %zu, which maps/%02u does not store; clear that plane", i,
@@ -172,7 +172,7 @@ static bool convert(const struct cfs_asset *asset, struct cfs_span file, cfs_cha
     /* People give raw planes these extensions too. */
     if (file.size == asset->size && !is_wad(file) && !cfs_ted5_is_wdc(file)) {
         g_autoptr(GBytes) cells = cfs_span_copy(file);
-        cfs_changes_add(changes, asset->path, cells);
+        cfs_changes_set(changes, asset->path, cells);
         return true;
     }
     struct wdc_map map = {0};
@@ -181,12 +181,12 @@ static bool convert(const struct cfs_asset *asset, struct cfs_span file, cfs_cha
         return false;
     }
     g_autoptr(GBytes) size = cfs_ted5_size_text(map.width, map.height);
-    cfs_changes_add(changes, asset->size_path, size);
+    cfs_changes_set(changes, asset->size_path, size);
     /* In WDC's files a name of all ff means that the slot keeps its own. */
     if (!is_filled_with(map.name, UINT8_MAX)) {
         g_autofree char *path = g_strdup_printf("maps/%02u/name.txt", asset->slot);
         g_autoptr(GBytes) name = cfs_ted5_name_text(cfs_ted5_name_in(map.name));
-        cfs_changes_add(changes, path, name);
+        cfs_changes_set(changes, path, name);
     }
     return add_planes(asset, &map, changes, error);
 }

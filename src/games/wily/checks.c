@@ -1,11 +1,11 @@
 #include "cartfs/games/wily/checks.h"
 
+#include "cartfs/games/wily/checksum.h"
 #include "cartfs/games/wily/names.h"
-#include "cartfs/games/wily/seal.h"
 #include "cartfs/games/wily/stock.h"
 #include "cartfs/games/wily/survey.h"
 
-static void check_seal(struct cfs_span rom, struct cfs_report *report)
+static void check_checksums(struct cfs_span rom, struct cfs_report *report)
 {
     static const char *const guards[] = {
         [CFS_WILY_GUARD_INTACT] = "intact",
@@ -87,8 +87,8 @@ static void check_palettes(const struct cfs_wily_survey *survey, struct cfs_span
                            struct cfs_report *report)
 {
     for (uint32_t slot = 0; slot <= survey->palette_count; slot++) {
-        uint32_t site = cfs_wily_slot(CFS_WILY_PALETTE_POINTERS, slot);
-        uint32_t target = cfs_span_be32(rom, site);
+        uint32_t location = cfs_wily_slot(CFS_WILY_PALETTE_POINTERS, slot);
+        uint32_t target = cfs_span_be32(rom, location);
         bool is_passed_over = slot < survey->palette_count
                                   ? target != 0 && !cfs_wily_is_target(target)
                                   : cfs_wily_is_target(target);
@@ -96,7 +96,7 @@ static void check_palettes(const struct cfs_wily_survey *survey, struct cfs_span
             cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
                                "palette %02x is not served: 0x%x holds 0x%x, which leads away from "
                                "the palettes",
-                               slot, site, target);
+                               slot, location, target);
         }
     }
 }
@@ -107,7 +107,7 @@ void cfs_wily_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     struct cfs_span rom = image->parts[0];
     cfs_report_fact(report, "region", g_variant_new_string("Europe"));
     cfs_wily_report_stock(catalog, rom, report);
-    check_seal(rom, report);
+    check_checksums(rom, report);
     check_stages(catalog->detail, report);
     check_palettes(catalog->detail, rom, report);
 }

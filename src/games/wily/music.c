@@ -122,7 +122,7 @@ static void keep_start_up_range(const struct cfs_wily_scan *scan, struct cfs_ass
     uint32_t room = cfs_wily_room(scan->survey, CFS_WILY_FIRST_TRACK, LENGTH_SIZE + START_UP_COPY);
     if (track->stored.offset == CFS_WILY_FIRST_TRACK) {
         track->stored.length = MAX(track->stored.length, room);
-        track->placement.pinned = "start-up reads track 00 from a fixed address";
+        track->placement.why_immovable = "start-up reads track 00 from a fixed address";
     } else {
         cfs_scan_claim(scan->catalog, CFS_CLAIM_RESERVED,
                        (struct cfs_extent){CFS_WILY_FIRST_TRACK, room}, "music for start-up");
@@ -135,11 +135,11 @@ void cfs_wily_scan_music(const struct cfs_wily_scan *scan)
     for (uint32_t slot = 0; slot < CFS_WILY_TRACK_COUNT; slot++) {
         const char *number = cfs_scan_text(catalog, "%02x", slot);
         const char *path = cfs_scan_text(catalog, "music/%s.bin", number);
-        uint32_t site = cfs_wily_slot(CFS_WILY_TRACK_POINTERS, slot);
+        uint32_t location = cfs_wily_slot(CFS_WILY_TRACK_POINTERS, slot);
         cfs_scan_pointer(catalog, scan->image, cfs_scan_text(catalog, "pointers/%s", path),
-                         &cfs_wily_pointer_kind, (struct cfs_extent){site, CFS_WILY_POINTER_SIZE},
-                         path);
-        struct cfs_asset *track = cfs_wily_scan_target(scan, path, &track_kind, site);
+                         &cfs_wily_pointer_kind,
+                         (struct cfs_extent){location, CFS_WILY_POINTER_SIZE}, path);
+        struct cfs_asset *track = cfs_wily_scan_target(scan, path, &track_kind, location);
         track->slot = slot;
         if (!track->damage) {
             load_track(scan, track);
@@ -147,6 +147,6 @@ void cfs_wily_scan_music(const struct cfs_wily_scan *scan)
         if (slot == 0) {
             keep_start_up_range(scan, track);
         }
-        cfs_wily_scan_row(scan, "music", number, site, track);
+        cfs_wily_scan_row(scan, "music", number, location, track);
     }
 }

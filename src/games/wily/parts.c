@@ -17,19 +17,20 @@ void cfs_wily_reserve(const struct cfs_wily_scan *scan, uint32_t offset, const c
 }
 
 struct cfs_asset *cfs_wily_scan_target(const struct cfs_wily_scan *scan, const char *path,
-                                       const struct cfs_kind *kind, uint32_t site)
+                                       const struct cfs_kind *kind, uint32_t location)
 {
     struct cfs_asset *asset = cfs_scan_asset(scan->catalog, path, kind);
-    cfs_scan_site(asset, (struct cfs_site){.offset = site, .format = CFS_WILY_POINTER});
-    uint32_t offset = cfs_span_be32(scan->rom, site);
+    cfs_scan_pointer_location(
+        asset, (struct cfs_pointer_location){.offset = location, .format = CFS_WILY_POINTER});
+    uint32_t offset = cfs_span_be32(scan->rom, location);
     if (cfs_wily_is_target(offset)) {
         asset->stored.offset = offset;
     } else {
         const char *code = cfs_wily_code_at((struct cfs_extent){offset, 1});
-        cfs_scan_damage(asset,
-                        cfs_scan_text(scan->catalog,
-                                      "its pointer at 0x%x holds 0x%x, which is %s%s", site, offset,
-                                      code ? "in " : "odd or outside the image", code ? code : ""));
+        cfs_scan_damage(
+            asset,
+            cfs_scan_text(scan->catalog, "its pointer at 0x%x holds 0x%x, which is %s%s", location,
+                          offset, code ? "in " : "odd or outside the image", code ? code : ""));
     }
     return asset;
 }
@@ -44,9 +45,9 @@ void cfs_wily_reject_code(const struct cfs_wily_scan *scan, struct cfs_asset *as
 }
 
 struct cfs_asset *cfs_wily_scan_data(const struct cfs_wily_scan *scan, const char *path,
-                                     const struct cfs_kind *kind, uint32_t site)
+                                     const struct cfs_kind *kind, uint32_t location)
 {
-    struct cfs_asset *asset = cfs_wily_scan_target(scan, path, kind, site);
+    struct cfs_asset *asset = cfs_wily_scan_target(scan, path, kind, location);
     if (asset->damage) {
         return asset;
     }
@@ -62,7 +63,7 @@ struct cfs_asset *cfs_wily_scan_data(const struct cfs_wily_scan *scan, const cha
     cfs_scan_load(scan->catalog, asset, scan->image, offset, bound);
     if (asset->damage) {
         if (bound < kind->max_size) {
-            /* Without the fence that cut it short, it might seem whole. */
+            /* Without the boundary that cut it short, it might seem whole. */
             cfs_wily_rely_on(scan->survey, offset + bound);
         }
         cfs_wily_reserve(scan, offset, path);
@@ -72,9 +73,9 @@ struct cfs_asset *cfs_wily_scan_data(const struct cfs_wily_scan *scan, const cha
 }
 
 void cfs_wily_scan_row(const struct cfs_wily_scan *scan, const char *list, const char *slot,
-                       uint32_t site, const struct cfs_asset *target)
+                       uint32_t location, const struct cfs_asset *target)
 {
-    uint32_t value = cfs_span_be32(scan->rom, site);
+    uint32_t value = cfs_span_be32(scan->rom, location);
     cfs_scan_row(scan->catalog, (struct cfs_pointer_row){.list = list,
                                                          .slot = slot,
                                                          .address = {value},

@@ -24,15 +24,15 @@ static const char *path_in(const struct cfs_wily_scan *scan, uint32_t id, const 
                          name);
 }
 
-/* The lowest stage whose pointer leads where the one at `site` does, which is stage `id`'s. The
+/* The lowest stage whose pointer leads where the one at `location` does, which is stage `id`'s. The
  * stages' pointers lie `stride` bytes apart. */
-static uint32_t first_user(const struct cfs_wily_scan *scan, uint32_t id, uint32_t site,
+static uint32_t first_user(const struct cfs_wily_scan *scan, uint32_t id, uint32_t location,
                            uint32_t stride)
 {
-    uint32_t target = cfs_span_be32(scan->rom, site);
+    uint32_t target = cfs_span_be32(scan->rom, location);
     for (uint32_t other = 0; other < id && cfs_wily_is_target(target); other++) {
         if (scan->survey->stages[other].is_served &&
-            cfs_span_be32(scan->rom, site - (id - other) * stride) == target) {
+            cfs_span_be32(scan->rom, location - (id - other) * stride) == target) {
             return other;
         }
     }
@@ -50,7 +50,8 @@ static void scan_table(const struct cfs_wily_scan *scan, const char *folder,
     cfs_scan_claim(scan->catalog, CFS_CLAIM_BOOKKEEPING, pointers,
                    cfs_scan_text(scan->catalog, "the table of %s", folder));
     if (cfs_wily_room(scan->survey, table->offset, pointers.length + 1) > pointers.length) {
-        /* No fence ends this table, so the value behind it must go on looking like no pointer. */
+        /* No boundary ends this table, so the value behind it must go on looking like no pointer.
+         */
         cfs_wily_reserve(scan, cfs_extent_end(pointers), "data behind a table");
     }
     for (uint32_t slot = 0; slot < table->count; slot++) {
@@ -77,16 +78,17 @@ static void scan_folder(const struct cfs_wily_scan *scan, uint32_t id, uint32_t 
 /* What has no known length cannot be copied for a second stage, which gets a symlink. */
 static const struct cfs_asset *scan_file(const struct cfs_wily_scan *scan,
                                          const struct cfs_wily_stage *stage,
-                                         enum cfs_wily_field field, uint32_t site, uint32_t owner)
+                                         enum cfs_wily_field field, uint32_t location,
+                                         uint32_t owner)
 {
     const char *name = cfs_scan_text(scan->catalog, "%s.bin", fields[field].name);
     const char *path = path_in(scan, stage->id, name);
-    if (fields[field].kind->placement.pinned && owner != stage->id) {
+    if (fields[field].kind->placement.why_immovable && owner != stage->id) {
         const char *target = path_in(scan, owner, name);
         cfs_scan_symlink(scan->catalog, path, target);
         return cfs_catalog_find(scan->catalog, target);
     }
-    struct cfs_asset *asset = cfs_wily_scan_data(scan, path, fields[field].kind, site);
+    struct cfs_asset *asset = cfs_wily_scan_data(scan, path, fields[field].kind, location);
     asset->slot = stage->id;
     asset->detail = stage;
     if (stage->screens.count == 0) {
@@ -100,19 +102,19 @@ static void scan_field(const struct cfs_wily_scan *scan, const struct cfs_wily_s
                        enum cfs_wily_field field)
 {
     const char *name = fields[field].name;
-    uint32_t site = cfs_wily_slot(cfs_wily_level(stage->id), field);
-    uint32_t owner = first_user(scan, stage->id, site, CFS_WILY_LEVEL_SIZE);
+    uint32_t location = cfs_wily_slot(cfs_wily_level(stage->id), field);
+    uint32_t owner = first_user(scan, stage->id, location, CFS_WILY_LEVEL_SIZE);
     const struct cfs_asset *target = NULL;
     if (fields[field].kind) {
-        target = scan_file(scan, stage, field, site, owner);
+        target = scan_file(scan, stage, field, location, owner);
     } else if (field == CFS_WILY_SCREENS) {
         scan_folder(scan, stage->id, owner, name, &stage->screens, &cfs_wily_screen_kind);
     } else if (owner == stage->id) {
-        cfs_wily_reserve(scan, cfs_span_be32(scan->rom, site),
+        cfs_wily_reserve(scan, cfs_span_be32(scan->rom, location),
                          cfs_scan_text(scan->catalog, "the %s of stage %02x", name, stage->id));
     }
     cfs_wily_scan_row(scan, "levels", cfs_scan_text(scan->catalog, "%02x.%s", stage->id, name),
-                      site, target);
+                      location, target);
 }
 
 /* A new target can turn a file of any other stage into a symlink, or back. */
@@ -129,15 +131,16 @@ static struct cfs_asset *scan_pointer(const struct cfs_wily_scan *scan, const ch
 
 static void scan_enemies(const struct cfs_wily_scan *scan, const struct cfs_wily_stage *stage)
 {
-    uint32_t site = cfs_wily_slot(CFS_WILY_ENEMY_POINTERS, stage->id);
-    struct cfs_asset *pointer =
-        scan_pointer(scan, "enemies", stage->id, (struct cfs_extent){site, CFS_WILY_POINTER_SIZE});
+    uint32_t location = cfs_wily_slot(CFS_WILY_ENEMY_POINTERS, stage->id);
+    struct cfs_asset *pointer = scan_pointer(scan, "enemies", stage->id,
+                                             (struct cfs_extent){location, CFS_WILY_POINTER_SIZE});
     if (stage->enemies.count == 0 && !cfs_wily_stage_exists(stage->id)) {
         pointer->read_only =
             "it leads to no table, and the enemy pointers are not known to go on this far";
     }
-    cfs_wily_scan_row(scan, "enemies", cfs_scan_text(scan->catalog, "%02x", stage->id), site, NULL);
-    scan_folder(scan, stage->id, first_user(scan, stage->id, site, CFS_WILY_POINTER_SIZE),
+    cfs_wily_scan_row(scan, "enemies", cfs_scan_text(scan->catalog, "%02x", stage->id), location,
+                      NULL);
+    scan_folder(scan, stage->id, first_user(scan, stage->id, location, CFS_WILY_POINTER_SIZE),
                 "enemies", &stage->enemies, &cfs_wily_enemy_list_kind);
 }
 

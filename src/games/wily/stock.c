@@ -1,10 +1,9 @@
 #include "cartfs/games/wily/stock.h"
 
 #include "cartfs/catalog/scan.h"
+#include "cartfs/games/wily/checksum.h"
 #include "cartfs/games/wily/names.h"
-#include "cartfs/games/wily/seal.h"
 #include "cartfs/games/wily/survey.h"
-#include "cartfs/image/patch.h"
 
 #define CLEAN_CRC32 0xDCF6E8B2u
 
@@ -20,7 +19,8 @@ struct comparison {
     const struct cfs_wily_survey *survey;
     bool is_clean;
     uint32_t entries, malformed;
-    uint32_t site, found, published; /* the first value that differs; the site is 0 if none does */
+    uint32_t location, found,
+        published; /* the first value that differs; the pointer location is 0 if none does */
 };
 
 static void count_entry(struct comparison *comparison, bool is_well_formed)
@@ -29,10 +29,11 @@ static void count_entry(struct comparison *comparison, bool is_well_formed)
     comparison->malformed += !is_well_formed;
 }
 
-static void expect(struct comparison *comparison, uint32_t site, uint32_t found, uint32_t published)
+static void expect(struct comparison *comparison, uint32_t location, uint32_t found,
+                   uint32_t published)
 {
-    if (found != published && comparison->site == 0) {
-        comparison->site = site;
+    if (found != published && comparison->location == 0) {
+        comparison->location = location;
         comparison->found = found;
         comparison->published = published;
     }
@@ -45,11 +46,11 @@ static bool was_moved(const struct comparison *comparison, uint32_t offset)
 }
 
 /* Returns the pointer. */
-static uint32_t expect_pointer(struct comparison *comparison, uint32_t site, uint32_t published)
+static uint32_t expect_pointer(struct comparison *comparison, uint32_t location, uint32_t published)
 {
-    uint32_t found = cfs_span_be32(comparison->rom, site);
+    uint32_t found = cfs_span_be32(comparison->rom, location);
     if (!was_moved(comparison, found)) {
-        expect(comparison, site, found, published);
+        expect(comparison, location, found, published);
     }
     return found;
 }
@@ -116,10 +117,10 @@ static void compare_tracks(struct comparison *comparison)
         uint32_t length = cfs_span_be16(comparison->rom, start);
         count_entry(comparison, cfs_wily_is_target(start) && length <= CFS_WILY_LONGEST_TRACK);
         uint32_t end = start + TRACK_HEADER + length;
-        uint32_t site = cfs_wily_slot(CFS_WILY_TRACK_POINTERS, track + 1);
-        uint32_t next = cfs_span_be32(comparison->rom, site);
+        uint32_t location = cfs_wily_slot(CFS_WILY_TRACK_POINTERS, track + 1);
+        uint32_t next = cfs_span_be32(comparison->rom, location);
         if (track < LAST && !was_moved(comparison, start) && (comparison->is_clean || next < end)) {
-            expect_pointer(comparison, site, end);
+            expect_pointer(comparison, location, end);
         }
         start = next;
     }
@@ -128,14 +129,14 @@ static void compare_tracks(struct comparison *comparison)
 
 static void compare_stage_music(struct comparison *comparison)
 {
-    uint32_t site = CFS_WILY_STAGE_MUSIC + QUICK_MAN;
-    expect(comparison, site, cfs_span_u8(comparison->rom, site), QUICK_MAN);
+    uint32_t location = CFS_WILY_STAGE_MUSIC + QUICK_MAN;
+    expect(comparison, location, cfs_span_u8(comparison->rom, location), QUICK_MAN);
 }
 
 static void compare_palettes(struct comparison *comparison)
 {
-    uint32_t site = cfs_wily_slot(CFS_WILY_PALETTE_POINTERS, CFS_WILY_KNOWN_PALETTE);
-    count_entry(comparison, cfs_wily_is_target(expect_pointer(comparison, site, 0x1E16C4)));
+    uint32_t location = cfs_wily_slot(CFS_WILY_PALETTE_POINTERS, CFS_WILY_KNOWN_PALETTE);
+    count_entry(comparison, cfs_wily_is_target(expect_pointer(comparison, location, 0x1E16C4)));
 }
 
 /* No value of this table has been published, but almost half of all bytes are no known damage. */
@@ -193,20 +194,20 @@ static enum verdict judge(const struct part *part, struct comparison comparison,
                                   comparison.malformed, comparison.entries, part->table);
         return FAILED;
     }
-    if (comparison.site == 0) {
+    if (comparison.location == 0) {
         return PASSED;
     }
     *reason =
         g_strdup_printf("this %s the published notes on %s (0x%x gives 0x%x, not 0x%x)",
                         comparison.is_clean ? "clean dump contradicts" : "image differs from",
-                        part->example, comparison.site, comparison.found, comparison.published);
+                        part->example, comparison.location, comparison.found, comparison.published);
     return comparison.is_clean && part->files[0] ? FAILED : DIFFERS;
 }
 
 static struct comparison begin(const cfs_catalog *catalog, struct cfs_span rom)
 {
     return (struct comparison){
-        .rom = rom, .survey = catalog->detail, .is_clean = cfs_patch_crc32(rom) == CLEAN_CRC32};
+        .rom = rom, .survey = catalog->detail, .is_clean = cfs_span_crc32(rom) == CLEAN_CRC32};
 }
 
 static void protect(cfs_catalog *catalog, const char *glob, const char *reason)

@@ -20,7 +20,7 @@ static void write_pointer(cfs_edit *edit, uint32_t offset, uint32_t target)
 static bool place_mark(cfs_edit *edit, struct cfs_span mark, GError **error)
 {
     static const struct cfs_placement apart = {.alignment = 2,
-                                               .window = {CFS_WILY_RANDOMIZER_END, 0x80}};
+                                               .allowed = {CFS_WILY_RANDOMIZER_END, 0x80}};
     static const struct cfs_placement anywhere = {.alignment = 2};
     const struct cfs_extent none = {0, 0};
     uint32_t offset = 0;
@@ -28,18 +28,18 @@ static bool place_mark(cfs_edit *edit, struct cfs_span mark, GError **error)
            cfs_place(edit, "fence marks", &anywhere, none, mark, &offset, error);
 }
 
-/* Marks each fence that gave a file its length and that this step took away. */
-static bool keep_fences(cfs_edit *edit, GError **error)
+/* Marks each boundary that gave a file its length and that this step took away. */
+static bool keep_boundaries(cfs_edit *edit, GError **error)
 {
     for (;;) {
         g_autofree struct cfs_wily_survey *now = survey_edit(edit);
-        uint32_t fence = cfs_wily_lost_fence(cfs_edit_catalog(edit)->detail, now);
-        if (fence == 0) {
+        uint32_t boundary = cfs_wily_lost_boundary(cfs_edit_catalog(edit)->detail, now);
+        if (boundary == 0) {
             return true;
         }
         g_autoptr(GByteArray) mark = g_byte_array_new();
         cfs_append(mark, CFS_WILY_MARK_TEXT);
-        cfs_append_int(mark, CFS_WILY_POINTER_SIZE, CFS_BIG_ENDIAN, fence);
+        cfs_append_int(mark, CFS_WILY_POINTER_SIZE, CFS_BIG_ENDIAN, boundary);
         if (!place_mark(edit, cfs_span_of_array(mark), error)) {
             return false;
         }
@@ -62,9 +62,10 @@ bool cfs_wily_store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_sp
     if (!cfs_store_packed(edit, asset, bytes, error)) {
         return false;
     }
-    uint32_t site = g_array_index(asset->sites, struct cfs_site, 0).offset;
-    warn_of_hacks(edit, asset->stored.offset, cfs_span_be32(cfs_edit_image(edit)->parts[0], site));
-    return keep_fences(edit, error);
+    uint32_t location = g_array_index(asset->locations, struct cfs_pointer_location, 0).offset;
+    warn_of_hacks(edit, asset->stored.offset,
+                  cfs_span_be32(cfs_edit_image(edit)->parts[0], location));
+    return keep_boundaries(edit, error);
 }
 
 /* Makes every stage that used the table at `from` use the one at `to`. */
@@ -104,7 +105,7 @@ static bool store_with_table(cfs_edit *edit, const struct cfs_asset *asset, stru
     write_pointer(edit, cfs_wily_slot(offset, asset->slot), offset + pointers.length);
     repoint_table(edit, table->offset, offset);
     warn_of_hacks(edit, table->offset, offset);
-    return keep_fences(edit, error);
+    return keep_boundaries(edit, error);
 }
 
 bool cfs_wily_store_member(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
@@ -119,7 +120,7 @@ bool cfs_wily_store_member(cfs_edit *edit, const struct cfs_asset *asset, struct
                       : cfs_wily_store(edit, asset, content, error);
 }
 
-/* A pointer into the middle of something would be a new fence, and cut it short. */
+/* A pointer into the middle of something would be a new boundary, and cut it short. */
 static bool check_target(const cfs_catalog *catalog, uint32_t target, size_t at, GError **error)
 {
     const char *code = cfs_wily_code_at((struct cfs_extent){target, 1});
@@ -206,7 +207,7 @@ static bool store_pointers(cfs_edit *edit, const struct cfs_asset *asset, struct
     } else if (!store_stage_pointers(edit, asset, content, error)) {
         return false;
     }
-    return keep_fences(edit, error);
+    return keep_boundaries(edit, error);
 }
 
 const struct cfs_kind cfs_wily_pointer_kind = {

@@ -42,7 +42,7 @@ uint32_t cfs_wily_room(const struct cfs_wily_survey *survey, uint32_t offset, ui
 {
     uint32_t end = MIN(offset + most, CFS_WILY_SIZE);
     for (uint32_t at = offset + 2; at < end;) {
-        uint8_t bits = survey->fences[at / OFFSETS_PER_BYTE];
+        uint8_t bits = survey->boundaries[at / OFFSETS_PER_BYTE];
         if (bits & bit_of(at)) {
             return at - offset;
         }
@@ -51,9 +51,9 @@ uint32_t cfs_wily_room(const struct cfs_wily_survey *survey, uint32_t offset, ui
     return end - offset;
 }
 
-void cfs_wily_rely_on(struct cfs_wily_survey *survey, uint32_t fence)
+void cfs_wily_rely_on(struct cfs_wily_survey *survey, uint32_t boundary)
 {
-    add(survey->relied_on, fence);
+    add(survey->relied_on, boundary);
 }
 
 uint32_t cfs_wily_rely_on_room(struct cfs_wily_survey *survey, uint32_t offset, uint32_t most)
@@ -79,11 +79,11 @@ uint32_t cfs_wily_room_for_list(const struct cfs_wily_survey *survey, struct cfs
     return room;
 }
 
-uint32_t cfs_wily_lost_fence(const struct cfs_wily_survey *before,
-                             const struct cfs_wily_survey *after)
+uint32_t cfs_wily_lost_boundary(const struct cfs_wily_survey *before,
+                                const struct cfs_wily_survey *after)
 {
     for (uint32_t i = 0; i < sizeof before->relied_on; i++) {
-        uint8_t lost = before->relied_on[i] & (uint8_t)~after->fences[i];
+        uint8_t lost = before->relied_on[i] & (uint8_t)~after->boundaries[i];
         if (lost) {
             return i * OFFSETS_PER_BYTE + 2 * (uint32_t)g_bit_nth_lsf(lost, -1);
         }
@@ -185,8 +185,8 @@ static void add_targets(uint8_t *set, struct cfs_span rom, struct cfs_wily_table
     }
 }
 
-/* A table needs the fence behind it, unless that is its own member, which takes the table along
- * when it moves, or unless the table would read the same without the fence. */
+/* A table needs the boundary behind it, unless that is its own member, which takes the table along
+ * when it moves, or unless the table would read the same without the boundary. */
 static void rely_on_end(struct cfs_wily_survey *survey, struct cfs_span rom, struct reading reading,
                         struct cfs_wily_table table)
 {
@@ -216,8 +216,8 @@ static void count_tables(struct cfs_wily_survey *survey, struct cfs_span rom,
             stage->enemies = other->enemies;
         }
     }
-    add_targets(survey->fences, rom, stage->screens);
-    add_targets(survey->fences, rom, stage->enemies);
+    add_targets(survey->boundaries, rom, stage->screens);
+    add_targets(survey->boundaries, rom, stage->enemies);
     add_targets(survey->enemy_lists, rom, stage->enemies);
     rely_on_end(survey, rom, screens, stage->screens);
     rely_on_end(survey, rom, enemies, stage->enemies);
@@ -237,7 +237,7 @@ static void count_palettes(struct cfs_wily_survey *survey, struct cfs_span rom)
             end = MIN(end, target);
         }
     }
-    add_targets(survey->fences, rom, table);
+    add_targets(survey->boundaries, rom, table);
     survey->palette_count = table.count;
 }
 
@@ -266,7 +266,7 @@ static void find_stages(struct cfs_wily_survey *survey, struct cfs_span rom)
         }
         for (enum cfs_wily_field field = 0; field < CFS_WILY_FIELD_COUNT; field++) {
             if (stage->is_served && field != CFS_WILY_GRAPHICS_LENGTH) {
-                add(survey->fences, cfs_wily_field(rom, id, field));
+                add(survey->boundaries, cfs_wily_field(rom, id, field));
             }
         }
     }
@@ -282,7 +282,7 @@ static void find_enemy_tables(struct cfs_wily_survey *survey, struct cfs_span ro
             cfs_wily_rely_on_room(survey, CFS_WILY_ENEMY_POINTERS, length) == length) {
             stage->has_enemy_pointer = true;
             stage->enemies.offset = cfs_span_be32(rom, cfs_wily_slot(CFS_WILY_ENEMY_POINTERS, id));
-            add(survey->fences, stage->enemies.offset);
+            add(survey->boundaries, stage->enemies.offset);
         }
     }
 }
@@ -290,18 +290,18 @@ static void find_enemy_tables(struct cfs_wily_survey *survey, struct cfs_span ro
 void cfs_wily_survey(struct cfs_wily_survey *survey, struct cfs_span rom)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(edges); i++) {
-        add(survey->fences, edges[i]);
+        add(survey->boundaries, edges[i]);
     }
     for (size_t i = 0; i < CFS_WILY_FREE_AREA_COUNT; i++) {
-        add(survey->fences, cfs_wily_free_areas[i].offset);
-        add(survey->fences, cfs_extent_end(cfs_wily_free_areas[i]));
+        add(survey->boundaries, cfs_wily_free_areas[i].offset);
+        add(survey->boundaries, cfs_extent_end(cfs_wily_free_areas[i]));
     }
     for (uint32_t at = 0; (at = cfs_wily_next_mark(rom, at)) != 0; at += 2) {
-        add(survey->fences, at);
-        add(survey->fences, cfs_span_be32(rom, at + CFS_WILY_MARK_TEXT.size));
+        add(survey->boundaries, at);
+        add(survey->boundaries, cfs_span_be32(rom, at + CFS_WILY_MARK_TEXT.size));
     }
     for (uint32_t track = 0; track < CFS_WILY_TRACK_COUNT; track++) {
-        add(survey->fences, cfs_span_be32(rom, cfs_wily_slot(CFS_WILY_TRACK_POINTERS, track)));
+        add(survey->boundaries, cfs_span_be32(rom, cfs_wily_slot(CFS_WILY_TRACK_POINTERS, track)));
     }
     find_stages(survey, rom);
     find_enemy_tables(survey, rom);

@@ -191,9 +191,9 @@ static const char *palette_path(const struct cfs_wily_scan *scan, uint32_t slot)
 
 /* A palette's length is unknown, so a second slot that names it gets a symlink and no copy. */
 static const struct cfs_asset *scan_palette(const struct cfs_wily_scan *scan, uint32_t slot,
-                                            uint32_t site)
+                                            uint32_t location)
 {
-    uint32_t target = cfs_span_be32(scan->rom, site);
+    uint32_t target = cfs_span_be32(scan->rom, location);
     if (!cfs_wily_is_target(target)) {
         return NULL;
     }
@@ -205,7 +205,7 @@ static const struct cfs_asset *scan_palette(const struct cfs_wily_scan *scan, ui
         }
     }
     struct cfs_asset *palette =
-        cfs_wily_scan_data(scan, palette_path(scan, slot), &palette_kind, site);
+        cfs_wily_scan_data(scan, palette_path(scan, slot), &palette_kind, location);
     palette->slot = slot;
     set_habit(scan->catalog, palette, &colours);
     return palette;
@@ -224,10 +224,11 @@ void cfs_wily_scan_tables(const struct cfs_wily_scan *scan)
     }
     for (uint32_t slot = 0; slot < scan->survey->palette_count; slot++) {
         const char *number = cfs_scan_text(catalog, "%02x", slot);
-        uint32_t site = cfs_wily_slot(CFS_WILY_PALETTE_POINTERS, slot);
-        cfs_scan_pointer(
-            catalog, scan->image, cfs_scan_text(catalog, "pointers/palettes/%s.bin", number),
-            &cfs_wily_pointer_kind, (struct cfs_extent){site, CFS_WILY_POINTER_SIZE}, "palettes/");
-        cfs_wily_scan_row(scan, "palettes", number, site, scan_palette(scan, slot, site));
+        uint32_t location = cfs_wily_slot(CFS_WILY_PALETTE_POINTERS, slot);
+        cfs_scan_pointer(catalog, scan->image,
+                         cfs_scan_text(catalog, "pointers/palettes/%s.bin", number),
+                         &cfs_wily_pointer_kind,
+                         (struct cfs_extent){location, CFS_WILY_POINTER_SIZE}, "palettes/");
+        cfs_wily_scan_row(scan, "palettes", number, location, scan_palette(scan, slot, location));
     }
 }

@@ -1,8 +1,8 @@
 /* Mega Man: The Wily Wars, for the Mega Drive. */
 #include "cartfs/games/wily/art.h"
 #include "cartfs/games/wily/checks.h"
+#include "cartfs/games/wily/checksum.h"
 #include "cartfs/games/wily/parts.h"
-#include "cartfs/games/wily/seal.h"
 #include "cartfs/games/wily/stock.h"
 #include "cartfs/image/mega_drive.h"
 
@@ -47,7 +47,7 @@ static bool check_release(struct cfs_span rom, GError **error)
     return true;
 }
 
-/* Nothing may be placed across a marked fence. Data that still begins there sees to that. */
+/* Nothing may be placed across a marked boundary. Data that still begins there sees to that. */
 static void claim_marks(const struct cfs_wily_scan *scan)
 {
     GArray *claims = scan->catalog->claims;
@@ -55,16 +55,16 @@ static void claim_marks(const struct cfs_wily_scan *scan)
     for (uint32_t at = 0; (at = cfs_wily_next_mark(scan->rom, at)) != 0; at += 2) {
         cfs_scan_claim(scan->catalog, CFS_CLAIM_BOOKKEEPING,
                        (struct cfs_extent){at, CFS_WILY_MARK_SIZE}, "a fence mark");
-        uint32_t fence = cfs_span_be32(scan->rom, at + CFS_WILY_MARK_TEXT.size);
-        bool is_vacant = cfs_wily_is_target(fence);
+        uint32_t boundary = cfs_span_be32(scan->rom, at + CFS_WILY_MARK_TEXT.size);
+        bool is_vacant = cfs_wily_is_target(boundary);
         for (guint i = 0; is_vacant && i < assets->len; i++) {
-            is_vacant = cfs_catalog_at(scan->catalog, i)->stored.offset != fence;
+            is_vacant = cfs_catalog_at(scan->catalog, i)->stored.offset != boundary;
         }
         for (guint i = 0; is_vacant && i < claims->len; i++) {
-            is_vacant = g_array_index(claims, struct cfs_claim, i).extent.offset != fence;
+            is_vacant = g_array_index(claims, struct cfs_claim, i).extent.offset != boundary;
         }
         if (is_vacant) {
-            cfs_scan_claim(scan->catalog, CFS_CLAIM_RESERVED, (struct cfs_extent){fence, 2},
+            cfs_scan_claim(scan->catalog, CFS_CLAIM_RESERVED, (struct cfs_extent){boundary, 2},
                            "a marked fence");
         }
     }
@@ -77,8 +77,8 @@ static void claim_space(cfs_catalog *catalog)
     cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING,
                    cfs_extent_between(CFS_WILY_BLOCK_SUMS, CFS_WILY_PROGRAM), "the block sums");
     for (size_t i = 0; i < CFS_WILY_FREE_AREA_COUNT; i++) {
-        cfs_scan_offer(catalog,
-                       (struct cfs_offer){cfs_wily_free_areas[i], FILLER, SHORTEST_FREE_RUN});
+        cfs_scan_declare_free(
+            catalog, (struct cfs_free_range){cfs_wily_free_areas[i], FILLER, SHORTEST_FREE_RUN});
     }
     /* Hacks fill this area from its start, and may be applied after our edits. */
     catalog->growth.top_down = cfs_wily_free_areas[0];
@@ -111,7 +111,7 @@ const struct cfs_game cfs_game_wily = {
     .platform = CFS_PLATFORM_MEGA_DRIVE,
     .probe = probe,
     .scan = scan_image,
-    .seal = cfs_wily_seal,
+    .fix_checksums = cfs_wily_fix_checksums,
     .inspect = cfs_wily_inspect,
     .art = &cfs_wily_art,
 };

@@ -1,7 +1,7 @@
 /* A greedy BPS encoder: at each position it takes the copy that saves the most bytes. */
-#include "cartfs/image/patch/echoes.h"
 #include "cartfs/image/patch/formats.h"
 #include "cartfs/image/patch/frame.h"
+#include "cartfs/image/patch/match_index.h"
 
 enum {
     LONG_ENOUGH = 4096, /* once a copy saves this much, a better one is not worth looking for */
@@ -11,7 +11,7 @@ enum {
 struct encoder {
     struct cfs_span source;
     struct cfs_span target;
-    const cfs_echoes *echoes;
+    const cfs_match_index *index;
     GByteArray *patch;
     size_t written; /* the target from here to the position being tried is pending literals */
     size_t source_cursor;
@@ -82,16 +82,16 @@ static struct copy best_copy(const struct encoder *encoder, size_t at)
     for (size_t distance = 1; distance <= MIN(SHORT_PERIOD, at); distance *= 2) {
         consider(encoder, CFS_BPS_TARGET_COPY, at - distance, at, &best);
     }
-    for (unsigned level = 0; level < CFS_ECHO_LEVELS; level++) {
-        const struct cfs_echo *echo = cfs_echoes_find(encoder->echoes, at, level);
-        if (!echo) {
+    for (unsigned level = 0; level < CFS_MATCH_INDEX_LEVELS; level++) {
+        const struct cfs_occurrences *found = cfs_match_index_find(encoder->index, at, level);
+        if (!found) {
             break;
         }
-        for (uint32_t i = 0; i < echo->source.count; i++) {
-            consider(encoder, CFS_BPS_SOURCE_COPY, echo->source.offsets[i], at, &best);
+        for (uint32_t i = 0; i < found->source.count; i++) {
+            consider(encoder, CFS_BPS_SOURCE_COPY, found->source.offsets[i], at, &best);
         }
-        for (uint32_t i = 0; i < echo->target.count; i++) {
-            consider(encoder, CFS_BPS_TARGET_COPY, echo->target.offsets[i], at, &best);
+        for (uint32_t i = 0; i < found->target.count; i++) {
+            consider(encoder, CFS_BPS_TARGET_COPY, found->target.offsets[i], at, &best);
         }
     }
     return best;
@@ -124,11 +124,11 @@ static void write_copy(struct encoder *encoder, struct copy copy)
 
 GBytes *cfs_bps_create(struct cfs_span source, struct cfs_span target, GError **error G_GNUC_UNUSED)
 {
-    g_autoptr(cfs_echoes) echoes = cfs_echoes_new(source, target);
+    g_autoptr(cfs_match_index) index = cfs_match_index_new(source, target);
     struct encoder encoder = {
         .source = source,
         .target = target,
-        .echoes = echoes,
+        .index = index,
         .patch = cfs_frame_begin(CFS_SPAN_TEXT(CFS_BPS_MAGIC), source, target),
     };
     cfs_frame_append_number(encoder.patch, 0); /* no metadata */

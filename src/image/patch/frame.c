@@ -46,7 +46,7 @@ size_t cfs_frame_number_size(uint64_t number)
 bool cfs_frame_open(struct cfs_span patch, struct cfs_frame *frame, GError **error)
 {
     if (patch.size < MAGIC_SIZE + FOOTER_SIZE ||
-        cfs_patch_crc32(cfs_span_slice(patch, 0, patch.size - CRC_SIZE)) !=
+        cfs_span_crc32(cfs_span_slice(patch, 0, patch.size - CRC_SIZE)) !=
             cfs_span_le32(patch, patch.size - CRC_SIZE)) {
         return cfs_fail(error, CFS_ERROR_DAMAGED,
                         "the patch fails its own checksum, so it is truncated or damaged; get a "
@@ -73,7 +73,7 @@ bool cfs_frame_open(struct cfs_span patch, struct cfs_frame *frame, GError **err
 
 static bool is_file(struct cfs_frame_file file, struct cfs_span bytes)
 {
-    return bytes.size == file.size && cfs_patch_crc32(bytes) == file.crc;
+    return bytes.size == file.size && cfs_span_crc32(bytes) == file.crc;
 }
 
 bool cfs_frame_names(const struct cfs_frame *frame, struct cfs_span bytes)
@@ -95,7 +95,7 @@ bool cfs_frame_check_source(const struct cfs_frame *frame, struct cfs_span sourc
     return cfs_fail(error, CFS_ERROR_INVALID,
                     "the patch expects CRC32 %08X and %" G_GUINT64_FORMAT " bytes, but found "
                     "CRC32 %08X and %zu bytes; apply it to %s",
-                    frame->source.crc, frame->source.size, cfs_patch_crc32(source), source.size,
+                    frame->source.crc, frame->source.size, cfs_span_crc32(source), source.size,
                     wants_header ? "a copy with the copier header that its author had"
                                  : "the exact version that it was made from");
 }
@@ -115,7 +115,7 @@ GBytes *cfs_frame_accept(const struct cfs_frame *frame, GByteArray *output, GErr
         cfs_error_set(error, CFS_ERROR_DAMAGED,
                       "the patch promises CRC32 %08X and %" G_GUINT64_FORMAT " bytes, but makes "
                       "CRC32 %08X and %zu bytes; ask its author for a new one",
-                      frame->target.crc, frame->target.size, cfs_patch_crc32(made), made.size);
+                      frame->target.crc, frame->target.size, cfs_span_crc32(made), made.size);
         return NULL;
     }
     return g_steal_pointer(&target);
@@ -132,7 +132,7 @@ GByteArray *cfs_frame_begin(struct cfs_span magic, struct cfs_span source, struc
 
 static void append_crc(GByteArray *patch, struct cfs_span bytes)
 {
-    cfs_append_int(patch, CRC_SIZE, CFS_LITTLE_ENDIAN, cfs_patch_crc32(bytes));
+    cfs_append_int(patch, CRC_SIZE, CFS_LITTLE_ENDIAN, cfs_span_crc32(bytes));
 }
 
 GBytes *cfs_frame_finish(GByteArray *patch, struct cfs_span source, struct cfs_span target)

@@ -1,7 +1,5 @@
 #include "cartfs/image/patch.h"
 
-#include <zlib.h>
-
 #include "cartfs/image/container.h"
 #include "cartfs/image/patch/formats.h"
 
@@ -47,11 +45,6 @@ bool cfs_patch_format_of(struct cfs_span patch, enum cfs_patch_format *format, G
     return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
                     "this is not a BPS, IPS or UPS patch; if it came in an archive, unpack that "
                     "first");
-}
-
-uint32_t cfs_patch_crc32(struct cfs_span bytes)
-{
-    return (uint32_t)crc32_z(0, bytes.data, bytes.size);
 }
 
 static bool check_size(size_t size, GError **error)

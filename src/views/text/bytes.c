@@ -31,7 +31,7 @@ static bool read_bytes(const struct cfs_asset *asset, struct cfs_reader *reader,
         return false;
     }
     g_autoptr(GBytes) content = g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
-    cfs_changes_add(changes, asset->path, content);
+    cfs_changes_set(changes, asset->path, content);
     return true;
 }
 

@@ -85,7 +85,7 @@ static bool read_grid(const struct cfs_asset *asset, struct cfs_reader *reader,
         return false;
     }
     if (is_unchanged(asset, size, cells)) {
-        cfs_changes_add(changes, asset->path, asset->content);
+        cfs_changes_set(changes, asset->path, asset->content);
         return true;
     }
     const uint32_t *values = (const uint32_t *)cells->data;

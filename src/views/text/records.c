@@ -201,7 +201,7 @@ static bool read_records(const struct cfs_asset *asset, struct cfs_reader *reade
         g_propagate_error(error, refusal);
         return cfs_reader_locate(&g_array_index(places, struct cfs_reader, row), error);
     }
-    cfs_changes_add(changes, asset->path, content);
+    cfs_changes_set(changes, asset->path, content);
     return true;
 }
 

@@ -114,7 +114,7 @@ static bool parse(const cfs_snapshot *snapshot, const char *path, struct cfs_spa
     const struct cfs_text_form *form = form_of(asset);
     if (!form) {
         g_autoptr(GBytes) text = parse_line(asset, content);
-        cfs_changes_add(changes, asset->path, text);
+        cfs_changes_set(changes, asset->path, text);
         return true;
     }
     struct cfs_reader reader = cfs_reader_start(content);

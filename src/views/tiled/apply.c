@@ -81,7 +81,7 @@ static bool apply_title(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_c
     if (title && g_strcmp0(title, old) != 0) {
         char *line = g_strconcat(title, "\n", NULL);
         g_autoptr(GBytes) content = g_bytes_new_take(line, strlen(line));
-        cfs_changes_add(changes, scene->title->path, content);
+        cfs_changes_set(changes, scene->title->path, content);
     }
     return true;
 }

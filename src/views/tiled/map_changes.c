@@ -217,7 +217,7 @@ bool cfs_tiled_apply_map_changes(const struct cfs_scene *scene, const cfs_tmx *t
     }
     g_autoptr(GBytes) content = cfs_rows_join(list, rows, error);
     if (content) {
-        cfs_changes_add(changes, list->path, content);
+        cfs_changes_set(changes, list->path, content);
     }
     return content != NULL;
 }

@@ -91,17 +91,17 @@ static GByteArray *new_short_split(void)
     return fe_sample((struct fe_options){.tables = FE_TABLES_SHORT_SPLIT});
 }
 
-static uint32_t slot_of(const GByteArray *rom, enum fe_site site, uint32_t slot)
+static uint32_t slot_of(const GByteArray *rom, enum fe_location location, uint32_t slot)
 {
-    return fe_slot_at(cfs_span_of_array(rom), FE8U, site, slot);
+    return fe_slot_at(cfs_span_of_array(rom), FE8U, location, slot);
 }
 
 TEST(the_word_after_the_last_list_of_255_slots_is_no_slot)
 {
     g_autoptr(GByteArray) rom = new_short_split();
-    const uint8_t *pointer = rom->data + slot_of(rom, FE_SITE_CHANGES, FE_VALLEY_CHANGES);
-    memcpy(rom->data + slot_of(rom, FE_SITE_CHANGES, 0xFE), pointer, 4);
-    memcpy(rom->data + slot_of(rom, FE_SITE_CHANGES, 0xFF), pointer, 4);
+    const uint8_t *pointer = rom->data + slot_of(rom, FE_LOCATION_CHANGES, FE_VALLEY_CHANGES);
+    memcpy(rom->data + slot_of(rom, FE_LOCATION_CHANGES, 0xFE), pointer, 4);
+    memcpy(rom->data + slot_of(rom, FE_LOCATION_CHANGES, 0xFF), pointer, 4);
     g_autoptr(cfs_project) project = open_rom(rom);
 
     ck_assert(is_listed(project, "map-changes/fe.bin"));
@@ -122,7 +122,7 @@ TEST(index_ff_does_not_make_the_next_lists_slot_0_writable)
 TEST(a_chapter_table_may_follow_a_list_of_255_slots_at_once)
 {
     g_autoptr(GByteArray) rom = new_short_split();
-    uint32_t table = slot_of(rom, FE_SITE_CHANGES, 0xFF);
+    uint32_t table = slot_of(rom, FE_LOCATION_CHANGES, 0xFF);
     memcpy(rom->data + table, rom->data + fe8u_entry(0), 79 * ENTRY_SIZE);
     fe_point(rom->data + 0x3462C, table);
     g_autoptr(cfs_project) project = open_rom(rom);

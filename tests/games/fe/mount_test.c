@@ -48,7 +48,7 @@ static struct trial begin(enum fe_release release, enum container container)
         [TRIMMED] = stock - 0x100, [ODD_LENGTH] = stock + 0x1001, [FULL] = 32 << 20};
     GByteArray *rom = fe_sample((struct fe_options){.release = release, .size = sizes[container]});
     struct trial trial = {release, container, ROM, test_keep(g_byte_array_free_to_bytes(rom)), 0};
-    trial.slot = fe_slot_at(trial.rom, release, FE_SITE_MAPS, FE_FORD_MAP);
+    trial.slot = fe_slot_at(trial.rom, release, FE_LOCATION_MAPS, FE_FORD_MAP);
     sample_write_file(".", ROM, trial.rom);
     if (container == ZIPPED) {
         trial.file = "fe.zip";

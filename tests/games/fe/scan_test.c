@@ -49,7 +49,7 @@ TEST(a_move_repoints_the_split_list_that_the_code_reads)
     fixture_save(project, "maps/04.bin", map);
 
     struct cfs_span after = test_read(ROM);
-    uint32_t slot = fe_slot_at(after, FE7U, FE_SITE_MAPS, FE_FORD_MAP);
+    uint32_t slot = fe_slot_at(after, FE7U, FE_LOCATION_MAPS, FE_FORD_MAP);
     assert_stream(after, fe_follow(after, slot), map);
     assert_only_changed(before, after, (struct cfs_extent){slot, 4});
 }
@@ -58,8 +58,8 @@ TEST(split_lists_may_use_one_index_for_two_kinds)
 {
     g_autoptr(GByteArray) rom = fe_sample((struct fe_options){.tables = FE_TABLES_SPLIT});
     struct cfs_span bytes = cfs_span_of_array(rom);
-    memcpy(rom->data + fe_slot_at(bytes, FE8U, FE_SITE_MAPS, FE_CONFIG),
-           rom->data + fe_slot_at(bytes, FE8U, FE_SITE_MAPS, FE_CASTLE_MAP), 4);
+    memcpy(rom->data + fe_slot_at(bytes, FE8U, FE_LOCATION_MAPS, FE_CONFIG),
+           rom->data + fe_slot_at(bytes, FE8U, FE_LOCATION_MAPS, FE_CASTLE_MAP), 4);
     rom->data[fe8u_entry(0) + 8] = FE_CONFIG;
     g_autoptr(cfs_project) project = open_rom(rom);
 
@@ -166,7 +166,8 @@ TEST(a_rom_that_ends_before_its_tables_is_refused)
     assert_contains(sh_fails(1, "cartfs info " ROM), "no chapter table in these 1048576 bytes");
 }
 
-/* Scrambles the bytes that the scan follows: sites, entries, slots and the data itself. */
+/* Scrambles the bytes that the scan follows: pointer locations, entries, slots and the data itself.
+ */
 TEST_WITH(the_scan_survives_scrambled_tables, .repeat = 3)
 {
     g_autoptr(GByteArray) rom =
@@ -184,7 +185,7 @@ TEST_WITH(the_scan_survives_scrambled_tables, .repeat = 3)
                 (uint8_t)g_rand_int(random);
         }
         if (round % 20 == 19) {
-            rom->data[fe_facts[FE6].sites[g_rand_int(random) % FE_SITE_COUNT]] += 4;
+            rom->data[fe_facts[FE6].locations[g_rand_int(random) % FE_LOCATION_COUNT]] += 4;
         }
         g_autoptr(GBytes) bytes = g_bytes_new_static(rom->data, rom->len);
         g_autoptr(cfs_snapshot) snapshot = cfs_snapshot_new(

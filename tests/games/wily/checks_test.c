@@ -60,7 +60,7 @@ TEST_WITH(a_failed_stock_check_makes_only_its_part_read_only, .repeat = G_N_ELEM
 {
     g_autofree uint8_t *rom = wily_sample_new();
     rom[surprises[_i].offset] ^= 2;
-    wily_sample_seal(rom);
+    wily_sample_fix_checksums(rom);
     g_autoptr(cfs_project) project = open_as_clean(rom);
     assert_contains(wily_inspect(project), "error: this clean dump contradicts");
     fixture_refuse(project, surprises[_i].doubted, edited(project, surprises[_i].doubted),

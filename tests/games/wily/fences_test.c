@@ -92,12 +92,12 @@ static bool try_save(cfs_project *project, const char *path, GBytes *content)
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
-    cfs_changes_add(changes, path, content);
+    cfs_changes_set(changes, path, content);
     if (!cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, &error)) {
         assert_error(error, CFS_ERROR_NO_SPACE, "missing");
         return false;
     }
-    wily_assert_sealed(cfs_project_snapshot(project)->image.parts[0]);
+    wily_assert_checksums(cfs_project_snapshot(project)->image.parts[0]);
     return true;
 }
 

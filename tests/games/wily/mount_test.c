@@ -59,11 +59,11 @@ TEST_WITH(a_mount_saves_each_container_as_it_came, .repeat = FORM_COUNT, .timeou
     test_write("list", wily_list(3, 1));
     sh("mkdir mnt && cartfs mount %s mnt", names[form]);
     sh("printf '\\x63' | dd of=mnt/enemy-properties/041.bin conv=notrunc status=none");
-    wily_assert_sealed(read_form(form));
+    wily_assert_checksums(read_form(form));
     sh("cp list mnt/" WILY_WOOD "enemies/00.bin && cartfs unmount mnt");
 
     struct cfs_span saved = read_form(form);
-    wily_assert_sealed(saved);
+    wily_assert_checksums(saved);
     ck_assert_uint_eq(saved.data[0x6EC4C], 0x63);
     uint32_t table = cfs_span_be32(saved, 0x77A24);
     ck_assert(cfs_span_matches(saved, cfs_span_be32(saved, table), wily_list(3, 1)));
@@ -90,5 +90,5 @@ TEST(a_mount_refuses_an_oversize_track_and_pads_an_odd_one)
 
     ck_assert_str_eq(sh("cp odd mnt/music/07.bin && wc -c < mnt/music/07.bin"), "258\n");
     sh("cartfs unmount mnt");
-    wily_assert_sealed(read_form(PLAIN));
+    wily_assert_checksums(read_form(PLAIN));
 }

@@ -16,7 +16,7 @@ static void assert_file(const cfs_project *project, const char *path, uint32_t o
 TEST(files_are_the_bytes_at_the_published_offsets)
 {
     g_autoptr(cfs_project) project = wily_open_sample();
-    wily_assert_sealed(test_read(WILY_IMAGE));
+    wily_assert_checksums(test_read(WILY_IMAGE));
 
     assert_file(project, "pointers/levels/16.bin", 0x1002C0, 0x20);
     assert_file(project, WILY_QUICK "tsa.bin", 0x112900, 0x872);
@@ -102,7 +102,7 @@ TEST(records_split_and_join_to_the_same_bytes)
 TEST(a_damaged_asset_hides_no_other_and_can_be_replaced)
 {
     g_autofree uint8_t *rom = wily_sample_new();
-    wily_sample_put(rom, 0x113272, 2, 0x4000);        /* Quick Man's map runs past its fence */
+    wily_sample_put(rom, 0x113272, 2, 0x4000);        /* Quick Man's map runs past its boundary */
     rom[0x79819] = 1;                                 /* Heat Man's last list has no end */
     wily_sample_put(rom, 0x1FEDE4, 2, 0x902);         /* the last track is too long */
     wily_sample_put(rom, 0x6E348 + 4 * 5, 4, 0x1001); /* an odd pointer */

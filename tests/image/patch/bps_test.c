@@ -10,8 +10,8 @@ enum {
 
 TEST(metadata_is_skipped)
 {
-    assert_same_bytes(patch_applied(patch_sealed("42505331 8484 82 7b7d 8c", ABCD, ABCD), ABCD),
-                      ABCD);
+    assert_same_bytes(
+        patch_applied(patch_with_checksums("42505331 8484 82 7b7d 8c", ABCD, ABCD), ABCD), ABCD);
 }
 
 TEST(a_command_that_leaves_its_file_is_damage)
@@ -28,16 +28,16 @@ TEST(a_command_that_leaves_its_file_is_damage)
         "42505331 8484 7f7f7f7fff 8c" /* metadata longer than the patch */
     };
     for (size_t i = 0; i < G_N_ELEMENTS(patches); i++) {
-        assert_apply_fails(patch_sealed(patches[i], ABCD, ABCD), ABCD, CFS_ERROR_DAMAGED,
+        assert_apply_fails(patch_with_checksums(patches[i], ABCD, ABCD), ABCD, CFS_ERROR_DAMAGED,
                            "invalid command");
     }
 }
 
 TEST(output_that_is_short_or_not_the_promised_one_is_damage)
 {
-    assert_apply_fails(patch_sealed("42505331 8484 80 88", ABCD, ABCD), ABCD, CFS_ERROR_DAMAGED,
-                       "and 3 bytes");
-    assert_apply_fails(patch_sealed("42505331 8484 80 88 8100", ABCD, ABCD), ABCD,
+    assert_apply_fails(patch_with_checksums("42505331 8484 80 88", ABCD, ABCD), ABCD,
+                       CFS_ERROR_DAMAGED, "and 3 bytes");
+    assert_apply_fails(patch_with_checksums("42505331 8484 80 88 8100", ABCD, ABCD), ABCD,
                        CFS_ERROR_DAMAGED, "promises CRC32 DB1720A5");
 }
 

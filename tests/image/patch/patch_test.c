@@ -30,14 +30,15 @@ TEST(a_ups_patch_is_created_as_the_vector_has_it)
 TEST(a_shrinking_ups_patch_holds_the_lost_tail_so_that_it_can_run_backwards)
 {
     assert_same_bytes(patch_created(CFS_PATCH_UPS, AFTER, BEFORE),
-                      patch_sealed("55505331 8A88 82 3B3C3D3E00 81 434400", AFTER, BEFORE));
+                      patch_with_checksums("55505331 8A88 82 3B3C3D3E00 81 434400", AFTER, BEFORE));
 }
 
 TEST(a_ups_hunk_past_the_end_is_dropped_and_an_unended_one_is_damage)
 {
-    struct cfs_span far = patch_sealed("55505331 8888 7f7f7f7f7f7f7fff 0100", BEFORE, BEFORE);
+    struct cfs_span far =
+        patch_with_checksums("55505331 8888 7f7f7f7f7f7f7fff 0100", BEFORE, BEFORE);
     assert_same_bytes(patch_applied(far, BEFORE), BEFORE);
-    assert_apply_fails(patch_sealed("55505331 8888 88 01", BEFORE, BEFORE), BEFORE,
+    assert_apply_fails(patch_with_checksums("55505331 8888 88 01", BEFORE, BEFORE), BEFORE,
                        CFS_ERROR_DAMAGED, "invalid command");
 }
 
@@ -69,10 +70,10 @@ TEST(numbers_are_spelled_as_the_specification_says)
 
 TEST(a_stated_size_is_bounded_before_anything_is_allocated)
 {
-    assert_apply_fails(patch_sealed("55505331 88 7f7f7f7f7fff", BEFORE, AFTER), BEFORE,
+    assert_apply_fails(patch_with_checksums("55505331 88 7f7f7f7f7fff", BEFORE, AFTER), BEFORE,
                        CFS_ERROR_TOO_BIG, "limit is 64 MiB");
-    assert_apply_fails(patch_sealed("42505331 88 7f7f7f7f7f7f7f7f7f7fff 80", BEFORE, AFTER), BEFORE,
-                       CFS_ERROR_DAMAGED, "no valid sizes");
+    assert_apply_fails(patch_with_checksums("42505331 88 7f7f7f7f7f7f7f7f7f7fff 80", BEFORE, AFTER),
+                       BEFORE, CFS_ERROR_DAMAGED, "no valid sizes");
 }
 
 TEST(the_format_comes_from_the_extension_in_any_case_or_from_the_content)

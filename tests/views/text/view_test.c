@@ -137,7 +137,7 @@ static bool try_saving(cfs_project *project, const char *path, GBytes *content)
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
-    cfs_changes_add(changes, path, content);
+    cfs_changes_set(changes, path, content);
     if (!cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, &error)) {
         ck_assert_msg(error->code == CFS_ERROR_INVALID || error->code == CFS_ERROR_NO_SPACE, "%s",
                       error->message);

@@ -83,8 +83,8 @@ struct cfs_fe_layout {
 /* Fills in all but the assets. It lasts as long as the catalog. */
 struct cfs_fe_layout *cfs_fe_layout_find(cfs_catalog *catalog, struct cfs_span rom, GError **error);
 
-/* The table whose address lies at `site`; 0 if that is not usable. */
-uint32_t cfs_fe_table_at(struct cfs_span rom, uint32_t site);
+/* The table whose address lies at `location`; 0 if that is not usable. */
+uint32_t cfs_fe_table_at(struct cfs_span rom, uint32_t location);
 
 /* The first row past the served ones that names a sound map, tile config, tileset and palette; 0
  * if there is none. Slow, since it unpacks what many rows name. */

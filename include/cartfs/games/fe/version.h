@@ -21,23 +21,23 @@ enum cfs_fe_list {
 };
 
 enum {
-    CFS_FE_CHAPTER_SITES = 6,
+    CFS_FE_CHAPTER_LOCATIONS = 6,
 };
 
-/* A site is the offset of a pointer in the game's code; 0 is none. */
+/* A pointer location is the offset of a pointer in the game's code; 0 is none. */
 struct cfs_fe_version {
     const char *name; /* as its community writes it */
     const char *region;
     const char *code; /* in the cartridge header */
     uint32_t size, crc32;
 
-    uint32_t chapter_sites[CFS_FE_CHAPTER_SITES]; /* map loading uses the first */
+    uint32_t chapter_locations[CFS_FE_CHAPTER_LOCATIONS]; /* map loading uses the first */
     uint32_t chapter_table, chapter_count, entry_size;
-    uint32_t events_at;       /* of that index, within an entry */
-    uint32_t multiplier_site; /* the instruction that a patch changes to lengthen entries */
+    uint32_t events_at;           /* of that index, within an entry */
+    uint32_t multiplier_location; /* the instruction that a patch changes to lengthen entries */
 
-    uint32_t list_sites[CFS_FE_LIST_COUNT];
-    uint32_t palette_reload_site, animation_restart_site;
+    uint32_t list_locations[CFS_FE_LIST_COUNT];
+    uint32_t palette_reload_location, animation_restart_location;
     uint32_t list, slot_count;
 };
 

@@ -28,6 +28,6 @@ bool cfs_console_fits(const struct cfs_console *console, struct cfs_span image);
  * `detail` is then for the next two calls. */
 void cfs_console_scan(const struct cfs_console *console, struct cfs_extent growth,
                       struct cfs_span image, cfs_catalog *catalog);
-void cfs_console_seal(const struct cfs_console *console, cfs_edit *edit);
+void cfs_console_fix_checksums(const struct cfs_console *console, cfs_edit *edit);
 void cfs_console_inspect(const struct cfs_console *console, const struct cfs_image *image,
                          const cfs_catalog *catalog, cfs_report *report);

@@ -29,8 +29,8 @@ struct cfs_profile {
     const struct cfs_game *base;       /* the built-in game that it extends, or NULL */
     const struct cfs_console *console; /* NULL after a mistake, or with no file */
     uint32_t platform_line, extends_line;
-    GArray *matches; /* of struct cfs_profile_match; empty unless all could be read */
-    GArray *offers;  /* of struct cfs_offer */
+    GArray *matches;     /* of struct cfs_profile_match; empty unless all could be read */
+    GArray *free_ranges; /* of struct cfs_free_range */
     struct cfs_extent growth;
     GPtrArray *tables; /* of struct cfs_profile_table */
     GPtrArray *unread; /* why other profiles were passed over; or NULL */

@@ -25,7 +25,7 @@ size_t cfs_smk_property_room(const cfs_catalog *catalog, uint32_t theme);
 /* For a kind that may lie wherever Epic Edit can follow it. */
 #define CFS_SMK_PLACEMENT(reuse_)                                                                  \
     {                                                                                              \
-        .reuse = (reuse_), .bank_size = CFS_SMK_BANK, .window = { 0, CFS_SMK_LARGEST }             \
+        .reuse = (reuse_), .bank_size = CFS_SMK_BANK, .allowed = { 0, CFS_SMK_LARGEST }            \
     }
 
 #define CFS_SMK_RECORDS(fields_, ...)                                                              \

@@ -38,7 +38,8 @@ uint32_t cfs_som_loader_first_id(const struct cfs_som_loader *loader);
 size_t cfs_som_loader_bank(const struct cfs_som_loader *loader, uint32_t id);
 
 /* The id's entry in the table. */
-struct cfs_site cfs_som_loader_site(const struct cfs_som_loader *loader, uint32_t id);
+struct cfs_pointer_location cfs_som_loader_location(const struct cfs_som_loader *loader,
+                                                    uint32_t id);
 
 /* Stores a banked loader's thresholds, and its banks in the code. */
 void cfs_som_loader_write(const struct cfs_som_loader *loader, cfs_edit *edit);

@@ -5,8 +5,8 @@
 #include "cartfs/games/som/som.h"
 
 /* During the scan: offers every zone, and claims the tags of annexed banks. */
-void cfs_som_space_offer(cfs_catalog *catalog, const struct cfs_som_loader *loader,
-                         struct cfs_span rom);
+void cfs_som_space_declare(cfs_catalog *catalog, const struct cfs_som_loader *loader,
+                           struct cfs_span rom);
 
 /* Once the pieces are scanned: marks those whose bytes lie outside the zones, or may be a hack's
  * own data, so that they are never overwritten. */

@@ -15,14 +15,14 @@ void cfs_wily_scan_stages(const struct cfs_wily_scan *scan);
 void cfs_wily_scan_music(const struct cfs_wily_scan *scan);
 void cfs_wily_scan_tables(const struct cfs_wily_scan *scan);
 
-/* Adds the asset that the pointer at `site` leads to, unread unless that pointer is unusable, in
- * which case it is damaged. Either way `stored.offset` is where it should begin. */
+/* Adds the asset that the pointer at `location` leads to, unread unless that pointer is unusable,
+ * in which case it is damaged. Either way `stored.offset` is where it should begin. */
 struct cfs_asset *cfs_wily_scan_target(const struct cfs_wily_scan *scan, const char *path,
-                                       const struct cfs_kind *kind, uint32_t site);
+                                       const struct cfs_kind *kind, uint32_t location);
 
-/* Adds and reads it: at its fixed or stated length, or for an unknown length up to its fence. */
+/* Adds and reads it: at its fixed or stated length, or for an unknown length up to its boundary. */
 struct cfs_asset *cfs_wily_scan_data(const struct cfs_wily_scan *scan, const char *path,
-                                     const struct cfs_kind *kind, uint32_t site);
+                                     const struct cfs_kind *kind, uint32_t location);
 
 /* Marks an asset as damaged if the bytes that were read for it reach into code. */
 void cfs_wily_reject_code(const struct cfs_wily_scan *scan, struct cfs_asset *asset);
@@ -30,6 +30,6 @@ void cfs_wily_reject_code(const struct cfs_wily_scan *scan, struct cfs_asset *as
 /* Keeps what may be the rest of unread data at `offset` from being taken for free space. */
 void cfs_wily_reserve(const struct cfs_wily_scan *scan, uint32_t offset, const char *label);
 
-/* Adds the line of pointers/LIST.tsv for the pointer at `site`. */
+/* Adds the line of pointers/LIST.tsv for the pointer at `location`. */
 void cfs_wily_scan_row(const struct cfs_wily_scan *scan, const char *list, const char *slot,
-                       uint32_t site, const struct cfs_asset *target);
+                       uint32_t location, const struct cfs_asset *target);

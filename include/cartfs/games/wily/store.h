@@ -10,7 +10,7 @@
     }
 #define CFS_WILY_UNMEASURED                                                                        \
     {                                                                                              \
-        .reuse = CFS_REUSE_SELF, .pinned = "its true length is unknown"                            \
+        .reuse = CFS_REUSE_SELF, .why_immovable = "its true length is unknown"                     \
     }
 
 /* Places the bytes as they are. */

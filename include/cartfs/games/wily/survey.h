@@ -1,8 +1,9 @@
 /* Where every known pointer leads, and so how long the tables are that state no count.
  *
- * Each address that a pointer names is a fence: whatever begins below it ends there at the latest.
- * A fence that gave something its length must outlive the pointer that made it, also without the
- * sidecar. So a save that takes such a pointer away leaves a mark with the address in free space.
+ * Each address that a pointer names is a boundary: whatever begins below it ends there at the
+ * latest. A boundary that gave something its length must outlive the pointer that made it, also
+ * without the sidecar. So a save that takes such a pointer away leaves a mark with the address in
+ * free space.
  */
 #pragma once
 
@@ -29,7 +30,7 @@ struct cfs_wily_stage {
 
 /* Sets of even offsets, a bit each. */
 struct cfs_wily_survey {
-    uint8_t fences[CFS_WILY_SIZE / 16];
+    uint8_t boundaries[CFS_WILY_SIZE / 16];
     uint8_t relied_on[CFS_WILY_SIZE / 16];
     uint8_t enemy_lists[CFS_WILY_SIZE / 16];
     struct cfs_wily_stage stages[CFS_WILY_TABLE_LIMIT];
@@ -40,22 +41,22 @@ struct cfs_wily_survey {
 /* Fills in a zeroed survey. */
 void cfs_wily_survey(struct cfs_wily_survey *survey, struct cfs_span rom);
 
-/* The distance from `offset` to the next fence, or `most` if that is less. */
+/* The distance from `offset` to the next boundary, or `most` if that is less. */
 uint32_t cfs_wily_room(const struct cfs_wily_survey *survey, uint32_t offset, uint32_t most);
 
 /* The same, where the answer decides what a file reads as. */
 uint32_t cfs_wily_rely_on_room(struct cfs_wily_survey *survey, uint32_t offset, uint32_t most);
 
-/* Notes that some file would read differently without this fence. */
-void cfs_wily_rely_on(struct cfs_wily_survey *survey, uint32_t fence);
+/* Notes that some file would read differently without this boundary. */
+void cfs_wily_rely_on(struct cfs_wily_survey *survey, uint32_t boundary);
 
 /* The room for an enemy list, which may run on over other lists that share its later bytes. */
 uint32_t cfs_wily_room_for_list(const struct cfs_wily_survey *survey, struct cfs_span rom,
                                 uint32_t offset, uint32_t most);
 
-/* A fence that `before` relied on and `after` lacks; 0 if there is none. */
-uint32_t cfs_wily_lost_fence(const struct cfs_wily_survey *before,
-                             const struct cfs_wily_survey *after);
+/* A boundary that `before` relied on and `after` lacks; 0 if there is none. */
+uint32_t cfs_wily_lost_boundary(const struct cfs_wily_survey *before,
+                                const struct cfs_wily_survey *after);
 
 /* The offset of the first mark at or after `from`; 0 if there is none. */
 uint32_t cfs_wily_next_mark(struct cfs_span rom, uint32_t from);

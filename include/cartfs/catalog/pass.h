@@ -39,9 +39,10 @@ cfs_edit *cfs_edit_new(const struct cfs_image *image);
 void cfs_edit_free(cfs_edit *edit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_edit, cfs_edit_free)
 
-/* `catalog` describes the image as edited so far, and is borrowed for the pass. `ledger` may be
+/* `catalog` describes the image as edited so far, and is borrowed for the pass. `alloc_map` may be
  * NULL, or that of the previous pass. */
-void cfs_edit_begin_pass(cfs_edit *edit, const cfs_catalog *catalog, const cfs_ledger *ledger);
+void cfs_edit_begin_pass(cfs_edit *edit, const cfs_catalog *catalog,
+                         const cfs_alloc_map *alloc_map);
 
 cfs_savepoint cfs_edit_mark(const cfs_edit *edit);
 void cfs_edit_roll_back(cfs_edit *edit, const cfs_savepoint *point);

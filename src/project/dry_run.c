@@ -1,4 +1,4 @@
-#include "cartfs/project/rehearsal.h"
+#include "cartfs/project/dry_run.h"
 
 static void add_hash(GArray *hashes, gconstpointer data, size_t size)
 {
@@ -10,8 +10,8 @@ static uint64_t key_of(const cfs_snapshot *before, const struct cfs_plan *plan)
 {
     g_autoptr(GArray) hashes = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     g_array_append_vals(hashes, before->hashes, CFS_PART_COUNT);
-    g_autoptr(GVariant) ledger = g_variant_ref_sink(cfs_ledger_pack(plan->ledger));
-    add_hash(hashes, g_variant_get_data(ledger), g_variant_get_size(ledger));
+    g_autoptr(GVariant) alloc_map = g_variant_ref_sink(cfs_alloc_map_pack(plan->alloc_map));
+    add_hash(hashes, g_variant_get_data(alloc_map), g_variant_get_size(alloc_map));
     const GArray *stale = plan->stale_pointers;
     add_hash(hashes, stale ? stale->data : NULL, stale ? stale->len * sizeof(uint64_t) : 0);
     for (guint i = 0; i < plan->changes->len; i++) {
@@ -35,37 +35,35 @@ static void copy_outcome(cfs_outcome *to, const cfs_outcome *from)
         saved.path = g_strdup(saved.path);
         g_array_append_val(to->saved, saved);
     }
-    for (guint i = 0; i < from->warnings->len; i++) {
-        g_ptr_array_add(to->warnings, g_strdup(from->warnings->pdata[i]));
-    }
+    cfs_notes_extend(to->warnings, from->warnings);
 }
 
-bool cfs_rehearsal_run(struct cfs_rehearsal *rehearsal, cfs_snapshot *before,
+bool cfs_dry_run_start(struct cfs_dry_run *dry_run, cfs_snapshot *before,
                        const struct cfs_plan *plan, cfs_outcome *outcome, GError **error)
 {
-    cfs_rehearsal_clear(rehearsal);
+    cfs_dry_run_clear(dry_run);
     cfs_result *result = cfs_transaction_run(before, plan, outcome, error);
     if (result) {
-        *rehearsal = (struct cfs_rehearsal){key_of(before, plan), result, cfs_outcome_new()};
-        copy_outcome(rehearsal->outcome, outcome);
+        *dry_run = (struct cfs_dry_run){key_of(before, plan), result, cfs_outcome_new()};
+        copy_outcome(dry_run->outcome, outcome);
     }
     return result != NULL;
 }
 
-cfs_result *cfs_rehearsal_perform(struct cfs_rehearsal *rehearsal, cfs_snapshot *before,
-                                  const struct cfs_plan *plan, cfs_outcome *outcome, GError **error)
+cfs_result *cfs_dry_run_perform(struct cfs_dry_run *dry_run, cfs_snapshot *before,
+                                const struct cfs_plan *plan, cfs_outcome *outcome, GError **error)
 {
     cfs_result *result = NULL;
-    if (rehearsal->result && !plan->prepare && rehearsal->key == key_of(before, plan)) {
-        result = g_steal_pointer(&rehearsal->result);
-        copy_outcome(outcome, rehearsal->outcome);
+    if (dry_run->result && !plan->prepare && dry_run->key == key_of(before, plan)) {
+        result = g_steal_pointer(&dry_run->result);
+        copy_outcome(outcome, dry_run->outcome);
     }
-    cfs_rehearsal_clear(rehearsal);
+    cfs_dry_run_clear(dry_run);
     return result ? result : cfs_transaction_run(before, plan, outcome, error);
 }
 
-void cfs_rehearsal_clear(struct cfs_rehearsal *rehearsal)
+void cfs_dry_run_clear(struct cfs_dry_run *dry_run)
 {
-    g_clear_pointer(&rehearsal->result, cfs_result_free);
-    g_clear_pointer(&rehearsal->outcome, cfs_outcome_free);
+    g_clear_pointer(&dry_run->result, cfs_result_free);
+    g_clear_pointer(&dry_run->outcome, cfs_outcome_free);
 }

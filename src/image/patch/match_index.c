@@ -1,17 +1,17 @@
-#include "cartfs/image/patch/echoes.h"
+#include "cartfs/image/patch/match_index.h"
 
 #include "cartfs/image/patch/formats.h"
 
 enum {
     SHORTEST = 4,
     SAMPLE_SIZE = 1 << 16, /* about this many changed positions are indexed */
-    ECHO_LIMIT = 2 * CFS_ECHO_LEVELS * SAMPLE_SIZE,
+    STRING_LIMIT = 2 * CFS_MATCH_INDEX_LEVELS * SAMPLE_SIZE,
     FILTER_BITS = 21,
 };
 
-struct cfs_echoes {
+struct cfs_match_index {
     struct cfs_span target;
-    GHashTable *table; /* of struct cfs_echo, by hash */
+    GHashTable *table; /* of struct cfs_occurrences, by hash */
     /* A bit for each hash in the table. It turns most of the source away without a lookup. */
     uint64_t filter[(1 << FILTER_BITS) / 64];
 };
@@ -39,22 +39,22 @@ static size_t filter_bit(uint64_t hash)
     return (size_t)(hash >> (64 - FILTER_BITS));
 }
 
-static inline struct cfs_echo *look_up(const cfs_echoes *echoes, struct cfs_span bytes, size_t at,
-                                       unsigned level)
+static inline struct cfs_occurrences *look_up(const cfs_match_index *index, struct cfs_span bytes,
+                                              size_t at, unsigned level)
 {
     if (!cfs_span_holds(bytes, at, string_length(level))) {
         return NULL;
     }
     uint64_t hash = hash_string(bytes.data + at, level);
-    if (!(echoes->filter[filter_bit(hash) / 64] >> filter_bit(hash) % 64 & 1)) {
+    if (!(index->filter[filter_bit(hash) / 64] >> filter_bit(hash) % 64 & 1)) {
         return NULL;
     }
-    return g_hash_table_lookup(echoes->table, &hash);
+    return g_hash_table_lookup(index->table, &hash);
 }
 
-static void add_place(struct cfs_echo_places *places, size_t offset)
+static void add_place(struct cfs_occurrence_list *places, size_t offset)
 {
-    if (places->count < CFS_ECHO_PLACES) {
+    if (places->count < CFS_MATCH_INDEX_OFFSETS) {
         places->offsets[places->count++] = (uint32_t)offset;
     }
 }
@@ -83,71 +83,72 @@ static size_t count_changes(struct cfs_span source, struct cfs_span target)
     return count;
 }
 
-static void add_change(cfs_echoes *echoes, size_t at, unsigned level)
+static void add_change(cfs_match_index *index, size_t at, unsigned level)
 {
-    struct cfs_echo *echo = look_up(echoes, echoes->target, at, level);
-    if (!echo) {
-        if (!cfs_span_holds(echoes->target, at, string_length(level)) ||
-            g_hash_table_size(echoes->table) >= ECHO_LIMIT) {
+    struct cfs_occurrences *found = look_up(index, index->target, at, level);
+    if (!found) {
+        if (!cfs_span_holds(index->target, at, string_length(level)) ||
+            g_hash_table_size(index->table) >= STRING_LIMIT) {
             return;
         }
-        echo = g_new0(struct cfs_echo, 1);
-        echo->hash = hash_string(echoes->target.data + at, level);
-        echoes->filter[filter_bit(echo->hash) / 64] |= UINT64_C(1) << filter_bit(echo->hash) % 64;
-        g_hash_table_insert(echoes->table, &echo->hash, echo);
+        found = g_new0(struct cfs_occurrences, 1);
+        found->hash = hash_string(index->target.data + at, level);
+        index->filter[filter_bit(found->hash) / 64] |= UINT64_C(1) << filter_bit(found->hash) % 64;
+        g_hash_table_insert(index->table, &found->hash, found);
     }
-    add_place(&echo->target, at);
+    add_place(&found->target, at);
 }
 
-static void index_changes(cfs_echoes *echoes, struct cfs_span source)
+static void index_changes(cfs_match_index *index, struct cfs_span source)
 {
-    struct cfs_span target = echoes->target;
+    struct cfs_span target = index->target;
     /* Sampling goes by content, so that both copies of a repeat are sampled at the same spots. */
     uint64_t sampled = UINT64_MAX / (count_changes(source, target) / SAMPLE_SIZE + 1);
     for (size_t at = next_change(source, target, 0); at + SHORTEST <= target.size;
          at = next_change(source, target, step(target, at))) {
         /* The filter uses the top bits, so the sample is drawn from lower ones. */
         if (hash_string(target.data + at, 0) << FILTER_BITS <= sampled) {
-            for (unsigned level = 0; level < CFS_ECHO_LEVELS; level++) {
-                add_change(echoes, at, level);
+            for (unsigned level = 0; level < CFS_MATCH_INDEX_LEVELS; level++) {
+                add_change(index, at, level);
             }
         }
     }
 }
 
-static void scan_source(cfs_echoes *echoes, struct cfs_span source)
+static void scan_source(cfs_match_index *index, struct cfs_span source)
 {
     for (size_t at = 0; at < source.size;) {
-        struct cfs_echo *echo = look_up(echoes, source, at, 0);
-        if (!echo) {
+        struct cfs_occurrences *found = look_up(index, source, at, 0);
+        if (!found) {
             at++;
             continue;
         }
-        for (unsigned level = 1; echo; level++) {
-            add_place(&echo->source, at);
-            echo = level < CFS_ECHO_LEVELS ? look_up(echoes, source, at, level) : NULL;
+        for (unsigned level = 1; found; level++) {
+            add_place(&found->source, at);
+            found = level < CFS_MATCH_INDEX_LEVELS ? look_up(index, source, at, level) : NULL;
         }
         at = step(source, at);
     }
 }
 
-cfs_echoes *cfs_echoes_new(struct cfs_span source, struct cfs_span target)
+cfs_match_index *cfs_match_index_new(struct cfs_span source, struct cfs_span target)
 {
-    cfs_echoes *echoes = g_new0(cfs_echoes, 1);
-    echoes->target = target;
-    echoes->table = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
-    index_changes(echoes, source);
-    scan_source(echoes, source);
-    return echoes;
+    cfs_match_index *index = g_new0(cfs_match_index, 1);
+    index->target = target;
+    index->table = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+    index_changes(index, source);
+    scan_source(index, source);
+    return index;
 }
 
-const struct cfs_echo *cfs_echoes_find(const cfs_echoes *echoes, size_t at, unsigned level)
+const struct cfs_occurrences *cfs_match_index_find(const cfs_match_index *index, size_t at,
+                                                   unsigned level)
 {
-    return look_up(echoes, echoes->target, at, level);
+    return look_up(index, index->target, at, level);
 }
 
-void cfs_echoes_free(cfs_echoes *echoes)
+void cfs_match_index_free(cfs_match_index *index)
 {
-    g_hash_table_unref(echoes->table);
-    g_free(echoes);
+    g_hash_table_unref(index->table);
+    g_free(index);
 }

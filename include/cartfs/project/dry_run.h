@@ -4,19 +4,18 @@
 
 #include "cartfs/project/transaction.h"
 
-struct cfs_rehearsal {
+struct cfs_dry_run {
     uint64_t key; /* a hash of all that the result depends on */
     cfs_result *result;
     cfs_outcome *outcome;
 };
 
 /* As cfs_transaction_run, for a plan that has only changes. */
-bool cfs_rehearsal_run(struct cfs_rehearsal *rehearsal, cfs_snapshot *before,
+bool cfs_dry_run_start(struct cfs_dry_run *dry_run, cfs_snapshot *before,
                        const struct cfs_plan *plan, cfs_outcome *outcome, GError **error);
 
 /* As cfs_transaction_run, which it calls unless this very transaction was rehearsed last. */
-cfs_result *cfs_rehearsal_perform(struct cfs_rehearsal *rehearsal, cfs_snapshot *before,
-                                  const struct cfs_plan *plan, cfs_outcome *outcome,
-                                  GError **error);
+cfs_result *cfs_dry_run_perform(struct cfs_dry_run *dry_run, cfs_snapshot *before,
+                                const struct cfs_plan *plan, cfs_outcome *outcome, GError **error);
 
-void cfs_rehearsal_clear(struct cfs_rehearsal *rehearsal);
+void cfs_dry_run_clear(struct cfs_dry_run *dry_run);

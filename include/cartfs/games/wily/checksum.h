@@ -27,4 +27,4 @@ bool cfs_wily_checksum_is_right(struct cfs_span rom);
 bool cfs_wily_uses_block_sums(struct cfs_span rom);
 
 /* Sets the header checksum and, if the game uses them, the block sums. Changes no code. */
-void cfs_wily_seal(const struct cfs_game *game, cfs_edit *edit);
+void cfs_wily_fix_checksums(const struct cfs_game *game, cfs_edit *edit);

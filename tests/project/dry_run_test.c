@@ -2,12 +2,12 @@
 
 #define PLANE "maps/00/plane0.bin"
 
-static void rehearse(cfs_project *project, const char *path, struct cfs_span content)
+static void dry_run(cfs_project *project, const char *path, struct cfs_span content)
 {
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     g_autoptr(GBytes) bytes = cfs_span_copy(content);
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-    cfs_changes_add(changes, path, bytes);
+    cfs_changes_set(changes, path, bytes);
     ck_assert(cfs_project_save(project, changes, (struct cfs_save_options){.dry_run = true},
                                outcome, NULL));
 }
@@ -15,23 +15,23 @@ static void rehearse(cfs_project *project, const char *path, struct cfs_span con
 TEST(a_rehearsed_save_has_its_warnings_and_its_log_entry)
 {
     g_autoptr(cfs_project) project = fixture_open(fixture_sample("ted5"));
-    rehearse(project, "maps/00/size.txt", CFS_SPAN_TEXT("8x8"));
+    dry_run(project, "maps/00/size.txt", CFS_SPAN_TEXT("8x8"));
     ck_assert_str_eq(sh("ls ted5"), "GAMEMAPS.WL6\nMAPHEAD.WL6\n");
     assert_contains(fixture_save(project, "maps/00/size.txt", CFS_SPAN_TEXT("8x8")),
                     "cropping lost");
     assert_contains(sh("cartfs log ted5"), "maps/00/size.txt");
 }
 
-TEST(a_rehearsal_counts_for_nothing_once_the_content_or_the_image_differs)
+TEST(a_dry_run_counts_for_nothing_once_the_content_or_the_image_differs)
 {
     g_autoptr(cfs_project) project = fixture_open(fixture_sample("ted5"));
     struct cfs_span first = fixture_shuffled(project, PLANE, 1, 50);
     struct cfs_span second = fixture_shuffled(project, PLANE, 2, 50);
-    rehearse(project, PLANE, first);
+    dry_run(project, PLANE, first);
     fixture_save(project, PLANE, second);
     assert_same_bytes(fixture_content(project, PLANE), second);
 
-    rehearse(project, PLANE, first);
+    dry_run(project, PLANE, first);
     sh("echo Theirs | cartfs put ted5 maps/01/name.txt");
     fixture_save(project, PLANE, first);
     ck_assert_str_eq(sh("cartfs cat ted5 maps/01/name.txt"), "Theirs\n");

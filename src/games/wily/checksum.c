@@ -1,4 +1,4 @@
-#include "cartfs/games/wily/seal.h"
+#include "cartfs/games/wily/checksum.h"
 
 #include "cartfs/games/wily/survey.h"
 #include "cartfs/image/mega_drive.h"
@@ -80,7 +80,7 @@ static void reseal(cfs_edit *edit)
     write_word(edit, CFS_WILY_BLOCK_SUMS, checksum - sum_past_header(rom_of(edit)));
 }
 
-void cfs_wily_seal(const struct cfs_game *game G_GNUC_UNUSED, cfs_edit *edit)
+void cfs_wily_fix_checksums(const struct cfs_game *game G_GNUC_UNUSED, cfs_edit *edit)
 {
     const struct cfs_wily_survey *survey = cfs_edit_catalog(edit)->detail;
     enum cfs_wily_guard guard = cfs_wily_guard_of(rom_of(edit));
