@@ -92,7 +92,7 @@ static void on_init(void *requests G_GNUC_UNUSED, struct fuse_conn_info *connect
 static void on_lookup(fuse_req_t request, fuse_ino_t folder, const char *name)
 {
     struct cfs_status status;
-    int failure = cfs_tree_lookup(tree_of(request), (struct cfs_place){folder, name}, &status);
+    int failure = cfs_tree_lookup(tree_of(request), (struct cfs_name){folder, name}, &status);
     reply_entry(request, failure, &status);
 }
 
@@ -161,7 +161,7 @@ static void on_mkdir(fuse_req_t request, fuse_ino_t folder, const char *name, mo
         return;
     }
     struct cfs_status status;
-    struct cfs_place place = {folder, name};
+    struct cfs_name place = {folder, name};
     reply_entry(request, cfs_tree_make_folder(tree_of(request), place, mode, &status), &status);
 }
 
@@ -170,7 +170,7 @@ static void on_rmdir(fuse_req_t request, fuse_ino_t folder, const char *name)
     if (defer(request, false)) {
         return;
     }
-    struct cfs_place place = {folder, name};
+    struct cfs_name place = {folder, name};
     fuse_reply_err(request, cfs_tree_remove_folder(tree_of(request), place));
 }
 
@@ -192,7 +192,7 @@ static void on_unlink(fuse_req_t request, fuse_ino_t folder, const char *name)
     if (defer(request, false)) {
         return;
     }
-    fuse_reply_err(request, cfs_tree_unlink(tree_of(request), (struct cfs_place){folder, name}));
+    fuse_reply_err(request, cfs_tree_unlink(tree_of(request), (struct cfs_name){folder, name}));
 }
 
 static void on_symlink(fuse_req_t request, const char *text, fuse_ino_t folder, const char *name)
@@ -201,7 +201,7 @@ static void on_symlink(fuse_req_t request, const char *text, fuse_ino_t folder, 
         return;
     }
     struct cfs_status status;
-    struct cfs_place place = {folder, name};
+    struct cfs_name place = {folder, name};
     reply_entry(request, cfs_tree_symlink(tree_of(request), place, text, &status), &status);
 }
 
@@ -211,8 +211,8 @@ static void on_rename(fuse_req_t request, fuse_ino_t folder, const char *name,
     if (defer(request, true)) {
         return;
     }
-    struct cfs_place from = {folder, name};
-    struct cfs_place to = {new_folder, new_name};
+    struct cfs_name from = {folder, name};
+    struct cfs_name to = {new_folder, new_name};
     fuse_reply_err(request, flags & ~(unsigned)RENAME_NOREPLACE
                                 ? EINVAL
                                 : cfs_tree_rename(tree_of(request), from, to, flags == 0));
@@ -250,7 +250,7 @@ static void on_create(fuse_req_t request, fuse_ino_t folder, const char *name, m
     cfs_tree *tree = tree_of(request);
     struct cfs_status status;
     struct cfs_opened opened;
-    int failure = cfs_tree_create(tree, (struct cfs_place){folder, name}, file->flags, mode,
+    int failure = cfs_tree_create(tree, (struct cfs_name){folder, name}, file->flags, mode,
                                   process_of(request), &status, &opened);
     if (failure) {
         fuse_reply_err(request, failure);
@@ -327,7 +327,7 @@ static struct fuse_entry_param describe(cfs_tree *tree, fuse_ino_t folder,
 {
     struct cfs_status status;
     if (with_status && !child->name_only &&
-        cfs_tree_lookup(tree, (struct cfs_place){folder, child->name}, &status) == 0) {
+        cfs_tree_lookup(tree, (struct cfs_name){folder, child->name}, &status) == 0) {
         return entry_of(&status);
     }
     return (struct fuse_entry_param){.attr = {.st_ino = child->inode, .st_mode = child->format}};

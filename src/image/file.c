@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -212,12 +211,6 @@ bool cfs_file_sync_folder_of(const struct cfs_io *io, const char *path, GError *
     int failure = io->sync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
     close(descriptor);
     return failure == 0 || cfs_fail_system(error, failure, "sync", folder);
-}
-
-int cfs_file_pin(const char *path)
-{
-    bool is_on_block_device = major(cfs_file_stamp(path).device) != 0;
-    return is_on_block_device ? open(path, O_PATH | O_CLOEXEC) : -1;
 }
 
 char *cfs_file_staging_path(const char *path)

@@ -3,7 +3,7 @@
 #include "cartfs/project/transaction.h"
 
 enum {
-    /* Each retry costs a trial after every save, so a copy that does not fit at all is cut off. */
+    /* Each retry costs a trial after every save, so their number is bounded. */
     RETRY_LIMIT = 256,
     /* A process that has had this many pointer files refused is copying another image's. */
     FOREIGN_POINTER_COUNT = 8,

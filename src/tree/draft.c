@@ -22,7 +22,7 @@ static void leave_node(cfs_tree *tree, struct cfs_draft *draft)
     node->draft = NULL;
     node->was_shown = true;
     node->fingerprint = cfs_span_hash(cfs_span_of_array(draft->bytes));
-    cfs_node_doubt(tree, node);
+    cfs_node_invalidate(tree, node);
 }
 
 static void withdraw(cfs_tree *tree, struct cfs_draft *draft)
@@ -47,7 +47,7 @@ void cfs_draft_free(cfs_tree *tree, struct cfs_draft *draft)
     g_free(draft);
 }
 
-void cfs_draft_aim(cfs_tree *tree, struct cfs_draft *draft, const char *path)
+void cfs_draft_bind(cfs_tree *tree, struct cfs_draft *draft, const char *path)
 {
     withdraw(tree, draft);
     draft->path = g_strdup(path);
@@ -56,7 +56,7 @@ void cfs_draft_aim(cfs_tree *tree, struct cfs_draft *draft, const char *path)
     cfs_draft_mark_clean(draft);
 }
 
-void cfs_draft_cut_off(cfs_tree *tree, struct cfs_draft *draft)
+void cfs_draft_make_stale(cfs_tree *tree, struct cfs_draft *draft)
 {
     leave_node(tree, draft);
     if (draft->is_dirty) {

@@ -1,6 +1,7 @@
 /* What a folder lists: the image's names that are not removed, scratch names, and the reports. */
 #include "cartfs/tree/draft.h"
 #include "cartfs/tree/name.h"
+#include "cartfs/tree/resolve.h"
 
 static void clear_child(gpointer data)
 {

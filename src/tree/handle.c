@@ -1,9 +1,12 @@
-/* Open files: what each system call does to a draft, and which of them commit it. */
+/* Open files: what each system call does to a draft, and which of them save it. */
+#include "cartfs/tree/handle.h"
+
 #include <errno.h>
 #include <fcntl.h>
 
-#include "cartfs/tree/commit.h"
 #include "cartfs/tree/refusal.h"
+#include "cartfs/tree/resolve.h"
+#include "cartfs/tree/save.h"
 
 enum {
     /* A write that begins further past the limit is left out of the kept copy. */
@@ -24,7 +27,7 @@ static void mark_changed(cfs_tree *tree, cfs_handle *handle)
         cfs_node_stamp(draft->node);
         /* The kernel drops the status by itself. Invalidating it again at the release would void
          * the stat of a read that waits behind that release. */
-        g_hash_table_remove(tree->vouched, draft->node);
+        g_hash_table_remove(tree->cached_statuses, draft->node);
     }
     if (draft->path) {
         handle->has_unsaved = true;
@@ -47,7 +50,7 @@ static struct cfs_draft *draft_of(cfs_tree *tree, struct cfs_node *node)
     if (!node->draft) {
         g_autoptr(GBytes) content = cfs_node_content(tree, node, NULL);
         cfs_draft_new(tree, node, content ? cfs_span_of(content) : CFS_SPAN_TEXT(""));
-        cfs_draft_aim(tree, node->draft, node->path);
+        cfs_draft_bind(tree, node->draft, node->path);
     }
     return node->draft;
 }
@@ -103,7 +106,7 @@ int cfs_tree_open(cfs_tree *tree, uint64_t inode, int flags, pid_t process,
     return 0;
 }
 
-/* Also through a handle that is cut off, since all handles of an inode share its cached pages. */
+/* A handle with a stale draft reads the node too, since all handles of an inode share its pages. */
 int cfs_tree_read(cfs_tree *tree, cfs_handle *handle, uint64_t offset, size_t size,
                   struct cfs_span *bytes)
 {
@@ -187,7 +190,7 @@ static int note_write(cfs_tree *tree, cfs_handle *handle, pid_t process)
     }
     if (!draft->was_told) {
         draft->was_told = true;
-        cfs_commit_draft(tree, draft);
+        cfs_save_draft(tree, draft);
     }
     return ESTALE;
 }
@@ -213,15 +216,15 @@ int cfs_tree_write(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t o
     bool was_short = is_short_rewrite(tree, draft);
     cfs_draft_resize(tree, draft, MAX(draft->bytes->len, offset + bytes.size));
     put(draft->bytes, offset, bytes);
-    /* A rewrite that has lost its tail is not mended by going back to its head. */
+    /* A rewrite whose tail was refused as too long stays refused, whatever is written before it. */
     draft->verdict = draft->verdict == EFBIG && draft->is_rewritten ? EFBIG : 0;
     mark_changed(tree, handle);
     failure = note_write(tree, handle, process);
 
-    /* More may follow and make it too long, so the write that completes it only rehearses. */
+    /* More may follow and make it too long, so the write that completes it is only a dry run. */
     if (!failure && was_short && !is_short_rewrite(tree, draft) &&
         !cfs_draft_awaits_size(tree, draft)) {
-        failure = cfs_commit_dry_run(tree, draft);
+        failure = cfs_save_dry_run(tree, draft);
     }
     if (failure && draft->node) {
         cfs_node_touch(tree, draft->node);
@@ -270,7 +273,7 @@ int cfs_tree_flush(cfs_tree *tree, cfs_handle *handle, pid_t process)
     bool is_done = process == handle->opener &&
                    (fullness == CFS_FULLNESS_SHORT ? handle->wrote : handle->opener_wrote);
     return is_done || !draft->node || fullness == CFS_FULLNESS_COMPLETE
-               ? cfs_commit_draft(tree, draft)
+               ? cfs_save_draft(tree, draft)
                : 0;
 }
 
@@ -292,7 +295,7 @@ int cfs_tree_sync(cfs_tree *tree, cfs_handle *handle)
     }
     /* Try again, since the user may have made room by now. */
     draft->verdict = draft->verdict == EFBIG ? EFBIG : 0;
-    return cfs_commit_draft(tree, draft);
+    return cfs_save_draft(tree, draft);
 }
 
 bool cfs_handle_writes(const cfs_handle *handle)
@@ -318,7 +321,7 @@ static void leave_draft(cfs_tree *tree, struct cfs_draft *draft)
     if (is_awaited) {
         return;
     }
-    int failure = cfs_commit_draft(tree, draft);
+    int failure = cfs_save_draft(tree, draft);
     if (draft->writers->len == 0) {
         cfs_draft_free(tree, draft);
     } else if (failure || !is_in_use) {

@@ -4,31 +4,27 @@
 #include <fcntl.h>
 #include <limits.h>
 
-#include "cartfs/tree/draft.h"
+#include "cartfs/tree/handle.h"
+#include "cartfs/tree/resolve.h"
+#include "cartfs/tree/status.h"
 
-char *cfs_name_folder(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return g_strndup(path, slash ? (size_t)(slash - path) : 0);
-}
-
-int cfs_name_resolve(cfs_tree *tree, struct cfs_place place, char **path)
+int cfs_name_resolve(cfs_tree *tree, struct cfs_name name, char **path)
 {
     cfs_tree_refresh(tree);
-    const struct cfs_node *folder = cfs_node_get(tree, place.folder, false);
+    const struct cfs_node *folder = cfs_node_get(tree, name.folder, false);
     if (!folder) {
         return ESTALE;
     }
-    if (strlen(place.name) > NAME_MAX || strlen(folder->path) + strlen(place.name) >= PATH_MAX) {
+    if (strlen(name.text) > NAME_MAX || strlen(folder->path) + strlen(name.text) >= PATH_MAX) {
         return ENAMETOOLONG;
     }
-    *path = g_build_path("/", folder->path, place.name, NULL);
+    *path = g_build_path("/", folder->path, name.text, NULL);
     return 0;
 }
 
-int cfs_name_resolve_to_change(cfs_tree *tree, struct cfs_place place, char **path)
+int cfs_name_resolve_to_change(cfs_tree *tree, struct cfs_name name, char **path)
 {
-    return tree->options.read_only ? EROFS : cfs_name_resolve(tree, place, path);
+    return tree->options.read_only ? EROFS : cfs_name_resolve(tree, name, path);
 }
 
 GPtrArray *cfs_name_list_scratch(const cfs_tree *tree, const char *folder)
@@ -110,10 +106,10 @@ static int refer_to(cfs_tree *tree, struct cfs_node *node, struct cfs_status *st
     return 0;
 }
 
-int cfs_tree_lookup(cfs_tree *tree, struct cfs_place place, struct cfs_status *status)
+int cfs_tree_lookup(cfs_tree *tree, struct cfs_name name, struct cfs_status *status)
 {
     g_autofree char *path = NULL;
-    int failure = cfs_name_resolve(tree, place, &path);
+    int failure = cfs_name_resolve(tree, name, &path);
     return failure ? failure : refer_to(tree, cfs_node_at(tree, path), status);
 }
 
@@ -140,16 +136,16 @@ static struct cfs_node *recreate(cfs_tree *tree, const struct cfs_entry *entry, 
                    : NULL;
     }
     struct cfs_node *node = cfs_node_new(tree, NULL, CFS_ROLE_SCRATCH, CFS_ENTRY_FILE);
-    cfs_draft_aim(tree, cfs_draft_new(tree, node, CFS_SPAN_TEXT("")), entry->target);
+    cfs_draft_bind(tree, cfs_draft_new(tree, node, CFS_SPAN_TEXT("")), entry->target);
     node->draft->is_rewritten = true;
     return node;
 }
 
-int cfs_tree_create(cfs_tree *tree, struct cfs_place place, int flags, mode_t mode, pid_t process,
+int cfs_tree_create(cfs_tree *tree, struct cfs_name name, int flags, mode_t mode, pid_t process,
                     struct cfs_status *status, struct cfs_opened *opened)
 {
     g_autofree char *path = NULL;
-    int failure = cfs_name_resolve_to_change(tree, place, &path);
+    int failure = cfs_name_resolve_to_change(tree, name, &path);
     if (failure) {
         return failure;
     }
@@ -173,11 +169,11 @@ int cfs_tree_create(cfs_tree *tree, struct cfs_place place, int flags, mode_t mo
     return refer_to(tree, node, status);
 }
 
-int cfs_tree_symlink(cfs_tree *tree, struct cfs_place place, const char *text,
+int cfs_tree_symlink(cfs_tree *tree, struct cfs_name name, const char *text,
                      struct cfs_status *status)
 {
     g_autofree char *path = NULL;
-    int failure = cfs_name_resolve_to_change(tree, place, &path);
+    int failure = cfs_name_resolve_to_change(tree, name, &path);
     if (failure || cfs_node_at(tree, path)) {
         return failure ? failure : EEXIST;
     }
@@ -194,11 +190,11 @@ int cfs_tree_symlink(cfs_tree *tree, struct cfs_place place, const char *text,
     return held && cfs_span_equal(cfs_span_of(held), wanted) ? refer_to(tree, node, status) : EPERM;
 }
 
-int cfs_tree_make_folder(cfs_tree *tree, struct cfs_place place, mode_t mode,
+int cfs_tree_make_folder(cfs_tree *tree, struct cfs_name name, mode_t mode,
                          struct cfs_status *status)
 {
     g_autofree char *path = NULL;
-    int failure = cfs_name_resolve_to_change(tree, place, &path);
+    int failure = cfs_name_resolve_to_change(tree, name, &path);
     if (failure) {
         return failure;
     }
@@ -215,10 +211,10 @@ int cfs_tree_make_folder(cfs_tree *tree, struct cfs_place place, mode_t mode,
     return refer_to(tree, node, status);
 }
 
-int cfs_tree_remove_folder(cfs_tree *tree, struct cfs_place place)
+int cfs_tree_remove_folder(cfs_tree *tree, struct cfs_name name)
 {
     g_autofree char *path = NULL;
-    int failure = cfs_name_resolve_to_change(tree, place, &path);
+    int failure = cfs_name_resolve_to_change(tree, name, &path);
     if (failure) {
         return failure;
     }
@@ -233,15 +229,15 @@ int cfs_tree_remove_folder(cfs_tree *tree, struct cfs_place place)
     if (inside->len > 0) {
         return ENOTEMPTY;
     }
-    cfs_node_disown(tree, node, NULL);
+    cfs_node_unlink(tree, node, NULL);
     cfs_node_touch_folder_of(tree, path);
     return 0;
 }
 
-int cfs_tree_unlink(cfs_tree *tree, struct cfs_place place)
+int cfs_tree_unlink(cfs_tree *tree, struct cfs_name name)
 {
     g_autofree char *path = NULL;
-    int failure = cfs_name_resolve_to_change(tree, place, &path);
+    int failure = cfs_name_resolve_to_change(tree, name, &path);
     if (failure) {
         return failure;
     }
@@ -255,8 +251,8 @@ int cfs_tree_unlink(cfs_tree *tree, struct cfs_place place)
     if (cfs_listing_find(tree->listing, path)) {
         cfs_name_remove(tree, path);
     }
-    g_autoptr(GBytes) remains = cfs_node_remains(tree, node);
-    cfs_node_disown(tree, node, remains);
+    g_autoptr(GBytes) last_content = cfs_node_last_content(tree, node);
+    cfs_node_unlink(tree, node, last_content);
     cfs_node_touch_folder_of(tree, path);
     return 0;
 }

@@ -2,9 +2,10 @@
  * file system, the inode that is renamed takes the name. */
 #include <errno.h>
 
-#include "cartfs/tree/commit.h"
 #include "cartfs/tree/name.h"
 #include "cartfs/tree/refusal.h"
+#include "cartfs/tree/resolve.h"
+#include "cartfs/tree/save.h"
 
 typedef struct {
     char *from, *to;
@@ -12,7 +13,7 @@ typedef struct {
     struct cfs_span content;   /* the source's, lent by its draft or by `stored` */
     GBytes *stored;            /* or NULL */
     struct cfs_node *replaced; /* or NULL */
-    GBytes *remains;           /* for those who have `replaced` open */
+    GBytes *last_content;      /* for those who have `replaced` open */
 } renaming;
 
 static void clear_move(renaming *move)
@@ -20,7 +21,7 @@ static void clear_move(renaming *move)
     g_free(move->from);
     g_free(move->to);
     g_bytes_unref(move->stored);
-    g_bytes_unref(move->remains);
+    g_bytes_unref(move->last_content);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(renaming, clear_move)
 
@@ -28,7 +29,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(renaming, clear_move)
 static struct cfs_draft *vacate(cfs_tree *tree, const renaming *move)
 {
     if (move->replaced) {
-        cfs_node_disown(tree, move->replaced, move->remains);
+        cfs_node_unlink(tree, move->replaced, move->last_content);
     }
     if (cfs_listing_find(tree->listing, move->from)) {
         cfs_name_remove(tree, move->from);
@@ -55,7 +56,7 @@ static int move_to_scratch(cfs_tree *tree, const renaming *move)
     }
     if (was_listed && move->source->draft) {
         /* Its writers mean to save the asset, and would be editing a backup that may soon go. */
-        cfs_draft_cut_off(tree, move->source->draft);
+        cfs_draft_make_stale(tree, move->source->draft);
     }
     struct cfs_draft *draft = vacate(tree, move);
     if (was_listed) {
@@ -71,7 +72,7 @@ static void take_over(cfs_tree *tree, const renaming *move, const char *saved)
 {
     struct cfs_draft *draft = vacate(tree, move);
     if (draft->writers->len > 0) {
-        cfs_draft_aim(tree, draft, saved);
+        cfs_draft_bind(tree, draft, saved);
     } else {
         cfs_draft_free(tree, draft);
     }
@@ -100,7 +101,7 @@ static int move_onto_listed(cfs_tree *tree, const renaming *move, const struct c
     }
     const struct cfs_draft *draft = move->source->draft;
     uint64_t generation = tree->generation;
-    int failure = cfs_commit_content(tree, saved, move->content, draft);
+    int failure = cfs_save_content(tree, saved, move->content, draft);
     if (failure) {
         return failure;
     }
@@ -160,7 +161,7 @@ static int prepare(cfs_tree *tree, renaming *move, bool may_replace)
     if (move->replaced && is_folder != (move->replaced->type == CFS_ENTRY_FOLDER)) {
         return is_folder ? ENOTDIR : EISDIR;
     }
-    move->remains = move->replaced ? cfs_node_remains(tree, move->replaced) : NULL;
+    move->last_content = move->replaced ? cfs_node_last_content(tree, move->replaced) : NULL;
     if (move->source->draft) {
         move->content = cfs_span_of_array(move->source->draft->bytes);
         return 0;
@@ -174,7 +175,7 @@ static int prepare(cfs_tree *tree, renaming *move, bool may_replace)
     return 0;
 }
 
-int cfs_tree_rename(cfs_tree *tree, struct cfs_place from, struct cfs_place to, bool may_replace)
+int cfs_tree_rename(cfs_tree *tree, struct cfs_name from, struct cfs_name to, bool may_replace)
 {
     g_auto(renaming) move = {0};
     int failure = cfs_name_resolve_to_change(tree, from, &move.from);

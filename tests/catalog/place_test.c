@@ -122,7 +122,7 @@ TEST_WITH(the_policy_says_who_may_take_vacated_bytes, .repeat = G_N_ELEMENTS(pol
     g_autoptr(toy) game = begin(toy_new(0x1000));
     struct cfs_placement rules = {.reuse = policies[_i].reuse};
     ck_assert_uint_eq(place(game, "a", rules, first, 0x40), SIZE);
-    assert_run(game, HOME, LENGTH, rules.reuse == CFS_REUSE_POOL ? FILLER : 'x');
+    assert_run(game, HOME, LENGTH, 'x');
     ck_assert_uint_eq(place(game, policies[_i].taker, rules, nothing, 8),
                       policies[_i].gets_it ? HOME : SIZE + 0x40);
 }

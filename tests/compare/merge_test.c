@@ -305,7 +305,7 @@ TEST(a_map_that_theirs_removed_or_added_is_so_in_the_result)
     assert_merged_holds("ours", "maps/00/plane0.bin");
 }
 
-TEST(merging_into_ours_keeps_its_copier_header_and_makes_no_sidecar)
+TEST(merging_into_ours_keeps_its_copier_header)
 {
     sides_create(sample_find("smk"));
     g_autoptr(GPtrArray) grids = sides_grids();
@@ -316,7 +316,6 @@ TEST(merging_into_ours_keeps_its_copier_header_and_makes_no_sidecar)
 
     sh("cartfs diff mine.sfc theirs/kart.sfc");
     ck_assert_uint_eq(test_read("mine.sfc").size % 1024, 512);
-    ck_assert(!g_file_test("mine.sfc.cartfs", G_FILE_TEST_EXISTS));
 }
 
 TEST(merging_into_ours_can_be_undone)

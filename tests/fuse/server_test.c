@@ -2,7 +2,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/sysmacros.h>
 
 #include "fuse/mounted.h"
 
@@ -80,12 +79,7 @@ MOUNT_TEST(unmount_names_the_scratch_files_that_it_kept)
     assert_contains(sh("cat log"), "cartfs: saved " PLANE ": 8192 bytes");
 }
 
-static const char *needs_block_device(void)
-{
-    return major(cfs_file_stamp(g_get_tmp_dir()).device) ? needs_fuse() : "no file is pinned here";
-}
-
-TEST_WITH(a_mount_lets_go_of_the_files_that_its_saves_replaced, .skip = needs_block_device)
+MOUNT_TEST(a_mount_lets_go_of_the_files_that_its_saves_replaced)
 {
     mount_sample_in_front();
     sh("cp new $FILE && cp old $FILE && cmp $FILE old");

@@ -203,14 +203,14 @@ void toy_put(const char *path, const char *text)
     assert_no_error(error);
 }
 
-struct cfs_place toy_place(const char *path)
+struct cfs_name toy_name(const char *path)
 {
-    struct cfs_place place = {CFS_ROOT_INODE, path};
+    struct cfs_name place = {CFS_ROOT_INODE, path};
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        g_autofree char *name = g_strndup(place.name, (size_t)(slash - place.name));
+        g_autofree char *name = g_strndup(place.text, (size_t)(slash - place.text));
         struct cfs_status status = {0};
-        cfs_tree_lookup(toy.tree, (struct cfs_place){place.folder, name}, &status);
-        place = (struct cfs_place){status.stat.st_ino, slash + 1};
+        cfs_tree_lookup(toy.tree, (struct cfs_name){place.folder, name}, &status);
+        place = (struct cfs_name){status.stat.st_ino, slash + 1};
     }
     return place;
 }
@@ -219,7 +219,7 @@ struct cfs_status toy_status(const char *path)
 {
     struct cfs_status status = {0};
     if (*path) {
-        cfs_tree_lookup(toy.tree, toy_place(path), &status);
+        cfs_tree_lookup(toy.tree, toy_name(path), &status);
     } else {
         cfs_tree_stat(toy.tree, CFS_ROOT_INODE, &status);
     }
@@ -255,7 +255,7 @@ int toy_try_open(const char *path, int flags, struct cfs_opened *opened)
     if (inode) {
         return cfs_tree_open(toy.tree, inode, flags & ~O_CREAT, toy.process, opened);
     }
-    return flags & O_CREAT ? cfs_tree_create(toy.tree, toy_place(path), flags, 0600, toy.process,
+    return flags & O_CREAT ? cfs_tree_create(toy.tree, toy_name(path), flags, 0600, toy.process,
                                              &status, opened)
                            : ENOENT;
 }
@@ -318,12 +318,12 @@ int toy_save(const char *path, const char *text)
 int toy_mkdir(const char *path)
 {
     struct cfs_status status;
-    return cfs_tree_make_folder(toy.tree, toy_place(path), 0700, &status);
+    return cfs_tree_make_folder(toy.tree, toy_name(path), 0700, &status);
 }
 
 int toy_rename(const char *from, const char *to)
 {
-    return cfs_tree_rename(toy.tree, toy_place(from), toy_place(to), true);
+    return cfs_tree_rename(toy.tree, toy_name(from), toy_name(to), true);
 }
 
 void toy_wait(int64_t microseconds)

@@ -50,7 +50,7 @@ void toy_start_on(const char *image);
 const char *toy_stored(const char *path);
 void toy_put(const char *path, const char *text);
 
-struct cfs_place toy_place(const char *path);
+struct cfs_name toy_name(const char *path);
 struct cfs_status toy_status(const char *path);
 uint64_t toy_inode(const char *path); /* 0 if there is no such name */
 bool toy_was_invalidated(uint64_t inode);

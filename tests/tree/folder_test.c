@@ -4,7 +4,7 @@
 
 static int remove_folder(const char *path)
 {
-    return cfs_tree_remove_folder(toy.tree, toy_place(path));
+    return cfs_tree_remove_folder(toy.tree, toy_name(path));
 }
 
 TEST(a_file_staged_in_a_scratch_folder_is_saved_when_it_is_moved_out)
@@ -60,7 +60,7 @@ TEST(a_file_in_place_of_a_symlink_to_a_folder_fails_and_leaves_no_refusal)
     assert_errno(toy_rename("tmp", "by-name/00-CASTLE"), EISDIR);
     ck_assert_str_eq(toy_cat("tmp"), "hi");
 
-    assert_ok(cfs_tree_unlink(toy.tree, toy_place("by-name/00-CASTLE")));
+    assert_ok(cfs_tree_unlink(toy.tree, toy_name("by-name/00-CASTLE")));
     assert_errno(toy_save("by-name/00-CASTLE", "hi"), EISDIR);
     ck_assert(S_ISLNK(toy_status("by-name/00-CASTLE").stat.st_mode));
     ck_assert(!toy_inode("ERRORS.txt"));

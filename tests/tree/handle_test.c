@@ -262,7 +262,7 @@ TEST(a_read_only_asset_refuses_every_way_of_writing)
     ck_assert_int_eq(toy_status("first.bin").stat.st_mode, S_IFREG | 0444);
     assert_errno(toy_save("first.bin", "x"), EACCES);
     assert_contains(toy.log->str, "it only echoes a map");
-    assert_ok(cfs_tree_unlink(toy.tree, toy_place("first.bin")));
+    assert_ok(cfs_tree_unlink(toy.tree, toy_name("first.bin")));
     assert_errno(toy_save("first.bin", "x"), EACCES);
     assert_ok(toy_save("tmp", "x"));
     assert_errno(toy_rename("tmp", "first.bin"), EACCES);
@@ -276,5 +276,5 @@ TEST(a_read_only_tree_changes_nothing)
     assert_errno(toy_save(MAP, "12345678"), EROFS);
     assert_errno(toy_save("tmp", "x"), EROFS);
     assert_errno(toy_rename(MAP, "tmp"), EROFS);
-    assert_errno(cfs_tree_unlink(toy.tree, toy_place(MAP)), EROFS);
+    assert_errno(cfs_tree_unlink(toy.tree, toy_name(MAP)), EROFS);
 }

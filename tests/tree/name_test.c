@@ -16,7 +16,7 @@ TEST(every_editor_s_temporary_names_work)
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         assert_ok(toy_save(names[i], names[i]));
         ck_assert_str_eq(toy_cat(names[i]), names[i]);
-        assert_ok(cfs_tree_unlink(toy.tree, toy_place(names[i])));
+        assert_ok(cfs_tree_unlink(toy.tree, toy_name(names[i])));
     }
     toy_wait(CFS_RETURN_TIME);
     ck_assert_str_eq(toy_list("maps"), "00.bin 01.bin 02.bin ");
@@ -54,7 +54,7 @@ TEST_WITH(a_refused_rename_keeps_a_copy_and_brings_the_name_back_at_once, .repea
     static const char *const contents[] = {"", "half", "!2345678", "123456789"};
     toy_start();
     assert_ok(toy_save("tmp", contents[_i]));
-    assert_ok(cfs_tree_unlink(toy.tree, toy_place(MAP)));
+    assert_ok(cfs_tree_unlink(toy.tree, toy_name(MAP)));
     assert_errno(toy_rename("tmp", MAP), _i == 3 ? EFBIG : EINVAL);
     ck_assert_str_eq(toy_cat(MAP), OLD);
     ck_assert_str_eq(toy_cat("tmp"), contents[_i]);
@@ -65,7 +65,7 @@ TEST(a_removed_asset_is_back_after_a_delay)
 {
     toy_start();
     uint64_t folder = toy_inode("maps");
-    assert_ok(cfs_tree_unlink(toy.tree, toy_place(MAP)));
+    assert_ok(cfs_tree_unlink(toy.tree, toy_name(MAP)));
     assert_ok(toy_rename("maps/01.bin", "maps/away"));
     toy_wait(CFS_RETURN_TIME - 1);
     ck_assert_str_eq(toy_list("maps"), "02.bin away ");
@@ -80,7 +80,7 @@ TEST(a_removed_asset_is_back_after_a_delay)
 TEST(an_asset_is_saved_by_making_its_name_again)
 {
     toy_start();
-    assert_ok(cfs_tree_unlink(toy.tree, toy_place(MAP)));
+    assert_ok(cfs_tree_unlink(toy.tree, toy_name(MAP)));
     assert_ok(toy_save(MAP, "12345678"));
     assert_ok(toy_rename(MAP, "maps/01.bin"));
     ck_assert_str_eq(toy_stored(MAP), "12345678");
@@ -125,7 +125,7 @@ TEST_WITH(a_file_put_in_place_of_a_symlink_saves_its_target, .repeat = 3)
 {
     toy_start();
     if (_i == 0) {
-        assert_ok(cfs_tree_unlink(toy.tree, toy_place(LINK)));
+        assert_ok(cfs_tree_unlink(toy.tree, toy_name(LINK)));
         assert_ok(toy_save(LINK, "12345678"));
     } else {
         assert_ok(_i == 1 ? 0 : toy_rename(LINK, LINK ".bak"));
@@ -143,11 +143,11 @@ TEST(a_symlink_can_be_made_again_but_not_retargeted)
 {
     toy_start();
     struct cfs_status status;
-    assert_ok(cfs_tree_unlink(toy.tree, toy_place(LINK)));
-    assert_ok(cfs_tree_symlink(toy.tree, toy_place(LINK), "../" MAP, &status));
-    assert_ok(cfs_tree_unlink(toy.tree, toy_place(LINK)));
-    assert_errno(cfs_tree_symlink(toy.tree, toy_place(LINK), "../maps/01.bin", &status), EPERM);
-    assert_ok(cfs_tree_symlink(toy.tree, toy_place("tmp"), "../maps/01.bin", &status));
+    assert_ok(cfs_tree_unlink(toy.tree, toy_name(LINK)));
+    assert_ok(cfs_tree_symlink(toy.tree, toy_name(LINK), "../" MAP, &status));
+    assert_ok(cfs_tree_unlink(toy.tree, toy_name(LINK)));
+    assert_errno(cfs_tree_symlink(toy.tree, toy_name(LINK), "../maps/01.bin", &status), EPERM);
+    assert_ok(cfs_tree_symlink(toy.tree, toy_name("tmp"), "../maps/01.bin", &status));
     assert_errno(toy_rename("tmp", LINK), EPERM);
     assert_errno(toy_rename("tmp", MAP), EPERM);
 }
@@ -156,7 +156,7 @@ TEST(an_unlinked_scratch_file_lasts_as_long_as_its_handle)
 {
     toy_start();
     cfs_handle *handle = toy_open("tmp", O_RDWR | O_CREAT);
-    assert_ok(cfs_tree_unlink(toy.tree, toy_place("tmp")));
+    assert_ok(cfs_tree_unlink(toy.tree, toy_name("tmp")));
     assert_ok(toy_write(handle, 0, "text"));
     ck_assert_str_eq(toy_read(handle), "text");
     assert_ok(toy_close(handle));
@@ -210,7 +210,7 @@ TEST_WITH(an_edit_through_a_file_that_was_renamed_away_is_stale_and_kept, .repea
         assert_errno(toy_write(editor, 0, "X"), ESTALE);
     }
     assert_errno(toy_close(editor), ESTALE);
-    assert_ok(cfs_tree_unlink(toy.tree, toy_place(MAP "~")));
+    assert_ok(cfs_tree_unlink(toy.tree, toy_name(MAP "~")));
     ck_assert_str_eq(toy_stored(MAP), "theirs!!");
     ck_assert_str_eq(toy_kept(toy_cat("ERRORS.txt")), "Xaaaaaaa");
 }

@@ -31,5 +31,5 @@ TEST(warnings_txt_is_read_only)
     assert_ok(toy_save("maps/00.bin", "?2345678"));
     ck_assert(toy_status("WARNINGS.txt").stat.st_mode == (S_IFREG | 0444));
     assert_errno(toy_save("WARNINGS.txt", "x"), EACCES);
-    assert_errno(cfs_tree_unlink(toy.tree, toy_place("WARNINGS.txt")), EPERM);
+    assert_errno(cfs_tree_unlink(toy.tree, toy_name("WARNINGS.txt")), EPERM);
 }

@@ -49,6 +49,6 @@ void cfs_alloc_map_distrust(cfs_alloc_map *alloc_map, const struct cfs_image *im
 
 #define CFS_ALLOC_MAP_TYPE "a(uubayt)"
 
-/* Floating, of CFS_LEDGER_TYPE. */
+/* Floating, of CFS_ALLOC_MAP_TYPE. */
 GVariant *cfs_alloc_map_pack(const cfs_alloc_map *alloc_map);
 cfs_alloc_map *cfs_alloc_map_unpack(GVariant *packed);

@@ -44,11 +44,6 @@ bool cfs_file_write(const struct cfs_io *io, const char *path, struct cfs_span c
                     const char *model, GError **error);
 bool cfs_file_sync_folder_of(const struct cfs_io *io, const char *path, GError **error);
 
-/* A descriptor that keeps the file's blocks from being freed, so that a rename over it need not
- * wait for that. -1 unless the file is on a local disk: NFS would move it aside before the rename.
- */
-int cfs_file_pin(const char *path);
-
 /* The name beside `path` under which its next content is written. */
 char *cfs_file_staging_path(const char *path);
 

@@ -4,18 +4,18 @@
 #include "cartfs/tree/node.h"
 
 struct cfs_draft {
-    struct cfs_node *node; /* NULL once cut off: someone else changed the file first */
+    struct cfs_node *node; /* NULL once it is stale: someone else changed the file first */
     char *path;            /* the listed file that it saves; NULL for scratch */
     char *origin;          /* the listed file that a scratch file was renamed from; or NULL */
     GByteArray *bytes;
     GPtrArray *writers; /* of cfs_handle */
     uint64_t base;      /* the fingerprint of the image's content that it started from */
-    uint64_t step;      /* of the handle that changed it last */
+    uint64_t step;      /* the undo step of the handle that changed it last */
     pid_t author;       /* the opener of that handle */
 
     bool is_dirty;
-    bool is_rewritten; /* truncated or created since its last commit */
-    bool was_told;     /* a write has failed because it is cut off */
+    bool is_rewritten; /* truncated or created since its last save */
+    bool was_told;     /* a write has failed because it is stale */
     int verdict;       /* the errno with which these very bytes were refused; or 0 */
     int64_t deadline;  /* for the quiet timer; INT64_MAX if that is not running */
 };
@@ -29,7 +29,7 @@ struct cfs_handle {
     uint64_t step;
     bool syncs_each_write;
     bool kernel_will_sync; /* so the next sync belongs to a write, and is not the program's fsync */
-    bool has_unsaved;      /* it changed the draft since the last commit, if only by O_TRUNC */
+    bool has_unsaved;      /* it changed the draft since the last save, if only by O_TRUNC */
     bool wrote;            /* or resized */
     bool opener_wrote;
 };
@@ -41,15 +41,15 @@ struct cfs_draft *cfs_draft_new(cfs_tree *tree, struct cfs_node *node, struct cf
 void cfs_draft_free(cfs_tree *tree, struct cfs_draft *draft);
 
 /* Makes it a clean draft of the listed file at `path`. */
-void cfs_draft_aim(cfs_tree *tree, struct cfs_draft *draft, const char *path);
+void cfs_draft_bind(cfs_tree *tree, struct cfs_draft *draft, const char *path);
 
-/* Parts it from its node. It stays with its writers, and can only be refused. */
-void cfs_draft_cut_off(cfs_tree *tree, struct cfs_draft *draft);
+/* Detaches it from its node. Its writers keep it, but saving it can only be refused. */
+void cfs_draft_make_stale(cfs_tree *tree, struct cfs_draft *draft);
 
-/* Nothing in it awaits a commit. */
+/* Notes that it holds nothing that is still to be saved. */
 void cfs_draft_mark_clean(struct cfs_draft *draft);
 
-/* Whether a commit now could change the image, and so would need the lock. */
+/* Whether a save now could change the image, and so would need the lock. */
 bool cfs_draft_has_edit(const struct cfs_draft *draft);
 
 /* Takes the image's content again. */
@@ -60,10 +60,7 @@ void cfs_draft_resize(cfs_tree *tree, struct cfs_draft *draft, size_t size);
 /* For a draft with a path. */
 size_t cfs_draft_limit(cfs_tree *tree, const struct cfs_draft *draft);
 
-/* Whether it is a grid that is longer than its size file allows. A rewrite may be, as that file
- * may be the next to be copied: so it is taken in whole, and refused only when it is done. */
+/* Whether it is a grid that is longer than its size file allows. When a folder is being copied, the
+ * size file may come next. So such a draft takes all its bytes, and is refused only when closed. */
 bool cfs_draft_awaits_size(cfs_tree *tree, const struct cfs_draft *draft);
 enum cfs_fullness cfs_draft_fullness(cfs_tree *tree, const struct cfs_draft *draft);
-
-/* Opens a node that is known to allow `flags`. */
-struct cfs_opened cfs_handle_open(cfs_tree *tree, struct cfs_node *node, int flags, pid_t process);

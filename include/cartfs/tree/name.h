@@ -3,12 +3,9 @@
 
 #include "cartfs/tree/state.h"
 
-/* The path of the folder above; the root is its own. */
-char *cfs_name_folder(const char *path);
-
-/* Refreshes the tree, and gives the place's path or an errno. */
-int cfs_name_resolve(cfs_tree *tree, struct cfs_place place, char **path);
-int cfs_name_resolve_to_change(cfs_tree *tree, struct cfs_place place, char **path);
+/* Refreshes the tree, and gives the name's path or an errno. */
+int cfs_name_resolve(cfs_tree *tree, struct cfs_name name, char **path);
+int cfs_name_resolve_to_change(cfs_tree *tree, struct cfs_name name, char **path);
 
 /* Whether a scratch file, symlink or folder may have this name, which is not listed. */
 bool cfs_name_check_scratch(cfs_tree *tree, const char *path, enum cfs_entry_type type,

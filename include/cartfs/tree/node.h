@@ -6,7 +6,7 @@
 
 enum cfs_role {
     CFS_ROLE_LISTED,  /* it stands for the listing's entry at its path */
-    CFS_ROLE_SCRATCH, /* its draft is all there is to it; a folder's is empty */
+    CFS_ROLE_SCRATCH, /* it exists only in memory, in its draft; a folder's draft is empty */
     CFS_ROLE_REPORT,  /* ERRORS.txt or WARNINGS.txt */
 };
 
@@ -33,41 +33,23 @@ struct cfs_node {
 struct cfs_node *cfs_node_new(cfs_tree *tree, const char *path, enum cfs_role role,
                               enum cfs_entry_type type);
 
-/* The node that has this name now; NULL if none does. */
-struct cfs_node *cfs_node_at(cfs_tree *tree, const char *path);
-
-/* NULL unless its name still leads to it, or `even_if_only_open` and it is open. */
-struct cfs_node *cfs_node_get(cfs_tree *tree, uint64_t inode, bool even_if_only_open);
-
 /* Gives it another name and role. No other node may have that name; NULL is none. */
 void cfs_node_rename(cfs_tree *tree, struct cfs_node *node, const char *path, enum cfs_role role);
 
-/* What it needs as `remains` to go on reading as it does now; NULL if it needs nothing. */
-GBytes *cfs_node_remains(cfs_tree *tree, const struct cfs_node *node);
-
-/* Takes its name away. Its readers go on with `remains`; its writers, if it is a listed
- * file, are cut off. May free it. */
-void cfs_node_disown(cfs_tree *tree, struct cfs_node *node, GBytes *remains);
-
-/* Frees what nobody can reach any more, which may be the node. */
-void cfs_node_collect(cfs_tree *tree, struct cfs_node *node);
-
-/* What it reads as now. */
-GBytes *cfs_node_content(cfs_tree *tree, const struct cfs_node *node, GError **error);
-
-/* Compares it with the image if that is due, and advances its time if they differ. */
-void cfs_node_update(cfs_tree *tree, struct cfs_node *node);
-void cfs_node_status(cfs_tree *tree, struct cfs_node *node, struct cfs_status *status);
 mode_t cfs_node_format(const struct cfs_node *node);
 
-/* Its content changed through the host, changed behind the host's back, or may have. */
+/* Sets its times, after a change that went through the host. */
 void cfs_node_stamp(struct cfs_node *node);
+
+/* Has the host drop its cached status, and has the node compared with the image again. */
+void cfs_node_invalidate(cfs_tree *tree, struct cfs_node *node);
+
+/* Both, after a change that the host has not seen. */
 void cfs_node_touch(cfs_tree *tree, struct cfs_node *node);
-void cfs_node_doubt(cfs_tree *tree, struct cfs_node *node);
 
 /* Whether the path is that of a report, which is listed only while it has lines. */
 bool cfs_node_is_report(const char *path);
 void cfs_node_renew_report(cfs_tree *tree, const char *name);
 
-/* A name came or went. */
+/* Call when the name `path` appears or disappears. */
 void cfs_node_touch_folder_of(cfs_tree *tree, const char *path);

@@ -1,4 +1,6 @@
-/* The tree's insides, for src/tree/ only. */
+/* The tree's state, for src/tree/ only. Each of the files that serve a mount calls only those
+ * before it: state, node, draft, refusal and warnings, resolve, follow, status, copy and forms,
+ * save, handle, name, rename and folder, tree. */
 #pragma once
 
 #include "cartfs/tree/listing.h"
@@ -17,15 +19,13 @@ struct cfs_tree {
     char *trouble;              /* why it does not reload; NULL if it does */
     GHashTable *contents;       /* GBytes by entry: what was read lately */
     size_t contents_size;
-    GBytes *lent;      /* behind the result of the last read */
-    int why_immovable; /* the file that the last save replaced, until that save is answered; or -1
-                        */
+    GBytes *lent; /* owns the bytes that the last read returned */
 
     uint64_t last_inode;
-    GHashTable *nodes;   /* by inode; owns them */
-    GHashTable *named;   /* nodes by path */
-    GHashTable *vouched; /* nodes whose status the host may have cached */
-    GTree *scratch;      /* named scratch nodes, by path */
+    GHashTable *nodes;           /* by inode; owns them */
+    GHashTable *named;           /* nodes by path */
+    GHashTable *cached_statuses; /* nodes whose status the host may have cached */
+    GTree *scratch;              /* named scratch nodes, by path */
     size_t scratch_size;
 
     GHashTable *absent; /* when each removed name comes back, by path */
@@ -49,20 +49,18 @@ void cfs_tree_log(const cfs_tree *tree, enum cfs_log_level level, const char *fo
 /* Logs the error, and gives its errno. */
 int cfs_tree_log_error(const cfs_tree *tree, const GError *error);
 
-/* Moves on to the project's snapshot if that is a new one. `saver` is the draft whose save made it,
- * or NULL. Entries found earlier are then gone. */
-struct cfs_draft;
-void cfs_tree_follow(cfs_tree *tree, const struct cfs_draft *saver);
-
-/* For a save that is about to replace the image. Freeing 32 MiB can take a fifth of its time. */
-void cfs_tree_pin_image(cfs_tree *tree);
+/* The path of the folder that holds `path`; the root holds itself. */
+char *cfs_name_folder(const char *path);
 
 bool cfs_tree_is_folder(const cfs_tree *tree, const char *path);
 
 /* What the image holds for a listed file or symlink. */
 GBytes *cfs_tree_content(cfs_tree *tree, const char *path, GError **error);
 
-/* A hash of that, or of a folder's names; 0 if there is nothing to read. */
+/* Empties the cache of rendered files, whose keys belong to the listing. */
+void cfs_tree_drop_contents(cfs_tree *tree);
+
+/* A hash of a listed file's content, or of a folder's names; 0 if there is nothing to read. */
 uint64_t cfs_tree_fingerprint(cfs_tree *tree, const char *path);
 
 /* A hash of a path together with some content. */

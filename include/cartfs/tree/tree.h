@@ -18,10 +18,10 @@
 
 enum {
     CFS_ROOT_INODE = 1,
-    CFS_QUIET_TIME = 200 * 1000,     /* microseconds without a write, after which a draft commits */
-    CFS_ROLLBACK_TIME = 1000 * 1000, /* microseconds in which a refused program may tidy up */
-    CFS_RETURN_TIME = 1000 * 1000,   /* microseconds until a removed name comes back */
-    CFS_KEEPING_TIME = 1000 * 1000,  /* microseconds between tries to keep a refused edit */
+    CFS_QUIET_TIME = 200 * 1000, /* microseconds without a write, after which a draft is saved */
+    CFS_ROLLBACK_TIME = 1000 * 1000,   /* microseconds in which a refused program may tidy up */
+    CFS_RETURN_TIME = 1000 * 1000,     /* microseconds until a removed name comes back */
+    CFS_KEEPING_TIME = 1000 * 1000,    /* microseconds between tries to keep a refused edit */
     CFS_COPY_PAUSE = 30 * 1000 * 1000, /* microseconds without a save that end a process's copy */
     CFS_SCRATCH_FILE_LIMIT = 65536,
     CFS_SCRATCH_BYTE_LIMIT = 256 << 20,
@@ -59,9 +59,9 @@ struct cfs_status {
 };
 
 /* A name in a folder. */
-struct cfs_place {
+struct cfs_name {
     uint64_t folder;
-    const char *name;
+    const char *text;
 };
 
 struct cfs_opened {
@@ -101,18 +101,18 @@ bool cfs_tree_keep_all(cfs_tree *tree, GPtrArray *scratch_lines);
 GPtrArray *cfs_tree_list_refusals(const cfs_tree *tree);
 
 /* Each success of these four counts one reference to the inode, which cfs_tree_forget drops. */
-int cfs_tree_lookup(cfs_tree *tree, struct cfs_place place, struct cfs_status *status);
-int cfs_tree_create(cfs_tree *tree, struct cfs_place place, int flags, mode_t mode, pid_t process,
+int cfs_tree_lookup(cfs_tree *tree, struct cfs_name name, struct cfs_status *status);
+int cfs_tree_create(cfs_tree *tree, struct cfs_name name, int flags, mode_t mode, pid_t process,
                     struct cfs_status *status, struct cfs_opened *opened);
-int cfs_tree_symlink(cfs_tree *tree, struct cfs_place place, const char *text,
+int cfs_tree_symlink(cfs_tree *tree, struct cfs_name name, const char *text,
                      struct cfs_status *status);
-int cfs_tree_make_folder(cfs_tree *tree, struct cfs_place place, mode_t mode,
+int cfs_tree_make_folder(cfs_tree *tree, struct cfs_name name, mode_t mode,
                          struct cfs_status *status);
 void cfs_tree_forget(cfs_tree *tree, uint64_t inode, uint64_t count);
 
-int cfs_tree_unlink(cfs_tree *tree, struct cfs_place place);
-int cfs_tree_remove_folder(cfs_tree *tree, struct cfs_place place);
-int cfs_tree_rename(cfs_tree *tree, struct cfs_place from, struct cfs_place to, bool may_replace);
+int cfs_tree_unlink(cfs_tree *tree, struct cfs_name name);
+int cfs_tree_remove_folder(cfs_tree *tree, struct cfs_name name);
+int cfs_tree_rename(cfs_tree *tree, struct cfs_name from, struct cfs_name to, bool may_replace);
 
 int cfs_tree_stat(cfs_tree *tree, uint64_t inode, struct cfs_status *status);
 int cfs_tree_read_link(cfs_tree *tree, uint64_t inode, char **text);

@@ -195,6 +195,16 @@ const struct cfs_kind cfs_fe_tileset_kind = {
     .validate = validate_tileset,
 };
 
+/* Colours have 15 bits; and a run of zeros is what an editor leaves behind. */
+bool cfs_fe_resembles_palette(struct cfs_span bytes)
+{
+    unsigned bits = 0;
+    for (size_t at = 0; at < CFS_FE_PALETTE_SIZE; at += 2) {
+        bits |= cfs_span_le16(bytes, at);
+    }
+    return bytes.size >= CFS_FE_PALETTE_SIZE && bits != 0 && bits <= INT16_MAX;
+}
+
 static bool validate_palette(const cfs_catalog *catalog G_GNUC_UNUSED,
                              const struct cfs_asset *asset, struct cfs_span content,
                              GPtrArray *warnings G_GNUC_UNUSED, GError **error)

@@ -96,16 +96,6 @@ static bool resembles_events(struct cfs_span rom, struct cfs_span bytes)
     return true;
 }
 
-/* Colours have 15 bits; and a run of zeros is what an editor leaves behind. */
-bool cfs_fe_resembles_palette(struct cfs_span bytes)
-{
-    unsigned bits = 0;
-    for (size_t at = 0; at < CFS_FE_PALETTE_SIZE; at += 2) {
-        bits |= cfs_span_le16(bytes, at);
-    }
-    return bytes.size >= CFS_FE_PALETTE_SIZE && bits != 0 && bits <= INT16_MAX;
-}
-
 static bool resembles(struct cfs_span rom, uint32_t offset, enum cfs_fe_list list)
 {
     struct cfs_span bytes = cfs_span_from(rom, offset);

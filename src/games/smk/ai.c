@@ -1,4 +1,4 @@
-/* The form of ai.bin. Where its two lists lie is the business of ai_bank.c. */
+/* The form of ai.bin. ai_bank.c finds and stores its two lists. */
 #include "cartfs/games/smk/ai.h"
 
 /* An area's shapes, after 0 for a rectangle. */
@@ -41,7 +41,7 @@ struct cfs_smk_areas cfs_smk_measure_areas(struct cfs_span bytes)
     return areas;
 }
 
-static size_t measure(struct cfs_span content)
+size_t cfs_smk_ai_measure(struct cfs_span content)
 {
     struct cfs_smk_areas areas = cfs_smk_measure_areas(content);
     return areas.size + areas.count * CFS_SMK_TARGET_SIZE;
@@ -91,8 +91,8 @@ static bool holds(struct cfs_span whole, struct cfs_span part)
     return whole.size > 0 && memmem(whole.data, whole.size, part.data, part.size);
 }
 
-static bool validate(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
-                     struct cfs_span content, GPtrArray *warnings, GError **error)
+bool cfs_smk_ai_validate(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
+                         struct cfs_span content, GPtrArray *warnings, GError **error)
 {
     struct cfs_span old = cfs_asset_content(asset);
     struct cfs_smk_areas old_areas = cfs_smk_measure_areas(old);
@@ -117,8 +117,8 @@ static bool validate(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_
     return true;
 }
 
-static void split(const struct cfs_asset *asset G_GNUC_UNUSED, struct cfs_span content,
-                  cfs_rows *rows)
+void cfs_smk_ai_split(const struct cfs_asset *asset G_GNUC_UNUSED, struct cfs_span content,
+                      cfs_rows *rows)
 {
     struct cfs_smk_areas areas = cfs_smk_measure_areas(content);
     for (size_t i = 0, at = 0; i < areas.count; i++) {
@@ -143,7 +143,7 @@ static void append_columns(GByteArray *out, const GArray *row, size_t first, siz
     }
 }
 
-static GBytes *join(const struct cfs_asset *asset, const cfs_rows *rows, GError **error)
+GBytes *cfs_smk_ai_join(const struct cfs_asset *asset, const cfs_rows *rows, GError **error)
 {
     static const uint32_t limits[COLUMNS] = {END_MARK - 1, 255, 255, 255, 255, 255, 255, 255};
     g_autoptr(GByteArray) out = g_byte_array_new();
@@ -167,7 +167,7 @@ static GBytes *join(const struct cfs_asset *asset, const cfs_rows *rows, GError 
     return g_byte_array_free_to_bytes(g_steal_pointer(&out));
 }
 
-static const struct cfs_field fields[COLUMNS] = {
+const struct cfs_field cfs_smk_ai_fields[COLUMNS] = {
     [SHAPE] = {.name = "shape", .width = 1, .label = shape_label},
     [X] = {.name = "x", .width = 1},
     [Y] = {.name = "y", .width = 1},
@@ -176,16 +176,4 @@ static const struct cfs_field fields[COLUMNS] = {
     [TARGET_X] = {.name = "target-x", .width = 1},
     [TARGET_Y] = {.name = "target-y", .width = 1},
     [FLAGS] = {.name = "flags", .width = 1},
-};
-
-const struct cfs_kind cfs_smk_ai_kind = {
-    .noun = "AI list",
-    .shape = CFS_SMK_RECORDS(fields, .split = split, .join = join),
-    .placement = CFS_SMK_PLACEMENT(CFS_REUSE_SELF),
-    .length = CFS_LENGTH_STATED,
-    .max_size = CFS_SMK_AI_LIMIT,
-    .measure = measure,
-    .validate = validate,
-    .store = cfs_smk_store_ai,
-    .repack = cfs_smk_repack_ai,
 };

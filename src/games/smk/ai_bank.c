@@ -21,6 +21,7 @@ struct lists {
 };
 
 static const struct cfs_naming naming = CFS_SMK_TRACK_FILE("ai");
+static const struct cfs_placement placement = CFS_SMK_PLACEMENT(CFS_REUSE_SELF);
 
 static uint32_t entry_of(const struct cfs_smk_rom *rom, enum list list, uint32_t track)
 {
@@ -98,32 +99,6 @@ static uint32_t scan_pointer(cfs_catalog *catalog, const struct cfs_image *image
     return row.offset;
 }
 
-void cfs_smk_scan_ai(cfs_catalog *catalog, const struct cfs_image *image)
-{
-    const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
-    struct cfs_span bytes = image->parts[0];
-    cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, (struct cfs_extent){bank_byte_of(rom), 1},
-                   "AI bank");
-    size_t first = catalog->assets->len;
-    for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
-        struct cfs_asset *asset =
-            cfs_scan_asset(catalog, cfs_naming_path(catalog, &naming, track), &cfs_smk_ai_kind);
-        asset->slot = track;
-        uint32_t offsets[LISTS];
-        if (cfs_smk_is_make_track(rom, bytes, track)) {
-            asset->read_only = cfs_smk_make_refusal;
-            offsets[AREAS] = cfs_smk_follow(bytes, CFS_SMK_MAKE_AREAS + 3 * track);
-            offsets[TARGETS] = cfs_smk_follow(bytes, CFS_SMK_MAKE_TARGETS + 3 * track);
-        } else {
-            offsets[AREAS] = scan_pointer(catalog, image, asset, AREAS);
-            offsets[TARGETS] = scan_pointer(catalog, image, asset, TARGETS);
-        }
-        load(catalog, image, asset, offsets);
-    }
-    cfs_smk_protect(catalog, first, rom->tables[CFS_SMK_TABLE_AI_AREAS].read_only);
-    cfs_smk_protect(catalog, first, rom->tables[CFS_SMK_TABLE_AI_TARGETS].read_only);
-}
-
 static void point(cfs_edit *edit, uint32_t track, uint32_t offset, struct cfs_span content)
 {
     const struct cfs_smk_rom *rom = cfs_smk_rom_of(cfs_edit_catalog(edit));
@@ -140,7 +115,7 @@ static struct cfs_placement bank_rules(const cfs_edit *edit)
                                 bank_byte_of(cfs_smk_rom_of(cfs_edit_catalog(edit))));
     struct cfs_pointer_format format = {
         .width = 2, .mapping = CFS_MAPPING_HIROM, .base = bank * CFS_SMK_BANK};
-    struct cfs_placement rules = cfs_smk_ai_kind.placement;
+    struct cfs_placement rules = placement;
     rules.allowed = cfs_extent_clip(rules.allowed, cfs_pointer_reach(format));
     rules.why_confined =
         "the AI cannot change banks, because MAKE has replaced its loader; shorten it, "
@@ -152,7 +127,7 @@ static struct cfs_placement bank_rules(const cfs_edit *edit)
 /* Lays the run out in the lowest bank that holds all of it, and returns that bank's offset. */
 static uint32_t find_bank(const cfs_edit *edit, cfs_run *run)
 {
-    struct cfs_placement rules = cfs_smk_ai_kind.placement;
+    struct cfs_placement rules = placement;
     uint32_t end = cfs_extent_end(rules.allowed);
     g_autoptr(cfs_extents) ranges = cfs_usable_ranges(edit);
     for (uint32_t bank = 0; bank < end; bank += CFS_SMK_BANK) {
@@ -165,7 +140,7 @@ static uint32_t find_bank(const cfs_edit *edit, cfs_run *run)
     return CFS_NOWHERE;
 }
 
-bool cfs_smk_repack_ai(cfs_edit *edit, const cfs_writes *writes, GError **error)
+static bool repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
 {
     const cfs_catalog *catalog = cfs_edit_catalog(edit);
     if (cfs_smk_rom_of(catalog)->make_loader) {
@@ -176,7 +151,7 @@ bool cfs_smk_repack_ai(cfs_edit *edit, const cfs_writes *writes, GError **error)
         g_ptr_array_add(assets, (gpointer)cfs_smk_track_asset(catalog, track, "ai"));
     }
     g_autoptr(cfs_run) run = cfs_run_new(edit, assets, writes, error);
-    struct cfs_search all = {.rules = &cfs_smk_ai_kind.placement};
+    struct cfs_search all = {.rules = &placement};
     for (guint i = 0; run && i < run->len; i++) {
         struct cfs_member *member = cfs_run_at(run, i);
         if (!member->bytes) {
@@ -225,8 +200,8 @@ static bool overwrite_apart(cfs_edit *edit, const struct cfs_asset *asset, struc
     return true;
 }
 
-bool cfs_smk_store_ai(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
-                      GError **error)
+static bool store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
+                  GError **error)
 {
     struct cfs_extent old = cfs_catalog_own_bytes(cfs_edit_catalog(edit), asset, 1);
     if (old.length > 0 && !is_joined(asset->detail) && overwrite_apart(edit, asset, content)) {
@@ -239,4 +214,42 @@ bool cfs_smk_store_ai(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_
     }
     point(edit, asset->slot, offset, content);
     return true;
+}
+
+static const struct cfs_kind kind = {
+    .noun = "AI list",
+    .shape = CFS_SMK_RECORDS(cfs_smk_ai_fields, .split = cfs_smk_ai_split, .join = cfs_smk_ai_join),
+    .placement = CFS_SMK_PLACEMENT(CFS_REUSE_SELF),
+    .length = CFS_LENGTH_STATED,
+    .max_size = CFS_SMK_AI_LIMIT,
+    .measure = cfs_smk_ai_measure,
+    .validate = cfs_smk_ai_validate,
+    .store = store,
+    .repack = repack,
+};
+
+void cfs_smk_scan_ai(cfs_catalog *catalog, const struct cfs_image *image)
+{
+    const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
+    struct cfs_span bytes = image->parts[0];
+    cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, (struct cfs_extent){bank_byte_of(rom), 1},
+                   "AI bank");
+    size_t first = catalog->assets->len;
+    for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
+        struct cfs_asset *asset =
+            cfs_scan_asset(catalog, cfs_naming_path(catalog, &naming, track), &kind);
+        asset->slot = track;
+        uint32_t offsets[LISTS];
+        if (cfs_smk_is_make_track(rom, bytes, track)) {
+            asset->read_only = cfs_smk_make_refusal;
+            offsets[AREAS] = cfs_smk_follow(bytes, CFS_SMK_MAKE_AREAS + 3 * track);
+            offsets[TARGETS] = cfs_smk_follow(bytes, CFS_SMK_MAKE_TARGETS + 3 * track);
+        } else {
+            offsets[AREAS] = scan_pointer(catalog, image, asset, AREAS);
+            offsets[TARGETS] = scan_pointer(catalog, image, asset, TARGETS);
+        }
+        load(catalog, image, asset, offsets);
+    }
+    cfs_smk_protect(catalog, first, rom->tables[CFS_SMK_TABLE_AI_AREAS].read_only);
+    cfs_smk_protect(catalog, first, rom->tables[CFS_SMK_TABLE_AI_TARGETS].read_only);
 }

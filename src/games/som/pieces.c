@@ -9,11 +9,6 @@ enum {
     FIRST_UNUSED_ID = 905
 };
 
-/* The ids that may point just past the last piece of a retail area. */
-static const struct {
-    uint32_t first, last, offset;
-} end_marks[] = {{754, 767, 0xFFCFE}, {884, 886, 0xC92F1}, {903, CFS_SOM_PIECE_COUNT - 1, 0xCFBA2}};
-
 static const struct cfs_kind piece_kind = {
     .noun = "map piece",
     .shape = {.type = CFS_SHAPE_GRID, .grid = {.cell_width = 1, .size_width = 1}},
@@ -41,25 +36,10 @@ static uint32_t target_of(const struct cfs_pointer_location *location, struct cf
                                                                                        : NOWHERE;
 }
 
-bool cfs_som_is_null_offset(uint32_t offset)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(end_marks); i++) {
-        if (offset == end_marks[i].offset) {
-            return true;
-        }
-    }
-    return offset % CFS_SOM_BANK_SIZE == CFS_SOM_NO_PIECE;
-}
-
 /* The game has no null test, so this holds only for an id that no map lists. */
 static bool means_no_piece(const struct cfs_som *som, uint32_t id, uint32_t offset)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(end_marks); i++) {
-        if (id >= end_marks[i].first && id <= end_marks[i].last && offset == end_marks[i].offset) {
-            return true;
-        }
-    }
-    return offset == NOWHERE || offset % CFS_SOM_BANK_SIZE == CFS_SOM_NO_PIECE ||
+    return offset == NOWHERE || cfs_som_is_null_for(id, offset) ||
            (id >= FIRST_UNUSED_ID && offset == som->padding);
 }
 

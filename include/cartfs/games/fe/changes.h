@@ -40,6 +40,12 @@ static inline uint32_t cfs_fe_change_bytes(const struct cfs_fe_change *change)
     return change->is_null ? 0 : (uint32_t)CFS_FE_CELL_SIZE * change->width * change->height;
 }
 
+/* Where the cells begin in the list's file. */
+static inline uint32_t cfs_fe_cells_start(const struct cfs_fe_changes *list)
+{
+    return (list->count + 1) * CFS_FE_CHANGE_SIZE;
+}
+
 /* Takes any bytes. The cells are borrowed from `file`. */
 void cfs_fe_changes_parse(struct cfs_span file, struct cfs_fe_changes *list);
 

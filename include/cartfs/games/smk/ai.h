@@ -16,8 +16,10 @@ struct cfs_smk_areas {
 
 struct cfs_smk_areas cfs_smk_measure_areas(struct cfs_span bytes);
 
-extern const struct cfs_kind cfs_smk_ai_kind;
-
-bool cfs_smk_store_ai(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
-                      GError **error);
-bool cfs_smk_repack_ai(cfs_edit *edit, const cfs_writes *writes, GError **error);
+/* The parts of its kind that concern only the content. */
+extern const struct cfs_field cfs_smk_ai_fields[5 + CFS_SMK_TARGET_SIZE];
+size_t cfs_smk_ai_measure(struct cfs_span content);
+bool cfs_smk_ai_validate(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                         struct cfs_span content, GPtrArray *warnings, GError **error);
+void cfs_smk_ai_split(const struct cfs_asset *asset, struct cfs_span content, cfs_rows *rows);
+GBytes *cfs_smk_ai_join(const struct cfs_asset *asset, const cfs_rows *rows, GError **error);

@@ -60,7 +60,8 @@ void cfs_som_check_pieces(const struct cfs_som *som, struct cfs_report *report);
 bool cfs_som_was_misread(const struct cfs_image *image, const cfs_catalog *catalog,
                          const char *name, size_t size);
 
-/* Whether, for some id, a pointer to `offset` would be taken for "no piece". */
+/* Whether a pointer to `offset` would be taken for "no piece": for this id, or for some id. */
+bool cfs_som_is_null_for(uint32_t id, uint32_t offset);
 bool cfs_som_is_null_offset(uint32_t offset);
 
 /* Tilesets, their attributes, and palettes. */

@@ -33,7 +33,7 @@ TEST(errors_txt_has_a_line_for_each_refusal_that_stands)
     struct cfs_status status = toy_status("ERRORS.txt");
     ck_assert(status.stat.st_mode == (S_IFREG | 0444) && !status.name_lasts);
     assert_errno(toy_save("ERRORS.txt", "x"), EACCES);
-    assert_errno(cfs_tree_unlink(toy.tree, toy_place("ERRORS.txt")), EPERM);
+    assert_errno(cfs_tree_unlink(toy.tree, toy_name("ERRORS.txt")), EPERM);
 
     assert_ok(toy_save(MAP, "12345678"));
     ck_assert(g_str_has_prefix(toy_cat("ERRORS.txt"), "maps/01.bin: "));
@@ -142,10 +142,10 @@ TEST_WITH(an_editor_whose_file_was_replaced_gets_estale_and_all_its_writes_are_k
     cfs_handle *editor = toy_open(MAP, O_RDWR);
     assert_ok(toy_save("tmp", "12345678"));
     if (_i == 0) {
-        assert_ok(cfs_tree_unlink(toy.tree, toy_place(MAP)));
+        assert_ok(cfs_tree_unlink(toy.tree, toy_name(MAP)));
     } else if (_i == 1) {
         assert_ok(toy_rename(MAP, MAP "~"));
-        assert_ok(cfs_tree_unlink(toy.tree, toy_place(MAP "~")));
+        assert_ok(cfs_tree_unlink(toy.tree, toy_name(MAP "~")));
     }
     assert_ok(toy_rename("tmp", _i == 2 ? "chapter/map.bin" : MAP));
 

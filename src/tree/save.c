@@ -1,5 +1,6 @@
-#include "cartfs/tree/commit.h"
+#include "cartfs/tree/save.h"
 
+#include "cartfs/tree/follow.h"
 #include "cartfs/tree/forms.h"
 #include "cartfs/tree/refusal.h"
 #include "cartfs/tree/warnings.h"
@@ -128,7 +129,6 @@ static bool save_locked(cfs_tree *tree, const struct attempt *attempt, save_plan
     g_autoptr(cfs_snapshot) before = cfs_snapshot_ref(cfs_project_snapshot(tree->project));
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     struct cfs_save_options options = {.step = attempt->step, .through_mount = true};
-    cfs_tree_pin_image(tree);
     bool saved = cfs_project_save(tree->project, plan->ruling.changes, options, outcome, error);
     cfs_tree_follow(tree, saved ? attempt->draft : NULL);
     if (saved) {
@@ -258,12 +258,12 @@ static int judge(cfs_tree *tree, struct cfs_draft *draft, bool is_dry_run)
     return draft->verdict;
 }
 
-int cfs_commit_dry_run(cfs_tree *tree, struct cfs_draft *draft)
+int cfs_save_dry_run(cfs_tree *tree, struct cfs_draft *draft)
 {
     return judge(tree, draft, true);
 }
 
-int cfs_commit_draft(cfs_tree *tree, struct cfs_draft *draft)
+int cfs_save_draft(cfs_tree *tree, struct cfs_draft *draft)
 {
     uint64_t generation = tree->generation;
     if (draft->is_dirty && judge(tree, draft, false) == 0) {
@@ -278,8 +278,8 @@ int cfs_commit_draft(cfs_tree *tree, struct cfs_draft *draft)
     return draft->verdict;
 }
 
-int cfs_commit_content(cfs_tree *tree, const char *path, struct cfs_span content,
-                       const struct cfs_draft *source)
+int cfs_save_content(cfs_tree *tree, const char *path, struct cfs_span content,
+                     const struct cfs_draft *source)
 {
     if (content.size > CFS_VIEW_LIMIT) {
         g_autoptr(GError) error = g_error_new(

@@ -1,0 +1,98 @@
+/* What stat, readlink, chmod and utime do. */
+#include "cartfs/tree/status.h"
+
+#include <errno.h>
+
+#include "cartfs/tree/draft.h"
+#include "cartfs/tree/resolve.h"
+
+static mode_t permissions_of(cfs_tree *tree, const struct cfs_node *node)
+{
+    if (node->type == CFS_ENTRY_SYMLINK) {
+        return 0777;
+    }
+    if (node->role == CFS_ROLE_SCRATCH) {
+        return node->mode;
+    }
+    if (node->type == CFS_ENTRY_FOLDER) {
+        return 0755;
+    }
+    const struct cfs_entry *entry = cfs_listing_find(tree->listing, node->path);
+    return entry && entry->writable && !tree->options.read_only ? 0644 : 0444;
+}
+
+void cfs_node_status(cfs_tree *tree, struct cfs_node *node, struct cfs_status *status)
+{
+    cfs_node_update(tree, node);
+    node->mode = permissions_of(tree, node);
+    size_t size = node->draft ? node->draft->bytes->len : node->size;
+    *status = (struct cfs_status){
+        .stat = {.st_ino = node->inode,
+                 .st_mode = cfs_node_format(node) | node->mode,
+                 .st_nlink = node->path != NULL,
+                 .st_uid = tree->owner,
+                 .st_gid = tree->group,
+                 .st_size = (off_t)size,
+                 .st_blocks = (blkcnt_t)((size + 511) / 512),
+                 .st_atim = node->modified,
+                 .st_mtim = node->modified,
+                 .st_ctim = node->changed},
+        /* A release may take a draft back after its close has returned. */
+        .stat_lasts = !node->draft,
+        /* A scratch file may be renamed onto a symlink, which then has to reappear. */
+        .name_lasts = node->role == CFS_ROLE_LISTED,
+    };
+    if (status->stat_lasts) {
+        g_hash_table_add(tree->cached_statuses, node);
+    }
+}
+
+int cfs_tree_stat(cfs_tree *tree, uint64_t inode, struct cfs_status *status)
+{
+    /* The kernel throws an answer away if its inode is invalidated while it waits. */
+    g_hash_table_remove(tree->cached_statuses, g_hash_table_lookup(tree->nodes, &inode));
+    cfs_tree_refresh(tree);
+    struct cfs_node *node = cfs_node_get(tree, inode, true);
+    if (!node) {
+        return ESTALE;
+    }
+    cfs_node_status(tree, node, status);
+    return 0;
+}
+
+int cfs_tree_read_link(cfs_tree *tree, uint64_t inode, char **text)
+{
+    cfs_tree_refresh(tree);
+    const struct cfs_node *node = cfs_node_get(tree, inode, false);
+    if (!node) {
+        return ESTALE;
+    }
+    if (node->type != CFS_ENTRY_SYMLINK) {
+        return EINVAL;
+    }
+    g_autoptr(GBytes) content = cfs_node_content(tree, node, NULL);
+    *text = g_strndup(g_bytes_get_data(content, NULL), g_bytes_get_size(content));
+    return 0;
+}
+
+int cfs_tree_set_mode(cfs_tree *tree, uint64_t inode, mode_t mode)
+{
+    struct cfs_node *node = cfs_node_get(tree, inode, true);
+    if (!node) {
+        return ESTALE;
+    }
+    node->mode = mode & 0777;
+    return 0;
+}
+
+int cfs_tree_set_time(cfs_tree *tree, uint64_t inode, struct timespec modified)
+{
+    struct cfs_node *node = cfs_node_get(tree, inode, true);
+    if (!node) {
+        return ESTALE;
+    }
+    cfs_node_update(tree, node);
+    cfs_node_stamp(node);
+    node->modified = modified;
+    return 0;
+}
