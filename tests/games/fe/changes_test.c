@@ -205,6 +205,7 @@ TEST(lists_that_keep_changing_reuse_their_space)
         fixture_save(project, path, file);
         assert_same_bytes(fixture_content(project, path), file);
     }
+    /* At worst both lists lie behind a hole that is just too small for one of them. */
     size_t largest_list = 7 * 12 + 6 * 6;
-    ck_assert_uint_le(test_read(ROM).size, (8 << 20) + 2 * largest_list);
+    ck_assert_uint_lt(test_read(ROM).size, (8 << 20) + 3 * largest_list);
 }
