@@ -99,8 +99,9 @@ TEST(an_asset_that_the_two_sides_take_away_between_them_is_a_conflict_that_no_op
             i == 0 ? "ours" : "theirs", entries[i],
             fixture_patched(sides_content("base", entries[i]), PALETTE_INDEX, test_hex("0f")));
     }
+    /* With bit 15 set, only a chapter that names it shows that this is a palette. */
     sides_save("ours", "palettes/02.bin",
-               fixture_patched(sides_content("base", "palettes/02.bin"), 2, test_hex("1f00")));
+               fixture_patched(sides_content("base", "palettes/02.bin"), 2, test_hex("1f80")));
 
     const char *conflict = "conflict: palettes/02.bin: the other changes leave it altered";
     assert_contains(sh_fails(1, "%s", sides_merge("--ours")), conflict);
