@@ -58,7 +58,7 @@ const char *cfs_naming_path(cfs_catalog *catalog, const struct cfs_naming *namin
     return path_for(catalog, naming, slot, cfs_naming_number(catalog, naming, slot));
 }
 
-/* 0 if only the entry's own bytes can tell. */
+/* 0 if only the entry's content can tell. */
 static uint32_t entry_size(const struct cfs_table *table)
 {
     if (table->pointer.width) {

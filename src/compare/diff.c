@@ -218,7 +218,7 @@ char *cfs_asset_change_describe(const struct cfs_asset_change *change)
         return g_strdup(change->after ? "added" : "removed");
     }
     if (!change->before->content || !change->after->content) {
-        return change->after->content ? g_strdup("mended")
+        return change->after->content ? g_strdup("fixed")
                                       : g_strconcat("damaged: ", change->after->damage, NULL);
     }
     if (change->after->kind->shape.type == CFS_SHAPE_TEXT) {

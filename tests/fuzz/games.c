@@ -248,7 +248,7 @@ static bool run(const char *name, struct cfs_span input)
     if (asset && !asset->kind->is_pointer) {
         fuzz_show(harmed, fuzz_view("text"), asset->path);
     }
-    /* Writing over a damaged asset is how a user mends it. */
+    /* Writing over a damaged asset is how a user fixes it. */
     const struct cfs_asset *start =
         asset && !asset->content ? cfs_catalog_find(sound->catalog, asset->path) : asset;
     if (start) {

@@ -5,7 +5,7 @@
 
 #include "support/test.h"
 
-/* The image: a, b, one byte that nobody claims, one of offered filler, and one that was filler. */
+/* The image: a, b, one byte that nobody claims, one of free filler, and one that was filler. */
 enum {
     AT_A,
     AT_B,

@@ -172,7 +172,7 @@ TEST_WITH(a_good_save_lands_at_once_and_a_bad_one_stands_refused_after_quitting,
     sh("cartfs unmount mnt");
 }
 
-TEST_WITH(a_bad_save_is_mended_without_leaving_the_editor, .repeat = G_N_ELEMENTS(editors) - 1,
+TEST_WITH(a_bad_save_is_fixed_without_leaving_the_editor, .repeat = G_N_ELEMENTS(editors) - 1,
           .timeout = 90, .skip = needs_fuse)
 {
     const struct editor *editor = begin(_i);

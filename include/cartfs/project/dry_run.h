@@ -14,7 +14,7 @@ struct cfs_dry_run {
 bool cfs_dry_run_start(struct cfs_dry_run *dry_run, cfs_snapshot *before,
                        const struct cfs_plan *plan, cfs_outcome *outcome, GError **error);
 
-/* As cfs_transaction_run, which it calls unless this very transaction was rehearsed last. */
+/* As cfs_transaction_run, which it calls unless the last dry run was of this very transaction. */
 cfs_result *cfs_dry_run_perform(struct cfs_dry_run *dry_run, cfs_snapshot *before,
                                 const struct cfs_plan *plan, cfs_outcome *outcome, GError **error);
 

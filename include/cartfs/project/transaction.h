@@ -14,8 +14,8 @@ static inline size_t cfs_part_in_turn(size_t turn)
 
 struct cfs_plan {
     const cfs_changes *changes; /* optional */
-    /* Optional: a first step, after which every asset must read as before. The image is sealed even
-     * if it writes nothing. */
+    /* Optional: a first pass, after which every asset must read as before. Checksums are fixed
+     * even if it writes nothing. */
     bool (*prepare)(cfs_edit *edit, GError **error);
     const cfs_alloc_map *alloc_map; /* NULL for none */
     const GArray *stale_pointers;   /* keys of pointer values to refuse; NULL for none */
