@@ -32,6 +32,14 @@ void cfs_release(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct
     }
 }
 
+bool cfs_wipe_free_space(cfs_edit *edit, GError **error G_GNUC_UNUSED)
+{
+    for (uint32_t i = 0; i < edit->space->free->count; i++) {
+        wipe(edit, edit->space->free->runs[i]);
+    }
+    return true;
+}
+
 cfs_extents *cfs_usable_ranges(const cfs_edit *edit)
 {
     return without_frozen(edit, cfs_space_with_growth(edit->space, edit->image.parts[0].size));
@@ -174,13 +182,12 @@ static uint32_t choose_place(const cfs_edit *edit, struct cfs_search *search, st
         return fits ? old.offset : CFS_NOWHERE;
     }
     uint32_t found = find_home(edit, search, kept, bytes);
+    if (found == CFS_NOWHERE && (!fits || edit->is_compacting)) {
+        g_autoptr(cfs_extents) inside = without_frozen(edit, cfs_extents_copy(edit->space->free));
+        found = cfs_space_find(edit->catalog, inside, search);
+    }
     if (found != CFS_NOWHERE || fits) {
         return found != CFS_NOWHERE ? found : old.offset;
-    }
-    g_autoptr(cfs_extents) inside = without_frozen(edit, cfs_extents_copy(edit->space->free));
-    found = cfs_space_find(edit->catalog, inside, search);
-    if (found != CFS_NOWHERE) {
-        return found;
     }
     g_autoptr(cfs_extents) all = cfs_usable_ranges(edit);
     return cfs_space_find(edit->catalog, all, search);
@@ -194,7 +201,7 @@ bool cfs_place(cfs_edit *edit, const char *owner, const struct cfs_placement *ru
     const struct cfs_alloc_map_entry *entry =
         cfs_alloc_map_find(edit->space->alloc_map, old.offset);
     bool is_away = entry && entry->allocated && !rules->why_immovable;
-    if (old.length > 0 && old.length == search.length && !is_away &&
+    if (old.length > 0 && old.length == search.length && !is_away && !edit->is_compacting &&
         !cfs_edit_is_frozen(edit, old)) {
         *offset = old.offset;
         write_padded(edit, old, bytes);
@@ -239,6 +246,10 @@ bool cfs_store_packed(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_
 {
     struct cfs_placement rules = within_reach(asset);
     struct cfs_extent old = cfs_catalog_own_bytes(edit->catalog, asset, 1);
+    g_autoptr(GBytes) shorter = edit->is_compacting && old.length > 0 && old.length < packed.size
+                                    ? cfs_span_copy(cfs_image_slice(&edit->image, old))
+                                    : NULL;
+    packed = shorter ? cfs_span_of(shorter) : packed;
     uint32_t offset = 0;
     if (!cfs_place(edit, asset->path, &rules, old, packed, &offset, error)) {
         if (rules.why_immovable && old.length == 0) {

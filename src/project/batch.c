@@ -186,7 +186,8 @@ static void join_pass(cfs_edit *edit, struct pass *pass, struct job *job,
 static bool is_done(const struct cfs_batch *batch, const struct job *job)
 {
     const struct cfs_asset *asset = cfs_catalog_find(batch->edit->catalog, job->path);
-    return cfs_asset_holds(asset, job->content) && !is_in_the_way(batch, asset);
+    return cfs_asset_holds(asset, job->content) && !is_in_the_way(batch, asset) &&
+           (job->stores > 0 || !batch->edit->is_compacting);
 }
 
 /* Validates the job's content, and replaces it with what will be read back. */

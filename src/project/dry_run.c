@@ -54,7 +54,7 @@ cfs_result *cfs_dry_run_perform(struct cfs_dry_run *dry_run, cfs_snapshot *befor
                                 const struct cfs_plan *plan, cfs_outcome *outcome, GError **error)
 {
     cfs_result *result = NULL;
-    if (dry_run->result && !plan->prepare && dry_run->key == key_of(before, plan)) {
+    if (dry_run->result && plan->changes && dry_run->key == key_of(before, plan)) {
         result = g_steal_pointer(&dry_run->result);
         copy_outcome(outcome, dry_run->outcome);
     }

@@ -313,6 +313,17 @@ bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
     return saved;
 }
 
+static bool save_plan(cfs_project *project, struct cfs_plan plan, const char *command,
+                      cfs_outcome *outcome, GError **error)
+{
+    if (!cfs_project_lock(project, error)) {
+        return false;
+    }
+    bool saved = save_locked(project, plan, command, (struct cfs_save_options){0}, outcome, error);
+    cfs_project_unlock(project);
+    return saved;
+}
+
 bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **error)
 {
     const struct cfs_game *game = project->source->game;
@@ -321,13 +332,12 @@ bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **err
                         "%s: %s has no such expansion; saves already use all the room there is",
                         project->source->paths[0], game->name);
     }
-    if (!cfs_project_lock(project, error)) {
-        return false;
-    }
-    bool saved = save_locked(project, (struct cfs_plan){.prepare = game->expand}, "expand",
-                             (struct cfs_save_options){0}, outcome, error);
-    cfs_project_unlock(project);
-    return saved;
+    return save_plan(project, (struct cfs_plan){.prepare = game->expand}, "expand", outcome, error);
+}
+
+bool cfs_project_compact(cfs_project *project, cfs_outcome *outcome, GError **error)
+{
+    return save_plan(project, (struct cfs_plan){.compacts = true}, "compact", outcome, error);
 }
 
 bool cfs_project_adopt(cfs_project *project, cfs_snapshot *snapshot, const char *command,

@@ -1,6 +1,7 @@
 #include "cartfs/project/transaction.h"
 
 #include "cartfs/project/batch.h"
+#include "cartfs/project/compact.h"
 #include "cartfs/project/old_pointers.h"
 #include "cartfs/project/verify.h"
 
@@ -70,7 +71,8 @@ static cfs_result *conclude(cfs_snapshot *before, cfs_edit *edit, cfs_catalog *s
 
 static bool apply(struct cfs_batch *batch, const struct cfs_plan *plan, GError **error)
 {
-    if (plan->prepare && !cfs_batch_run(batch, plan->prepare, error)) {
+    if ((plan->prepare && !cfs_batch_run(batch, plan->prepare, error)) ||
+        (plan->compacts && !cfs_compact(batch, error))) {
         g_prefix_error(error, "%s: ", batch->edit->image.names[0]);
         return false;
     }

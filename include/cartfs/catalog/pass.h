@@ -22,6 +22,8 @@ struct cfs_edit {
     size_t capacities[CFS_PART_COUNT]; /* never shrink, so that a truncation can be taken back */
     /* Unless NULL, bytes that placement must leave as they are, even where an asset fits. */
     const cfs_extents *frozen;
+    /* A block then takes the best free place even if it fits where it is, and never gets longer. */
+    bool is_compacting;
 
     /* Of the current pass. */
     const cfs_catalog *catalog;

@@ -38,5 +38,8 @@ void cfs_place_at(cfs_edit *edit, const struct cfs_placement *rules, uint32_t of
  * read what you need of them first. */
 void cfs_release(cfs_edit *edit, const char *owner, enum cfs_reuse reuse, struct cfs_extent old);
 
+/* Fills all free space with its filler. It never fails. */
+bool cfs_wipe_free_space(cfs_edit *edit, GError **error);
+
 /* The error for a search that found no place. */
 bool cfs_fail_no_space(const cfs_edit *edit, const struct cfs_search *search, GError **error);

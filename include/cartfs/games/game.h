@@ -61,6 +61,9 @@ struct cfs_game {
     /* Makes room by changing the game's code. Every asset must read as before. */
     bool (*expand)(cfs_edit *edit, GError **error);
 
+    /* Replaces the usual compaction of compact.h. Every asset must read as before. */
+    bool (*compact)(cfs_edit *edit, GError **error);
+
     /* Facts for `cartfs info`, and findings for `cartfs check` beyond those of `validate`. Slow
      * work such as a CRC belongs here, not in the scan. */
     void (*inspect)(const struct cfs_image *image, const cfs_catalog *catalog,

@@ -61,6 +61,9 @@ bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
 /* Saves the game's `expand` as one step. */
 bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **error);
 
+/* Packs every movable asset as tightly as it can and wipes unused bytes, as one step. */
+bool cfs_project_compact(cfs_project *project, cfs_outcome *outcome, GError **error);
+
 /* Saves a whole image that was derived from the current snapshot, as one step that `command` names
  * in the log. Hold the lock from taking that snapshot until here. */
 bool cfs_project_adopt(cfs_project *project, cfs_snapshot *snapshot, const char *command,

@@ -23,6 +23,7 @@ struct cfs_plan {
     /* Optional: no changed asset may end up in these bytes. One that lies there moves out, even if
      * its content is the same. */
     const cfs_extents *keep_clear;
+    bool compacts; /* runs cfs_compact, and has no `changes` */
 };
 
 typedef struct cfs_result {

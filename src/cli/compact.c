@@ -1,0 +1,37 @@
+#include "cartfs/cli/output.h"
+
+static size_t bytes_in_use(const cfs_snapshot *snapshot)
+{
+    return cfs_extents_total(snapshot->catalog->claimed);
+}
+
+static enum cfs_exit run(struct cfs_call *call)
+{
+    g_autoptr(cfs_project) project = cfs_call_begin(call, NULL);
+    if (!project) {
+        return call->status;
+    }
+    g_autoptr(cfs_snapshot) before = cfs_snapshot_ref(cfs_project_snapshot(project));
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    g_autoptr(GError) error = NULL;
+    if (cfs_project_compact(project, outcome, &error)) {
+        const cfs_snapshot *after = cfs_project_snapshot(project);
+        cfs_print_line("%s: %s; %zu bytes in known use (was %zu), and %zu in all (was %zu)",
+                       call->request.image, after == before ? "already compact" : "compacted",
+                       bytes_in_use(after), bytes_in_use(before), after->image.parts[0].size,
+                       before->image.parts[0].size);
+    }
+    return cfs_say_outcome(outcome, error);
+}
+
+const struct cfs_command cfs_command_compact = {
+    .name = "compact",
+    .usage = "IMAGE",
+    .summary = "Pack every movable asset tightly, and drop unused bytes",
+    .details = "No file's content changes. A TED5 set gets shorter, and a ROM keeps its size.",
+    .examples = "  cartfs compact GAMEMAPS.WL6",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .opens_image = true,
+    .run = run,
+};
