@@ -1,6 +1,6 @@
 /* Where the AI lies. Each track has a 16-bit pointer to its areas and one to its targets, and one
  * byte of code gives the bank for all 48. A track's AI stays in place if it fits, else moves within
- * that bank; when the bank has no room, as in the stock game, every track moves to one that has. */
+ * that bank; when the bank is full, as in the stock game, all the tracks move to another. */
 #include "cartfs/catalog/run.h"
 #include "cartfs/games/smk/ai.h"
 
@@ -156,7 +156,7 @@ static bool repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
         struct cfs_member *member = cfs_run_at(run, i);
         if (!member->bytes) {
             return cfs_fail(error, CFS_ERROR_NO_SPACE,
-                            "its bank has no room, and the AI of all tracks cannot move while %s "
+                            "its bank is full, and the AI of all tracks cannot move while %s "
                             "is damaged; fix that one's pointers first",
                             member->asset->path);
         }
@@ -186,7 +186,8 @@ static bool repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
     return true;
 }
 
-/* For lists that lie apart: true if each has kept its length and could be overwritten. */
+/* Overwrites areas and targets that are not stored together. Returns false, writing nothing, if
+ * either has changed its length or the targets are shared. */
 static bool overwrite_apart(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content)
 {
     const struct cfs_extent *extents = ((const struct lists *)asset->detail)->extents;

@@ -114,8 +114,8 @@ static uint32_t translate(const struct cfs_smk_rom *rom, enum anchor anchor, uin
     return cfs_smk_is_us(rom) ? at : 0;
 }
 
-/* A hack replaces a few instructions. If most are missing, their places are wrong for this image,
- * and those that are there say nothing either. */
+/* A hack replaces only a few instructions. If most are missing, our offsets do not fit this image,
+ * and the opcodes that do match are taken to be chance. */
 static bool is_code_known(const struct cfs_smk_rom *rom, struct cfs_span bytes)
 {
     int balance = 0;
@@ -175,7 +175,8 @@ void cfs_smk_read_code(struct cfs_smk_rom *rom, struct cfs_span bytes, uint32_t 
     for (enum cfs_smk_table table = 0; rom->is_code_known && table < CFS_SMK_TABLE_COUNT; table++) {
         locate(rom, bytes, table);
     }
-    /* The tables after the maps' may have moved with it, and here no instruction can tell. */
+    /* If the table of maps has moved, the tables that follow it may have moved too. Where we know
+     * no instruction that names them, they are made read-only. */
     enum cfs_smk_table first =
         rom->is_code_known ? CFS_SMK_TABLE_CUP_ORDER : CFS_SMK_TABLE_TILESETS;
     bool can_tell = maps == stock_maps || (rom->is_code_known && cfs_smk_is_us(rom));

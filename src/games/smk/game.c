@@ -1,4 +1,4 @@
-/* Super Mario Kart: recognising it, its room to grow, and what there is to say about an image. */
+/* Super Mario Kart: recognising it, its free space, and what there is to say about an image. */
 #include "cartfs/games/game.h"
 
 #include "cartfs/games/padding.h"
@@ -60,7 +60,7 @@ static bool identify(const struct cfs_image *image, struct cfs_smk_rom *rom, GEr
     return true;
 }
 
-/* Reserves the bytes of `used` that lie past the stock image and are no file's. */
+/* Reserves the bytes of `used` that lie past the stock image and belong to no asset. */
 static void reserve_editors_area(cfs_catalog *catalog, const cfs_extents *used, uint32_t size)
 {
     g_autoptr(cfs_extents) area = cfs_extents_new();
@@ -86,7 +86,7 @@ static void reserve_editors_area(cfs_catalog *catalog, const cfs_extents *used, 
 
 /* Other hacks keep code past the stock image too, so the only free space there is padding that
  * runs to the end, after everything that a pointer, a hook or a RATS tag reaches. */
-static void declare_room(cfs_catalog *catalog, struct cfs_span bytes, const cfs_extents *used)
+static void declare_free_space(cfs_catalog *catalog, struct cfs_span bytes, const cfs_extents *used)
 {
     uint32_t end = (uint32_t)MIN(bytes.size, CFS_SMK_LARGEST);
     uint32_t known = CFS_SMK_STOCK_SIZE;
@@ -94,7 +94,7 @@ static void declare_room(cfs_catalog *catalog, struct cfs_span bytes, const cfs_
         known = MAX(known, MIN(cfs_extent_end(used->runs[i]), CFS_SMK_LARGEST));
     }
     if (known > end) {
-        /* New bytes would be taken for the editor's tables. */
+        /* If the ROM grew, the game would read the new bytes as the editor's tables. */
         catalog->growth.advice = "the code expects an editor's tables past the end of this ROM, so "
                                  "it cannot grow; use the whole ROM that the editor saved";
         return;
@@ -154,7 +154,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     cfs_smk_scan_properties(catalog, image);
     cfs_smk_scan_orders(catalog, image);
     reserve_editors_area(catalog, editors_area, (uint32_t)image->parts[0].size);
-    declare_room(catalog, image->parts[0], editors_area);
+    declare_free_space(catalog, image->parts[0], editors_area);
     return true;
 }
 

@@ -88,7 +88,7 @@ static bool store_map(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_
     return cfs_store_packed(edit, asset, cfs_span_of(packed), error);
 }
 
-/* The theme goes first, so that the map is judged against its own tileset. */
+/* The theme is set first, so that the map is validated against the new theme's tileset. */
 static bool convert_mkt(const struct cfs_asset *asset, struct cfs_span file, cfs_changes *changes,
                         GError **error)
 {

@@ -85,7 +85,7 @@ static const struct cfs_kind battles_kind = {
     .store = store_battles,
 };
 
-/* A save rewrites the four bytes after the order, so they must be what it takes them for. */
+/* A save rewrites the four bytes after the order, so check that they really are menu places. */
 static bool are_menu_places(struct cfs_span bytes, uint32_t offset)
 {
     for (uint32_t course = 0; course < CFS_SMK_BATTLES; course++) {

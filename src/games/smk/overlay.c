@@ -130,7 +130,7 @@ static GBytes *join_overlay(const struct cfs_asset *asset, const cfs_rows *rows,
         cfs_append_int(out, 2, CFS_LITTLE_ENDIAN,
                        cfs_row_value(row, 2) + cfs_row_value(row, 3) * CFS_SMK_MAP_SIDE);
     }
-    /* What lies from the old end mark on stays, if the list still ends there. */
+    /* If the number of records is unchanged, keep the end mark and the bytes after it. */
     struct cfs_span old = cfs_asset_content(asset);
     struct cfs_smk_stamp stamp;
     size_t old_count = 0;

@@ -1,5 +1,5 @@
 /* What each tile is to a kart. The stock game has one stream for all themes, of which each file is
- * a window: the shared tiles' bytes come first, and that file hosts the rest. Epic Edit's patch
+ * a slice: the shared tiles' bytes come first, and that file hosts the rest. Epic Edit's patch
  * gives each theme 256 plain bytes instead. */
 #include "cartfs/games/smk/parts.h"
 
@@ -13,7 +13,7 @@ static const struct cfs_naming naming = CFS_SMK_THEME_FILE("properties");
 static const struct cfs_chain chain = {.outer = &cfs_codec_lz5};
 
 /* An asset's `detail`: the whole stream, unpacked, and the asset's part of it. */
-struct allowed {
+struct slice {
     struct cfs_span stream;
     struct cfs_extent part;
 };
@@ -55,13 +55,13 @@ static bool validate_properties(const cfs_catalog *catalog G_GNUC_UNUSED,
     return true;
 }
 
-static bool store_window(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
-                         GError **error)
+static bool store_slice(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
+                        GError **error)
 {
-    const struct allowed *allowed = asset->detail;
+    const struct slice *slice = asset->detail;
     g_autoptr(GByteArray) stream = g_byte_array_new();
-    cfs_append(stream, allowed->stream);
-    memcpy(stream->data + allowed->part.offset, content.data, content.size);
+    cfs_append(stream, slice->stream);
+    memcpy(stream->data + slice->part.offset, content.data, content.size);
     g_autoptr(GBytes) packed = cfs_chain_encode(&chain, cfs_span_of_array(stream), NULL, error);
     return packed &&
            cfs_store_packed(edit, asset->host ? asset->host : asset, cfs_span_of(packed), error);
@@ -76,14 +76,14 @@ static const struct cfs_field fields[] = {
 
 static const struct cfs_kind moved_kind = {PROPERTIES_KIND, .size = CFS_SMK_TILES};
 
-static const struct cfs_kind window_kind = {
+static const struct cfs_kind slice_kind = {
     PROPERTIES_KIND,
     .placement = {.reuse = CFS_REUSE_SELF,
                   .why_immovable =
                       "Epic Edit reads tile properties only where the stock game has them, "
                       "until a save in Epic Edit gives each theme its own"},
     .max_size = CFS_SMK_THEME_TILES,
-    .store = store_window,
+    .store = store_slice,
 };
 
 /* A theme's bytes run up to where the next theme's begin. */
@@ -100,37 +100,36 @@ static struct cfs_extent theme_part(struct cfs_span starts, uint32_t theme, size
     return cfs_extent_between(start, end);
 }
 
-static struct cfs_asset *scan_window(cfs_catalog *catalog, const char *path, struct allowed allowed,
-                                     const char *damage)
+static struct cfs_asset *scan_slice(cfs_catalog *catalog, const char *path, struct slice slice,
+                                    const char *damage)
 {
-    struct cfs_asset *asset = cfs_scan_asset(catalog, path, &window_kind);
-    struct allowed *kept = cfs_scan_new(catalog, struct allowed, 1);
-    *kept = allowed;
+    struct cfs_asset *asset = cfs_scan_asset(catalog, path, &slice_kind);
+    struct slice *kept = cfs_scan_new(catalog, struct slice, 1);
+    *kept = slice;
     asset->detail = kept;
     if (damage) {
         cfs_scan_damage(asset, damage);
-    } else if (allowed.part.length == 0 ||
-               !cfs_span_holds(allowed.stream, allowed.part.offset, allowed.part.length)) {
+    } else if (slice.part.length == 0 ||
+               !cfs_span_holds(slice.stream, slice.part.offset, slice.part.length)) {
         cfs_scan_damage(asset, cfs_scan_text(catalog,
                                              "the stream of tile properties has only %zu "
                                              "bytes, and these begin at %u",
-                                             allowed.stream.size, allowed.part.offset));
+                                             slice.stream.size, slice.part.offset));
     } else {
-        asset->size = allowed.part.length;
-        cfs_scan_content(
-            catalog, asset,
-            g_bytes_new(allowed.stream.data + allowed.part.offset, allowed.part.length));
+        asset->size = slice.part.length;
+        cfs_scan_content(catalog, asset,
+                         g_bytes_new(slice.stream.data + slice.part.offset, slice.part.length));
     }
     return asset;
 }
 
-/* Stock windows are apart, but a hack may give two themes the same bytes. */
+/* The stock slices do not overlap, but a hack may give two themes the same bytes. */
 static void link_overlaps(struct cfs_asset *const *assets, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < count; j++) {
-            const struct allowed *a = assets[i]->detail;
-            const struct allowed *b = assets[j]->detail;
+            const struct slice *a = assets[i]->detail;
+            const struct slice *b = assets[j]->detail;
             if (i != j && cfs_extent_overlaps(a->part, b->part)) {
                 cfs_scan_link(assets[i], assets[j]->path);
             }
@@ -138,7 +137,7 @@ static void link_overlaps(struct cfs_asset *const *assets, size_t count)
     }
 }
 
-static void scan_windows(cfs_catalog *catalog, const struct cfs_image *image)
+static void scan_slices(cfs_catalog *catalog, const struct cfs_image *image)
 {
     const struct cfs_smk_location *tables = cfs_smk_rom_of(catalog)->tables;
     uint32_t stream = tables[CFS_SMK_TABLE_PROPERTIES].offset;
@@ -150,24 +149,23 @@ static void scan_windows(cfs_catalog *catalog, const struct cfs_image *image)
         cfs_image_slice(image, (struct cfs_extent){stream, CFS_SMK_BANK - stream % CFS_SMK_BANK}),
         STREAM_LIMIT, &used, &error);
     const char *damage = plain ? NULL : cfs_scan_text(catalog, "%s", error->message);
-    struct allowed allowed = {.part = {0, SHARED_TILES}};
+    struct slice slice = {.part = {0, SHARED_TILES}};
     if (plain && g_bytes_get_size(plain) > 0) {
         struct cfs_span unpacked = cfs_span_of(plain);
-        allowed.stream.size = unpacked.size;
-        allowed.stream.data =
+        slice.stream.size = unpacked.size;
+        slice.stream.data =
             memcpy(cfs_scan_allocate(catalog, unpacked.size), unpacked.data, unpacked.size);
     }
 
-    struct cfs_asset *assets[1 + CFS_SMK_THEMES] = {
-        scan_window(catalog, host_path, allowed, damage)};
+    struct cfs_asset *assets[1 + CFS_SMK_THEMES] = {scan_slice(catalog, host_path, slice, damage)};
     assets[0]->stored = (struct cfs_extent){stream, (uint32_t)used};
 
     struct cfs_extent starts = {tables[CFS_SMK_TABLE_PROPERTY_STARTS].offset, 2 * CFS_SMK_THEMES};
     cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, starts, "where each theme's properties begin");
     for (uint32_t theme = 0; theme < CFS_SMK_THEMES; theme++) {
-        allowed.part = theme_part(cfs_image_slice(image, starts), theme, allowed.stream.size);
+        slice.part = theme_part(cfs_image_slice(image, starts), theme, slice.stream.size);
         assets[1 + theme] =
-            scan_window(catalog, cfs_naming_path(catalog, &naming, theme), allowed, damage);
+            scan_slice(catalog, cfs_naming_path(catalog, &naming, theme), slice, damage);
         assets[1 + theme]->host = assets[0];
     }
     link_overlaps(assets, G_N_ELEMENTS(assets));
@@ -175,17 +173,17 @@ static void scan_windows(cfs_catalog *catalog, const struct cfs_image *image)
     cfs_smk_protect(catalog, first, tables[CFS_SMK_TABLE_PROPERTIES].read_only);
 }
 
-size_t cfs_smk_property_room(const cfs_catalog *catalog, uint32_t theme)
+size_t cfs_smk_property_count(const cfs_catalog *catalog, uint32_t theme)
 {
-    const struct allowed *allowed = cfs_smk_theme_asset(catalog, theme, "properties")->detail;
-    return allowed ? cfs_span_from(allowed->stream, allowed->part.offset).size : CFS_SMK_TILES;
+    const struct slice *slice = cfs_smk_theme_asset(catalog, theme, "properties")->detail;
+    return slice ? cfs_span_from(slice->stream, slice->part.offset).size : CFS_SMK_TILES;
 }
 
 void cfs_smk_scan_properties(cfs_catalog *catalog, const struct cfs_image *image)
 {
     const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);
     if (!rom->patched[CFS_SMK_PATCH_PROPERTIES]) {
-        scan_windows(catalog, image);
+        scan_slices(catalog, image);
         return;
     }
     for (uint32_t theme = 0; theme < CFS_SMK_THEMES; theme++) {

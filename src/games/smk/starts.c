@@ -146,7 +146,7 @@ static void scan_battle_start(cfs_catalog *catalog, const struct cfs_image *imag
         cfs_smk_follow_near(image->parts[0], table.offset + START_STRIDE * course) + ROUTINE_SIZE;
     size_t first = catalog->assets->len;
     const char *unused = check_script(rom, image->parts[0], CFS_SMK_RACES + course, record);
-    /* A symlink would let a write through to another course's file. */
+    /* A read-only start must not be a symlink, or a write would reach another course's file. */
     (unused ? cfs_smk_scan_record : cfs_smk_scan_shared_record)(catalog, image, path,
                                                                 &stock_battle_kind, record);
     cfs_smk_protect(catalog, first, table.read_only ? table.read_only : unused);

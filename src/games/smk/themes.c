@@ -22,7 +22,7 @@ static bool validate_tileset(const cfs_catalog *catalog, const struct cfs_asset 
                              struct cfs_span content, GPtrArray *warnings, GError **error)
 {
     size_t count = cfs_smk_tile_count(content);
-    size_t room = cfs_smk_property_room(catalog, asset->slot);
+    size_t most = cfs_smk_property_count(catalog, asset->slot);
     if (content.size == cfs_asset_content(asset).size) {
         return true;
     }
@@ -37,12 +37,12 @@ static bool validate_tileset(const cfs_catalog *catalog, const struct cfs_asset 
                         "%zu bytes are no tileset; give %d palette bytes, then %d bytes a tile",
                         content.size, CFS_SMK_TILES, CFS_SMK_TILE_SIZE);
     }
-    if (count > room) {
+    if (count > most) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "with %zu tiles this theme's properties would run off their table, and "
                         "Epic Edit would refuse the ROM; keep to %zu, or save the ROM once in Epic "
                         "Edit",
-                        count, room);
+                        count, most);
     }
     size_t own = cfs_asset_content(cfs_smk_theme_asset(catalog, asset->slot, "properties")).size;
     if (count > own) {
@@ -114,8 +114,9 @@ static const struct cfs_kind palette_kind = {
 static const struct cfs_kind objects_kind = {
     .noun = "object graphics",
     .chain = {.outer = &cfs_codec_lz5},
-    .placement = STOCK_PLACEMENT("it may not move past 512 KiB, where Epic Edit's next save would "
-                                 "erase it; simplify it, or free room by growing a track map"),
+    .placement = STOCK_PLACEMENT(
+        "it may not move past 512 KiB, where Epic Edit's next save would "
+        "erase it; simplify it, or grow a track map, which then moves and frees its space"),
     .max_size = OBJECTS_LIMIT,
 };
 
@@ -150,16 +151,16 @@ static const struct cfs_table backgrounds =
 static const struct cfs_table layouts =
     THEME_TABLE("background-layouts", "background-layout", layout_kind);
 
-/* For a stream that the game's code also names. That pointer is left on the stock bytes, since
- * Epic Edit would not keep it up to date past them. */
+/* For a stream that the game's code has a second pointer to. Epic Edit would not update that
+ * pointer if the stream moved, so it is left as it is and the stock bytes are never reused. */
 static void keep_stock_bytes(struct cfs_asset *asset)
 {
     asset->placement.reuse = CFS_REUSE_NONE;
 }
 
 /* Bowser Castle's stock tileset has no end mark, so it unpacks on through the title music. Only
- * the bytes before the music are its own. Where the music's place is not known, a part of a tile
- * at the end gives the run-on away, and none of the stream may be overwritten. */
+ * the bytes before the music are its own. Where the music's place is not known, an incomplete
+ * last tile shows that the stream runs on, and then none of it may be overwritten. */
 static void stop_at_music(cfs_catalog *catalog, struct cfs_asset *tileset)
 {
     struct cfs_extent music = cfs_smk_rom_of(catalog)->region->title_music;

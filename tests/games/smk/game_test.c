@@ -160,16 +160,23 @@ TEST(put_takes_an_mkt_file_with_or_without_its_theme)
 {
     struct cfs_span image = kart_image(SMK_US, 0);
     test_write(KART, image);
-    test_write("map", kart_unpack(image, us->maps + 3, 2));
+    struct cfs_span map = kart_unpack(image, us->maps + 3, 2);
+    g_autoptr(GByteArray) file = g_byte_array_new();
+    cfs_append(file, map);
 
-    sh("cp map a.MKT && cartfs put " KART " " CIRCUIT "map.bin a.MKT");
-    assert_same_bytes(kart_unpack(test_read(KART), us->maps + 3 * CIRCUIT_ID, 2), test_read("map"));
+    test_write("bare.MKT", map);
+    sh("cartfs put " KART " " CIRCUIT "map.bin bare.MKT");
+    assert_same_bytes(kart_unpack(test_read(KART), us->maps + 3 * CIRCUIT_ID, 2), map);
     ck_assert_uint_eq(test_read(KART).data[us->maps + 0xD4 + CIRCUIT_ID], 2);
 
-    sh("{ cat map; printf '\\6'; } > b.mkt && cartfs put " KART " " CIRCUIT "map.bin b.mkt");
+    cfs_append(file, BYTES(6));
+    test_write("themed.mkt", cfs_span_of_array(file));
+    sh("cartfs put " KART " " CIRCUIT "map.bin themed.mkt");
     ck_assert_uint_eq(test_read(KART).data[us->maps + 0xD4 + CIRCUIT_ID], 6);
 
-    assert_contains(sh_fails(1, "echo >> b.mkt && cartfs put " KART " " CIRCUIT "map.bin b.mkt"),
+    cfs_append(file, BYTES(0));
+    test_write("long.mkt", cfs_span_of_array(file));
+    assert_contains(sh_fails(1, "cartfs put " KART " " CIRCUIT "map.bin long.mkt"),
                     "this is 16386");
 }
 

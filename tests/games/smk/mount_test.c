@@ -9,12 +9,20 @@ enum container {
 
 static const char *const files[CONTAINERS] = {KART, "kart.smc", "kart.zip"};
 
+static struct cfs_span copier_header(void)
+{
+    return test_keep(g_bytes_new_take(g_strdup_printf("%512s", "kept"), 512));
+}
+
 static void write_file(enum container container, struct cfs_span image)
 {
-    test_write(KART, image);
+    g_autoptr(GByteArray) file = g_byte_array_new();
     if (container == COPIER_HEADER) {
-        sh("{ printf '%%512s' 'kept'; cat " KART "; } > kart.smc && rm " KART);
-    } else if (container == ZIP) {
+        cfs_append(file, copier_header());
+    }
+    cfs_append(file, image);
+    test_write(container == ZIP ? KART : files[container], cfs_span_of_array(file));
+    if (container == ZIP) {
         sh("zip -qm kart.zip " KART);
     }
 }
@@ -22,7 +30,7 @@ static void write_file(enum container container, struct cfs_span image)
 static struct cfs_span read_image(enum container container)
 {
     if (container == COPIER_HEADER) {
-        sh("cmp -n 512 kart.smc <(printf '%%512s' 'kept')");
+        assert_same_bytes(cfs_span_slice(test_read("kart.smc"), 0, 512), copier_header());
         return cfs_span_from(test_read("kart.smc"), 512);
     }
     if (container == ZIP) {
@@ -35,9 +43,14 @@ static struct cfs_span read_image(enum container container)
 static struct cfs_span save(enum container container, const char *path, struct cfs_span content)
 {
     test_write("new.bin", content);
-    sh("mkdir -p mnt && cartfs mount %s mnt && cp new.bin mnt/%s && cartfs unmount mnt",
-       files[container], path);
-    sh("cartfs mount %s mnt && cmp new.bin mnt/%s && cartfs unmount mnt", files[container], path);
+    sh("mkdir -p mnt");
+    sh("cartfs mount %s mnt", files[container]);
+    sh("cp new.bin mnt/%s", path);
+    sh("cartfs unmount mnt");
+
+    sh("cartfs mount %s mnt", files[container]);
+    sh("cmp new.bin mnt/%s", path);
+    sh("cartfs unmount mnt");
     return read_image(container);
 }
 

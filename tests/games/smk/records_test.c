@@ -138,7 +138,7 @@ static struct cfs_span property_stream(struct cfs_span image)
     return kart_unpack(fixture_patched(image, 0, BYTES(0xBA, 0xFD, 0xC7)), 0, 1);
 }
 
-TEST(a_themes_properties_are_a_window_on_one_stream_that_stays_in_place)
+TEST(a_themes_properties_are_a_slice_of_one_stream_that_stays_in_place)
 {
     struct cfs_span stock = kart_image(SMK_US, 0);
     g_autoptr(cfs_project) project = kart_open(stock);

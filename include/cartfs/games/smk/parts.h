@@ -9,7 +9,7 @@
 bool cfs_smk_locate_maps(const struct cfs_smk_region *region, const struct cfs_image *image,
                          uint32_t *table);
 
-/* Each needs the catalog's `detail`. */
+/* The catalog's `detail` must be set before any of these is called. */
 void cfs_smk_scan_maps(cfs_catalog *catalog, const struct cfs_image *image);
 void cfs_smk_scan_ai(cfs_catalog *catalog, const struct cfs_image *image);
 void cfs_smk_scan_overlays(cfs_catalog *catalog, const struct cfs_image *image);
@@ -19,10 +19,10 @@ void cfs_smk_scan_themes(cfs_catalog *catalog, const struct cfs_image *image);
 void cfs_smk_scan_properties(cfs_catalog *catalog, const struct cfs_image *image);
 void cfs_smk_scan_orders(cfs_catalog *catalog, const struct cfs_image *image);
 
-/* For how many of a theme's tiles Epic Edit can find a property. */
-size_t cfs_smk_property_room(const cfs_catalog *catalog, uint32_t theme);
+/* The number of a theme's tiles for which Epic Edit can find a property. */
+size_t cfs_smk_property_count(const cfs_catalog *catalog, uint32_t theme);
 
-/* For a kind that may lie wherever Epic Edit can follow it. */
+/* The placement of a kind that may lie anywhere that Epic Edit can read. */
 #define CFS_SMK_PLACEMENT(reuse_)                                                                  \
     {                                                                                              \
         .reuse = (reuse_), .bank_size = CFS_SMK_BANK, .allowed = { 0, CFS_SMK_LARGEST }            \
@@ -43,7 +43,7 @@ struct cfs_asset *cfs_smk_scan_slot(cfs_catalog *catalog, const struct cfs_image
                                     const struct cfs_table *table, enum cfs_smk_table which,
                                     uint32_t slot);
 
-/* Adds a file for the record at `offset`. */
+/* Adds an asset for the record at `offset`. */
 struct cfs_asset *cfs_smk_scan_record(cfs_catalog *catalog, const struct cfs_image *image,
                                       const char *path, const struct cfs_kind *kind,
                                       uint32_t offset);

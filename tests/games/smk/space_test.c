@@ -115,7 +115,7 @@ TEST(what_epic_edit_could_not_follow_stays_in_the_stock_image)
     refuse_noise(project, "common/tileset.bin", 256, 2000, "start of their bank");
 }
 
-TEST(a_tileset_moves_into_room_that_a_map_has_left)
+TEST(a_tileset_moves_into_space_that_a_map_has_left)
 {
     g_autoptr(cfs_project) project = kart_open(kart_image(SMK_US, 0));
     uint32_t map = kart_target(test_read(KART), us->maps + 3 * CIRCUIT_ID);
