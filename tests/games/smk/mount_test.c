@@ -91,7 +91,11 @@ TEST_WITH(a_map_shrinks_keeps_its_size_and_grows_in_every_region_and_container,
     assert_same_bytes(cfs_span_slice(grown, STOCK_SIZE, 4), CFS_SPAN_TEXT("STAR"));
     ck_assert_uint_eq(cfs_span_le16(grown, STOCK_SIZE + 4), length - 1);
     ck_assert_uint_eq(grown.size, 0xC0000);
-    assert_only_changed(equal, grown, {entry, 3}, {STOCK_SIZE, 8 + length});
+    /* The place that the map has left is wiped, as the tail was. */
+    struct cfs_extent left = kart_stream(equal, entry);
+    assert_same_bytes(cfs_span_slice(grown, left.offset, left.length),
+                      cfs_span_slice(map_of(0xFF), 0, left.length));
+    assert_only_changed(equal, grown, left, {entry, 3}, {STOCK_SIZE, 8 + length});
 }
 
 TEST_WITH(two_slots_with_one_map_part_when_one_is_written, .repeat = SMK_REGIONS * CONTAINERS)
