@@ -16,6 +16,7 @@ static struct cfs_palette palette_of(const struct cfs_asset *asset)
     return (struct cfs_palette){asset, CFS_COLOURS_BGR555_TIMES_8};
 }
 
+/* The game shows black wherever a pixel is transparent. */
 static void set_black_backdrop(const struct cfs_tileset *tileset G_GNUC_UNUSED,
                                struct cfs_colour *colours)
 {

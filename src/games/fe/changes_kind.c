@@ -2,7 +2,8 @@
 #include "cartfs/games/fe/changes.h"
 #include "cartfs/games/fe/kinds.h"
 
-/* A pointer that no file could satisfy is left for `normalize` to refuse by name. */
+/* A file with an impossible pointer counts as complete, so that `normalize` gets to say which
+ * pointer is wrong. */
 static size_t measure(struct cfs_span content)
 {
     struct cfs_fe_changes list;

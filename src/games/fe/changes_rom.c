@@ -51,7 +51,8 @@ void cfs_fe_changes_load(cfs_catalog *catalog, struct cfs_asset *asset,
         cfs_scan_damage(asset, cfs_scan_text(catalog, "%s", error->message));
         return;
     }
-    /* The game reads one byte of the end mark, so what follows a shorter mark is not the list's. */
+    /* The game reads only the first byte of the end mark. Unless the eleven zeros follow it, those
+     * bytes may belong to something else. */
     uint32_t mark = offset + list.count * CFS_FE_CHANGE_SIZE;
     bool whole = cfs_span_matches(rom, mark, CFS_SPAN(cfs_fe_end_mark));
     asset->stored = cfs_extent_between(offset, mark + (whole ? CFS_FE_CHANGE_SIZE : 1));
@@ -63,8 +64,9 @@ void cfs_fe_changes_load(cfs_catalog *catalog, struct cfs_asset *asset,
     cfs_scan_content(catalog, asset, cfs_fe_changes_format(&list));
 }
 
-/* What the list had for one record, copied out before any write. */
-struct former {
+/* What the ROM holds for the record that a new one replaces. It is a copy, since writes invalidate
+ * spans of the ROM. */
+struct old_record {
     struct cfs_extent cells;
     uint32_t spare;
     bool same_cells;
@@ -77,15 +79,16 @@ static struct cfs_extent if_exclusive(const cfs_edit *edit, struct cfs_extent ex
     return exclusive ? extent : (struct cfs_extent){0, 0};
 }
 
-/* A record that becomes null takes nothing over, so that its old cells are vacated. */
-static bool succeeds(const struct cfs_fe_change *change, const struct cfs_fe_change *old)
+/* A record whose pointer becomes null does not replace the old one, so that the old cells are
+ * released. */
+static bool replaces(const struct cfs_fe_change *change, const struct cfs_fe_change *old)
 {
     return change->id == old->id && (!change->is_null || old->is_null);
 }
 
-/* Gives each new record the old one of its id, and vacates the cells of old ones that are gone. */
-static void inherit(cfs_edit *edit, const struct cfs_asset *asset,
-                    const struct cfs_fe_changes *list, struct former *formers)
+/* Pairs each new record with the old one of its id, and releases the cells of unpaired old ones. */
+static void match_old_records(cfs_edit *edit, const struct cfs_asset *asset,
+                              const struct cfs_fe_changes *list, struct old_record *olds)
 {
     struct cfs_span rom = cfs_edit_image(edit)->parts[0];
     struct cfs_fe_changes old;
@@ -95,13 +98,13 @@ static void inherit(cfs_edit *edit, const struct cfs_asset *asset,
     bool kept[CFS_FE_CHANGE_LIMIT] = {false};
     for (uint32_t i = 0; i < list->count; i++) {
         uint32_t j = 0;
-        while (j < old.count && (kept[j] || !succeeds(&list->records[i], &old.records[j]))) {
+        while (j < old.count && (kept[j] || !replaces(&list->records[i], &old.records[j]))) {
             j++;
         }
         if (j < old.count) {
             uint32_t spare_at = asset->stored.offset + j * CFS_FE_CHANGE_SIZE + CFS_FE_CHANGE_SPARE;
             kept[j] = true;
-            formers[i] = (struct former){
+            olds[i] = (struct old_record){
                 .cells = cells_extent(&old.records[j]),
                 .spare = cfs_span_int(rom, spare_at, CFS_FE_CHANGE_SPARE_SIZE, CFS_LITTLE_ENDIAN),
                 .same_cells = cfs_span_equal(old.records[j].cells, list->records[i].cells),
@@ -116,16 +119,16 @@ static void inherit(cfs_edit *edit, const struct cfs_asset *asset,
     }
 }
 
-static bool place_cells(cfs_edit *edit, const struct cfs_asset *asset, const struct former *former,
+static bool place_cells(cfs_edit *edit, const struct cfs_asset *asset, const struct old_record *old,
                         struct cfs_span cells, uint32_t *offset, GError **error)
 {
-    *offset = former->cells.offset;
-    if (former->same_cells || cells.size == 0) {
+    *offset = old->cells.offset;
+    if (old->same_cells || cells.size == 0) {
         return true;
     }
     struct cfs_placement rules = asset->placement;
     rules.alignment = CFS_FE_CELL_SIZE;
-    return cfs_place(edit, asset->path, &rules, if_exclusive(edit, former->cells), cells, offset,
+    return cfs_place(edit, asset->path, &rules, if_exclusive(edit, old->cells), cells, offset,
                      error);
 }
 
@@ -133,31 +136,20 @@ bool cfs_fe_changes_store(cfs_edit *edit, const struct cfs_asset *asset, struct 
                           GError **error)
 {
     struct cfs_fe_changes list;
-    struct former formers[CFS_FE_CHANGE_LIMIT] = {0};
+    struct old_record olds[CFS_FE_CHANGE_LIMIT] = {0};
     cfs_fe_changes_parse(content, &list);
-    inherit(edit, asset, &list, formers);
+    match_old_records(edit, asset, &list, olds);
 
     g_autoptr(GByteArray) records = g_byte_array_new();
     for (uint32_t i = 0; i < list.count; i++) {
         uint32_t cells = 0;
-        if (!place_cells(edit, asset, &formers[i], list.records[i].cells, &cells, error)) {
+        if (!place_cells(edit, asset, &olds[i], list.records[i].cells, &cells, error)) {
             return false;
         }
         struct cfs_address pointer = cfs_pointer_encode((struct cfs_pointer_format)CFS_FE_POINTER,
                                                         cells, (struct cfs_address){0});
-        cfs_fe_change_append(records, &list.records[i], formers[i].spare,
-                             cells ? pointer.value : 0);
+        cfs_fe_change_append(records, &list.records[i], olds[i].spare, cells ? pointer.value : 0);
     }
     cfs_append(records, CFS_SPAN(cfs_fe_end_mark));
-
-    uint32_t offset = 0;
-    struct cfs_extent old =
-        asset->content ? if_exclusive(edit, asset->stored) : (struct cfs_extent){0, 0};
-    if (!cfs_place(edit, asset->path, &asset->placement, old, cfs_span_of_array(records), &offset,
-                   error)) {
-        return false;
-    }
-    cfs_edit_repoint(edit, &g_array_index(asset->locations, struct cfs_pointer_location, 0),
-                     offset);
-    return true;
+    return cfs_store_packed(edit, asset, cfs_span_of_array(records), error);
 }

@@ -1,4 +1,4 @@
-/* What the game can make of a list of map changes. */
+/* Validating a list of map changes: what the game cannot use is refused, and oddities warn. */
 #include "cartfs/games/fe/changes.h"
 #include "cartfs/games/fe/layout.h"
 #include "cartfs/games/review.h"
@@ -9,8 +9,8 @@ static bool lies_inside(const struct cfs_fe_change *change, struct cfs_span map)
            change->y + change->height <= cfs_span_u8(map, 1);
 }
 
-static char *describe_overreach(const struct cfs_fe_change *change, struct cfs_span map,
-                                const char *map_path)
+static char *describe_outside(const struct cfs_fe_change *change, struct cfs_span map,
+                              const char *map_path)
 {
     return g_strdup_printf("map change 0x%02x (%ux%u at %u,%u) reaches outside the %ux%u of %s",
                            change->id, change->width, change->height, change->x, change->y,
@@ -24,12 +24,12 @@ void cfs_fe_changes_warn_outside(struct cfs_span file, struct cfs_span map, cons
     cfs_fe_changes_parse(file, &list);
     for (uint32_t i = 0; i < list.count; i++) {
         if (!lies_inside(&list.records[i], map)) {
-            g_ptr_array_add(warnings, describe_overreach(&list.records[i], map, map_path));
+            g_ptr_array_add(warnings, describe_outside(&list.records[i], map, map_path));
         }
     }
 }
 
-/* Among the list's first `count` records. */
+/* Whether one of the list's first `count` records has this id. */
 static bool has_id(const struct cfs_fe_changes *list, uint32_t count, uint8_t id)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -69,8 +69,8 @@ static bool check_cells(const struct cfs_fe_change *change, const struct cfs_fe_
 }
 
 /* The game applies a rectangle unchecked, so a new one must fit a map that it is used with. */
-static bool check_place(const struct cfs_fe_change *change, const struct cfs_fe_changes *old,
-                        const GPtrArray *maps, GError **error)
+static bool check_position(const struct cfs_fe_change *change, const struct cfs_fe_changes *old,
+                           const GPtrArray *maps, GError **error)
 {
     for (uint32_t i = 0; i < old->count; i++) {
         const struct cfs_fe_change *was = &old->records[i];
@@ -86,10 +86,10 @@ static bool check_place(const struct cfs_fe_change *change, const struct cfs_fe_
             return true;
         }
     }
-    g_autofree char *overreach =
-        map ? describe_overreach(change, cfs_asset_content(map), map->path) : NULL;
+    g_autofree char *problem =
+        map ? describe_outside(change, cfs_asset_content(map), map->path) : NULL;
     return !map ||
-           cfs_fail(error, CFS_ERROR_INVALID, "%s; move it, or enlarge the map first", overreach);
+           cfs_fail(error, CFS_ERROR_INVALID, "%s; move it, or enlarge the map first", problem);
 }
 
 static void warn_of_ids(const struct cfs_fe_changes *list, const struct cfs_fe_changes *old,
@@ -98,8 +98,7 @@ static void warn_of_ids(const struct cfs_fe_changes *list, const struct cfs_fe_c
     for (uint32_t i = 0; i < list->count; i++) {
         if (has_id(list, i, list->records[i].id)) {
             cfs_warn(warnings,
-                     "id 0x%02x is used again at offset 0x%x; events "
-                     "find a change by its id",
+                     "id 0x%02x is used again at offset 0x%x; events find a change by its id",
                      list->records[i].id, i * CFS_FE_CHANGE_SIZE);
         }
     }
@@ -146,7 +145,7 @@ bool cfs_fe_changes_validate(const cfs_catalog *catalog, const struct cfs_asset 
         cfs_fe_partners(catalog->detail, asset, CFS_FE_ROLE_CHANGES, CFS_FE_ROLE_MAP);
     for (uint32_t i = 0; i < list.count; i++) {
         if (!check_cells(&list.records[i], &old, warnings, error) ||
-            !check_place(&list.records[i], &old, maps, error)) {
+            !check_position(&list.records[i], &old, maps, error)) {
             return false;
         }
         if (list.records[i].is_null) {

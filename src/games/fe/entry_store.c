@@ -1,6 +1,5 @@
-/* Retargeting a chapter. A new index must name the right kind of asset, and an asset that loses its
- * last chapter must be one that an entry can name again. Both need the ROM itself, which is why
- * they are checked in storing and not in validating. */
+/* Storing a chapter's entry. A changed index must name the right kind of asset, and an asset that
+ * loses its last chapter must not be lost. Both checks read the ROM, which `validate` cannot. */
 #include "cartfs/catalog/place.h"
 #include "cartfs/games/fe/changes.h"
 #include "cartfs/games/fe/kinds.h"
@@ -12,9 +11,11 @@ struct retarget {
     struct cfs_span old, entry;
 };
 
-/* Whether a slot that no chapter names may be taken for one of `list`: it resembles that, or it
- * resembles nothing and nothing speaks against it. */
-static bool is_adoptable(struct cfs_span rom, const struct cfs_fe_slot *slot, enum cfs_fe_list list)
+/* Whether a slot that no chapter names could hold an asset of `list`. It can if its target
+ * resembles one. Uncompressed kinds are hard to recognise, so for those it is enough that the
+ * target resembles no other kind and can be read. */
+static bool could_belong_to(struct cfs_span rom, const struct cfs_fe_slot *slot,
+                            enum cfs_fe_list list)
 {
     enum cfs_fe_list resembled = cfs_fe_identify(rom, slot, slot->covered_by | 1u << list);
     const struct cfs_kind *kind = cfs_fe_tables[list].kind;
@@ -29,7 +30,7 @@ static bool is_adoptable(struct cfs_span rom, const struct cfs_fe_slot *slot, en
 }
 
 /* What is wrong with a slot in this role, newly allocated; NULL if nothing is. */
-static char *objection_to(struct cfs_span rom, const struct cfs_fe_slot *slot,
+static char *why_unusable(struct cfs_span rom, const struct cfs_fe_slot *slot,
                           enum cfs_fe_role role)
 {
     enum cfs_fe_list list = cfs_fe_roles[role].list;
@@ -40,7 +41,7 @@ static char *objection_to(struct cfs_span rom, const struct cfs_fe_slot *slot,
     if (slot->list != CFS_FE_NO_LIST && slot->list != list) {
         return g_strdup_printf("belongs to the %s", cfs_fe_tables[slot->list].name);
     }
-    if (slot->list == CFS_FE_NO_LIST && !is_adoptable(rom, slot, list)) {
+    if (slot->list == CFS_FE_NO_LIST && !could_belong_to(rom, slot, list)) {
         return g_strdup_printf("points at something else, at 0x%x", target);
     }
     if (slot->asset && slot->asset->damage) {
@@ -67,12 +68,12 @@ static bool check_new_index(const struct retarget *retarget, enum cfs_fe_role ro
         }
         return true;
     }
-    g_autofree char *objection = objection_to(retarget->rom, slot, role);
-    if (objection) {
+    g_autofree char *reason = why_unusable(retarget->rom, slot, role);
+    if (reason) {
         return cfs_fail(
             error, CFS_ERROR_INVALID,
             "the %s index (offset 0x%x) is 0x%02x, and that slot %s; choose one of the %s",
-            rules->name, cfs_fe_index_at(retarget->layout, role), index, objection,
+            rules->name, cfs_fe_index_at(retarget->layout, role), index, reason,
             cfs_fe_tables[rules->list].name);
     }
     if (slot->list == CFS_FE_NO_LIST) {
@@ -93,6 +94,8 @@ static unsigned count_uses(const struct cfs_fe_layout *layout, struct cfs_span e
     return uses;
 }
 
+/* Once no chapter names a slot, only its content tells its type. Refuses if that would give the
+ * wrong type, and warns if it would give none. */
 static bool check_old_index(const struct retarget *retarget, enum cfs_fe_role role, GError **error)
 {
     const struct cfs_fe_layout *layout = retarget->layout;
@@ -103,7 +106,8 @@ static bool check_old_index(const struct retarget *retarget, enum cfs_fe_role ro
         cfs_fe_identify(retarget->rom, slot, slot->covered_by) == slot->list) {
         return true;
     }
-    if (slot->list == cfs_fe_roles[role].list && !is_adoptable(retarget->rom, slot, slot->list)) {
+    if (slot->list == cfs_fe_roles[role].list &&
+        !could_belong_to(retarget->rom, slot, slot->list)) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "no other chapter names %s, and its content would pass for something else, "
                         "so it would be lost; name it in another chapter first",

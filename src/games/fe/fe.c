@@ -30,12 +30,12 @@ static void add_slot(cfs_catalog *catalog, const struct cfs_image *image, struct
     if (!asset->content) {
         return;
     }
-    g_autofree char *misfit = asset->stored.offset % asset->placement.alignment != 0
-                                  ? g_strdup("the console reads it only from a multiple of 4")
-                                  : cfs_fe_misfit(slot->list, cfs_asset_content(asset));
-    if (misfit) {
+    g_autofree char *problem = asset->stored.offset % asset->placement.alignment != 0
+                                   ? g_strdup("the console reads it only from a multiple of 4")
+                                   : cfs_fe_why_malformed(slot->list, cfs_asset_content(asset));
+    if (problem) {
         cfs_scan_damage(asset, cfs_scan_text(catalog, "no %s at 0x%x: %s", asset->kind->noun,
-                                             asset->stored.offset, misfit));
+                                             asset->stored.offset, problem));
     }
 }
 
@@ -97,7 +97,7 @@ static void add_chapter(cfs_catalog *catalog, const struct cfs_image *image,
                              cfs_scan_text(catalog, "%s/%s.bin", folder, cfs_fe_roles[role].name),
                              asset->path);
         }
-        /* A slot that only its name gives a type goes when the entry stops naming it. */
+        /* A slot whose content cannot be recognised loses its files once no entry names it. */
         const struct cfs_fe_slot *slot = cfs_fe_named_slot(layout, cfs_asset_content(entry), role);
         if (slot && slot->pointer_file) {
             cfs_scan_link(entry, slot->pointer_file->path);
@@ -147,7 +147,8 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
         add_chapter(catalog, image, layout, chapter);
     }
 
-    /* Other tools claim the game's own padding, also where a trimmer has cut it off. */
+    /* Event Assembler and patches write into the game's own padding, so a trimmed ROM grows back to
+     * its stock size before anything is appended. */
     cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
                    cfs_extent_between((uint32_t)rom.size, layout->version->size),
                    "the trimmed end of the game");

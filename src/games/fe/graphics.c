@@ -89,7 +89,8 @@ static const struct cfs_field metatile_fields[] = {
      .label = terrain_label},
 };
 
-/* The game's own configs break both rules, so they only warn, and only of the first new case. */
+/* The game's own configs have palette rows and terrains that are out of range. So each of the two
+ * is only a warning, given for the first metatile in which it is new. */
 static bool validate_config(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
                             struct cfs_span content, GPtrArray *warnings,
                             GError **error G_GNUC_UNUSED)
@@ -100,8 +101,8 @@ static bool validate_config(const cfs_catalog *catalog G_GNUC_UNUSED, const stru
         unsigned row = corner >> CFS_FE_CORNER_ROW_SHIFT;
         if (row >= CFS_FE_PALETTE_ROWS && corner != cfs_span_le16(old, at)) {
             cfs_warn(warnings,
-                     "metatile 0x%03x (offset 0x%x) uses palette row %u; a "
-                     "map's colours are rows 0 to %d",
+                     "metatile 0x%03x (offset 0x%x) uses palette row %u; "
+                     "a map's colours are rows 0 to %d",
                      at / CFS_FE_METATILE_SIZE, at, row, CFS_FE_PALETTE_ROWS - 1);
             break;
         }
@@ -161,7 +162,7 @@ static bool check_pairing(const struct cfs_fe_layout *layout, const struct cfs_a
     return true;
 }
 
-static bool refuse_disguise(const char *how, GError **error)
+static bool refuse_ambiguous(const char *how, GError **error)
 {
     return cfs_fail(error, CFS_ERROR_INVALID,
                     "no chapter names this slot, so only its content tells what it holds, and %s; "
@@ -180,7 +181,7 @@ static bool validate_tileset(const cfs_catalog *catalog, const struct cfs_asset 
     }
     if (!slot->uses && (slot->covered_by >> CFS_FE_CONFIGS & 1) &&
         content.size == CFS_FE_CONFIG_SIZE) {
-        return refuse_disguise("288 tiles are as long as a tile config", error);
+        return refuse_ambiguous("288 tiles are as long as a tile config", error);
     }
     return content.size <= CFS_FE_TILESET2_LIMIT ||
            check_pairing(catalog->detail, asset, content.size, warnings, error);
@@ -195,7 +196,7 @@ const struct cfs_kind cfs_fe_tileset_kind = {
     .validate = validate_tileset,
 };
 
-/* Colours have 15 bits; and a run of zeros is what an editor leaves behind. */
+/* Colours have 15 bits. All zeros is not a palette, since editors clear old data that way. */
 bool cfs_fe_resembles_palette(struct cfs_span bytes)
 {
     unsigned bits = 0;
@@ -211,7 +212,7 @@ static bool validate_palette(const cfs_catalog *catalog G_GNUC_UNUSED,
 {
     const struct cfs_fe_slot *slot = asset->detail;
     return slot->uses || cfs_fe_resembles_palette(content) ||
-           refuse_disguise("these colours are all black or use bit 15", error);
+           refuse_ambiguous("these colours are all black or use bit 15", error);
 }
 
 const struct cfs_kind cfs_fe_palette_kind = {

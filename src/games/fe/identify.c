@@ -8,7 +8,7 @@ enum {
     EVENT_LISTS = 4, /* every release's event table begins with at least this many pointers */
 };
 
-char *cfs_fe_misfit(enum cfs_fe_list list, struct cfs_span plain)
+char *cfs_fe_why_malformed(enum cfs_fe_list list, struct cfs_span plain)
 {
     unsigned width = cfs_span_u8(plain, 0);
     unsigned height = cfs_span_u8(plain, 1);
@@ -33,11 +33,12 @@ static bool resembles_stream(enum cfs_fe_list list, struct cfs_span bytes)
     size_t used = 0;
     g_autoptr(GBytes) plain =
         cfs_chain_decode(&kind->chain, bytes, MAX(kind->size, kind->max_size), &used, NULL);
-    g_autofree char *misfit = plain ? cfs_fe_misfit(list, cfs_span_of(plain)) : NULL;
-    return plain && !misfit;
+    g_autofree char *problem = plain ? cfs_fe_why_malformed(list, cfs_span_of(plain)) : NULL;
+    return plain && !problem;
 }
 
-/* Half of all bytes end a list, so an empty one must have the whole end mark. */
+/* Any byte from 0x80 up ends a list, so a list with no cells counts only with the whole end mark.
+ */
 static bool resembles_changes(struct cfs_span rom, uint32_t offset)
 {
     struct cfs_fe_changes list;
@@ -70,7 +71,7 @@ static bool is_palette_frame(struct cfs_span rom, struct cfs_span frame)
            cfs_span_u8(frame, 5) + cfs_span_u8(frame, 6) <= CFS_FE_PALETTE_SIZE / 2;
 }
 
-/* A delay of 0 ends either kind. */
+/* Both kinds of animation end at a frame whose delay is 0. */
 static bool resembles_animation(struct cfs_span rom, struct cfs_span bytes, bool of_tiles)
 {
     for (size_t i = 0; i < FRAME_LIMIT; i++) {
@@ -118,7 +119,7 @@ static bool resembles(struct cfs_span rom, uint32_t offset, enum cfs_fe_list lis
     }
 }
 
-/* The lists are declared in order of how much their test proves. */
+/* enum cfs_fe_list has the kinds with the most reliable tests first, so the first match is best. */
 enum cfs_fe_list cfs_fe_identify(struct cfs_span rom, const struct cfs_fe_slot *slot,
                                  unsigned lists)
 {

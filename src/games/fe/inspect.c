@@ -102,15 +102,15 @@ static void check_chapter_count(struct cfs_span rom, const struct cfs_fe_layout 
     if (stray) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
                            "row %02x of the chapter table looks like a chapter but is not served, "
-                           "because row %02x before it names no sound map and tile config",
+                           "because row %02x before it names no valid map and tile config",
                            stray, layout->chapter_count);
     }
 }
 
 /* Whether the slot has no file though it may hold an asset. A list that was split leaves old copies
  * of its pointers behind, and those lead to what is served anyway. */
-static bool is_passed_over(struct cfs_span rom, GHashTable *served, const struct cfs_fe_slot *slot,
-                           bool list_moved)
+static bool is_skipped(struct cfs_span rom, GHashTable *served, const struct cfs_fe_slot *slot,
+                       bool list_moved)
 {
     uint32_t target = 0;
     if (slot->list != CFS_FE_NO_LIST || !cfs_fe_follow(rom, rom, slot->offset, &target) ||
@@ -139,7 +139,7 @@ static void check_slots(struct cfs_span rom, const struct cfs_fe_layout *layout,
         g_autoptr(GString) indexes = g_string_new(NULL);
         for (unsigned index = 0; index < CFS_FE_SLOT_LIMIT; index++) {
             struct cfs_fe_slot *slot = layout->slots[list][index];
-            if (slot && g_hash_table_add(seen, slot) && is_passed_over(rom, served, slot, moved)) {
+            if (slot && g_hash_table_add(seen, slot) && is_skipped(rom, served, slot, moved)) {
                 g_string_append_printf(indexes, " %02x", index);
             }
         }
@@ -152,7 +152,7 @@ static void check_slots(struct cfs_span rom, const struct cfs_fe_layout *layout,
     }
 }
 
-/* Only warnings: hacks leave the chapters that they do not use in any state. */
+/* These are only warnings, because hacks often leave their unused chapters broken. */
 static void check_chapter(struct cfs_span rom, const struct cfs_fe_layout *layout,
                           const struct cfs_asset *entry, struct cfs_report *report)
 {

@@ -36,9 +36,7 @@ static bool check_size(const struct cfs_grid *map, const struct cfs_grid *old, G
                  SCREEN_WIDTH, SCREEN_HEIGHT);
     }
     if (map->width > MINIMAP_WIDTH || map->height > MINIMAP_HEIGHT) {
-        cfs_warn(warnings,
-                 "the minimap may misdraw a %ux%u map; it is made "
-                 "for %dx%d at most",
+        cfs_warn(warnings, "the minimap may misdraw a %ux%u map; it is made for %dx%d at most",
                  map->width, map->height, MINIMAP_WIDTH, MINIMAP_HEIGHT);
     }
     return true;
@@ -76,10 +74,10 @@ static bool validate_map(const cfs_catalog *catalog, const struct cfs_asset *ass
         return false;
     }
     if (map.width < old.width || map.height < old.height) {
-        cfs_warn(warnings,
-                 "the map shrinks from %ux%u to %ux%u; see that no unit or "
-                 "event is left outside it",
-                 old.width, old.height, map.width, map.height);
+        cfs_warn(
+            warnings,
+            "the map shrinks from %ux%u to %ux%u; see that no unit or event is left outside it",
+            old.width, old.height, map.width, map.height);
         g_autoptr(GPtrArray) lists =
             cfs_fe_partners(catalog->detail, asset, CFS_FE_ROLE_MAP, CFS_FE_ROLE_CHANGES);
         for (guint i = 0; i < lists->len; i++) {

@@ -68,7 +68,7 @@ TEST(a_list_that_is_emptied_and_refilled_takes_no_new_space)
     ck_assert_uint_eq(test_read(ROM).size, 16 << 20);
 }
 
-TEST(cells_that_records_share_part_when_one_is_written)
+TEST(editing_cells_that_records_share_leaves_the_other_records_alone)
 {
     g_autoptr(GByteArray) rom = new_fe8u();
     uint8_t *castle = rom->data + fe8u_target(rom, FE_CASTLE_CHANGES);
@@ -83,7 +83,7 @@ TEST(cells_that_records_share_part_when_one_is_written)
     assert_stored(FE_VALLEY_CHANGES, valley);
 }
 
-TEST(two_slots_that_share_a_list_part_when_one_is_written)
+TEST(editing_a_shared_list_leaves_its_twin_alone)
 {
     g_autoptr(cfs_project) project = open_fe8u();
     struct cfs_span castle = kept_content(project, CASTLE);

@@ -63,15 +63,22 @@ TEST(a_null_record_over_a_real_one_is_named_for_hiding_it)
     assert_contains(sh(CHECK), "finds it instead of change 0x00");
 }
 
+/* Saves a view back with a blank line added, so that it is parsed and not just found unchanged. */
+static void save_view_back(const char *path)
+{
+    g_autofree char *text = g_strconcat(sh("cartfs cat " ROM " %s", path), "\n", NULL);
+    test_write("view", (struct cfs_span){(const uint8_t *)text, strlen(text)});
+    sh("cartfs put " ROM " %s view", path);
+}
+
 TEST(a_null_record_survives_its_text_and_its_tiled_map)
 {
     cfs_project_free(open_enlarged(NULL_RECORD));
     struct cfs_span before = test_read(ROM);
 
-    sh("cartfs cat " ROM " views/text/map-changes/09.txt > list.txt");
-    sh("echo >> list.txt && cartfs put " ROM " views/text/map-changes/09.txt list.txt");
-    sh("cartfs cat " ROM " views/tiled/chapters/01/map.tmx > map.tmx");
-    sh("echo >> map.tmx && cartfs put " ROM " views/tiled/chapters/01/map.tmx map.tmx");
+    save_view_back("views/text/map-changes/09.txt");
+    save_view_back("views/tiled/chapters/01/map.tmx");
+
     assert_same_bytes(test_read(ROM), before);
 }
 

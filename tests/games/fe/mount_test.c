@@ -62,8 +62,9 @@ static struct trial begin(enum fe_release release, enum container container)
 static struct cfs_extent save(struct trial *trial, struct cfs_span map)
 {
     test_write("new.bin", map);
-    sh("cp new.bin mnt/chapters/00/map.bin && cartfs unmount mnt && cartfs mount %s mnt",
-       trial->file);
+    sh("cp new.bin mnt/chapters/00/map.bin");
+    sh("cartfs unmount mnt");
+    sh("cartfs mount %s mnt", trial->file);
     assert_same_bytes(test_read("mnt/maps/04.bin"), map);
 
     trial->rom = trial->container == ZIPPED ? unzip_rom(trial->file) : test_read(trial->file);
@@ -101,7 +102,7 @@ static void save_at_the_end(struct trial *trial, struct cfs_span map)
     assert_only_changed(before, trial->rom, (struct cfs_extent){trial->slot, 4});
 }
 
-/* Ends the trial. */
+/* Saving the map must fail and change nothing. Also unmounts, since that gives the reason. */
 static void refuse(const struct trial *trial, struct cfs_span map, const char *complaint,
                    const char *reason)
 {
@@ -134,12 +135,12 @@ TEST_WITH(a_shrinking_an_equal_and_a_growing_edit_change_only_their_own_bytes,
     }
 }
 
-TEST_WITH(two_slots_that_share_a_map_part_when_one_is_written, .repeat = FE_RELEASE_COUNT)
+TEST_WITH(editing_a_shared_map_leaves_its_twin_alone, .repeat = FE_RELEASE_COUNT)
 {
     struct trial trial = begin((enum fe_release)_i, PLAIN);
     struct cfs_span castle = test_read("mnt/maps/0b.bin");
-    sh("cp mnt/pointers/maps/0b.bin mnt/pointers/maps/04.bin && cmp mnt/maps/04.bin "
-       "mnt/maps/0b.bin");
+    sh("cp mnt/pointers/maps/0b.bin mnt/pointers/maps/04.bin");
+    assert_same_bytes(test_read("mnt/maps/04.bin"), castle);
     trial.rom = test_read(ROM);
 
     save_at_the_end(&trial, made_map(17, 13, 1, 1));
@@ -157,7 +158,13 @@ TEST_WITH(a_map_grows_up_to_the_ram_limit_and_no_further, .repeat = FE_RELEASE_C
 TEST(writing_an_entry_retargets_its_symlinks)
 {
     begin(FE8U, PLAIN);
-    sh("printf '\\x0b' | dd of=mnt/by-name/00-Ford/entry.bin bs=1 seek=8 conv=notrunc");
-    sh("cmp mnt/chapters/00/map.bin mnt/maps/0b.bin && test -s mnt/maps/04.bin");
+    struct cfs_span ford = test_read("mnt/maps/04.bin");
+    struct cfs_span entry = test_read("mnt/by-name/00-Ford/entry.bin");
+
+    test_write("entry.bin", fixture_patched(entry, 8, test_hex("0b")));
+    sh("cp entry.bin mnt/by-name/00-Ford/entry.bin");
+
+    assert_same_bytes(test_read("mnt/chapters/00/map.bin"), test_read("mnt/maps/0b.bin"));
+    assert_same_bytes(test_read("mnt/maps/04.bin"), ford);
     sh("cartfs unmount mnt");
 }

@@ -105,7 +105,7 @@ TEST(stored_and_run_length_streams_are_read_and_saved_as_lz77)
     assert_stream(after, fe_follow(after, fe8u_slot(FE_FORD_MAP)), test_hex("02010c000800"));
 }
 
-TEST(damage_hides_nothing_else_and_a_save_mends_it)
+TEST(damage_hides_nothing_else_and_a_save_fixes_it)
 {
     g_autoptr(GByteArray) rom = new_fe8u();
     rom->data[fe8u_target(rom, FE_FORD_MAP)] = 0x70;

@@ -15,7 +15,7 @@ enum {
     CFS_FE_CHANGE_POINTER = 8,
     CFS_FE_CHANGE_LAST_ID = 0x7F, /* an id is signed, and a negative one ends the list */
 
-    /* Bounds of our own, far past any list that a chapter could use. */
+    /* These limits are cartfs's own, and far above what any chapter needs. */
     CFS_FE_CHANGE_LIMIT = 256,
     CFS_FE_CHANGES_MAX_SIZE = 0x80000,
 };
@@ -24,7 +24,7 @@ struct cfs_fe_change {
     uint8_t id, x, y, width, height;
     bool is_null;          /* it has a rectangle, but a null pointer in place of cells */
     uint32_t offset;       /* of its cells, in the file or the ROM that it was read from */
-    struct cfs_span cells; /* as many of them as are there */
+    struct cfs_span cells; /* short if the file or the ROM ends too soon */
 };
 
 struct cfs_fe_changes {
@@ -46,7 +46,8 @@ static inline uint32_t cfs_fe_cells_start(const struct cfs_fe_changes *list)
     return (list->count + 1) * CFS_FE_CHANGE_SIZE;
 }
 
-/* Takes any bytes. The cells are borrowed from `file`. */
+/* Never fails: it stops at the first record that is incomplete. The cells are borrowed from `file`.
+ */
 void cfs_fe_changes_parse(struct cfs_span file, struct cfs_fe_changes *list);
 
 /* Reads the list at `offset`; fails with CFS_ERROR_DAMAGED. The cells are borrowed from `rom`. */

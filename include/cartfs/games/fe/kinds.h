@@ -22,7 +22,7 @@ extern const struct cfs_kind cfs_fe_changes_kind;
 
 const struct cfs_kind *cfs_fe_entry_kind(const struct cfs_fe_layout *layout);
 
-/* Stores an entry, if each index that changed may be as it is. */
+/* Stores an entry, after checking each index that changed. */
 bool cfs_fe_entry_store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                         GError **error);
 

@@ -1,8 +1,8 @@
 /* Where one ROM keeps its chapters and pointer lists, and what each slot holds.
  *
  * A chapter's entry names its assets by one-byte indexes into a list of pointers. A slot has no
- * type of its own: it has that of the field which names it or, if none does, the one that its
- * target resembles. */
+ * type of its own: it takes the type of the entry field that names it. If no field does, the type
+ * is guessed from the bytes that the slot points to. */
 #pragma once
 
 #include "cartfs/catalog/table.h"
@@ -62,13 +62,15 @@ enum cfs_fe_arrangement {
     CFS_FE_SPLIT,
 };
 
-/* A catalog's `detail`. An asset that a slot points to has that slot as its own. */
+/* The catalog's `detail`. Each asset that a slot points to has that slot as its `detail`. */
 struct cfs_fe_layout {
     const struct cfs_fe_version *version;
     uint32_t chapter_table, chapter_count, entry_size;
-    uint32_t
-        first_foreign; /* from this row on, a moved table seems to have ended; else the count */
-    uint32_t stated_entry_size; /* by the code; not `entry_size` if no such layout is known */
+    /* The first row of a moved table that looks like other data; `chapter_count` if none does. */
+    uint32_t first_foreign;
+    /* The size that the game's code uses. It differs from `entry_size` if cartfs does not know
+     * entries of that size. */
+    uint32_t stated_entry_size;
     const struct cfs_asset *entries[CFS_FE_CHAPTER_LIMIT];
 
     enum cfs_fe_arrangement arrangement;
@@ -86,7 +88,7 @@ struct cfs_fe_layout *cfs_fe_layout_find(cfs_catalog *catalog, struct cfs_span r
 /* The table whose address lies at `location`; 0 if that is not usable. */
 uint32_t cfs_fe_table_at(struct cfs_span rom, uint32_t location);
 
-/* The first row past the served ones that names a sound map, tile config, tileset and palette; 0
+/* The first row past the served ones that names a valid map, tile config, tileset and palette; 0
  * if there is none. Slow, since it unpacks what many rows name. */
 uint32_t cfs_fe_find_stray_chapter(const struct cfs_fe_layout *layout, struct cfs_span rom);
 
@@ -95,7 +97,7 @@ bool cfs_fe_follow(struct cfs_span rom, struct cfs_span bytes, size_t at, uint32
 
 struct cfs_extent cfs_fe_entry_extent(const struct cfs_fe_layout *layout, uint32_t chapter);
 
-/* Where an entry holds an index; and that index, which is 0 in a release without the role. */
+/* The offset of a role's index in an entry, and its value (0 in a release without the role). */
 uint32_t cfs_fe_index_at(const struct cfs_fe_layout *layout, enum cfs_fe_role role);
 uint8_t cfs_fe_index(const struct cfs_fe_layout *layout, struct cfs_span entry,
                      enum cfs_fe_role role);
@@ -108,7 +110,8 @@ struct cfs_fe_slot *cfs_fe_named_slot(const struct cfs_fe_layout *layout, struct
 const struct cfs_asset *cfs_fe_chapter_asset(const struct cfs_fe_layout *layout, uint32_t chapter,
                                              enum cfs_fe_role role);
 
-/* The sound assets, each once, that are `other` to the chapters in which `asset` has `role`. */
+/* Looks at each chapter that uses `asset` in `role`, and lists the undamaged assets that those
+ * chapters use in the role `other`, each once. */
 GPtrArray *cfs_fe_partners(const struct cfs_fe_layout *layout, const struct cfs_asset *asset,
                            enum cfs_fe_role role, enum cfs_fe_role other);
 
@@ -116,8 +119,8 @@ GPtrArray *cfs_fe_partners(const struct cfs_fe_layout *layout, const struct cfs_
 enum cfs_fe_list cfs_fe_identify(struct cfs_span rom, const struct cfs_fe_slot *slot,
                                  unsigned lists);
 
-/* What cfs_fe_identify asks of a palette. */
+/* The test by which cfs_fe_identify recognises a palette. */
 bool cfs_fe_resembles_palette(struct cfs_span bytes);
 
-/* Why unpacked bytes are no asset of a packed list, newly allocated; NULL if they are one. */
-char *cfs_fe_misfit(enum cfs_fe_list list, struct cfs_span plain);
+/* Why decompressed bytes cannot be an asset of `list`, newly allocated; NULL if they can. */
+char *cfs_fe_why_malformed(enum cfs_fe_list list, struct cfs_span plain);

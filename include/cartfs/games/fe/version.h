@@ -31,7 +31,7 @@ struct cfs_fe_version {
     const char *code; /* in the cartridge header */
     uint32_t size, crc32;
 
-    uint32_t chapter_locations[CFS_FE_CHAPTER_LOCATIONS]; /* map loading uses the first */
+    uint32_t chapter_locations[CFS_FE_CHAPTER_LOCATIONS]; /* the map loader reads the first */
     uint32_t chapter_table, chapter_count, entry_size;
     uint32_t events_at;           /* of that index, within an entry */
     uint32_t multiplier_location; /* the instruction that a patch changes to lengthen entries */

@@ -32,13 +32,14 @@ static uint32_t slots_before_next_table(const struct cfs_fe_layout *layout, uint
     return (end - start) / CFS_FE_POINTER_SIZE;
 }
 
-/* No list says how long it is. A moved one began as a copy of the stock one. Split ones have up to
- * 256 slots, and the last of several that lie end to end is as long as the one before it. */
+/* The ROM does not store a list's length. A moved list began as a copy of the stock one, and so has
+ * at least that many slots. Split lists have up to 256, and the last of several that lie end to end
+ * is taken to be as long as the one before it. */
 static uint32_t known_length(const struct cfs_fe_layout *layout, uint32_t start)
 {
-    uint32_t room = slots_before_next_table(layout, start);
+    uint32_t most = slots_before_next_table(layout, start);
     if (layout->arrangement != CFS_FE_SPLIT || start == layout->version->list) {
-        return MIN(room, layout->version->slot_count);
+        return MIN(most, layout->version->slot_count);
     }
     uint32_t length = CFS_FE_SLOT_LIMIT;
     for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
@@ -46,7 +47,7 @@ static uint32_t known_length(const struct cfs_fe_layout *layout, uint32_t start)
             length = MIN(length, (start - layout->lists[list]) / CFS_FE_POINTER_SIZE);
         }
     }
-    return room <= CFS_FE_SLOT_LIMIT ? room : length;
+    return most <= CFS_FE_SLOT_LIMIT ? most : length;
 }
 
 /* An index can reach past its list's end. What lies there must not be written as a slot if it is
@@ -90,7 +91,7 @@ static void make_slots(cfs_catalog *catalog, struct cfs_fe_layout *layout, struc
     }
 }
 
-static bool names_sound_asset(const struct cfs_fe_layout *layout, struct cfs_span rom,
+static bool names_valid_asset(const struct cfs_fe_layout *layout, struct cfs_span rom,
                               struct cfs_span entry, enum cfs_fe_role role)
 {
     const struct cfs_fe_slot *slot = cfs_fe_named_slot(layout, entry, role);
@@ -105,7 +106,7 @@ static struct cfs_span row_of(const struct cfs_fe_layout *layout, struct cfs_spa
 }
 
 /* Whether the row lies inside the ROM and clear of the lists. */
-static bool has_room(const struct cfs_fe_layout *layout, struct cfs_span rom, uint32_t chapter)
+static bool row_fits(const struct cfs_fe_layout *layout, struct cfs_span rom, uint32_t chapter)
 {
     struct cfs_extent extent = cfs_fe_entry_extent(layout, chapter);
     for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
@@ -118,25 +119,26 @@ static bool has_room(const struct cfs_fe_layout *layout, struct cfs_span rom, ui
     return chapter < CFS_FE_CHAPTER_LIMIT && cfs_span_holds(rom, extent.offset, extent.length);
 }
 
-/* The table has no end mark either: past the stock count, an entry must prove itself. */
+/* The table has no end mark. A row past the stock count is a chapter only if its map and tile
+ * config decode. */
 static bool is_chapter(const struct cfs_fe_layout *layout, struct cfs_span rom, uint32_t chapter)
 {
     struct cfs_span entry = row_of(layout, rom, chapter);
-    return has_room(layout, rom, chapter) &&
+    return row_fits(layout, rom, chapter) &&
            (chapter < layout->version->chapter_count ||
-            (names_sound_asset(layout, rom, entry, CFS_FE_ROLE_MAP) &&
-             names_sound_asset(layout, rom, entry, CFS_FE_ROLE_CONFIG)));
+            (names_valid_asset(layout, rom, entry, CFS_FE_ROLE_MAP) &&
+             names_valid_asset(layout, rom, entry, CFS_FE_ROLE_CONFIG)));
 }
 
-/* Of the row's four indexes that every chapter needs: how many name a sound asset, less how many
- * name anything else. A row of zeros scores 0. */
+/* Scores the four indexes that every chapter needs: 1 for each that names a valid asset, -1 for
+ * each that names something else, and 0 for an index of 0. */
 static int score_row(const struct cfs_fe_layout *layout, struct cfs_span rom, uint32_t chapter)
 {
     struct cfs_span entry = row_of(layout, rom, chapter);
     int score = 0;
     for (enum cfs_fe_role role = 0; role < CFS_FE_ROLE_COUNT; role++) {
         if (!cfs_fe_roles[role].optional && cfs_fe_index(layout, entry, role) != 0) {
-            score += names_sound_asset(layout, rom, entry, role) ? 1 : -1;
+            score += names_valid_asset(layout, rom, entry, role) ? 1 : -1;
         }
     }
     return score;
@@ -144,7 +146,7 @@ static int score_row(const struct cfs_fe_layout *layout, struct cfs_span rom, ui
 
 uint32_t cfs_fe_find_stray_chapter(const struct cfs_fe_layout *layout, struct cfs_span rom)
 {
-    for (uint32_t row = layout->chapter_count; has_room(layout, rom, row); row++) {
+    for (uint32_t row = layout->chapter_count; row_fits(layout, rom, row); row++) {
         if (is_chapter(layout, rom, row) && score_row(layout, rom, row) == NEEDED_INDEXES) {
             return row;
         }
@@ -201,7 +203,8 @@ static void find_chapters(struct cfs_fe_layout *layout, struct cfs_span rom)
     }
 }
 
-/* Where chapters disagree about a slot, its content decides. */
+/* A slot has the type by which chapters name it. If none does, or they disagree, its content
+ * decides. */
 static enum cfs_fe_list type_of(struct cfs_span rom, const struct cfs_fe_slot *slot)
 {
     if (!slot->named_as) {
