@@ -60,8 +60,8 @@ enum cfs_mount_state cfs_mount_point_state(const char *folder)
         return CFS_MOUNT_NONE;
     }
     /* Unlike stat, this is never answered from the kernel's cache. */
-    struct statvfs room;
-    bool is_dead = statvfs(folder, &room) != 0 && (errno == ENOTCONN || errno == ECONNABORTED);
+    struct statvfs space;
+    bool is_dead = statvfs(folder, &space) != 0 && (errno == ENOTCONN || errno == ECONNABORTED);
     return is_dead ? CFS_MOUNT_DEAD : CFS_MOUNT_LIVE;
 }
 

@@ -67,7 +67,8 @@ static struct fuse_entry_param entry_of(const struct cfs_status *status)
     };
 }
 
-/* A reply that does not arrive is never matched by a forget or a release. */
+/* If the reply does not arrive, the kernel will send no forget for it, so drop the reference here.
+ */
 static void reply_entry(fuse_req_t request, int failure, const struct cfs_status *status)
 {
     if (failure) {
@@ -370,13 +371,13 @@ static void on_readdirplus(fuse_req_t request, fuse_ino_t folder, size_t size, o
     list(request, folder, size, offset, file, true);
 }
 
-/* The room for scratch files: whether an asset fits is known only once it is packed. */
+/* Reports the space for scratch files. Whether an asset fits is known only once it is packed. */
 static void on_statfs(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED)
 {
     size_t files = 0;
     size_t bytes = 0;
     cfs_tree_count_scratch(tree_of(request), &files, &bytes);
-    struct statvfs room = {
+    struct statvfs space = {
         .f_bsize = BLOCK_SIZE,
         .f_frsize = BLOCK_SIZE,
         .f_blocks = CFS_SCRATCH_BYTE_LIMIT / BLOCK_SIZE,
@@ -386,7 +387,7 @@ static void on_statfs(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED)
         .f_ffree = CFS_SCRATCH_FILE_LIMIT - files,
         .f_namemax = NAME_MAX,
     };
-    fuse_reply_statfs(request, &room);
+    fuse_reply_statfs(request, &space);
 }
 
 static int fill_unmount_report(struct cfs_requests *requests, struct cfs_unmount_report_line *line)

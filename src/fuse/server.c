@@ -181,12 +181,12 @@ static void drain(cfs_server *server)
     }
 }
 
-/* As poll, but it stays awake until `bedtime` first. A program that walks the tree asks again
+/* As poll, but it stays awake until `sleep_at` first. A program that walks the tree asks again
  * within microseconds, and waking an idle processor takes longer than the answer does. */
-static int await(struct pollfd *sources, nfds_t count, int timeout, int64_t bedtime)
+static int await(struct pollfd *sources, nfds_t count, int timeout, int64_t sleep_at)
 {
     int ready = 0;
-    while ((ready = poll(sources, count, 0)) == 0 && g_get_monotonic_time() < bedtime) {
+    while ((ready = poll(sources, count, 0)) == 0 && g_get_monotonic_time() < sleep_at) {
         g_thread_yield();
     }
     return ready != 0 ? ready : poll(sources, count, timeout);
@@ -199,10 +199,10 @@ static int serve(cfs_server *server)
         {.events = POLLIN}, /* the watch, which may stop */
         {.fd = fuse_session_fd(server->session), .events = POLLIN},
     };
-    int64_t bedtime = 0;
+    int64_t sleep_at = 0;
     while (!fuse_session_exited(server->session)) {
         sources[1].fd = server->watch.descriptor;
-        if (await(sources, G_N_ELEMENTS(sources), run_timers(server), bedtime) < 0) {
+        if (await(sources, G_N_ELEMENTS(sources), run_timers(server), sleep_at) < 0) {
             if (errno != EINTR) {
                 return errno;
             }
@@ -217,7 +217,7 @@ static int serve(cfs_server *server)
             if (result < 0 && result != -EINTR && result != -EAGAIN) {
                 return -result;
             }
-            bedtime = result > 0 ? g_get_monotonic_time() + WAKEFUL_TIME : bedtime;
+            sleep_at = result > 0 ? g_get_monotonic_time() + WAKEFUL_TIME : sleep_at;
         }
     }
     return 0;

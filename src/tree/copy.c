@@ -162,25 +162,25 @@ static GPtrArray *changed_symlinks(const cfs_catalog *before, const cfs_catalog 
     return changed;
 }
 
-static bool has_a_say_in(const struct cfs_copy *copy, const char *path)
+static bool is_protected(const struct cfs_copy *copy, const char *path)
 {
     return has_foreign_pointers(copy) || has_written(copy, path);
 }
 
 /* A path that would no longer read as the copy wants it to; NULL if there is none. */
-static const char *find_casualty(const struct cfs_copy *copy, const cfs_catalog *before,
-                                 const cfs_catalog *after)
+static const char *find_overwritten(const struct cfs_copy *copy, const cfs_catalog *before,
+                                    const cfs_catalog *after)
 {
     for (guint i = 0; i < before->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(before, i);
-        if (has_a_say_in(copy, asset->path) && differs(asset, after)) {
+        if (is_protected(copy, asset->path) && differs(asset, after)) {
             return asset->path;
         }
     }
     g_autoptr(GPtrArray) links = changed_symlinks(before, after);
     for (guint i = 0; i < links->len; i++) {
         const struct cfs_symlink *link = links->pdata[i];
-        if (has_a_say_in(copy, link->target)) {
+        if (is_protected(copy, link->target)) {
             return link->path;
         }
     }
@@ -200,11 +200,12 @@ bool cfs_copy_check_pointer(cfs_tree *tree, const struct cfs_copy *copy, const c
     if (!result) {
         return false;
     }
-    const char *casualty = find_casualty(copy, before->catalog, result->snapshot->catalog);
-    return !casualty || cfs_fail(error, CFS_ERROR_STALE,
-                                 "it would change %s, and looks like a stale copy beside the other "
-                                 "files that this program wrote; if you mean it, use `cartfs put`",
-                                 casualty);
+    const char *overwritten = find_overwritten(copy, before->catalog, result->snapshot->catalog);
+    return !overwritten ||
+           cfs_fail(error, CFS_ERROR_STALE,
+                    "it would change %s, and looks like a stale copy beside the other "
+                    "files that this program wrote; if you mean it, use `cartfs put`",
+                    overwritten);
 }
 
 void cfs_copy_drop_retry(struct cfs_copy *copy, const char *file)
@@ -318,8 +319,7 @@ static void restore_repointed(struct cfs_copy *copy)
 void cfs_copy_refused(cfs_tree *tree, struct cfs_copy *copy, struct cfs_retry refused,
                       const GError *error)
 {
-    const struct cfs_asset *asset = cfs_catalog_find(catalog_of(tree), refused.file);
-    if (asset && asset->kind->is_pointer) {
+    if (cfs_tree_is_pointer(tree, refused.file)) {
         g_hash_table_add(copy->refused_pointers, g_strdup(refused.file));
         if (has_foreign_pointers(copy)) {
             restore_repointed(copy);

@@ -12,10 +12,8 @@ static void note_replaced_contents(cfs_tree *tree, const cfs_catalog *after)
             continue;
         }
         cfs_warnings_clear(tree, old->path);
-        if (!old->kind->is_pointer) {
-            uint64_t key = cfs_tree_content_key(old->path, old->content);
-            g_hash_table_add(tree->earlier_contents, g_memdup2(&key, sizeof key));
-        }
+        uint64_t key = cfs_tree_content_key(old->path, old->content);
+        g_hash_table_add(tree->earlier_contents, g_memdup2(&key, sizeof key));
     }
 }
 
@@ -58,11 +56,12 @@ void cfs_tree_refresh(cfs_tree *tree)
 {
     g_autoptr(GError) error = NULL;
     if (cfs_project_refresh(tree->project, &error)) {
-        g_clear_pointer(&tree->trouble, g_free);
-    } else if (g_strcmp0(tree->trouble, error->message) != 0) {
-        g_free(tree->trouble);
-        tree->trouble = g_strdup(error->message);
-        cfs_tree_log(tree, CFS_LOG_WARNING, "showing the image as it last was: %s", tree->trouble);
+        g_clear_pointer(&tree->load_error, g_free);
+    } else if (g_strcmp0(tree->load_error, error->message) != 0) {
+        g_free(tree->load_error);
+        tree->load_error = g_strdup(error->message);
+        cfs_tree_log(tree, CFS_LOG_WARNING, "showing the image as it last was: %s",
+                     tree->load_error);
     }
     cfs_tree_follow(tree, NULL);
 }

@@ -67,7 +67,7 @@ static uint64_t mark_of(const struct contest *contest, const struct cfs_form *fo
 
 static enum staleness staleness_of(const struct contest *contest, const struct cfs_form *form)
 {
-    size_t voices = 0;
+    size_t agreeing = 0;
     bool was_held = false;
     for (guint i = 0; i < contest->written->forms->len; i++) {
         const struct cfs_form *other = form_at(contest, i);
@@ -78,10 +78,10 @@ static enum staleness staleness_of(const struct contest *contest, const struct c
             return LOST_IN_AN_EARLIER_COPY;
         }
         was_held = was_held || other->was_held;
-        voices++;
+        agreeing++;
     }
     GBytes *before = contest->written->before;
-    if (voices > 1 && contest->is_in_a_tree) {
+    if (agreeing > 1 && contest->is_in_a_tree) {
         return SAID_TWICE;
     }
     if (before && g_bytes_equal(before, form->content)) {

@@ -156,8 +156,8 @@ static int refuse_overrun(cfs_tree *tree, struct cfs_draft *draft, size_t limit,
     return cfs_refusal_add(tree, draft->path, draft->author, cfs_span_of_array(wanted), error);
 }
 
-static int check_room(cfs_tree *tree, struct cfs_draft *draft, uint64_t offset,
-                      struct cfs_span bytes)
+static int check_length(cfs_tree *tree, struct cfs_draft *draft, uint64_t offset,
+                        struct cfs_span bytes)
 {
     uint64_t end = offset + bytes.size;
     if (end <= draft->bytes->len) {
@@ -209,7 +209,7 @@ int cfs_tree_write(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t o
         return EBADF;
     }
     offset = offset == CFS_APPEND ? draft->bytes->len : offset;
-    int failure = check_room(tree, draft, offset, bytes);
+    int failure = check_length(tree, draft, offset, bytes);
     if (failure) {
         return failure;
     }
@@ -238,7 +238,7 @@ int cfs_tree_resize(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t 
     if (!handle->draft) {
         return EBADF;
     }
-    int failure = check_room(tree, handle->draft, size, CFS_SPAN_TEXT(""));
+    int failure = check_length(tree, handle->draft, size, CFS_SPAN_TEXT(""));
     if (failure) {
         return failure;
     }
@@ -259,7 +259,8 @@ int cfs_tree_truncate(cfs_tree *tree, uint64_t inode, uint64_t size)
     return failure;
 }
 
-/* Every process that inherits a descriptor flushes it, so only the opener's flush says "done". */
+/* Every process that inherits a descriptor flushes it when it exits. So only a flush by the process
+ * that opened the file means that the file is finished. */
 int cfs_tree_flush(cfs_tree *tree, cfs_handle *handle, pid_t process)
 {
     struct cfs_draft *draft = handle->draft;
@@ -293,7 +294,7 @@ int cfs_tree_sync(cfs_tree *tree, cfs_handle *handle)
     if (ends_a_write && cfs_draft_fullness(tree, draft) != CFS_FULLNESS_COMPLETE) {
         return 0;
     }
-    /* Try again, since the user may have made room by now. */
+    /* Try again, since the user may have freed some space by now. */
     draft->verdict = draft->verdict == EFBIG ? EFBIG : 0;
     return cfs_save_draft(tree, draft);
 }

@@ -39,7 +39,8 @@ GPtrArray *cfs_name_list_scratch(const cfs_tree *tree, const char *folder)
     return nodes;
 }
 
-/* Whoever makes such a name means to add to the image. In a scratch folder nobody does. */
+/* Whether the name is shaped like one of the image's, so that its maker means to add to the image.
+ * Any name inside a scratch folder is scratch. */
 static bool looks_listed(cfs_tree *tree, const char *path, enum cfs_entry_type type)
 {
     g_autofree char *above = cfs_name_folder(path);

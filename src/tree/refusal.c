@@ -11,7 +11,7 @@ struct refusal {
     uint64_t fingerprint; /* of the content */
 };
 
-/* Refused content that no disk had room for. It outlasts its line in ERRORS.txt. */
+/* Refused content that no disk had space for. It is held even after its line in ERRORS.txt goes. */
 struct unkept {
     char *path;
     char *reason;
@@ -66,7 +66,8 @@ static void renew_errors_file(cfs_tree *tree)
     cfs_node_renew_report(tree, CFS_ERRORS_NAME);
 }
 
-/* Past the limit the oldest go, since a later draft usually has their edits too. */
+/* Holds the content in memory. Past the size limit the oldest is dropped, since a later draft
+ * usually has its edits too. */
 static void hold(cfs_tree *tree, const char *path, const char *reason, struct cfs_span content)
 {
     size_t total = content.size;

@@ -124,7 +124,7 @@ void cfs_node_update(cfs_tree *tree, struct cfs_node *node)
     if (node->type != CFS_ENTRY_FOLDER) {
         g_autoptr(GBytes) content = cfs_node_content(tree, node, NULL);
         fingerprint = content ? cfs_span_hash(cfs_span_of(content)) : 0;
-        /* What does not read must not look empty: tar would never open it, and so never know. */
+        /* A damaged file must not have size 0: tar would not open it, and so miss the error. */
         node->size = content ? g_bytes_get_size(content) : MAX(node->size, 1);
     } else if (node->path) {
         fingerprint = cfs_tree_fingerprint(tree, node->path);

@@ -13,14 +13,14 @@ struct attempt {
     struct cfs_copy *copy; /* what its process saved before; NULL if that is not known */
     bool is_dry_run;
     bool is_retry;
-    bool is_restoration; /* of what the copy changed in passing, so no other file has a say */
+    bool is_restoration; /* it puts back an asset that the copy changed as a side effect */
 };
 
 /* What an attempt means for the image as it is now. */
 typedef struct {
     struct cfs_ruling ruling;
-    bool is_pointer;
-    bool is_ruled; /* the copy has recorded what the file says */
+    const char *pointer; /* the attempt's path if that is a pointer file; else NULL */
+    bool is_ruled;       /* the copy has recorded what the file says */
 } save_plan;
 
 static void clear_plan(save_plan *plan)
@@ -86,14 +86,13 @@ static bool make_plan(cfs_tree *tree, const struct attempt *attempt, save_plan *
     if (!parse(tree, attempt, said, error)) {
         return false;
     }
-    const struct cfs_asset *asset = cfs_listing_find(tree->listing, attempt->path)->asset;
     bool is_judged = attempt->copy && !attempt->is_dry_run && !attempt->is_restoration;
     if (attempt->copy) {
         cfs_copy_catch_up(tree, attempt->copy);
     }
     clear_plan(plan);
-    plan->is_pointer = asset && asset->kind->is_pointer;
-    plan->is_ruled = is_judged && !plan->is_pointer;
+    plan->pointer = cfs_tree_is_pointer(tree, attempt->path) ? attempt->path : NULL;
+    plan->is_ruled = is_judged && !plan->pointer;
     if (plan->is_ruled) {
         struct cfs_write write = {attempt->path, attempt->step, attempt->is_retry};
         plan->ruling = cfs_forms_rule(tree, attempt->copy, write, said);
@@ -135,8 +134,7 @@ static bool save_locked(cfs_tree *tree, const struct attempt *attempt, save_plan
         report(tree, outcome, plan);
     }
     if (saved && attempt->copy) {
-        cfs_copy_saved(tree, attempt->copy, before->catalog,
-                       plan->is_pointer ? attempt->path : NULL);
+        cfs_copy_saved(tree, attempt->copy, before->catalog, plan->pointer);
     }
     return saved;
 }
@@ -153,7 +151,7 @@ static bool carry_out(cfs_tree *tree, const struct attempt *attempt, save_plan *
 {
     /* Locking makes the sidecar, which unchanged content must not do. But while the image does not
      * load, nobody can say that the disk holds this content. */
-    if (!tree->trouble && !changes_anything(tree, plan->ruling.changes)) {
+    if (!tree->load_error && !changes_anything(tree, plan->ruling.changes)) {
         return true;
     }
     if (attempt->is_dry_run) {
@@ -204,8 +202,9 @@ static void try_again(cfs_tree *tree, struct cfs_copy *copy, const struct cfs_re
     cfs_copy_refused(tree, copy, refused, error);
 }
 
-/* A file may need another of the same copy: a plane its size, or a long map the room that a short
- * one gives back. So refused files are tried whenever the image has changed since `tried`. */
+/* A file may depend on a later one of the same copy: a plane needs its size file, and a map that
+ * grew may need the space that another frees. So refused files are tried again whenever the image
+ * has changed since the generation `tried`. */
 static void run_retries(cfs_tree *tree, struct cfs_copy *copy, uint64_t tried)
 {
     for (bool goes_on = true; goes_on && copy->retries->len > 0;) {

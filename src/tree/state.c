@@ -40,6 +40,12 @@ bool cfs_tree_is_folder(const cfs_tree *tree, const char *path)
     return entry && entry->type == CFS_ENTRY_FOLDER;
 }
 
+bool cfs_tree_is_pointer(const cfs_tree *tree, const char *path)
+{
+    const struct cfs_entry *entry = cfs_listing_find(tree->listing, path);
+    return entry && entry->asset && entry->asset->kind->is_pointer;
+}
+
 GBytes *cfs_tree_content(cfs_tree *tree, const char *path, GError **error)
 {
     const struct cfs_entry *entry = cfs_listing_find(tree->listing, path);

@@ -42,7 +42,11 @@ void cfs_node_status(cfs_tree *tree, struct cfs_node *node, struct cfs_status *s
         /* A scratch file may be renamed onto a symlink, which then has to reappear. */
         .name_lasts = node->role == CFS_ROLE_LISTED,
     };
-    if (status->stat_lasts) {
+    /* The kernel applies an answer whenever the asker next runs, which may be after the draft has
+     * been taken back. The draft's size would then cut another process's read short. Invalidating
+     * the inode makes the kernel discard that late answer. */
+    bool size_may_arrive_late = node->role == CFS_ROLE_LISTED && size != node->size;
+    if (status->stat_lasts || size_may_arrive_late) {
         g_hash_table_add(tree->cached_statuses, node);
     }
 }

@@ -70,7 +70,7 @@ void cfs_tree_free(cfs_tree *tree)
     g_hash_table_unref(tree->named);
     g_hash_table_unref(tree->nodes);
     g_hash_table_unref(tree->contents);
-    g_free(tree->trouble);
+    g_free(tree->load_error);
     cfs_listing_free(tree->listing);
     g_free(tree);
 }

@@ -82,7 +82,13 @@ TOOL_TEST(rsync_saves_through_a_staging_folder, 3)
 MOUNT_TEST(a_warning_shows_at_the_root_until_the_save_is_undone)
 {
     mount_sample();
-    sh("ls mnt && echo 32x32 > mnt/maps/00/size.txt && ls mnt | grep -x WARNINGS.txt");
+    ck_assert(!strstr(sh("ls mnt"), "WARNINGS.txt"));
+
+    sh("echo 32x32 > mnt/maps/00/size.txt");
+    assert_contains(sh("ls mnt"), "WARNINGS.txt");
     assert_contains(sh("cat mnt/WARNINGS.txt"), "maps/00/size.txt: cropping lost");
-    sh("cartfs undo $IMAGE && ! ls mnt | grep WARNINGS.txt && [ ! -e mnt/WARNINGS.txt ]");
+
+    sh("cartfs undo $IMAGE");
+    ck_assert(!strstr(sh("ls mnt"), "WARNINGS.txt"));
+    sh_fails(1, "test -e mnt/WARNINGS.txt");
 }

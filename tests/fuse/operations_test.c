@@ -120,9 +120,16 @@ MOUNT_TEST(errors_txt_comes_and_goes_at_once)
 {
     mount_sample();
     for (int round = 0; round < 2; round++) {
-        sh("! ls mnt | grep ERRORS && ! truncate -s 1 $FILE && ls mnt | grep ERRORS");
-        sh("grep -c . mnt/ERRORS.txt | grep -x 1 && ! truncate -s 1 mnt/maps/00/plane1.bin");
-        sh("grep -c . mnt/ERRORS.txt | grep -x 2 && cp old $FILE");
+        ck_assert(!strstr(sh("ls mnt"), "ERRORS.txt"));
+
+        sh_fails(1, "truncate -s 1 $FILE");
+        assert_contains(sh("ls mnt"), "ERRORS.txt");
+        ck_assert_str_eq(sh("wc -l < mnt/ERRORS.txt"), "1\n");
+
+        sh_fails(1, "truncate -s 1 mnt/maps/00/plane1.bin");
+        ck_assert_str_eq(sh("wc -l < mnt/ERRORS.txt"), "2\n");
+
+        sh("cp old $FILE");
         sh("cartfs cat $IMAGE maps/00/plane1.bin | dd of=mnt/maps/00/plane1.bin");
         sh("[ ! -e mnt/ERRORS.txt ]");
     }
@@ -131,9 +138,16 @@ MOUNT_TEST(errors_txt_comes_and_goes_at_once)
 MOUNT_TEST(reading_and_copying_a_backup_back_unchanged_write_nothing)
 {
     mount_sample();
-    sh("ls -l --full-time ted5 > before && cp -a mnt backup && diff -r mnt backup");
-    sh("rsync -aI backup/ mnt/ && rm backup/pointers/*.tsv && cp -r backup/. mnt/");
-    ck_assert_str_eq(sh("cartfs unmount mnt; ls -l --full-time ted5 | diff before -"), "");
+    const char *before = sh("ls -l --full-time ted5");
+    sh("cp -a mnt backup");
+    sh("diff -r mnt backup");
+
+    sh("rsync -aI backup/ mnt/");
+    sh("rm backup/pointers/*.tsv"); /* They are read-only, and cp would complain. */
+    sh("cp -r backup/. mnt/");
+
+    ck_assert_str_eq(sh("cartfs unmount mnt"), "");
+    ck_assert_str_eq(sh("ls -l --full-time ted5"), before);
 }
 
 MOUNT_TEST(copying_a_backup_back_restores_the_maps_and_refuses_stale_pointers)
@@ -166,11 +180,21 @@ MOUNT_TEST(views_and_assets_follow_each_other_at_once)
 {
     mount_sample();
     g_setenv("VIEW", "mnt/views/text/maps/00/plane0.txt", TRUE);
-    sh("! ls mnt | grep views && cp $VIEW old.txt && cp new $FILE && ! cmp $VIEW old.txt");
-    sh("{ echo '# a remark'; cat old.txt; } > remarked && cp remarked $VIEW");
-    sh("cmp $FILE old && cmp $VIEW old.txt");
-    sh("echo RENAMED > mnt/maps/00/name.txt && cmp mnt/by-name/00-RENAMED/plane0.bin old");
-    sh("echo AGAIN > mnt/maps/00/name.txt && [ ! -L mnt/by-name/00-RENAMED ]");
+    ck_assert(!strstr(sh("ls mnt"), "views"));
+    sh("cp $VIEW old.txt");
+
+    sh("cp new $FILE");
+    sh_fails(1, "cmp $VIEW old.txt");
+
+    sh("{ echo '# a remark'; cat old.txt; } > remarked");
+    sh("cp remarked $VIEW");
+    sh("cmp $FILE old");
+    sh("cmp $VIEW old.txt");
+
+    sh("echo RENAMED > mnt/maps/00/name.txt");
+    sh("cmp mnt/by-name/00-RENAMED/plane0.bin old");
+    sh("echo AGAIN > mnt/maps/00/name.txt");
+    sh_fails(1, "test -L mnt/by-name/00-RENAMED");
 }
 
 MOUNT_TEST(a_save_through_a_view_makes_an_open_asset_stale)

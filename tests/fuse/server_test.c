@@ -73,8 +73,14 @@ MOUNT_TEST(a_busy_mount_says_so_and_goes_on)
 MOUNT_TEST(unmount_names_the_scratch_files_that_it_kept)
 {
     mount_sample_in_front();
-    sh("cp new $FILE && cp old mnt/maps/notes && touch mnt/empty && cartfs unmount mnt 2> said");
-    sh("grep -c . said | grep -x 1 && cmp old \"$(sed 's/.*; kept in //' said)\"");
+    sh("cp new $FILE");
+    sh("cp old mnt/maps/notes");
+    sh("touch mnt/empty");
+
+    sh("cartfs unmount mnt 2> said");
+
+    ck_assert_str_eq(sh("wc -l < said"), "1\n");
+    sh("cmp old \"$(sed 's/.*; kept in //' said)\"");
     sh(EVENTUALLY("grep -x 0 status"));
     assert_contains(sh("cat log"), "cartfs: saved " PLANE ": 8192 bytes");
 }

@@ -68,7 +68,7 @@ static void compare_all(const struct run *run)
     }
 }
 
-/* Whether it made a step. Only a lack of room may stop valid content. */
+/* Whether it made a step. Only a lack of space may stop valid content. */
 static bool save(struct run *run, const char *path, struct cfs_span content)
 {
     if (cfs_span_equal(content, cfs_span_of(g_hash_table_lookup(present(run), path)))) {

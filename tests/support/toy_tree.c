@@ -91,7 +91,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
                       "first.bin");
     }
     add(catalog, "first.bin", &byte_kind, (struct cfs_extent){0}, g_bytes_new(rom.data + SLOT, 1))
-        ->read_only = "it only echoes a map";
+        ->read_only = "it only mirrors a map";
     struct cfs_span list = cfs_span_slice(rom, LIST_AT, SLOT);
     add(catalog, "list.bin", &list_kind, (struct cfs_extent){LIST_AT, SLOT},
         cfs_span_copy(cfs_span_slice(list, 0, measure_list(list))));

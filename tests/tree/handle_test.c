@@ -261,7 +261,7 @@ TEST(a_read_only_asset_refuses_every_way_of_writing)
     toy_start();
     ck_assert_int_eq(toy_status("first.bin").stat.st_mode, S_IFREG | 0444);
     assert_errno(toy_save("first.bin", "x"), EACCES);
-    assert_contains(toy.log->str, "it only echoes a map");
+    assert_contains(toy.log->str, "it only mirrors a map");
     assert_ok(cfs_tree_unlink(toy.tree, toy_name("first.bin")));
     assert_errno(toy_save("first.bin", "x"), EACCES);
     assert_ok(toy_save("tmp", "x"));

@@ -19,7 +19,7 @@ static bool keeps_cache(const char *path)
     return opened.keep_cache;
 }
 
-TEST(a_write_sets_the_time_and_its_commit_leaves_time_and_inode_alone)
+TEST(a_write_sets_the_time_and_its_save_leaves_time_and_inode_alone)
 {
     toy_start();
     uint64_t inode = toy_inode(MAP);
@@ -92,6 +92,20 @@ TEST(a_revert_gets_a_new_time_and_voids_no_waiting_stat)
     int64_t written = time_of(MAP);
     assert_errno(toy_close(handle), EINVAL);
     ck_assert(!toy_was_invalidated(inode) && time_of(MAP) > written && !keeps_cache(MAP));
+}
+
+/* The kernel applies a stat's answer when the asker next runs. Unless it is told to discard this
+ * one, a reader who opens the file after the revert can find it empty. */
+TEST(a_revert_voids_a_stat_that_gave_the_size_of_the_draft)
+{
+    toy_start();
+    cfs_handle *handle = toy_open(MAP, O_WRONLY | O_TRUNC);
+    struct cfs_status status = toy_status(MAP);
+    ck_assert_int_eq(status.stat.st_size, 0);
+
+    toy_close(handle);
+
+    ck_assert(toy_was_invalidated(status.stat.st_ino));
 }
 
 TEST(a_stat_that_finds_a_change_does_not_invalidate_its_own_answer)

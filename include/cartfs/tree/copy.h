@@ -25,7 +25,7 @@ struct cfs_retry {
     char *file;
     GBytes *content;
     uint64_t step;
-    bool was_refused; /* otherwise another file of the copy changed this asset in passing */
+    bool was_refused; /* otherwise another file of the copy changed this asset as a side effect */
 };
 
 struct cfs_copy {
@@ -49,7 +49,7 @@ void cfs_copy_catch_up(cfs_tree *tree, struct cfs_copy *copy);
 /* The record of an asset, which is made if there is none. */
 struct cfs_written *cfs_copy_note(struct cfs_copy *copy, const struct cfs_asset *asset);
 
-/* Refuses a pointer file's `changes` if they would change an asset that the copy has a say in. */
+/* Refuses a pointer file's `changes` if they would change an asset that the copy has written. */
 bool cfs_copy_check_pointer(cfs_tree *tree, const struct cfs_copy *copy, const cfs_changes *changes,
                             GError **error);
 

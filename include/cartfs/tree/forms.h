@@ -26,5 +26,5 @@ struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct c
 /* Once the ruling is saved: has the sidecar remember the forms that lost. */
 void cfs_forms_confirm(cfs_tree *tree, struct cfs_copy *copy, const cfs_changes *changes);
 
-/* If it could not be saved: the file no longer has a say. */
+/* If the ruling could not be saved: forgets what the file said. */
 void cfs_forms_withdraw(struct cfs_copy *copy, const char *file, const cfs_changes *changes);

@@ -11,7 +11,8 @@ int cfs_refusal_add(cfs_tree *tree, const char *path, pid_t author, struct cfs_s
                     const GError *error);
 void cfs_refusal_clear(cfs_tree *tree, const char *path);
 
-/* Tries again to keep the content that found no room. False while some is still only in memory. */
+/* Tries again to keep the content that no disk had space for. False while some is still only in
+ * memory. */
 bool cfs_refusals_keep(cfs_tree *tree);
 
 /* The errno of the refusal that stands; 0 if none does. */

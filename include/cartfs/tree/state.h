@@ -16,7 +16,7 @@ struct cfs_tree {
     cfs_listing *listing;
     uint64_t generation;        /* counts the listings, from 1 */
     struct timespec changed_at; /* when the image last changed */
-    char *trouble;              /* why it does not reload; NULL if it does */
+    char *load_error;           /* why the image does not reload; NULL if it does */
     GHashTable *contents;       /* GBytes by entry: what was read lately */
     size_t contents_size;
     GBytes *lent; /* owns the bytes that the last read returned */
@@ -35,7 +35,7 @@ struct cfs_tree {
     GPtrArray *drafts;    /* those with a path */
     GTree *refusals;      /* by path */
     GBytes *errors;       /* the text of ERRORS.txt; NULL until it is read */
-    GPtrArray *unkept;    /* refused content that no disk had room for, oldest first */
+    GPtrArray *unkept;    /* refused content that no disk had space for, oldest first */
     int64_t next_keeping; /* when to try again */
     GTree *warnings;      /* lines of WARNINGS.txt, by path */
 
@@ -53,6 +53,7 @@ int cfs_tree_log_error(const cfs_tree *tree, const GError *error);
 char *cfs_name_folder(const char *path);
 
 bool cfs_tree_is_folder(const cfs_tree *tree, const char *path);
+bool cfs_tree_is_pointer(const cfs_tree *tree, const char *path);
 
 /* What the image holds for a listed file or symlink. */
 GBytes *cfs_tree_content(cfs_tree *tree, const char *path, GError **error);
@@ -66,6 +67,6 @@ uint64_t cfs_tree_fingerprint(cfs_tree *tree, const char *path);
 /* A hash of a path together with some content. */
 uint64_t cfs_tree_content_key(const char *path, GBytes *content);
 
-/* Whether there is room for so many more scratch files and bytes. */
+/* Whether so many more scratch files and bytes stay within the limits. */
 bool cfs_tree_check_scratch(const cfs_tree *tree, const char *path, size_t files, uint64_t bytes,
                             GError **error);

@@ -93,8 +93,9 @@ int64_t cfs_tree_run_timers(cfs_tree *tree);
 void cfs_tree_release_all(cfs_tree *tree, bool writers_closed);
 size_t cfs_tree_count_handles(const cfs_tree *tree);
 
-/* Puts on disk what would end with the mount: refused content that found no room, and the scratch
- * files that are not empty, each of which gets a line. False if any of it still finds none. */
+/* Puts on disk what would be lost with the mount: refused content that is still only in memory, and
+ * the scratch files that are not empty, each of which gets a line. False if any cannot be written.
+ */
 bool cfs_tree_keep_all(cfs_tree *tree, GPtrArray *scratch_lines);
 
 /* The lines of ERRORS.txt. */
