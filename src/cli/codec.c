@@ -2,7 +2,6 @@
 #include "cartfs/cli/output.h"
 
 enum {
-    DEFAULT_RLEW_TAG = 0xabcd,
     DICTIONARY_LIMIT = 4096,
     STREAM_LIMIT = 16 << 20
 };
@@ -34,13 +33,71 @@ static const char *file_argument(const struct cfs_call *call, size_t index)
                                                                             : NULL;
 }
 
+static bool set_value(struct cfs_codec_options *options, const struct cfs_codec_option *option,
+                      const char *text, GError **error)
+{
+    uint32_t value = 0;
+    if (option->choices) {
+        while (option->choices[value] && g_ascii_strcasecmp(option->choices[value], text) != 0) {
+            value++;
+        }
+        if (!option->choices[value]) {
+            g_autofree char *known = g_strjoinv(", ", (char **)option->choices);
+            return cfs_fail(error, CFS_ERROR_INVALID, "%s is one of %s, not `%s`", option->name,
+                            known, text);
+        }
+    } else if (!cfs_text_to_number(text, &value) || value < option->least || value > option->most) {
+        return cfs_fail(error, CFS_ERROR_INVALID, "%s is a number from %u to %u, not `%s`",
+                        option->name, option->least, option->most, text);
+    }
+    cfs_codec_set(options, option, value);
+    return true;
+}
+
+/* `setting` is KEY=VALUE, as it would stand in a profile. */
+static bool set_option(const struct cfs_codec *codec, struct cfs_codec_options *options,
+                       const char *setting, GError **error)
+{
+    g_auto(GStrv) halves = g_strsplit(setting, "=", 2);
+    if (g_strv_length(halves) != 2) {
+        return cfs_fail(error, CFS_ERROR_INVALID, "`%s` is not KEY=VALUE", setting);
+    }
+    const char *key = g_strstrip(halves[0]);
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (size_t i = 0; codec->options && codec->options[i]; i++) {
+        if (g_ascii_strcasecmp(codec->options[i]->name, key) == 0) {
+            return set_value(options, codec->options[i], g_strstrip(halves[1]), error);
+        }
+        g_string_append_printf(known, "%s%s", i == 0 ? ", only " : ", ", codec->options[i]->name);
+    }
+    return cfs_fail(error, CFS_ERROR_INVALID, "%s has no option `%s`%s", codec->name, key,
+                    known->str);
+}
+
+static bool set_options(const struct cfs_codec *codec, struct cfs_codec_options *options,
+                        const char *tag, char *const *settings, GError **error)
+{
+    if (tag && !set_value(options, &cfs_rlew_tag, tag, error)) {
+        return false;
+    }
+    for (; settings && *settings; settings++) {
+        if (!set_option(codec, options, *settings, error)) {
+            return false;
+        }
+    }
+    return !codec->check || codec->check(options, error);
+}
+
 static enum cfs_exit run(struct cfs_call *call)
 {
     g_autofree char *dictionary_path = NULL;
-    g_autofree char *tag_text = NULL;
+    g_autofree char *tag = NULL;
+    g_auto(GStrv) settings = NULL;
     const GOptionEntry entries[] = {
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings,
+         "set one of the codec's options; may be repeated", "KEY=VALUE"},
         {"dict", 0, 0, G_OPTION_ARG_FILENAME, &dictionary_path, "huffman's dictionary", "FILE"},
-        {"tag", 0, 0, G_OPTION_ARG_FILENAME, &tag_text, "rlew's tag, unless 0xabcd", "NUMBER"},
+        {"tag", 0, 0, G_OPTION_ARG_FILENAME, &tag, "short for --set rlew-tag=NUMBER", "NUMBER"},
         G_OPTION_ENTRY_NULL,
     };
     if (!cfs_call_parse(call, entries)) {
@@ -48,27 +105,27 @@ static enum cfs_exit run(struct cfs_call *call)
     }
     bool encodes = g_str_equal(call->arguments[0], "encode");
     const struct cfs_codec *codec = cfs_codec_find(call->arguments[1]);
-    uint32_t tag = DEFAULT_RLEW_TAG;
     if (!encodes && !g_str_equal(call->arguments[0], "decode")) {
         return cfs_call_misused(call, "%s is neither encode nor decode", call->arguments[0]);
     }
     if (!codec) {
         return cfs_call_misused(call, "there is no codec %s", call->arguments[1]);
     }
-    if (tag_text && (!cfs_text_to_number(tag_text, &tag) || tag > UINT16_MAX)) {
-        return cfs_call_misused(call, "%s is no 16-bit number", tag_text);
-    }
-    if (codec == &cfs_codec_huffman && !dictionary_path) {
-        return cfs_call_misused(call, "huffman needs --dict");
-    }
     g_autoptr(GError) error = NULL;
+    struct cfs_codec_options options = {0};
+    if (!set_options(codec, &options, tag, settings, &error)) {
+        return cfs_call_misused(call, "%s", error->message);
+    }
+    if (codec->needs_dictionary && !dictionary_path) {
+        return cfs_call_misused(call, "%s needs --dict", codec->name);
+    }
     g_autoptr(GBytes) dictionary =
         dictionary_path ? cfs_file_read_stream(dictionary_path, DICTIONARY_LIMIT, &error)
                         : g_bytes_new(NULL, 0);
     if (!dictionary) {
         return cfs_say_error(error);
     }
-    struct cfs_codec_options options = {(uint16_t)tag, cfs_span_of(dictionary)};
+    options.huffman_dictionary = cfs_span_of(dictionary);
     return filter(codec, &options, encodes, file_argument(call, 2), file_argument(call, 3), &error)
                ? CFS_EXIT_OK
                : cfs_say_error(error);

@@ -175,4 +175,9 @@ static GBytes *encode(const struct cfs_codec_options *options, struct cfs_span p
     return cfs_sized_stream_end(NAME, g_steal_pointer(&out), error);
 }
 
-const struct cfs_codec cfs_codec_huffman = {.name = NAME, .decode = decode, .encode = encode};
+const struct cfs_codec cfs_codec_huffman = {
+    .name = NAME,
+    .decode = decode,
+    .encode = encode,
+    .needs_dictionary = true,
+};

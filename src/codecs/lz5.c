@@ -210,4 +210,9 @@ static GBytes *encode_other_way(const struct cfs_codec_options *options G_GNUC_U
     return encode_with_ties(plain, CFS_TIES_SHORTEST, error);
 }
 
-const struct cfs_codec cfs_codec_lz5 = {NAME, decode, encode, encode_other_way};
+const struct cfs_codec cfs_codec_lz5 = {
+    .name = NAME,
+    .decode = decode,
+    .encode = encode,
+    .encode_other_way = encode_other_way,
+};

@@ -9,6 +9,8 @@ enum {
     LONGEST_RUN = 0x7ff7, /* the DOS decoder needs a run to stay under 0xfff0 bytes */
 };
 
+const struct cfs_codec_option cfs_rlew_tag = {NAME "-tag", .usual = 0xabcd, .most = UINT16_MAX};
+
 static bool expand(uint16_t tag, struct cfs_cursor *in, uint8_t *out, size_t size, GError **error)
 {
     if (size % 2 != 0) {
@@ -44,7 +46,7 @@ static GBytes *decode(const struct cfs_codec_options *options, struct cfs_span i
         return NULL;
     }
     g_autofree uint8_t *out = g_malloc(size);
-    if (!expand(options->rlew_tag, &cursor, out, size, error)) {
+    if (!expand((uint16_t)cfs_codec_get(options, &cfs_rlew_tag), &cursor, out, size, error)) {
         return NULL;
     }
     *used = cursor.at;
@@ -69,9 +71,10 @@ static GBytes *encode(const struct cfs_codec_options *options, struct cfs_span p
     if (!out) {
         return NULL;
     }
+    uint16_t tag = (uint16_t)cfs_codec_get(options, &cfs_rlew_tag);
     size_t written = 0; /* the literal words from this offset to `at` are not yet written */
     for (size_t at = 0; at < plain.size;) {
-        at = skip_lone_words(plain, at, options->rlew_tag);
+        at = skip_lone_words(plain, at, tag);
         uint16_t value = cfs_span_le16(plain, at);
         size_t start = at;
         size_t last = MIN(plain.size, start + 2 * LONGEST_RUN);
@@ -80,9 +83,9 @@ static GBytes *encode(const struct cfs_codec_options *options, struct cfs_span p
         } while (at < last && memcmp(plain.data + at, plain.data + start, 2) == 0);
 
         uint32_t count = (uint32_t)(at - start) / 2;
-        if (count >= SHORTEST_RUN || value == options->rlew_tag) {
+        if (count >= SHORTEST_RUN || value == tag) {
             cfs_append(out, cfs_span_slice(plain, written, start - written));
-            cfs_append_int(out, 2, CFS_LITTLE_ENDIAN, options->rlew_tag);
+            cfs_append_int(out, 2, CFS_LITTLE_ENDIAN, tag);
             cfs_append_int(out, 2, CFS_LITTLE_ENDIAN, count);
             cfs_append_int(out, 2, CFS_LITTLE_ENDIAN, value);
             written = at;
@@ -92,4 +95,9 @@ static GBytes *encode(const struct cfs_codec_options *options, struct cfs_span p
     return cfs_sized_stream_end(NAME, out, error);
 }
 
-const struct cfs_codec cfs_codec_rlew = {.name = NAME, .decode = decode, .encode = encode};
+const struct cfs_codec cfs_codec_rlew = {
+    .name = NAME,
+    .decode = decode,
+    .encode = encode,
+    .options = (const struct cfs_codec_option *const[]){&cfs_rlew_tag, NULL},
+};

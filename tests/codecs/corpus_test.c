@@ -39,7 +39,6 @@ static struct totals encode_again(struct cfs_chain chain, const char *head, size
 {
     struct cfs_span slots = cfs_span_from(read_corpus(head), slots_at);
     struct cfs_span data = read_corpus(maps);
-    chain.options.rlew_tag = 0xabcd;
     chain.inner_limit = UINT16_MAX;
     struct totals totals = {0};
     for (size_t slot = 0; slot < SLOTS; slot++) {

@@ -1,6 +1,6 @@
 #include "codecs/trial.h"
 
-static const struct cfs_chain rlew = {&cfs_codec_rlew, .options.rlew_tag = 0xabcd};
+static const struct cfs_chain rlew = {.outer = &cfs_codec_rlew};
 
 TEST(runs_start_at_four_words_and_a_tag_is_always_a_run)
 {
@@ -11,7 +11,8 @@ TEST(runs_start_at_four_words_and_a_tag_is_always_a_run)
 
 TEST(the_tag_comes_from_the_options)
 {
-    struct cfs_chain chain = {&cfs_codec_rlew, .options.rlew_tag = 0xfefe};
+    struct cfs_chain chain = rlew;
+    cfs_codec_set(&chain.options, &cfs_rlew_tag, 0xfefe);
     assert_same_bytes(trial_encode(&chain, test_hex("cdab fefe")),
                       test_hex("0400 cdab fefe 0100 fefe"));
 }
@@ -29,7 +30,8 @@ TEST(a_run_of_no_words_yields_nothing)
 
 TEST(words_that_are_often_the_tag_come_back)
 {
-    struct cfs_chain chain = {&cfs_codec_rlew, .options.rlew_tag = 0x0101};
+    struct cfs_chain chain = rlew;
+    cfs_codec_set(&chain.options, &cfs_rlew_tag, 0x0101);
     for (guint32 seed = 0; seed < 100; seed++) {
         trial_encode(&chain, trial_input(seed, 20 * seed, 200, 0, 256));
     }

@@ -5,7 +5,7 @@
 
 #include "support/test.h"
 
-static const struct cfs_codec_options trial_options = {.rlew_tag = 0xabcd};
+static const struct cfs_codec_options trial_options = {0};
 
 /* A Huffman dictionary that has codes only for 00, 01, cd and ab. */
 static inline struct cfs_span trial_toy_dictionary(void)

@@ -12,7 +12,7 @@ struct vector {
 static struct cfs_chain chain_for(const char *file, const char *name)
 {
     struct cfs_chain chain = {.outer = cfs_codec_find(file), .inner_limit = UINT16_MAX};
-    chain.options = (struct cfs_codec_options){0xabcd, trial_toy_dictionary()};
+    chain.options.huffman_dictionary = trial_toy_dictionary();
     if (g_str_has_prefix(name, "track_twice")) {
         chain.inner = &cfs_codec_lz5;
     } else if (g_str_has_prefix(name, "plane_carmack_rlew")) {

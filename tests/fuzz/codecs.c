@@ -6,7 +6,6 @@
 enum {
     PLAIN_LIMIT = 1 << 20,
     ENCODE_LIMIT = 2048, /* encoding more would take most of the fuzzer's time */
-    RLEW_TAG = 0xabcd,
     HUFFMAN_NODES = 255,
     DICTIONARY_SIZE = 4 * HUFFMAN_NODES,
 };
@@ -28,8 +27,8 @@ static void require_round_trip(const struct cfs_chain *chain, struct cfs_span pl
 
 static bool run(const char *name, struct cfs_span input)
 {
-    struct cfs_chain chain = {.outer = cfs_codec_find(name), .options.rlew_tag = RLEW_TAG};
-    if (chain.outer == &cfs_codec_huffman) {
+    struct cfs_chain chain = {.outer = cfs_codec_find(name)};
+    if (chain.outer->needs_dictionary) {
         chain.options.huffman_dictionary = cfs_span_slice(input, 0, DICTIONARY_SIZE);
         input = cfs_span_from(input, DICTIONARY_SIZE);
     }

@@ -166,8 +166,9 @@ struct ted5_files ted5_sample_make(struct ted5_sample sample)
         .outer = outer[sample.packing],
         .inner = sample.packing == CFS_TED5_RLEW ? NULL : &cfs_codec_rlew,
         .inner_limit = UINT16_MAX,
-        .options = {sample.tag, cfs_span_of_array(files.dictionary)},
+        .options.huffman_dictionary = cfs_span_of_array(files.dictionary),
     };
+    cfs_codec_set(&chain.options, &cfs_rlew_tag, sample.tag);
     for (uint32_t map = 0; map < sample.maps; map++) {
         add_map(&files, sample, &chain, map);
     }

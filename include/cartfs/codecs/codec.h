@@ -2,13 +2,7 @@
 #pragma once
 
 #include "cartfs/base/error.h"
-#include "cartfs/base/span.h"
-
-/* Settings that are stored outside the stream. Each codec reads only its own field. */
-struct cfs_codec_options {
-    uint16_t rlew_tag;
-    struct cfs_span huffman_dictionary;
-};
+#include "cartfs/codecs/options.h"
 
 struct cfs_codec {
     const char *name;
@@ -28,12 +22,22 @@ struct cfs_codec {
      * equally short, and the outer codec may pack it better. */
     GBytes *(*encode_other_way)(const struct cfs_codec_options *options, struct cfs_span plain,
                                 GError **error);
+
+    /* The options that it takes, then NULL; itself NULL if there are none. */
+    const struct cfs_codec_option *const *options;
+
+    /* Optional. Fails with CFS_ERROR_INVALID if the options' values do not go together. `decode`
+     * and `encode` then fail likewise. */
+    bool (*check)(const struct cfs_codec_options *options, GError **error);
+
+    bool needs_dictionary; /* which lies in another file, so a profile cannot use the codec */
 };
 
 /* These three streams begin with their 16-bit unpacked size. */
 extern const struct cfs_codec cfs_codec_rlew;
 extern const struct cfs_codec cfs_codec_carmack;
 extern const struct cfs_codec cfs_codec_huffman;
+extern const struct cfs_codec_option cfs_rlew_tag;
 
 extern const struct cfs_codec cfs_codec_lz5;
 extern const struct cfs_codec cfs_codec_gba_lz77;

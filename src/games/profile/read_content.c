@@ -3,25 +3,44 @@
 
 enum {
     USUAL_LIMIT = 0x10000,
-    USUAL_RLEW_TAG = 0xABCD,
     LONGEST_SIDE = 4096,
 };
 
 static const struct cfs_codec *read_codec(cfs_ini *ini, struct cfs_item item)
 {
     const struct cfs_codec *codec = cfs_codec_find(item.text);
-    if (codec && codec != &cfs_codec_huffman) {
+    if (codec && !codec->needs_dictionary) {
         return codec;
     }
     g_autoptr(GString) known = g_string_new(NULL);
     for (const struct cfs_codec *const *other = cfs_codecs; *other; other++) {
-        if (*other != &cfs_codec_huffman) { /* it needs a dictionary from another file */
+        if (!(*other)->needs_dictionary) {
             g_string_append_printf(known, " %s", (*other)->name);
         }
     }
     cfs_ini_fail(ini, item.line, "a profile has no codec `%s`; use one, or two with a comma, of:%s",
                  item.text, known->str);
     return NULL;
+}
+
+static void read_options(struct cfs_section *section, const struct cfs_codec *codec, uint32_t line,
+                         struct cfs_codec_options *options)
+{
+    if (!codec || !codec->options) {
+        return;
+    }
+    for (size_t i = 0; codec->options[i]; i++) {
+        const struct cfs_codec_option *option = codec->options[i];
+        cfs_codec_set(options, option,
+                      option->choices ? (uint32_t)cfs_section_choice(section, option->name,
+                                                                     option->choices, option->usual)
+                                      : cfs_section_number(section, option->name, option->least,
+                                                           option->most, option->usual));
+    }
+    g_autoptr(GError) error = NULL;
+    if (codec->check && !codec->check(options, &error)) {
+        cfs_ini_fail(section->ini, line, "%s", error->message);
+    }
 }
 
 static void read_chain(struct cfs_section *section, struct cfs_chain *chain)
@@ -36,10 +55,8 @@ static void read_chain(struct cfs_section *section, struct cfs_chain *chain)
         chain->inner_limit =
             cfs_section_number(section, "inner-size", 1, CFS_PROFILE_SIZE_LIMIT, USUAL_LIMIT);
     }
-    if (chain->outer == &cfs_codec_rlew || chain->inner == &cfs_codec_rlew) {
-        chain->options.rlew_tag =
-            (uint16_t)cfs_section_number(section, "rlew-tag", 0, UINT16_MAX, USUAL_RLEW_TAG);
-    }
+    read_options(section, chain->outer, list->line, &chain->options);
+    read_options(section, chain->inner, list->line, &chain->options);
 }
 
 static void read_grid(struct cfs_section *section, struct cfs_item item, enum cfs_byte_order order,

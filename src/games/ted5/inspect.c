@@ -97,7 +97,8 @@ static void add_facts(const struct cfs_ted5 *ted5, struct cfs_report *report)
     cfs_report_fact(report, "engine", g_variant_new_string(ted5->engine->name));
     cfs_report_fact(report, "packing", g_variant_new_string(chain->outer->name));
     cfs_report_fact(report, "head", g_variant_new_string(head_names[set->heads[0].type]));
-    cfs_report_fact(report, "rlew_tag", g_variant_new_printf("0x%04x", chain->options.rlew_tag));
+    cfs_report_fact(report, "rlew_tag",
+                    g_variant_new_printf("0x%04x", cfs_codec_get(&chain->options, &cfs_rlew_tag)));
     cfs_report_fact(report, "maps", g_variant_new_uint32(cfs_ted5_count_maps(set)));
     cfs_report_fact(report, "slots", g_variant_new_uint32(set->slot_count));
     cfs_report_fact(report, "planes", g_variant_new_uint32((uint32_t)set->format.plane_count));

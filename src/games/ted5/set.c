@@ -22,8 +22,9 @@ struct cfs_ted5_format cfs_ted5_make_format(const struct cfs_image *image,
         .outer = outer_codecs[packing],
         .inner = packing == CFS_TED5_RLEW ? NULL : &cfs_codec_rlew,
         .inner_limit = UINT16_MAX,
-        .options = {tag, image->parts[CFS_TED5_DICTIONARY]},
+        .options.huffman_dictionary = image->parts[CFS_TED5_DICTIONARY],
     };
+    cfs_codec_set(&chain.options, &cfs_rlew_tag, tag);
     return (struct cfs_ted5_format){packing, chain, plane_count};
 }
 

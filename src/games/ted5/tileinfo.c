@@ -82,7 +82,8 @@ static GBytes *unpack_tables(const struct cfs_image *image, const struct cfs_ted
         uint32_t offset = cfs_span_le32(fields, GROUP_OFFSETS + 4 * table->index);
         uint32_t length = cfs_span_le16(fields, GROUP_LENGTHS + 2 * table->index);
         if (!unpack_table(cfs_span_slice(file, offset, length),
-                          (uint8_t)set->format.chain.options.rlew_tag, table->tiles, plain)) {
+                          (uint8_t)cfs_codec_get(&set->format.chain.options, &cfs_rlew_tag),
+                          table->tiles, plain)) {
             return NULL;
         }
     }
@@ -119,7 +120,7 @@ static bool store_packed(cfs_edit *edit, const struct cfs_asset *asset G_GNUC_UN
     for (const struct table *table = tables; table < tables + count; table++) {
         uint32_t start = packed->len;
         pack_table(cfs_cursor_take(&plain, table->tiles),
-                   (uint8_t)set->format.chain.options.rlew_tag, packed);
+                   (uint8_t)cfs_codec_get(&set->format.chain.options, &cfs_rlew_tag), packed);
         if (packed->len - start > UINT16_MAX) {
             return cfs_fail(
                 error, CFS_ERROR_INVALID,

@@ -41,7 +41,8 @@ static char *describe_failure(const struct cfs_image *image, const struct cfs_te
     }
     return g_strdup_printf("has no plane that unpacks to its %ux%u cells with the head's RLEW tag, "
                            "0x%04x; name this file's own head with --head",
-                           map.header.width, map.header.height, format.chain.options.rlew_tag);
+                           map.header.width, map.header.height,
+                           cfs_codec_get(&format.chain.options, &cfs_rlew_tag));
 }
 
 static bool fail_misfit(const struct cfs_image *image, enum cfs_ted5_packing packing,
