@@ -96,12 +96,8 @@ static void add_unknown_target(cfs_catalog *catalog, const struct cfs_image *ima
                                const struct cfs_pointer_row *row)
 {
     struct entry_rules *rules = cfs_scan_new(catalog, struct entry_rules, 1);
-    /* Data that holds pointers is as aligned as they are. */
-    uint32_t alignment = table->pointer.mapping == CFS_MAPPING_GBA ? 4
-                         : table->pointer.order == CFS_BIG_ENDIAN  ? 2
-                                                                   : 1;
-    *rules = (struct entry_rules){table->pointer, alignment, image->parts[0].size, table->has_null,
-                                  table->null};
+    *rules = (struct entry_rules){table->pointer, MAX(table->target_alignment, 1),
+                                  image->parts[0].size, table->has_null, table->null};
     pointer->detail = rules;
     if (row->has_target) {
         cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, (struct cfs_extent){row->offset, 1},
@@ -149,20 +145,4 @@ struct cfs_asset *cfs_table_scan_slot(cfs_catalog *catalog, const struct cfs_ima
     }
     cfs_scan_row(catalog, row);
     return asset;
-}
-
-bool cfs_table_scan(cfs_catalog *catalog, const struct cfs_image *image,
-                    const struct cfs_table *table, GError **error)
-{
-    uint32_t start = 0;
-    if (!cfs_table_locate(table, image, &start)) {
-        return cfs_fail(
-            error, CFS_ERROR_DAMAGED,
-            "the table of %s (0x%x) lies outside the image; check that the file is whole",
-            table->name ? table->name : table->naming.folder, table->offset);
-    }
-    for (uint32_t i = 0; i < table->count; i++) {
-        cfs_table_scan_slot(catalog, image, table, start, table->first + i);
-    }
-    return true;
 }

@@ -9,7 +9,7 @@ static enum cfs_exit print_draft(const char *path, enum cfs_platform platform,
 {
     const struct cfs_console *console = cfs_console_of(platform, image);
     if (!cfs_console_fits(console, image)) {
-        cfs_say("%s: it ends inside its %s header; use a whole dump", path, console->name);
+        cfs_say("%s: it ends inside its %s header; use a whole dump", path, console->id);
         return CFS_EXIT_FAILED;
     }
     g_autoptr(cfs_probe) probe = cfs_probe_run(console, image, CFS_PROBE_MILLISECONDS);

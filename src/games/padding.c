@@ -40,7 +40,7 @@ void cfs_padding_declare_free(cfs_catalog *catalog, struct cfs_span image, struc
     uint32_t start = end_of_unknown(cfs_span_slice(image, 0, end), added.offset, &catalog->growth);
     if (start > added.offset) {
         /* Tables and graphics often end in many zeros, so such data keeps the rest of its bank.
-         * Among FF, its last byte goes inside the offer, and placement keeps a margin from it. */
+         * Among FF, the free range begins at its last byte, so that placement keeps a margin. */
         start = filler == 0x00 ? cfs_round_up(start, LOROM_BANK) : start - 1;
     }
     if (start < end) {

@@ -1,56 +1,21 @@
 #include "cartfs/image/container.h"
 
-#include "cartfs/image/gba.h"
 #include "cartfs/image/mega_drive.h"
 #include "cartfs/image/snes.h"
 #include "cartfs/image/zip.h"
 
-/* How a dump, zipped or not, holds its image. */
-enum form {
-    FORM_PLAIN,
-    FORM_HEADERED,
-    FORM_SWAPPED,
-    FORM_SMD,
-};
-
 struct cfs_container {
     enum cfs_platform platform;
-    enum form form;
+    enum cfs_dump_form form;
     uint8_t header[CFS_COPIER_HEADER_SIZE];
     size_t image_size; /* when the header was read */
     GBytes *archive;   /* NULL unless zipped */
     uint64_t member;
 };
 
-const char *cfs_platform_name(enum cfs_platform platform)
-{
-    static const char *const names[] = {
-        [CFS_PLATFORM_FLAT] = "flat file",       [CFS_PLATFORM_SNES] = "SNES",
-        [CFS_PLATFORM_GBA] = "Game Boy Advance", [CFS_PLATFORM_MEGA_DRIVE] = "Mega Drive",
-        [CFS_PLATFORM_DETECT] = "unknown",
-    };
-    return names[platform];
-}
-
-/* The least likely to match by chance comes first. */
-static enum cfs_platform detect(struct cfs_span dump)
-{
-    if (cfs_mega_drive_recognise(dump)) {
-        return CFS_PLATFORM_MEGA_DRIVE;
-    }
-    bool is_gba = cfs_gba_recognise(dump);
-    if (is_gba && cfs_span_u8(dump, CFS_GBA_COMPLEMENT) == cfs_gba_complement(dump)) {
-        return CFS_PLATFORM_GBA;
-    }
-    if (cfs_snes_recognise(dump)) {
-        return CFS_PLATFORM_SNES;
-    }
-    return is_gba ? CFS_PLATFORM_GBA : CFS_PLATFORM_FLAT;
-}
-
 static bool is_rom(struct cfs_span dump)
 {
-    return detect(dump) != CFS_PLATFORM_FLAT;
+    return cfs_platform_detect(dump) != CFS_PLATFORM_FLAT;
 }
 
 static GBytes *take_off_archive(cfs_container *container, GBytes *file, enum cfs_platform platform,
@@ -75,45 +40,18 @@ static GBytes *take_off_archive(cfs_container *container, GBytes *file, enum cfs
     return g_bytes_ref(file);
 }
 
-static bool find_form(enum cfs_platform platform, struct cfs_span dump, enum form *form,
-                      GError **error)
-{
-    static const enum form mega_drive_forms[] = {
-        [CFS_MEGA_DRIVE_PLAIN] = FORM_PLAIN,
-        [CFS_MEGA_DRIVE_HEADERED] = FORM_HEADERED,
-        [CFS_MEGA_DRIVE_SWAPPED] = FORM_SWAPPED,
-        [CFS_MEGA_DRIVE_SMD] = FORM_SMD,
-    };
-    *form = FORM_PLAIN;
-    if (platform == CFS_PLATFORM_SNES) {
-        *form = cfs_snes_has_copier_header(dump) ? FORM_HEADERED : FORM_PLAIN;
-        return cfs_snes_check_dump(dump, error);
-    }
-    if (platform == CFS_PLATFORM_MEGA_DRIVE) {
-        *form = mega_drive_forms[cfs_mega_drive_form_of(dump)];
-        return cfs_mega_drive_check_dump(dump, error);
-    }
-    if (platform == CFS_PLATFORM_GBA && dump.size > CFS_GBA_LIMIT) {
-        return cfs_fail(error, CFS_ERROR_TOO_BIG,
-                        "this GBA ROM is %zu bytes longer than the 32 MiB that the console can "
-                        "address; cut it to that size",
-                        dump.size - CFS_GBA_LIMIT);
-    }
-    return true;
-}
-
 static GBytes *take_off_form(cfs_container *container, GBytes *dump)
 {
     struct cfs_span bytes = cfs_span_of(dump);
-    if (container->form == FORM_PLAIN) {
+    if (container->form == CFS_DUMP_PLAIN) {
         return g_bytes_ref(dump);
     }
-    if (container->form == FORM_SWAPPED) {
+    if (container->form == CFS_DUMP_SWAPPED) {
         return cfs_mega_drive_swap(bytes);
     }
     memcpy(container->header, bytes.data, CFS_COPIER_HEADER_SIZE);
     container->image_size = bytes.size - CFS_COPIER_HEADER_SIZE;
-    return container->form == FORM_SMD
+    return container->form == CFS_DUMP_SMD
                ? cfs_mega_drive_from_smd(bytes)
                : g_bytes_new_from_bytes(dump, CFS_COPIER_HEADER_SIZE, container->image_size);
 }
@@ -126,8 +64,10 @@ cfs_container *cfs_container_unwrap(GBytes *file, enum cfs_platform platform, GB
     if (!dump) {
         return NULL;
     }
-    container->platform = platform == CFS_PLATFORM_DETECT ? detect(cfs_span_of(dump)) : platform;
-    if (!find_form(container->platform, cfs_span_of(dump), &container->form, error)) {
+    struct cfs_span bytes = cfs_span_of(dump);
+    container->platform = platform == CFS_PLATFORM_DETECT ? cfs_platform_detect(bytes) : platform;
+    const struct cfs_console *console = cfs_console_of(container->platform, bytes);
+    if (console->find_form && !console->find_form(bytes, &container->form, error)) {
         return NULL;
     }
     *image = take_off_form(container, dump);
@@ -156,13 +96,13 @@ static GBytes *put_on_header(const cfs_container *container, struct cfs_span ima
 static GBytes *put_on_form(const cfs_container *container, GBytes *image)
 {
     switch (container->form) {
-    case FORM_HEADERED:
+    case CFS_DUMP_HEADERED:
         return put_on_header(container, cfs_span_of(image));
-    case FORM_SWAPPED:
+    case CFS_DUMP_SWAPPED:
         return cfs_mega_drive_swap(cfs_span_of(image));
-    case FORM_SMD:
+    case CFS_DUMP_SMD:
         return cfs_mega_drive_to_smd(container->header, container->image_size, cfs_span_of(image));
-    case FORM_PLAIN:
+    case CFS_DUMP_PLAIN:
         break;
     }
     return g_bytes_ref(image);
@@ -186,10 +126,10 @@ enum cfs_platform cfs_container_platform(const cfs_container *container)
 const char *cfs_container_describe(const cfs_container *container)
 {
     static const char *const descriptions[][2] = {
-        [FORM_PLAIN] = {"plain", "zip"},
-        [FORM_HEADERED] = {"copier header", "zip, copier header"},
-        [FORM_SWAPPED] = {"byte-swapped", "zip, byte-swapped"},
-        [FORM_SMD] = {"SMD", "zip, SMD"},
+        [CFS_DUMP_PLAIN] = {"plain", "zip"},
+        [CFS_DUMP_HEADERED] = {"copier header", "zip, copier header"},
+        [CFS_DUMP_SWAPPED] = {"byte-swapped", "zip, byte-swapped"},
+        [CFS_DUMP_SMD] = {"SMD", "zip, SMD"},
     };
     return descriptions[container->form][container->archive != NULL];
 }

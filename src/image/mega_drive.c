@@ -1,7 +1,5 @@
 #include "cartfs/image/mega_drive.h"
 
-#include "cartfs/image/container.h"
-
 /* An SMD block holds the bytes of its odd addresses, then those of its even ones. */
 enum {
     SMD_BLOCK = 0x4000,
@@ -69,32 +67,25 @@ static bool has_smd_signature(struct cfs_span file)
     return cfs_span_matches(file, SMD_SIGNATURE, CFS_SPAN_TEXT("\xAA\xBB\x06"));
 }
 
-bool cfs_mega_drive_recognise(struct cfs_span file)
+static enum cfs_evidence recognise(struct cfs_span file)
 {
-    return names_console(file) || names_console_swapped(file) ||
-           names_console(after_header(file)) ||
-           names_console_interleaved(after_header(file), SMD_HALF) ||
-           names_console_interleaved(file, file.size / 2) ||
-           (has_smd_size(file) && has_smd_signature(file));
+    bool is_named = names_console(file) || names_console_swapped(file) ||
+                    names_console(after_header(file)) ||
+                    names_console_interleaved(after_header(file), SMD_HALF) ||
+                    names_console_interleaved(file, file.size / 2) ||
+                    (has_smd_size(file) && has_smd_signature(file));
+    return is_named ? CFS_EVIDENCE_NAME : CFS_EVIDENCE_NONE;
 }
 
-enum cfs_mega_drive_form cfs_mega_drive_form_of(struct cfs_span file)
+/* Without the console's name anywhere, the file's size decides. */
+static bool find_form(struct cfs_span file, enum cfs_dump_form *form, GError **error)
 {
-    if (names_console(file)) {
-        return CFS_MEGA_DRIVE_PLAIN;
-    }
-    if (names_console_swapped(file)) {
-        return CFS_MEGA_DRIVE_SWAPPED;
-    }
-    if (names_console(after_header(file))) {
-        return CFS_MEGA_DRIVE_HEADERED;
-    }
-    return has_smd_size(file) ? CFS_MEGA_DRIVE_SMD : CFS_MEGA_DRIVE_PLAIN;
-}
-
-bool cfs_mega_drive_check_dump(struct cfs_span file, GError **error)
-{
-    if (cfs_mega_drive_form_of(file) == CFS_MEGA_DRIVE_SMD && has_smd_signature(file) &&
+    *form = names_console(file)                 ? CFS_DUMP_PLAIN
+            : names_console_swapped(file)       ? CFS_DUMP_SWAPPED
+            : names_console(after_header(file)) ? CFS_DUMP_HEADERED
+            : has_smd_size(file)                ? CFS_DUMP_SMD
+                                                : CFS_DUMP_PLAIN;
+    if (*form == CFS_DUMP_SMD && has_smd_signature(file) &&
         (file.data[SMD_FLAGS] & SMD_MORE_PARTS)) {
         return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
                         "this is one part of a split SMD dump; join the parts into one file");
@@ -153,3 +144,64 @@ GBytes *cfs_mega_drive_to_smd(const uint8_t *header, size_t old_size, struct cfs
     }
     return g_bytes_new_take(file, size);
 }
+
+static struct cfs_extent find_header(const struct cfs_console *console, struct cfs_span image)
+{
+    return recognise(image) ? console->header : (struct cfs_extent){0, 0};
+}
+
+static uint16_t checksum(struct cfs_span image, uint32_t end)
+{
+    return cfs_mega_drive_sum(
+        cfs_span_from(cfs_span_slice(image, 0, end), CFS_MEGA_DRIVE_HEADER_END));
+}
+
+/* A file may be longer than its header says. Its checksum then covers either the stated length or
+ * the whole file, and saves keep to whichever of the two is right now. */
+static uint32_t find_summed_end(struct cfs_span image)
+{
+    uint32_t size = (uint32_t)image.size;
+    uint32_t stated = MIN(cfs_span_be32(image, CFS_MEGA_DRIVE_ROM_END), size - 1) + 1;
+    uint16_t stored = cfs_span_be16(image, CFS_MEGA_DRIVE_CHECKSUM);
+    bool is_whole = stated <= CFS_MEGA_DRIVE_HEADER_END || stated == size ||
+                    (checksum(image, stated) != stored && checksum(image, size) == stored);
+    return is_whole ? size : stated;
+}
+
+static void fix_header(const struct cfs_console *console G_GNUC_UNUSED, struct cfs_span image,
+                       struct cfs_summed summed, uint8_t *header)
+{
+    if (image.size > summed.image_size) {
+        summed.end = (uint32_t)image.size;
+        cfs_put_int(header + CFS_MEGA_DRIVE_ROM_END, 4, CFS_BIG_ENDIAN, summed.end - 1);
+    }
+    cfs_put_int(header + CFS_MEGA_DRIVE_CHECKSUM, 2, CFS_BIG_ENDIAN, checksum(image, summed.end));
+}
+
+/* The header's entry is "RA", two bytes of flags, and the first address. */
+static uint32_t find_save_memory(struct cfs_span image)
+{
+    return cfs_span_matches(image, CFS_MEGA_DRIVE_SAVE_MEMORY, CFS_SPAN_TEXT("RA"))
+               ? cfs_span_be32(image, CFS_MEGA_DRIVE_SAVE_MEMORY + 4) & ~1U
+               : UINT32_MAX;
+}
+
+const struct cfs_console cfs_mega_drive = {
+    .id = "mega-drive",
+    .name = "Mega Drive",
+    .platform = CFS_PLATFORM_MEGA_DRIVE,
+    .pointer = {.width = 4, .order = CFS_BIG_ENDIAN},
+    .alignment = 2,
+    .largest = 4 << 20,
+    .growth_step = 128 << 10,
+    .header = {0, CFS_MEGA_DRIVE_HEADER_END},
+    .title = {CFS_MEGA_DRIVE_SERIAL, CFS_MEGA_DRIVE_SERIAL_SIZE},
+    .fields = {{{CFS_MEGA_DRIVE_CHECKSUM, 2}, "checksum"},
+               {{CFS_MEGA_DRIVE_ROM_END, 4}, "ROM end address"}},
+    .recognise = recognise,
+    .find_form = find_form,
+    .find_header = find_header,
+    .find_summed_end = find_summed_end,
+    .fix_header = fix_header,
+    .find_save_memory = find_save_memory,
+};

@@ -1,7 +1,5 @@
 #include "cartfs/image/snes.h"
 
-#include "cartfs/image/container.h"
-
 enum {
     MODE_LOROM = 0x20,
     MODE_HIROM = 0x21,
@@ -9,6 +7,8 @@ enum {
     MODE_EXHIROM = 0x25,
     MODE_FAST = 0x10,
     CONVINCING_SCORE = 4,
+    EXTENDED_MAKER = 0x33, /* as the maker, says that more fields lie in front of the header */
+    EXTENDED_FIELDS = 0x10,
     COPIER_UNIT = 0x2000, /* a copier header's first word counts these */
     COPIER_FLAGS = 2,
     COPIER_MORE_PARTS = 0x40,
@@ -17,8 +17,7 @@ enum {
 
 uint32_t cfs_snes_header_offset(enum cfs_mapping mapping)
 {
-    g_assert(mapping == CFS_MAPPING_LOROM || mapping == CFS_MAPPING_HIROM);
-    return mapping == CFS_MAPPING_LOROM ? 0x7FC0 : 0xFFC0;
+    return (mapping == CFS_MAPPING_LOROM ? &cfs_lorom : &cfs_hirom)->header.offset;
 }
 
 uint8_t cfs_snes_size_byte(size_t size)
@@ -43,7 +42,7 @@ static uint16_t sum_bytes(struct cfs_span bytes)
     return sum;
 }
 
-/* The sum of one piece of the image, taking the fields that sealing rewrites as already set. */
+/* The sum of one piece of the image, taking the fields that a save rewrites as already set. */
 static uint16_t sum_piece(struct cfs_span image, size_t start, size_t size, size_t header)
 {
     const struct {
@@ -148,12 +147,22 @@ static int score_image(struct cfs_span image)
     return score_mapping(image, cfs_snes_mapping(image));
 }
 
-bool cfs_snes_has_header(struct cfs_span image, enum cfs_mapping mapping)
+/* The header must be convincing, and the other mapping's no better. */
+static struct cfs_extent find_header(const struct cfs_console *console, struct cfs_span image)
 {
-    return score_mapping(image, mapping) >= MAX(CONVINCING_SCORE, score_image(image));
+    struct cfs_extent header = console->header;
+    if (score_mapping(image, console->pointer.mapping) <
+        MAX(CONVINCING_SCORE, score_image(image))) {
+        return (struct cfs_extent){0, 0};
+    }
+    bool is_extended = cfs_span_u8(image, header.offset + CFS_SNES_MAKER) == EXTENDED_MAKER;
+    return cfs_extent_between(header.offset - (is_extended ? EXTENDED_FIELDS : 0),
+                              cfs_extent_end(header));
 }
 
-bool cfs_snes_has_copier_header(struct cfs_span file)
+/* Goes by where the cartridge header lies, since a patch or a note added to the end can leave a
+ * file of any length. The length decides only when that does not. */
+static bool has_copier_header(struct cfs_span file)
 {
     int bare = score_image(file);
     int headered = score_image(cfs_span_from(file, CFS_COPIER_HEADER_SIZE));
@@ -165,7 +174,7 @@ bool cfs_snes_has_copier_header(struct cfs_span file)
 
 static struct cfs_span image_of(struct cfs_span file)
 {
-    return cfs_span_from(file, cfs_snes_has_copier_header(file) ? CFS_COPIER_HEADER_SIZE : 0);
+    return cfs_span_from(file, has_copier_header(file) ? CFS_COPIER_HEADER_SIZE : 0);
 }
 
 /* Interleaving stores the upper halves of the banks first, which brings a HiROM header to where a
@@ -182,19 +191,21 @@ static bool is_interleaved(struct cfs_span file)
 /* Only a header with the Super Wild Card's signature is known to hold flags. */
 static bool is_split(struct cfs_span file)
 {
-    return cfs_snes_has_copier_header(file) &&
+    return has_copier_header(file) &&
            cfs_span_matches(file, COPIER_SIGNATURE, CFS_SPAN_TEXT("\xAA\xBB\x04")) &&
            (cfs_span_u8(file, COPIER_FLAGS) & COPIER_MORE_PARTS);
 }
 
-bool cfs_snes_recognise(struct cfs_span file)
+static enum cfs_evidence recognise(struct cfs_span file)
 {
-    return score_image(image_of(file)) >= CONVINCING_SCORE || is_interleaved(file) ||
-           is_split(file);
+    return score_image(image_of(file)) >= CONVINCING_SCORE || is_interleaved(file) || is_split(file)
+               ? CFS_EVIDENCE_PLAUSIBLE_HEADER
+               : CFS_EVIDENCE_NONE;
 }
 
-bool cfs_snes_check_dump(struct cfs_span file, GError **error)
+static bool find_form(struct cfs_span file, enum cfs_dump_form *form, GError **error)
 {
+    *form = has_copier_header(file) ? CFS_DUMP_HEADERED : CFS_DUMP_PLAIN;
     if (is_split(file)) {
         return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
                         "this is one part of a split SNES dump; join the parts into one .sfc file");
@@ -214,3 +225,56 @@ void cfs_snes_resize_copier_header(uint8_t *header, size_t old_size, size_t new_
         cfs_put_int(header, 2, CFS_LITTLE_ENDIAN, (uint32_t)units);
     }
 }
+
+static void fix_header(const struct cfs_console *console, struct cfs_span image,
+                       struct cfs_summed summed G_GNUC_UNUSED, uint8_t *header)
+{
+    uint16_t checksum = cfs_snes_checksum(image, console->pointer.mapping);
+    header[CFS_SNES_SIZE_BYTE] = cfs_snes_size_byte(image.size);
+    cfs_put_int(header + CFS_SNES_COMPLEMENT, 2, CFS_LITTLE_ENDIAN, checksum ^ 0xFFFFU);
+    cfs_put_int(header + CFS_SNES_CHECKSUM, 2, CFS_LITTLE_ENDIAN, checksum);
+}
+
+static void make_rats_tag(uint8_t *tag, uint32_t length)
+{
+    cfs_put_int(tag, 4, CFS_BIG_ENDIAN, 'S' << 24 | 'T' << 16 | 'A' << 8 | 'R');
+    cfs_put_int(tag + 4, 2, CFS_LITTLE_ENDIAN, length - 1);
+    cfs_put_int(tag + 6, 2, CFS_LITTLE_ENDIAN, ~(length - 1));
+}
+
+static struct cfs_extent find_rats_block(struct cfs_span image, uint32_t from)
+{
+    while (from < image.size) {
+        const uint8_t *tag = memmem(image.data + from, image.size - from, "STAR", 4);
+        if (!tag) {
+            break;
+        }
+        uint32_t at = (uint32_t)(tag - image.data);
+        uint32_t length = cfs_span_le16(image, at + 4);
+        if ((length ^ cfs_span_le16(image, at + 6)) == 0xffff) {
+            return (struct cfs_extent){at, cfs_rats.size + length + 1};
+        }
+        from = at + 1;
+    }
+    return (struct cfs_extent){0, 0};
+}
+
+const struct cfs_tag_format cfs_rats = {8, 0x10000, make_rats_tag, find_rats_block};
+
+/* A cartridge past 4 MiB has its header in the first bank there. Less than a bank is only something
+ * appended to the file, so the memory map changes at 4 MiB and one bank. */
+#define SNES(id_, mapping_, bank)                                                                  \
+    {                                                                                              \
+        .id = (id_), .name = "SNES", .platform = CFS_PLATFORM_SNES,                                \
+        .pointer = {.width = 3, .mapping = (mapping_)}, .alignment = 1, .bank_size = (bank),       \
+        .largest = 4 << 20, .unmapped_size = (4 << 20) + 0x8000, .growth_step = 256 << 10,         \
+        .tags = &cfs_rats, .header = {(bank)-CFS_SNES_HEADER_SIZE, CFS_SNES_HEADER_SIZE},          \
+        .title = {(bank)-CFS_SNES_HEADER_SIZE, CFS_SNES_TITLE_SIZE},                               \
+        .fields = {{{CFS_SNES_COMPLEMENT, 4}, "checksum"},                                         \
+                   {{CFS_SNES_SIZE_BYTE, 1}, "ROM size byte"}},                                    \
+        .recognise = recognise, .find_form = find_form, .find_header = find_header,                \
+        .fix_header = fix_header,                                                                  \
+    }
+
+const struct cfs_console cfs_lorom = SNES("snes-lorom", CFS_MAPPING_LOROM, 0x8000);
+const struct cfs_console cfs_hirom = SNES("snes-hirom", CFS_MAPPING_HIROM, 0x10000);

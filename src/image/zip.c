@@ -117,11 +117,11 @@ static GBytes *unpack(zip_t *zip, const zip_stat_t *member, GError **error)
     }
     /* Asking for one byte too many exposes a false size, and makes libzip check the CRC, which it
      * does only on meeting the end. */
-    size_t room = (size_t)member->size + 1;
-    g_autofree uint8_t *content = g_malloc(room);
+    size_t capacity = (size_t)member->size + 1;
+    g_autofree uint8_t *content = g_malloc(capacity);
     size_t size = 0;
     zip_int64_t got = 0;
-    while (size < room && (got = zip_fread(file, content + size, room - size)) > 0) {
+    while (size < capacity && (got = zip_fread(file, content + size, capacity - size)) > 0) {
         size += (size_t)got;
     }
     if (got < 0) {
@@ -132,7 +132,7 @@ static GBytes *unpack(zip_t *zip, const zip_stat_t *member, GError **error)
         g_autofree char *name = name_of(zip, member->index);
         cfs_error_set(error, CFS_ERROR_DAMAGED,
                       "'%s' in the zip does not unpack to its stated %zu bytes; get a fresh copy",
-                      name, room - 1);
+                      name, capacity - 1);
         return NULL;
     }
     return g_bytes_new_take(g_steal_pointer(&content), size);

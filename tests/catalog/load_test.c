@@ -23,7 +23,9 @@ TEST(a_kind_may_gather_the_assets_of_a_table_itself)
     const struct cfs_image image = {.parts = {test_hex("010300abcd")}};
     g_autoptr(cfs_catalog) catalog = cfs_scan_begin();
 
-    ck_assert(cfs_table_scan(catalog, &image, &table, NULL));
+    for (uint32_t slot = 0; slot < table.count; slot++) {
+        cfs_table_scan_slot(catalog, &image, &table, table.offset, slot);
+    }
     assert_same_bytes(cfs_asset_content(cfs_catalog_find(catalog, "lists/0.bin")),
                       test_hex("abcd"));
 }

@@ -16,20 +16,20 @@ static size_t mirrored(size_t at, size_t size, size_t space)
     return base + at;
 }
 
-/* Seals a copy, and adds up every byte of the address space. */
+/* Fills in the header of a copy, and adds up every byte of the address space. */
 static uint16_t model_checksum(struct cfs_span image, size_t header)
 {
-    g_autofree uint8_t *sealed = g_memdup2(image.data, image.size);
+    g_autofree uint8_t *copy = g_memdup2(image.data, image.size);
     uint8_t size_byte = 0;
     while ((size_t)1024 << size_byte < image.size) {
         size_byte++;
     }
-    sealed[header + 0x17] = size_byte;
-    cfs_put_int(sealed + header + 0x1C, 4, CFS_BIG_ENDIAN, 0xFFFF0000);
+    copy[header + 0x17] = size_byte;
+    cfs_put_int(copy + header + 0x1C, 4, CFS_BIG_ENDIAN, 0xFFFF0000);
     size_t space = (size_t)1024 << size_byte;
     unsigned sum = 0;
     for (size_t at = 0; at < space; at++) {
-        sum += sealed[mirrored(at, image.size, space)];
+        sum += copy[mirrored(at, image.size, space)];
     }
     return (uint16_t)sum;
 }
@@ -69,7 +69,7 @@ TEST(a_header_is_recognised_with_any_one_sign_spoiled)
     static const size_t signs[] = {0xFFC0, 0xFFD5, 0xFFDE, 0xFFFD};
     struct cfs_span image = dump_image(CFS_PLATFORM_SNES, 0x20000);
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
-        ck_assert(cfs_snes_recognise(dump_with(image, signs[i], test_hex("00"))));
+        ck_assert(cfs_hirom.recognise(dump_with(image, signs[i], test_hex("00"))));
     }
 }
 
@@ -103,10 +103,10 @@ TEST(the_map_mode_chooses_between_two_copies_of_a_header)
     struct cfs_span low =
         dump_with(dump_with(high, 0x7FD5, test_hex("20")), 0xFFD5, test_hex("20"));
 
-    ck_assert(cfs_snes_has_header(high, CFS_MAPPING_HIROM));
-    ck_assert(!cfs_snes_has_header(high, CFS_MAPPING_LOROM));
+    ck_assert(cfs_console_fits(&cfs_hirom, high));
+    ck_assert(!cfs_console_fits(&cfs_lorom, high));
     ck_assert_int_eq(cfs_snes_mapping(low), CFS_MAPPING_LOROM);
-    ck_assert(!cfs_snes_has_header(low, CFS_MAPPING_HIROM));
+    ck_assert(!cfs_console_fits(&cfs_hirom, low));
 }
 
 TEST(a_copier_header_states_the_new_size_only_if_it_stated_the_old)

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cartfs/catalog/asset.h"
+#include "cartfs/image/console.h"
 #include "cartfs/image/image.h"
-#include "cartfs/image/tags.h"
 
 enum cfs_claim_type {
     CFS_CLAIM_ASSET,
@@ -62,6 +62,9 @@ struct cfs_catalog {
     GArray *claims;      /* of struct cfs_claim; by offset once finished */
     GArray *free_ranges; /* of struct cfs_free_range */
     struct cfs_growth growth;
+    const struct cfs_console
+        *console; /* NULL unless the game keeps its header with games/console.h */
+    struct cfs_summed summed;
     const char *read_only;       /* why nothing can be written safely; NULL if something can */
     const void *detail;          /* whatever else the game's functions need */
     const struct cfs_game *game; /* set by a game that is no constant, to find itself again */

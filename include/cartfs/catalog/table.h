@@ -22,19 +22,20 @@ struct cfs_table {
 
     uint32_t offset;                   /* of slot 0 */
     struct cfs_pointer_format locator; /* unless its width is 0, `offset` holds a pointer to it */
-    uint32_t first, count;             /* the slots that are served */
+    uint32_t first, count;             /* the slots that become files */
     uint32_t stride;                   /* 0 is the pointer's width */
 
     struct cfs_pointer_format pointer; /* with width 0, the entries are the assets themselves */
     bool has_null;
-    uint32_t null; /* a stored value that means "nothing here" */
+    uint32_t null;             /* a stored value that means "nothing here" */
+    uint32_t target_alignment; /* with no kind: what a written pointer must be a multiple of */
 };
 
 /* "07", and the whole path. Both last as long as the catalog. */
 const char *cfs_naming_number(cfs_catalog *catalog, const struct cfs_naming *naming, uint32_t slot);
 const char *cfs_naming_path(cfs_catalog *catalog, const struct cfs_naming *naming, uint32_t slot);
 
-/* The offset of slot 0; false unless all the served slots lie inside the image. */
+/* The offset of slot 0; false unless all those slots lie inside the image. */
 bool cfs_table_locate(const struct cfs_table *table, const struct cfs_image *image,
                       uint32_t *start);
 
@@ -43,7 +44,3 @@ bool cfs_table_locate(const struct cfs_table *table, const struct cfs_image *ima
  * targets are of unknown format and only reserved. */
 struct cfs_asset *cfs_table_scan_slot(cfs_catalog *catalog, const struct cfs_image *image,
                                       const struct cfs_table *table, uint32_t start, uint32_t slot);
-
-/* Locates the table and adds every slot. */
-bool cfs_table_scan(cfs_catalog *catalog, const struct cfs_image *image,
-                    const struct cfs_table *table, GError **error);

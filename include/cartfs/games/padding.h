@@ -7,6 +7,7 @@
  * many SNES tools leave it, and otherwise FF. */
 uint8_t cfs_padding_filler(struct cfs_span image, struct cfs_extent added);
 
-/* Offers the padding in `added` that follows the last bytes of unknown purpose. The catalog's
- * `growth` must be set: it gives the filler, and says whether RATS tags mark known blocks. */
+/* Declares as free the padding in `added` that follows the last bytes of unknown purpose. The
+ * catalog's `growth` must be set: it gives the filler, and says whether RATS tags mark known
+ * blocks. */
 void cfs_padding_declare_free(cfs_catalog *catalog, struct cfs_span image, struct cfs_extent added);

@@ -2,24 +2,7 @@
  * zip, then a copier header, then an interleave or a byte swap. */
 #pragma once
 
-#include "cartfs/base/error.h"
-#include "cartfs/base/span.h"
-
-/* The largest file, and the largest zip member, that cartfs reads. */
-#define CFS_IMAGE_LIMIT (64u << 20)
-
-/* What SNES and Mega Drive copiers put in front of a dump. */
-#define CFS_COPIER_HEADER_SIZE 512u
-
-enum cfs_platform {
-    CFS_PLATFORM_FLAT, /* any file, taken as it is */
-    CFS_PLATFORM_SNES,
-    CFS_PLATFORM_GBA,
-    CFS_PLATFORM_MEGA_DRIVE,
-    CFS_PLATFORM_DETECT, /* only as an argument: tell from the content, else flat */
-};
-
-const char *cfs_platform_name(enum cfs_platform platform);
+#include "cartfs/image/console.h"
 
 typedef struct cfs_container cfs_container;
 

@@ -1,7 +1,7 @@
 /* The Game Boy Advance cartridge header. */
 #pragma once
 
-#include "cartfs/base/span.h"
+#include "cartfs/image/console.h"
 
 /* The console sees the image at this address, and no more of it than this. */
 #define CFS_GBA_ADDRESS 0x08000000u
@@ -18,9 +18,8 @@ enum {
     CFS_GBA_FIXED_BYTE = 0xB2, /* 96 */
     CFS_GBA_VERSION = 0xBC,
     CFS_GBA_COMPLEMENT = 0xBD,
+    CFS_GBA_HEADER_END = 0xC0,
 };
 
 /* The value that the BIOS expects at CFS_GBA_COMPLEMENT. It covers only the header. */
 uint8_t cfs_gba_complement(struct cfs_span image);
-
-bool cfs_gba_recognise(struct cfs_span file);

@@ -1,8 +1,7 @@
 /* The Mega Drive cartridge header, its checksum, and the forms in which dumps are kept. */
 #pragma once
 
-#include "cartfs/base/error.h"
-#include "cartfs/base/span.h"
+#include "cartfs/image/console.h"
 
 /* Image offsets. Numbers are big-endian. */
 enum {
@@ -22,26 +21,10 @@ enum {
 /* The sum of big-endian words. An odd last byte is a word's high half. */
 uint16_t cfs_mega_drive_sum(struct cfs_span words);
 
-/* Whether a file looks like a Mega Drive dump of any kind. */
-bool cfs_mega_drive_recognise(struct cfs_span file);
-
-/* Refuses the dumps that are incomplete, or in an order that cartfs does not undo. */
-bool cfs_mega_drive_check_dump(struct cfs_span file, GError **error);
-
-enum cfs_mega_drive_form {
-    CFS_MEGA_DRIVE_PLAIN,
-    CFS_MEGA_DRIVE_HEADERED,
-    CFS_MEGA_DRIVE_SWAPPED,
-    CFS_MEGA_DRIVE_SMD,
-};
-
-/* The form of a file known to be for this console. Without a console name, its size decides. */
-enum cfs_mega_drive_form cfs_mega_drive_form_of(struct cfs_span file);
-
 /* Exchanges the bytes of every word, which is its own inverse. */
 GBytes *cfs_mega_drive_swap(struct cfs_span bytes);
 
-/* The image in a file whose form is CFS_MEGA_DRIVE_SMD. */
+/* The image in a file whose form is CFS_DUMP_SMD. */
 GBytes *cfs_mega_drive_from_smd(struct cfs_span file);
 
 /* An SMD file: a copy of the 512-byte `header`, then `image`, padded with FF to whole blocks. The

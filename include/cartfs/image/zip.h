@@ -7,7 +7,7 @@
 bool cfs_zip_recognise(struct cfs_span file);
 
 /* Unpacks the one member whose content `is_rom` accepts, and gives its `*index`. If there is none
- * and `or_largest` is set, the largest member serves. Several ROMs are an error. */
+ * and `or_largest` is set, the largest member is taken. Several ROMs are an error. */
 GBytes *cfs_zip_extract_rom(struct cfs_span archive, bool (*is_rom)(struct cfs_span member),
                             bool or_largest, uint64_t *index, GError **error);
 

@@ -3,7 +3,7 @@
 #define TABLE(folder_name, asset_kind)                                                             \
     {                                                                                              \
         .name = (folder_name), .naming = {.folder = (folder_name), .digits = 2, .hex = true},      \
-        .kind = (asset_kind), .pointer = CFS_FE_POINTER, .has_null = true,                         \
+        .kind = (asset_kind), .pointer = CFS_FE_POINTER, .has_null = true, .target_alignment = 4,  \
     }
 
 const struct cfs_table cfs_fe_tables[CFS_FE_LIST_COUNT] = {

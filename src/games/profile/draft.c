@@ -156,7 +156,7 @@ char *cfs_probe_draft(const cfs_probe *probe, struct cfs_span image)
                                probe->tables->len - chosen->len);
     }
     g_string_append_printf(text, "[profile]\nformat = %d\nplatform = %s\n", CFS_PROFILE_FORMAT,
-                           console->name);
+                           console->id);
     if (console->title.length > 0) {
         write_match(text, console->title, image);
     }

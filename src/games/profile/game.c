@@ -1,4 +1,6 @@
 /* A profile as a game: on its own, or on top of a built-in one. */
+#include "cartfs/games/console.h"
+#include "cartfs/games/padding.h"
 #include "cartfs/games/profile/counts.h"
 
 static const cfs_profile *profile_of(const struct cfs_game *game)
@@ -24,7 +26,7 @@ const struct cfs_profile_match *cfs_profile_mismatch(const cfs_profile *profile,
     return NULL;
 }
 
-/* Every scan checks, so that no save and no other program can leave the profile behind. */
+/* Every scan checks this, because a save or another program may have changed the image. */
 static bool check_fit(const cfs_profile *profile, const struct cfs_image *image, GError **error)
 {
     const struct cfs_profile_match *match = cfs_profile_mismatch(profile, image->parts[0]);
@@ -37,12 +39,49 @@ static bool check_fit(const cfs_profile *profile, const struct cfs_image *image,
     if (!cfs_console_fits(profile->console, image->parts[0])) {
         return cfs_ini_refuse(profile->ini, profile->platform_line, error,
                               "the image has no %s header; correct `platform`",
-                              profile->console->name);
+                              profile->console->id);
     }
     return !profile->base || profile->base->probe(image) ||
            cfs_ini_refuse(profile->ini, profile->extends_line, error,
                           "the image is not %s; use that game, or remove `extends`",
                           profile->base->name);
+}
+
+static void allow_growth(const struct cfs_console *console, struct cfs_extent range,
+                         struct cfs_span image, cfs_catalog *catalog)
+{
+    uint32_t save_memory =
+        console->find_save_memory ? console->find_save_memory(image) : UINT32_MAX;
+    uint32_t limit = MIN(cfs_extent_end(range), save_memory);
+    struct cfs_extent added = cfs_extent_between(range.offset, (uint32_t)MIN(image.size, limit));
+    catalog->growth = (struct cfs_growth){
+        .limit = limit,
+        .step = console->growth_step,
+        /* Only where blocks in use are tagged can zeros be told from data. */
+        .filler = console->tags ? cfs_padding_filler(image, added) : 0xFF,
+        .tags = console->tags,
+        .tagged_from = console->tags ? range.offset : 0,
+        .advice = limit < cfs_extent_end(range)
+                      ? "simplify it, since the ROM cannot grow into the cartridge's save memory"
+                      : "simplify it, or widen `free` or `grow` in the profile",
+    };
+    cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
+                   cfs_extent_between((uint32_t)image.size, range.offset),
+                   "the trimmed end of the game");
+    cfs_padding_declare_free(catalog, image, added);
+}
+
+static void scan_cartridge(const cfs_profile *profile, struct cfs_span image, cfs_catalog *catalog)
+{
+    const struct cfs_console *console = profile->console;
+    cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
+                   console->find_header ? console->find_header(console, image) : console->header,
+                   "the cartridge header");
+    cfs_console_scan(console, image, catalog);
+    catalog->growth.advice = "simplify it, or give the profile room with `free` or `grow`";
+    if (profile->growth.length > 0) {
+        allow_growth(console, profile->growth, image, catalog);
+    }
 }
 
 static bool scan(const struct cfs_game *game, const struct cfs_image *image, cfs_catalog *catalog,
@@ -58,7 +97,7 @@ static bool scan(const struct cfs_game *game, const struct cfs_image *image, cfs
         return false;
     }
     if (!base) {
-        cfs_console_scan(profile->console, profile->growth, image->parts[0], catalog);
+        scan_cartridge(profile, image->parts[0], catalog);
     }
     for (guint i = 0; i < profile->free_ranges->len; i++) {
         cfs_scan_declare_free(catalog,
@@ -71,7 +110,7 @@ static void fix_checksums(const struct cfs_game *game, cfs_edit *edit)
 {
     const cfs_profile *profile = profile_of(game);
     if (!profile->base) {
-        cfs_console_fix_checksums(profile->console, edit);
+        cfs_console_fix_checksums(game, edit);
     } else if (profile->base->fix_checksums) {
         profile->base->fix_checksums(profile->base, edit);
     }
@@ -91,7 +130,7 @@ static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
                            (const char *)profile->unread->pdata[i]);
     }
     if (!profile->base) {
-        cfs_console_inspect(profile->console, image, catalog, report);
+        cfs_console_inspect(image, catalog, report);
     } else if (profile->base->inspect) {
         profile->base->inspect(image, catalog, report);
     }

@@ -1,8 +1,8 @@
-/* A profile's tables against an image: what can be refused only there, and which slots count. */
+/* Adds a profile's tables to a catalog, and refuses the mistakes that only an image can show. */
 #include "cartfs/games/profile/counts.h"
 
 /* Bytes at a fixed place, which no table of the profile may share. */
-struct tenant {
+struct fixed_range {
     struct cfs_extent extent;
     const char *label;
     const struct cfs_profile_table *table; /* NULL for the header and for the base game's */
@@ -11,9 +11,9 @@ struct tenant {
 struct walk {
     const struct cfs_image *image;
     cfs_catalog *catalog;
-    GArray *tenants;   /* of struct tenant */
-    GArray *strangers; /* of uint32_t: where the other slots of mixed tables lead */
-    cfs_extents *data; /* the assets that lie at a fixed place */
+    GArray *fixed;         /* of struct fixed_range */
+    GArray *other_targets; /* of uint32_t: where the other slots of mixed tables lead */
+    cfs_extents *data;     /* the assets that lie at a fixed place */
 };
 
 /* The `detail` of a mixed table's pointer files. */
@@ -65,48 +65,48 @@ static bool check_roots(const cfs_profile *profile, const cfs_catalog *catalog, 
     return true;
 }
 
-static void add_tenant(struct walk *walk, struct tenant tenant)
+static void add_fixed(struct walk *walk, struct fixed_range tenant)
 {
     if (tenant.extent.length > 0) {
-        g_array_append_val(walk->tenants, tenant);
+        g_array_append_val(walk->fixed, tenant);
     }
 }
 
-static void add_earlier_tenants(struct walk *walk, const struct cfs_console *console)
+static void add_earlier_fixed(struct walk *walk, const struct cfs_console *console)
 {
     const cfs_catalog *catalog = walk->catalog;
-    add_tenant(walk, (struct tenant){console->header, "the cartridge header", NULL});
+    add_fixed(walk, (struct fixed_range){console->header, "the cartridge header", NULL});
     for (guint i = 0; i < catalog->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
         if (asset->content) {
-            add_tenant(walk, (struct tenant){asset->stored, asset->path, NULL});
+            add_fixed(walk, (struct fixed_range){asset->stored, asset->path, NULL});
         }
     }
     for (guint i = 0; i < catalog->claims->len; i++) {
         const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
         if (claim->type != CFS_CLAIM_RESERVED) {
-            add_tenant(walk, (struct tenant){claim->extent, claim->label, NULL});
+            add_fixed(walk, (struct fixed_range){claim->extent, claim->label, NULL});
         }
     }
 }
 
 static int by_offset(gconstpointer a, gconstpointer b)
 {
-    uint32_t left = ((const struct tenant *)a)->extent.offset;
-    uint32_t right = ((const struct tenant *)b)->extent.offset;
+    uint32_t left = ((const struct fixed_range *)a)->extent.offset;
+    uint32_t right = ((const struct fixed_range *)b)->extent.offset;
     return (left > right) - (left < right);
 }
 
 /* The base game's own assets may overlap each other. */
-static bool check_tenants(const cfs_profile *profile, GArray *tenants, GError **error)
+static bool check_overlaps(const cfs_profile *profile, GArray *fixed, GError **error)
 {
-    const struct tenant *furthest = NULL;
-    g_array_sort(tenants, by_offset);
-    for (guint i = 0; i < tenants->len; i++) {
-        const struct tenant *next = &g_array_index(tenants, struct tenant, i);
+    const struct fixed_range *furthest = NULL;
+    g_array_sort(fixed, by_offset);
+    for (guint i = 0; i < fixed->len; i++) {
+        const struct fixed_range *next = &g_array_index(fixed, struct fixed_range, i);
         if (furthest && (next->table || furthest->table) &&
             cfs_extent_overlaps(next->extent, furthest->extent)) {
-            const struct tenant *ours = next->table ? next : furthest;
+            const struct fixed_range *ours = next->table ? next : furthest;
             return cfs_ini_refuse(profile->ini, ours->table->line, error,
                                   "%s overlaps %s at 0x%x; check the offset and the count",
                                   ours->label, (ours == next ? furthest : next)->label,
@@ -130,7 +130,7 @@ static bool try_slot(const struct mixed_table *mixed, const struct cfs_image *im
     return asset && asset->content;
 }
 
-/* A slot that stopped decoding would leave the tree, and its pointer file with it. */
+/* Refuses a pointer whose target does not decode: the slot and this file would leave the tree. */
 static bool store_mixed_pointer(cfs_edit *edit, const struct cfs_asset *asset,
                                 struct cfs_span content, GError **error)
 {
@@ -156,14 +156,14 @@ static void add_slots(struct walk *walk, const struct cfs_profile_table *table, 
     for (uint32_t i = 0; i < table->slot_count; i++) {
         struct cfs_extent target;
         if (table->is_mixed && !try_slot(mixed, walk->image, table->slots[i], &target)) {
-            g_array_append_vals(walk->strangers, &target.offset, target.length > 0);
+            g_array_append_vals(walk->other_targets, &target.offset, target.length > 0);
             continue;
         }
         /* The entry comes first: a pointer file, or else the asset itself. */
         guint first = catalog->assets->len;
         cfs_table_scan_slot(catalog, walk->image, &table->table, start, table->slots[i]);
         struct cfs_asset *entry = catalog->assets->pdata[first];
-        add_tenant(walk, (struct tenant){entry->stored, entry->path, table});
+        add_fixed(walk, (struct fixed_range){entry->stored, entry->path, table});
         if (entry->content && !entry->kind->is_pointer) {
             cfs_extents_add(walk->data, entry->stored);
         }
@@ -174,16 +174,17 @@ static void add_slots(struct walk *walk, const struct cfs_profile_table *table, 
     }
 }
 
-/* Another table may serve such a target, which must then stay that table's alone. */
-static void reserve_strangers(const struct walk *walk)
+/* Reserves what the other slots of mixed tables lead to, unless it is another table's asset. A
+ * second claim would stop that asset from being overwritten in place. */
+static void reserve_other_targets(const struct walk *walk)
 {
     cfs_catalog *catalog = walk->catalog;
     g_autoptr(GHashTable) served = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; walk->strangers->len > 0 && i < catalog->assets->len; i++) {
+    for (guint i = 0; walk->other_targets->len > 0 && i < catalog->assets->len; i++) {
         g_hash_table_add(served, GUINT_TO_POINTER(cfs_catalog_at(catalog, i)->stored.offset));
     }
-    for (guint i = 0; i < walk->strangers->len; i++) {
-        uint32_t offset = g_array_index(walk->strangers, uint32_t, i);
+    for (guint i = 0; i < walk->other_targets->len; i++) {
+        uint32_t offset = g_array_index(walk->other_targets, uint32_t, i);
         if (g_hash_table_add(served, GUINT_TO_POINTER(offset))) {
             cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, (struct cfs_extent){offset, 1},
                            "the target of a slot of another kind");
@@ -191,8 +192,8 @@ static void reserve_strangers(const struct walk *walk)
     }
 }
 
-/* The first `count` claims may reserve bytes that the profile now serves. Claimed twice, those
- * could never be written. */
+/* The first `count` claims may reserve bytes that are now the profile's files. This cuts those out,
+ * because bytes that are claimed twice are never written. */
 static void hand_over_reserved(const struct walk *walk, guint count)
 {
     GArray *claims = walk->catalog->claims;
@@ -237,18 +238,18 @@ bool cfs_profile_scan_tables(const cfs_profile *profile, const struct cfs_image 
     if (profile->base && !check_roots(profile, catalog, error)) {
         return false;
     }
-    g_autoptr(GArray) tenants = g_array_new(FALSE, FALSE, sizeof(struct tenant));
-    g_autoptr(GArray) strangers = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) fixed = g_array_new(FALSE, FALSE, sizeof(struct fixed_range));
+    g_autoptr(GArray) other_targets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(cfs_extents) data = cfs_extents_new();
-    struct walk walk = {image, catalog, tenants, strangers, data};
+    struct walk walk = {image, catalog, fixed, other_targets, data};
     guint earlier_claims = catalog->claims->len;
-    add_earlier_tenants(&walk, profile->console);
+    add_earlier_fixed(&walk, profile->console);
     for (guint i = 0; i < profile->tables->len; i++) {
         if (!add_table(&walk, profile, profile->tables->pdata[i], error)) {
             return false;
         }
     }
-    reserve_strangers(&walk);
+    reserve_other_targets(&walk);
     hand_over_reserved(&walk, earlier_claims);
-    return check_tenants(profile, tenants, error);
+    return check_overlaps(profile, fixed, error);
 }

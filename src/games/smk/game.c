@@ -1,11 +1,11 @@
 /* Super Mario Kart: recognising it, its free space, and what there is to say about an image. */
 #include "cartfs/games/game.h"
 
+#include "cartfs/games/console.h"
 #include "cartfs/games/padding.h"
 #include "cartfs/games/smk/art.h"
 #include "cartfs/games/smk/code.h"
 #include "cartfs/games/smk/parts.h"
-#include "cartfs/games/snes.h"
 #include "cartfs/image/snes.h"
 
 enum {
@@ -130,7 +130,6 @@ static void check_memory_map(cfs_catalog *catalog, const struct cfs_image *image
             "only in HiROM (0x31); edit the ROM before converting it",
             mode);
     }
-    cfs_snes_check_size(catalog, image->parts[0]);
 }
 
 static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_image *image,
@@ -144,7 +143,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     cfs_smk_read_hooks(rom, image->parts[0], editors_area);
     catalog->detail = rom;
     check_memory_map(catalog, image);
-    cfs_snes_claim_header(catalog, CFS_MAPPING_HIROM);
+    cfs_console_scan(&cfs_hirom, image->parts[0], catalog);
     cfs_smk_scan_maps(catalog, image);
     cfs_smk_scan_ai(catalog, image);
     cfs_smk_scan_overlays(catalog, image);
@@ -156,11 +155,6 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     reserve_editors_area(catalog, editors_area, (uint32_t)image->parts[0].size);
     declare_free_space(catalog, image->parts[0], editors_area);
     return true;
-}
-
-static void fix_checksums(const struct cfs_game *game G_GNUC_UNUSED, cfs_edit *edit)
-{
-    cfs_snes_fix_checksums(edit, CFS_MAPPING_HIROM);
 }
 
 static GVariant *list_patches(const struct cfs_smk_rom *rom)
@@ -216,11 +210,8 @@ static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     cfs_report_fact(report, "region", g_variant_new_string(rom->region->name));
     cfs_report_fact(report, "clean", g_variant_new_boolean(clean));
     cfs_report_fact(report, "patches", list_patches(rom));
-    cfs_snes_inspect(image, CFS_MAPPING_HIROM, report);
+    cfs_console_inspect(image, catalog, report);
     inspect_header(image, rom, report);
-    if (catalog->read_only) {
-        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "read-only: %s", catalog->read_only);
-    }
 
     for (size_t i = 0; i < catalog->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
@@ -243,7 +234,7 @@ const struct cfs_game cfs_game_smk = {
     .platform = CFS_PLATFORM_SNES,
     .probe = probe,
     .scan = scan,
-    .fix_checksums = fix_checksums,
+    .fix_checksums = cfs_console_fix_checksums,
     .inspect = inspect,
     .art = &cfs_smk_art,
 };

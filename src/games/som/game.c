@@ -1,7 +1,7 @@
 /* Secret of Mana (SNES, USA). */
 #include "cartfs/games/game.h"
 
-#include "cartfs/games/snes.h"
+#include "cartfs/games/console.h"
 #include "cartfs/games/som/art.h"
 #include "cartfs/games/som/repack.h"
 #include "cartfs/games/som/space.h"
@@ -61,7 +61,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     catalog->detail = som;
     som->code = cfs_som_code_read(catalog, rom);
     som->loader = cfs_som_loader_read(rom);
-    cfs_snes_claim_header(catalog, CFS_MAPPING_HIROM);
+    cfs_console_scan(&cfs_hirom, rom, catalog);
     cfs_som_loader_claim(&som->loader, catalog);
     cfs_som_space_declare(catalog, &som->loader, rom);
     cfs_som_scan_maps(catalog, image, som);
@@ -70,11 +70,6 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     cfs_som_link_maps(catalog, som);
     cfs_som_scan_tiles(catalog, image, som);
     return true;
-}
-
-static void fix_checksums(const struct cfs_game *game G_GNUC_UNUSED, cfs_edit *edit)
-{
-    cfs_snes_fix_checksums(edit, CFS_MAPPING_HIROM);
 }
 
 static const char *describe_loader(const struct cfs_som_loader *loader)
@@ -107,10 +102,7 @@ static void inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     cfs_report_fact(report, "region", g_variant_new_string("USA"));
     cfs_report_fact(report, "clean", g_variant_new_boolean(cfs_span_crc32(rom) == CLEAN_CRC32));
     cfs_report_fact(report, "piece_loader", g_variant_new_string(describe_loader(&som->loader)));
-    cfs_snes_inspect(image, CFS_MAPPING_HIROM, report);
-    if (catalog->read_only) {
-        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "read-only: %s", catalog->read_only);
-    }
+    cfs_console_inspect(image, catalog, report);
     check_code(&som->code, report);
     cfs_som_check_maps(som, rom, report);
     cfs_som_check_pieces(som, report);
@@ -122,7 +114,7 @@ const struct cfs_game cfs_game_som = {
     .platform = CFS_PLATFORM_SNES,
     .probe = probe,
     .scan = scan,
-    .fix_checksums = fix_checksums,
+    .fix_checksums = cfs_console_fix_checksums,
     .expand = cfs_som_expand,
     .inspect = inspect,
     .was_misread = cfs_som_was_misread,

@@ -53,7 +53,7 @@ static void assert_growing_save(cfs_project *ours, cfs_project **built_in, const
     assert_same_files(ours, *built_in);
 }
 
-TEST(the_mario_kart_example_serves_the_built_in_games_tracks)
+TEST(the_mario_kart_example_has_the_built_in_games_tracks)
 {
     const char *image = fixture_sample("smk");
     const char *path = "tracks/07-mario-circuit-1/map.bin";
@@ -64,7 +64,7 @@ TEST(the_mario_kart_example_serves_the_built_in_games_tracks)
     ck_assert_ptr_null(strstr(sh("cartfs check %s", image), "checksum"));
 }
 
-TEST_WITH(the_fire_emblem_example_serves_the_built_in_games_tile_configs, .repeat = 3)
+TEST_WITH(the_fire_emblem_example_has_the_built_in_games_tile_configs, .repeat = 3)
 {
     g_autoptr(GByteArray) rom = fe_sample((struct fe_options){.tables = (enum fe_tables)_i});
     test_write("fe.gba", cfs_span_of_array(rom));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cartfs/catalog/table.h"
-#include "cartfs/games/profile/console.h"
 #include "cartfs/games/profile/profile.h"
 #include "cartfs/games/profile/values.h"
 

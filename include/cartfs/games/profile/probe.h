@@ -1,7 +1,7 @@
 /* Looking for tables of pointers to packed data in an image that nothing describes. */
 #pragma once
 
-#include "cartfs/games/profile/console.h"
+#include "cartfs/games/game.h"
 
 enum {
     /* The limit on processor time. Only a file crafted to be slow to decode reaches it. */
