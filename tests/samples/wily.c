@@ -111,7 +111,7 @@ static void add_crab_robot(uint8_t *rom)
     }
 }
 
-/* Seals the image, with a word of its made-up code chosen to give the cartridge's checksum. */
+/* Fixes the checksums, with a word of its made-up code chosen to give the cartridge's checksum. */
 static void sum_like_the_cartridge(uint8_t *rom)
 {
     wily_sample_put(rom, 0x1FFFE, 2, 0);

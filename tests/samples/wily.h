@@ -13,7 +13,7 @@ enum {
     WILY_SAMPLE_SIZE = 0x200000
 };
 
-/* Sealed, in plain byte order. The caller frees it. */
+/* With correct checksums, in plain byte order. The caller frees it. */
 uint8_t *wily_sample_new(void);
 
 void wily_sample_put(uint8_t *rom, uint32_t offset, size_t width, uint32_t value);

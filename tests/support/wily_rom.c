@@ -18,7 +18,7 @@ cfs_project *wily_open_sample(void)
     return wily_open_as_is(rom);
 }
 
-void wily_forget(cfs_project **project)
+void wily_lose_sidecar(cfs_project **project)
 {
     cfs_project_free(*project);
     sh("rm -rf " WILY_IMAGE ".cartfs");

@@ -11,17 +11,17 @@
 /* Writes the image to WILY_IMAGE as it is, and opens it. */
 cfs_project *wily_open_as_is(const uint8_t *rom);
 
-/* Seals it first. */
+/* Fixes its checksums first. */
 cfs_project *wily_open(uint8_t *rom);
 cfs_project *wily_open_sample(void);
 
 /* Closes the project, deletes its sidecar and opens it again. */
-void wily_forget(cfs_project **project);
+void wily_lose_sidecar(cfs_project **project);
 
 /* All 16 block sums and the header checksum are right. */
 void wily_assert_checksums(struct cfs_span rom);
 
-/* Saves, and checks that the file is sealed. Returns the warnings. */
+/* Saves, and checks that the file's checksums are right. Returns the warnings. */
 const char *wily_save(cfs_project *project, const char *path, struct cfs_span content);
 
 /* A line for each of the game's own facts and findings. */

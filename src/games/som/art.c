@@ -162,8 +162,7 @@ static cfs_picture *draw_map(const struct cfs_scene *scene, GError **error)
     return picture;
 }
 
-/* A piece or a tileset is drawn in the art of the first map that uses it, as it names none itself.
- */
+/* A piece or a tileset names no graphics, so it is drawn with those of the first map to use it. */
 struct first_uses {
     struct {
         const struct cfs_asset *header; /* NULL if no map lists the piece */

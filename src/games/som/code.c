@@ -118,7 +118,7 @@ static void check_palettes(cfs_catalog *catalog, struct cfs_span rom, struct cfs
     if (code->offsets[CFS_SOM_PALETTE_SETS] != CFS_SOM_PALETTES ||
         !cfs_span_matches(rom, PALETTE_SIZE_LOAD, CFS_SPAN(size_load))) {
         code->offsets[CFS_SOM_PALETTE_SETS] = CFS_SOM_PALETTES;
-        code->doubts[CFS_SOM_PALETTE_SETS] = cfs_scan_text(
+        code->why_unconfirmed[CFS_SOM_PALETTE_SETS] = cfs_scan_text(
             catalog,
             "the code from 0x%x no longer reads palette sets of %d bytes from 0x%x; edit "
             "them before applying the patch that changed it",
@@ -144,7 +144,7 @@ struct cfs_som_code cfs_som_code_read(cfs_catalog *catalog, struct cfs_span rom)
         return code;
     }
     for (size_t i = 0; i < CFS_SOM_ADDRESS_COUNT; i++) {
-        code.doubts[i] = read_address(catalog, rom, &addresses[i], &code.offsets[i]);
+        code.why_unconfirmed[i] = read_address(catalog, rom, &addresses[i], &code.offsets[i]);
     }
     check_palettes(catalog, rom, &code);
     return code;

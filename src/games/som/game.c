@@ -88,8 +88,8 @@ static void check_code(const struct cfs_som_code *code, struct cfs_report *repor
                            "be where the stock game has them");
     }
     for (size_t i = 0; i < CFS_SOM_ADDRESS_COUNT; i++) {
-        if (code->doubts[i]) {
-            cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "%s", code->doubts[i]);
+        if (code->why_unconfirmed[i]) {
+            cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "%s", code->why_unconfirmed[i]);
         }
     }
 }

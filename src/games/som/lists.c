@@ -6,12 +6,13 @@ enum {
     CODE_AFTER_HEADERS = 0x8E0B0,   /* the first byte past the stock headers known to be code */
 };
 
+/* The state of a search for all the lists. */
 struct survey {
     struct cfs_som_lists *lists;
     struct cfs_span rom;
     cfs_extents *fixed;  /* tables and code, which are never part of a list */
     cfs_extents *taken;  /* those, and the lists found so far */
-    cfs_extents *shared; /* what was taken twice */
+    cfs_extents *shared; /* the bytes that are in two lists */
 };
 
 static uint32_t start_of(const struct survey *survey, const struct cfs_som_list_table *table,
@@ -52,7 +53,7 @@ static struct cfs_som_list cut_list(struct cfs_som_list list, const cfs_extents 
                                             : list;
 }
 
-/* Up to the next trigger list in the bank, whichever map's that is. */
+/* The bytes from `start` to the next trigger list in the bank, whichever map that belongs to. */
 static struct cfs_extent up_to_next_list(const struct survey *survey,
                                          const struct cfs_som_list_table *table, uint32_t start)
 {
@@ -73,13 +74,13 @@ static struct cfs_som_list trigger_list(const struct survey *survey,
         !cfs_extents_overlap(survey->taken, list.extent)) {
         return list;
     }
-    struct cfs_extent room = up_to_next_list(survey, table, list.extent.offset);
-    room = cut_at(survey->taken, room);
-    if (list.end == CFS_SOM_END_STATED && room.length == list.extent.length) {
+    struct cfs_extent extent = up_to_next_list(survey, table, list.extent.offset);
+    extent = cut_at(survey->taken, extent);
+    if (list.end == CFS_SOM_END_STATED && extent.length == list.extent.length) {
         return list;
     }
-    room.length = MIN(room.length, TRIGGER_REACH) / WORD_SIZE * WORD_SIZE;
-    return (struct cfs_som_list){.extent = room, .end = CFS_SOM_END_OPEN};
+    extent.length = MIN(extent.length, TRIGGER_REACH) / WORD_SIZE * WORD_SIZE;
+    return (struct cfs_som_list){.extent = extent, .end = CFS_SOM_END_OPEN};
 }
 
 static struct cfs_som_list find_list(const struct survey *survey, enum cfs_som_list_type type,
@@ -148,7 +149,8 @@ static void locate_table(struct cfs_som_list_table *table, const struct cfs_som_
 {
     table->offset = code->offsets[words];
     table->bank = code->offsets[bank];
-    table->doubt = code->doubts[words] ? code->doubts[words] : code->doubts[bank];
+    table->why_unconfirmed =
+        code->why_unconfirmed[words] ? code->why_unconfirmed[words] : code->why_unconfirmed[bank];
 }
 
 void cfs_som_lists_find(struct cfs_som_lists *lists, const struct cfs_som_code *code,

@@ -43,7 +43,7 @@ static struct code code_for_banks(uint32_t first, uint32_t fourth)
     return code;
 }
 
-/* Only right for banks from C0 up; code with any other then fails to match. */
+/* Assumes a bank from C0 up. With any other bank, read_banked finds that the code differs. */
 static uint32_t read_bank(struct cfs_span rom, size_t operand)
 {
     return cfs_span_u8(rom, CFS_SOM_LOADER + operand) * CFS_SOM_BANK_SIZE % CFS_SOM_MAX_SIZE;
@@ -91,7 +91,8 @@ struct cfs_som_loader cfs_som_loader_read(struct cfs_span rom)
 {
     struct cfs_som_loader loader = {.type = CFS_SOM_LOADER_UNKNOWN, .table = CFS_SOM_PIECE_TABLE};
     set_banks(&loader, STOCK_FIRST_BANK, STOCK_FOURTH_BANK);
-    /* The code tests them in turn, so one below an earlier one acts as if equal to it. */
+    /* The game tests the thresholds in turn, so one that is below an earlier one acts as equal to
+     * it. */
     uint16_t highest = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(loader.thresholds); i++) {
         highest = MAX(highest, cfs_span_le16(rom, CFS_SOM_PIECE_TABLE + 2 * i));

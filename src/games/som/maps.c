@@ -53,7 +53,7 @@ static GBytes *join_header(const struct cfs_asset *asset G_GNUC_UNUSED, const cf
     return g_byte_array_free_to_bytes(out);
 }
 
-static bool is_served_palette(uint32_t set)
+static bool is_stock_palette(uint32_t set)
 {
     return set >= CFS_SOM_FIRST_PALETTE && set < CFS_SOM_FIRST_PALETTE + CFS_SOM_PALETTE_COUNT;
 }
@@ -70,7 +70,7 @@ static bool validate_header(const cfs_catalog *catalog, const struct cfs_asset *
                            som->tileset_count - 1)) {
         return false;
     }
-    if (!is_served_palette(cfs_som_header_palette(content))) {
+    if (!is_stock_palette(cfs_som_header_palette(content))) {
         cfs_warn(warnings,
                  "byte 1 names palette set %u; in the stock game "
                  "only 24 to 119 hold colours",
@@ -144,9 +144,9 @@ static const struct {
     "the game reads it on through the table or code at 0x%x, and only the bytes before that are "  \
     "shown; correct the next map's word in the %s"
 
-/* A map that exists has all three files. Any other id has those of its lists that hold something.
+/* A map with a header has all three files. Any other id has a file for each list that is not empty.
  */
-static bool is_served(const struct cfs_som_lists *lists, enum cfs_som_list_type type, uint32_t map)
+static bool has_file(const struct cfs_som_lists *lists, enum cfs_som_list_type type, uint32_t map)
 {
     const struct cfs_som_list *list = &lists->tables[type].lists[map];
     return lists->exists[map] ||
@@ -162,8 +162,8 @@ static struct cfs_asset *add_list(cfs_catalog *catalog, const struct cfs_image *
     const char *path = cfs_scan_text(catalog, LIST_PATH, map, types[type].leaf);
     struct cfs_asset *asset = cfs_scan_asset(catalog, path, types[type].kind);
     asset->slot = map;
-    if (table->doubt) {
-        asset->read_only = table->doubt;
+    if (table->why_unconfirmed) {
+        asset->read_only = table->why_unconfirmed;
     } else if (list->end == CFS_SOM_END_CUT) {
         asset->read_only =
             cfs_scan_text(catalog, RUNS_ON, cfs_extent_end(list->extent), types[type].label);
@@ -220,22 +220,17 @@ void cfs_som_scan_maps(cfs_catalog *catalog, const struct cfs_image *image, stru
         cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, table, types[type].label);
     }
     for (uint32_t map = 0; map < CFS_SOM_MAP_COUNT; map++) {
-        if (is_served(&som->lists, CFS_SOM_HEADERS, map)) {
+        if (has_file(&som->lists, CFS_SOM_HEADERS, map)) {
             som->maps[map].header = add_list(catalog, image, som, CFS_SOM_HEADERS, map);
         }
-        if (is_served(&som->lists, CFS_SOM_PLACEMENTS, map)) {
+        if (has_file(&som->lists, CFS_SOM_PLACEMENTS, map)) {
             add_placements(catalog, image, som, map);
         }
-        if (is_served(&som->lists, CFS_SOM_TRIGGERS, map)) {
+        if (has_file(&som->lists, CFS_SOM_TRIGGERS, map)) {
             add_list(catalog, image, som, CFS_SOM_TRIGGERS, map);
         }
     }
     reserve_stray_palettes(catalog, som);
-}
-
-static bool is_one_repeated_byte(struct cfs_span bytes)
-{
-    return bytes.size == 0 || cfs_span_matches(bytes, 0, cfs_span_from(bytes, 1));
 }
 
 static void check_list(const struct cfs_som_lists *lists, enum cfs_som_list_type type, uint32_t map,
@@ -243,17 +238,18 @@ static void check_list(const struct cfs_som_lists *lists, enum cfs_som_list_type
 {
     const struct cfs_som_list *list = &lists->tables[type].lists[map];
     struct cfs_extent extent = list->extent;
+    struct cfs_span bytes = cfs_span_slice(rom, extent.offset, extent.length);
     g_autofree char *path = g_strdup_printf(LIST_PATH, map, types[type].leaf);
     if (list->end == CFS_SOM_END_CUT) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, path, "read-only: " RUNS_ON,
                            cfs_extent_end(extent), types[type].label);
     } else if (list->end == CFS_SOM_END_GAP &&
-               !is_one_repeated_byte(cfs_span_slice(rom, extent.offset, extent.length))) {
+               cfs_span_count_leading(bytes, cfs_span_u8(bytes, 0)) < bytes.size) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, path,
                            "not served: map %u has no header, and nothing says how many of the %u "
                            "bytes between 0x%x and the next data are its own",
                            map, extent.length, extent.offset);
-    } else if (list->end == CFS_SOM_END_BACKWARD && !is_served(lists, type, map)) {
+    } else if (list->end == CFS_SOM_END_BACKWARD && !has_file(lists, type, map)) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, path,
                            "not served: it starts at 0x%x, after the next map's, so its length is "
                            "unknown",

@@ -33,23 +33,16 @@ bool cfs_som_was_misread(const struct cfs_image *image, const cfs_catalog *catal
                          const char *name, size_t size)
 {
     const struct cfs_som *som = catalog->detail;
-    const struct cfs_som_list_table *table = &som->lists.tables[CFS_SOM_TRIGGERS];
-    for (size_t run = 0; run < table->run_count; run++) {
-        uint32_t map = table->runs[run].last_map;
-        if (table->lists[map].end == CFS_SOM_END_OPEN && size > OVERLONG &&
-            begins_with(name, "maps/%03u/triggers.", map)) {
-            return true;
-        }
-    }
-    table = &som->lists.tables[CFS_SOM_PLACEMENTS];
+    const struct cfs_som_list *triggers = som->lists.tables[CFS_SOM_TRIGGERS].lists;
+    const struct cfs_som_list *placements = som->lists.tables[CFS_SOM_PLACEMENTS].lists;
     for (uint32_t map = 0; map + 1 < CFS_SOM_MAP_COUNT; map++) {
-        if (table->lists[map].end != CFS_SOM_END_GAP) {
-            continue;
-        }
-        struct cfs_extent stated = cfs_extent_between(table->lists[map].extent.offset,
-                                                      table->lists[map + 1].extent.offset);
-        if (begins_with(name, "maps/%03u/placements.", map) ||
-            is_false_piece(som, cfs_image_slice(image, stated), name)) {
+        struct cfs_extent stated =
+            cfs_extent_between(placements[map].extent.offset, placements[map + 1].extent.offset);
+        if ((triggers[map].end == CFS_SOM_END_OPEN && size > OVERLONG &&
+             begins_with(name, "maps/%03u/triggers.", map)) ||
+            (placements[map].end == CFS_SOM_END_GAP &&
+             (begins_with(name, "maps/%03u/placements.", map) ||
+              is_false_piece(som, cfs_image_slice(image, stated), name)))) {
             return true;
         }
     }

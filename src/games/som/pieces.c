@@ -2,8 +2,6 @@
 #include "cartfs/catalog/place.h"
 #include "cartfs/games/som/repack.h"
 
-#define NOWHERE UINT32_MAX
-
 /* No retail map lists an id from here on, and what the retail table holds for them is not known. */
 enum {
     FIRST_UNUSED_ID = 905
@@ -32,14 +30,15 @@ static struct cfs_address read_entry(const struct cfs_pointer_location *location
 static uint32_t target_of(const struct cfs_pointer_location *location, struct cfs_span entry)
 {
     uint32_t offset = 0;
-    return cfs_pointer_resolve(location->format, read_entry(location, entry), &offset) ? offset
-                                                                                       : NOWHERE;
+    return cfs_pointer_resolve(location->format, read_entry(location, entry), &offset)
+               ? offset
+               : CFS_NOWHERE;
 }
 
-/* The game has no null test, so this holds only for an id that no map lists. */
+/* The game never tests for a null pointer, so ask this only of an id that no map lists. */
 static bool means_no_piece(const struct cfs_som *som, uint32_t id, uint32_t offset)
 {
-    return offset == NOWHERE || cfs_som_is_null_for(id, offset) ||
+    return offset == CFS_NOWHERE || cfs_som_is_null_for(id, offset) ||
            (id >= FIRST_UNUSED_ID && offset == som->padding);
 }
 
@@ -89,7 +88,8 @@ static const struct cfs_kind pointer_kind = {
     .store = store_pointer,
 };
 
-/* A value that more than half of the unused ids hold only fills the table, wherever it leads. */
+/* The value that more than half of the unused ids hold. It pads the table and stands for no piece.
+ */
 static uint32_t find_padding(const struct cfs_som *som)
 {
     for (uint32_t id = FIRST_UNUSED_ID; id < CFS_SOM_PIECE_COUNT; id++) {
@@ -101,7 +101,7 @@ static uint32_t find_padding(const struct cfs_som *som)
             return som->slots[id].offset;
         }
     }
-    return NOWHERE;
+    return CFS_NOWHERE;
 }
 
 static void assign_roles(struct cfs_som *som, struct cfs_span rom)
@@ -115,7 +115,8 @@ static void assign_roles(struct cfs_som *som, struct cfs_span rom)
     const struct cfs_som_slot *next = NULL;
     for (uint32_t id = CFS_SOM_PIECE_COUNT; id-- > first;) {
         struct cfs_som_slot *slot = &som->slots[id];
-        /* Listed or not, FFFF in the fourth bank is its last byte, with no piece after it. */
+        /* FFFF in the fourth bank is no piece even if a map lists the id: the table lies behind it.
+         */
         if (slot->listed &&
             slot->offset != som->loader.banks[CFS_SOM_PIECE_BANKS - 1] + CFS_SOM_NO_PIECE) {
             slot->role = CFS_SOM_ROLE_PIECE;
@@ -140,7 +141,7 @@ static void decode_piece(cfs_catalog *catalog, struct cfs_span rom, struct cfs_s
         cfs_mana_decode(cfs_span_from(rom, slot->offset), &used, &slot->traits, &error);
     if (!content) {
         cfs_scan_damage(piece, cfs_scan_text(catalog, "at 0x%x: %s", slot->offset, error->message));
-        /* Its length is unknown. The rest is safe because only filler is ever taken for free. */
+        /* Its length is unknown. Its other bytes are safe, since only filler counts as free. */
         piece->stored = (struct cfs_extent){slot->offset, 1};
         return;
     }
@@ -186,7 +187,7 @@ static void add_pointer(cfs_catalog *catalog, const struct cfs_image *image,
                               .list = "pieces",
                               .slot = cfs_scan_text(catalog, "%04u", id),
                               .address = {location.format.base + stored.value},
-                              .has_target = slot->piece && slot->offset != NOWHERE,
+                              .has_target = slot->piece && slot->offset != CFS_NOWHERE,
                               .offset = slot->offset,
                               .target = slot->piece,
                           });
@@ -210,7 +211,7 @@ void cfs_som_check_pieces(const struct cfs_som *som, struct cfs_report *report)
     if (som->loader.type == CFS_SOM_LOADER_UNKNOWN) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, CFS_SOM_UNKNOWN_LOADER);
     }
-    if (som->padding != NOWHERE && !cfs_som_is_null_offset(som->padding)) {
+    if (som->padding != CFS_NOWHERE && !cfs_som_is_null_offset(som->padding)) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
                            "most piece ids from %d up point at 0x%x; those that no map lists are "
                            "taken to have no piece",

@@ -159,8 +159,8 @@ static void exchange(GBytes **a, GBytes **b)
     *b = held;
 }
 
-/* Id order is given up last, because the randomizer takes each length from the next pointer. */
-static bool lay_out_somehow(struct plan *plan)
+/* Tries id order first, because the randomizer takes each length from the next pointer. */
+static bool lay_out_in_any_order(struct plan *plan)
 {
     plan->fills_holes = false;
     if (lay_out(plan)) {
@@ -171,7 +171,7 @@ static bool lay_out_somehow(struct plan *plan)
 }
 
 /* Encodes pieces again until the layout fits, the longest first since they gain the most. Then
- * gives its own stream back to each that the layout can do without. */
+ * restores the original stream of each piece for which the layout still fits. */
 static bool shorten_until_it_fits(struct plan *plan)
 {
     g_autoptr(GPtrArray) members = g_ptr_array_new();
@@ -186,7 +186,7 @@ static bool shorten_until_it_fits(struct plan *plan)
             fits = lay_out(plan);
         }
     }
-    fits = fits || lay_out_somehow(plan);
+    fits = fits || lay_out_in_any_order(plan);
     for (guint i = members->len; i-- > 0;) {
         struct cfs_member *member = members->pdata[i];
         if (fits && others[i]) {
@@ -210,7 +210,7 @@ static uint32_t longest_that_fits(struct plan *plan, struct cfs_member *member)
         size_t length = fits + (fails - fits) / 2;
         g_bytes_unref(member->bytes);
         member->bytes = g_bytes_new_from_bytes(whole, 0, length);
-        *(lay_out_somehow(plan) ? &fits : &fails) = length;
+        *(lay_out_in_any_order(plan) ? &fits : &fails) = length;
     }
     return (uint32_t)fits;
 }
@@ -220,7 +220,7 @@ static bool store_in_new_banks(cfs_edit *edit, const cfs_writes *writes, GError 
     const struct cfs_som *som = cfs_edit_catalog(edit)->detail;
     GHashTable *contents = (cfs_writes *)writes;
     /* The next scan shows where the bank after this one should go, so one is taken at a time. */
-    bool stored = cfs_som_space_annex(edit, 1) != 0;
+    bool stored = cfs_som_space_add_banks(edit, 1) != 0;
     for (uint32_t id = 0; stored && id < CFS_SOM_PIECE_COUNT; id++) {
         const struct cfs_som_slot *slot = &som->slots[id];
         GBytes *content =
@@ -304,7 +304,7 @@ bool cfs_som_expand(cfs_edit *edit, GError **error)
         return false;
     }
     g_auto(owned_plan) plan = plan_new(edit, NULL, NULL);
-    uint32_t first_bank = cfs_som_space_annex(edit, CFS_SOM_PIECE_BANKS);
+    uint32_t first_bank = cfs_som_space_add_banks(edit, CFS_SOM_PIECE_BANKS);
     if (first_bank == 0) {
         return cfs_fail(error, CFS_ERROR_NO_SPACE,
                         "another tool has left no four blank banks below 4 MiB; expand the image "

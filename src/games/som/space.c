@@ -8,7 +8,7 @@ enum {
     GROWTH_STEP = 0x100000,
 };
 
-/* How an annexed bank begins: a RATS tag for the rest of the bank, and whose it is. */
+/* How a bank that cartfs added begins: a RATS tag for the rest of the bank, then our name. */
 #define BANK_TAG                                                                                   \
     CFS_SPAN_TEXT("STAR\xF7\xFF\x08\x00"                                                           \
                   "cartfs")
@@ -16,7 +16,7 @@ enum {
 /* Where the retail pieces lie. */
 static const struct cfs_extent areas[] = {{0xC0C00, 34545}, {0xCF000, 2978}, {0xD0804, 193786}};
 
-/* Between those and what comes next. Each is free only if it is one repeated byte. */
+/* The gaps beside those areas. Each is free only if it holds one repeated byte. */
 static const struct cfs_extent gaps[] = {
     {0xC0BAA, 86}, {0xC92F1, 191}, {0xCFBA2, 1118}, {0xFFCFE, 770}};
 
@@ -25,41 +25,41 @@ static struct cfs_extent added_part(struct cfs_span rom)
     return cfs_extent_between(CFS_SOM_STOCK_SIZE, (uint32_t)MIN(rom.size, CFS_SOM_MAX_SIZE));
 }
 
-static bool is_annexed(struct cfs_span rom, uint32_t offset)
+static bool is_our_bank(struct cfs_span rom, uint32_t offset)
 {
     return offset % CFS_SOM_BANK_SIZE == 0 && cfs_span_matches(rom, offset, BANK_TAG);
 }
 
-/* What the image has past its stock size, where the loader reaches and others have no tag. */
+/* Declares the bytes past the stock size that the loader can reach and no other tool has tagged. */
 static void declare_added_part(cfs_catalog *catalog, const struct cfs_som_loader *loader,
                                struct cfs_span rom)
 {
-    g_autoptr(cfs_extents) zones = cfs_extents_new();
+    g_autoptr(cfs_extents) piece_space = cfs_extents_new();
     if (loader->type == CFS_SOM_LOADER_LONG) {
-        cfs_extents_add(zones, added_part(rom));
+        cfs_extents_add(piece_space, added_part(rom));
     }
     for (size_t i = 0; i < CFS_SOM_PIECE_BANKS; i++) {
         struct cfs_extent bank = {loader->banks[i], CFS_SOM_BANK_SIZE};
-        cfs_extents_add(zones, cfs_extent_clip(bank, added_part(rom)));
+        cfs_extents_add(piece_space, cfs_extent_clip(bank, added_part(rom)));
     }
     for (struct cfs_extent block = cfs_rats.find(rom, CFS_SOM_STOCK_SIZE); block.length > 0;
          block = cfs_rats.find(rom, cfs_extent_end(block))) {
-        if (is_annexed(rom, block.offset)) {
+        if (is_our_bank(rom, block.offset)) {
             struct cfs_extent tag = {block.offset, (uint32_t)BANK_TAG.size};
             cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, tag, "tag of a bank of pieces");
         } else {
-            cfs_extents_remove(zones, block);
+            cfs_extents_remove(piece_space, block);
         }
     }
-    for (uint32_t i = 0; i < zones->count; i++) {
-        cfs_scan_declare_free(catalog, (struct cfs_free_range){zones->runs[i], FILLER, 1});
+    for (uint32_t i = 0; i < piece_space->count; i++) {
+        cfs_scan_declare_free(catalog, (struct cfs_free_range){piece_space->runs[i], FILLER, 1});
     }
 }
 
-static bool is_in_reach(const struct cfs_som_loader *loader, struct cfs_extent zone)
+static bool is_in_reach(const struct cfs_som_loader *loader, struct cfs_extent range)
 {
     for (size_t i = 0; i < CFS_SOM_PIECE_BANKS; i++) {
-        if (cfs_extent_overlaps(zone, (struct cfs_extent){loader->banks[i], CFS_SOM_BANK_SIZE})) {
+        if (cfs_extent_overlaps(range, (struct cfs_extent){loader->banks[i], CFS_SOM_BANK_SIZE})) {
             return true;
         }
     }
@@ -111,8 +111,8 @@ void cfs_som_space_declare(cfs_catalog *catalog, const struct cfs_som_loader *lo
     declare_added_part(catalog, loader, rom);
 }
 
-/* A hack may keep its own data over a piece that no map lists, and nearly any bytes decode. But
- * they seldom end just at the next piece, at an end mark or at our filler. */
+/* A hack may have put its own data over a piece that no map lists, and nearly any bytes decode as a
+ * piece. Such data seldom happens to end exactly at the next piece, an end mark or our filler. */
 static bool is_surely_a_piece(const cfs_catalog *catalog, const cfs_extents *starts,
                               struct cfs_span rom, const struct cfs_asset *piece)
 {
@@ -125,10 +125,10 @@ static bool is_surely_a_piece(const cfs_catalog *catalog, const cfs_extents *sta
 
 void cfs_som_space_mark_foreign(cfs_catalog *catalog, struct cfs_span rom)
 {
-    g_autoptr(cfs_extents) zones = cfs_extents_new();
+    g_autoptr(cfs_extents) piece_space = cfs_extents_new();
     g_autoptr(cfs_extents) starts = cfs_extents_new();
     for (guint i = 0; i < catalog->free_ranges->len; i++) {
-        cfs_extents_add(zones,
+        cfs_extents_add(piece_space,
                         g_array_index(catalog->free_ranges, struct cfs_free_range, i).extent);
     }
     const struct cfs_som *som = catalog->detail;
@@ -140,9 +140,9 @@ void cfs_som_space_mark_foreign(cfs_catalog *catalog, struct cfs_span rom)
     for (uint32_t id = 0; id < CFS_SOM_PIECE_COUNT; id++) {
         struct cfs_asset *piece = som->slots[id].piece;
         if (piece) {
-            struct cfs_extent zone = cfs_extents_run_at(zones, piece->stored.offset);
-            piece->may_be_foreign = !cfs_extent_contains(zone, piece->stored) ||
-                                    (cfs_extent_end(piece->stored) != cfs_extent_end(zone) &&
+            struct cfs_extent range = cfs_extents_run_at(piece_space, piece->stored.offset);
+            piece->may_be_foreign = !cfs_extent_contains(range, piece->stored) ||
+                                    (cfs_extent_end(piece->stored) != cfs_extent_end(range) &&
                                      !is_surely_a_piece(catalog, starts, rom, piece));
         }
     }
@@ -157,7 +157,7 @@ static bool is_blank(const cfs_catalog *catalog, struct cfs_span rom, uint32_t o
            !cfs_extents_overlap(catalog->claimed, bank);
 }
 
-/* Where `length` bytes of new banks should start, which may be too late for them to fit. */
+/* Where `length` bytes of new banks should start. The caller checks that they end below 4 MiB. */
 static uint32_t choose_banks(const cfs_catalog *catalog, struct cfs_span rom, uint32_t length)
 {
     uint32_t lowest = CFS_SOM_STOCK_SIZE + CFS_SOM_BANK_SIZE;
@@ -170,7 +170,7 @@ static uint32_t choose_banks(const cfs_catalog *catalog, struct cfs_span rom, ui
          block = cfs_rats.find(rom, cfs_extent_end(block))) {
         blank = MAX(blank, cfs_round_up(cfs_extent_end(block), CFS_SOM_BANK_SIZE));
     }
-    if (is_annexed(rom, blank - CFS_SOM_BANK_SIZE)) {
+    if (is_our_bank(rom, blank - CFS_SOM_BANK_SIZE)) {
         return blank;
     }
     if (end + length <= CFS_SOM_MAX_SIZE) {
@@ -181,7 +181,7 @@ static uint32_t choose_banks(const cfs_catalog *catalog, struct cfs_span rom, ui
     return blank + CFS_SOM_BANK_SIZE;
 }
 
-uint32_t cfs_som_space_annex(cfs_edit *edit, uint32_t count)
+uint32_t cfs_som_space_add_banks(cfs_edit *edit, uint32_t count)
 {
     struct cfs_span rom = cfs_edit_image(edit)->parts[0];
     uint32_t length = count * CFS_SOM_BANK_SIZE;

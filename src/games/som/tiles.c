@@ -174,7 +174,7 @@ void cfs_som_scan_tiles(cfs_catalog *catalog, const struct cfs_image *image, str
     for (uint32_t i = 0; i < palettes.count; i++) {
         struct cfs_asset *palette =
             cfs_table_scan_slot(catalog, image, &palettes, palettes.offset, palettes.first + i);
-        palette->read_only = som->code.doubts[CFS_SOM_PALETTE_SETS];
+        palette->read_only = som->code.why_unconfirmed[CFS_SOM_PALETTE_SETS];
         som->palettes[i] = palette;
     }
 }

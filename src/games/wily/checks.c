@@ -7,26 +7,26 @@
 
 static void check_checksums(struct cfs_span rom, struct cfs_report *report)
 {
-    static const char *const guards[] = {
-        [CFS_WILY_GUARD_INTACT] = "intact",
-        [CFS_WILY_GUARD_NO_BRANCH] = "bypassed at 0x36a",
-        [CFS_WILY_GUARD_NO_COMPARE] = "bypassed at 0x368",
-        [CFS_WILY_GUARD_UNKNOWN] = "unknown",
+    static const char *const names[] = {
+        [CFS_WILY_BOOT_CHECK_INTACT] = "intact",
+        [CFS_WILY_BOOT_CHECK_NO_BRANCH] = "bypassed at 0x36a",
+        [CFS_WILY_BOOT_CHECK_NO_COMPARE] = "bypassed at 0x368",
+        [CFS_WILY_BOOT_CHECK_UNKNOWN] = "unknown",
     };
-    enum cfs_wily_guard guard = cfs_wily_guard_of(rom);
-    cfs_report_fact(report, "start_up_check", g_variant_new_string(guards[guard]));
+    enum cfs_wily_boot_check check = cfs_wily_boot_check_of(rom);
+    cfs_report_fact(report, "start_up_check", g_variant_new_string(names[check]));
     uint32_t block = cfs_wily_first_bad_block(rom);
-    if (guard == CFS_WILY_GUARD_UNKNOWN) {
-        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, CFS_WILY_UNKNOWN_GUARD_WARNING);
-    } else if (guard == CFS_WILY_GUARD_INTACT && block < CFS_WILY_BLOCK_COUNT) {
+    if (check == CFS_WILY_BOOT_CHECK_UNKNOWN) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, CFS_WILY_UNKNOWN_CHECK_WARNING);
+    } else if (check == CFS_WILY_BOOT_CHECK_INTACT && block < CFS_WILY_BLOCK_COUNT) {
         cfs_report_finding(report, CFS_SEVERITY_ERROR, NULL,
                            "block %u does not add up to the word at 0x%x, so the game stops at a "
-                           "red screen; any save that changes something mends this",
+                           "red screen; any save that changes something fixes this",
                            block, CFS_WILY_BLOCK_SUMS + 2 * block);
     }
     if (!cfs_wily_checksum_is_right(rom)) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
-                           "the header checksum is stale; any save that changes something mends "
+                           "the header checksum is stale; any save that changes something fixes "
                            "this");
     }
 }
@@ -39,7 +39,7 @@ static void check_table(struct cfs_report *report, uint32_t id, struct cfs_wily_
         cfs_report_finding(
             report, cfs_wily_stage_exists(id) ? CFS_SEVERITY_ERROR : CFS_SEVERITY_WARNING, path,
             "0x%x holds no table of %s, so none is served", table.offset, members);
-    } else if (table.is_doubtful) {
+    } else if (table.is_unconfirmed) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, path,
                            "nothing marks the end of the table of %s at 0x%x; %u are served, and "
                            "what follows is left alone",
@@ -71,12 +71,12 @@ static void check_stages(const struct cfs_wily_survey *survey, struct cfs_report
 {
     uint32_t served = 0;
     for (uint32_t id = 0; id < CFS_WILY_TABLE_LIMIT; id++) {
-        if (survey->stages[id].is_served) {
+        if (survey->stages[id].has_folder) {
             served++;
             check_stage(report, &survey->stages[id]);
         }
     }
-    if (!survey->stages[CFS_WILY_FIRST_TOWER_STAGE].is_served) {
+    if (!survey->stages[CFS_WILY_FIRST_TOWER_STAGE].has_folder) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, "pointers/levels/3c.bin",
                            "Wily Tower should begin here, but this is not a stage's entry");
     }

@@ -9,18 +9,18 @@ enum {
     BRANCH = 0x36A,  /* bne to the red screen */
 };
 
-enum cfs_wily_guard cfs_wily_guard_of(struct cfs_span rom)
+enum cfs_wily_boot_check cfs_wily_boot_check_of(struct cfs_span rom)
 {
     uint16_t compare = cfs_span_be16(rom, COMPARE);
     uint16_t branch = cfs_span_be16(rom, BRANCH);
     if (compare == 0xB059 && branch == 0x6606) {
-        return CFS_WILY_GUARD_INTACT;
+        return CFS_WILY_BOOT_CHECK_INTACT;
     }
     if (branch == 0x4E71) { /* nop */
-        return CFS_WILY_GUARD_NO_BRANCH;
+        return CFS_WILY_BOOT_CHECK_NO_BRANCH;
     }
-    return compare == 0x6002 /* bra over the branch */ ? CFS_WILY_GUARD_NO_COMPARE
-                                                       : CFS_WILY_GUARD_UNKNOWN;
+    return compare == 0x6002 /* bra over the branch */ ? CFS_WILY_BOOT_CHECK_NO_COMPARE
+                                                       : CFS_WILY_BOOT_CHECK_UNKNOWN;
 }
 
 static uint16_t sum_block(struct cfs_span rom, uint32_t block)
@@ -50,9 +50,9 @@ bool cfs_wily_checksum_is_right(struct cfs_span rom)
 
 bool cfs_wily_uses_block_sums(struct cfs_span rom)
 {
-    enum cfs_wily_guard guard = cfs_wily_guard_of(rom);
-    return guard == CFS_WILY_GUARD_INTACT ||
-           (guard == CFS_WILY_GUARD_UNKNOWN &&
+    enum cfs_wily_boot_check check = cfs_wily_boot_check_of(rom);
+    return check == CFS_WILY_BOOT_CHECK_INTACT ||
+           (check == CFS_WILY_BOOT_CHECK_UNKNOWN &&
             cfs_wily_first_bad_block(rom) == CFS_WILY_BLOCK_COUNT);
 }
 
@@ -66,9 +66,10 @@ static void write_word(cfs_edit *edit, uint32_t offset, int value)
     cfs_edit_write_int(edit, offset, 2, CFS_BIG_ENDIAN, (uint16_t)value);
 }
 
-/* Block 0 holds its own sum, which cancels: its other words must add up to zero. The header
- * checksum is chosen to make them, and block 0's sum, being free, to make that checksum true. */
-static void reseal(cfs_edit *edit)
+/* Block 0 contains the word that holds its own sum, so that word may have any value and the block's
+ * other words must add up to zero. The header checksum is chosen to make them do so. The free word
+ * is then chosen to make the header checksum a true sum. */
+static void fix_block_sums(cfs_edit *edit)
 {
     for (uint32_t block = 1; block < CFS_WILY_BLOCK_COUNT; block++) {
         write_word(edit, CFS_WILY_BLOCK_SUMS + 2 * block, sum_block(rom_of(edit), block));
@@ -83,15 +84,13 @@ static void reseal(cfs_edit *edit)
 void cfs_wily_fix_checksums(const struct cfs_game *game G_GNUC_UNUSED, cfs_edit *edit)
 {
     const struct cfs_wily_survey *survey = cfs_edit_catalog(edit)->detail;
-    enum cfs_wily_guard guard = cfs_wily_guard_of(rom_of(edit));
     /* The edit has already spoilt the sums, so only the scan before it knows whether they held. */
-    if (guard == CFS_WILY_GUARD_INTACT ||
-        (guard == CFS_WILY_GUARD_UNKNOWN && survey->keeps_block_sums)) {
-        reseal(edit);
+    if (survey->keeps_block_sums) {
+        fix_block_sums(edit);
     } else {
         write_word(edit, CFS_MEGA_DRIVE_CHECKSUM, sum_past_header(rom_of(edit)));
     }
-    if (guard == CFS_WILY_GUARD_UNKNOWN) {
-        cfs_edit_warn(edit, CFS_WILY_UNKNOWN_GUARD_WARNING);
+    if (cfs_wily_boot_check_of(rom_of(edit)) == CFS_WILY_BOOT_CHECK_UNKNOWN) {
+        cfs_edit_warn(edit, CFS_WILY_UNKNOWN_CHECK_WARNING);
     }
 }

@@ -117,15 +117,17 @@ static void load_track(const struct cfs_wily_scan *scan, struct cfs_asset *track
     cfs_wily_reject_code(scan, track);
 }
 
+/* Start-up copies the first track from its stock address, so those bytes must stay in use. */
 static void keep_start_up_range(const struct cfs_wily_scan *scan, struct cfs_asset *track)
 {
-    uint32_t room = cfs_wily_room(scan->survey, CFS_WILY_FIRST_TRACK, LENGTH_SIZE + START_UP_COPY);
+    uint32_t length =
+        cfs_wily_max_length(scan->survey, CFS_WILY_FIRST_TRACK, LENGTH_SIZE + START_UP_COPY);
     if (track->stored.offset == CFS_WILY_FIRST_TRACK) {
-        track->stored.length = MAX(track->stored.length, room);
+        track->stored.length = MAX(track->stored.length, length);
         track->placement.why_immovable = "start-up reads track 00 from a fixed address";
     } else {
         cfs_scan_claim(scan->catalog, CFS_CLAIM_RESERVED,
-                       (struct cfs_extent){CFS_WILY_FIRST_TRACK, room}, "music for start-up");
+                       (struct cfs_extent){CFS_WILY_FIRST_TRACK, length}, "music for start-up");
     }
 }
 

@@ -11,7 +11,7 @@ void cfs_wily_reserve(const struct cfs_wily_scan *scan, uint32_t offset, const c
 {
     if (cfs_wily_is_target(offset)) {
         struct cfs_extent extent = {offset,
-                                    cfs_wily_room(scan->survey, offset, LONGEST_RESERVATION)};
+                                    cfs_wily_max_length(scan->survey, offset, LONGEST_RESERVATION)};
         cfs_scan_claim(scan->catalog, CFS_CLAIM_RESERVED, extent, label);
     }
 }
@@ -54,11 +54,11 @@ struct cfs_asset *cfs_wily_scan_data(const struct cfs_wily_scan *scan, const cha
     uint32_t offset = asset->stored.offset;
     uint32_t bound = kind->size;
     if (kind == &cfs_wily_enemy_list_kind) {
-        bound = cfs_wily_room_for_list(scan->survey, scan->rom, offset, kind->max_size);
+        bound = cfs_wily_max_list_length(scan->survey, scan->rom, offset, kind->max_size);
     } else if (kind->length == CFS_LENGTH_STATED) {
-        bound = cfs_wily_room(scan->survey, offset, kind->max_size);
+        bound = cfs_wily_max_length(scan->survey, offset, kind->max_size);
     } else if (kind->size == 0) {
-        bound = cfs_wily_rely_on_room(scan->survey, offset, kind->max_size);
+        bound = cfs_wily_length_to_boundary(scan->survey, offset, kind->max_size);
     }
     cfs_scan_load(scan->catalog, asset, scan->image, offset, bound);
     if (asset->damage) {

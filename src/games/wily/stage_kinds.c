@@ -11,29 +11,20 @@ enum {
     MOST_OBJECTS = 256,
 };
 
-static bool map_names_screen(struct cfs_span map, uint8_t screen)
-{
-    for (size_t at = CFS_WILY_MAP_HEADER; at < map.size; at += 2) {
-        if (cfs_span_be16(map, at) != CFS_WILY_EMPTY_CELL && cfs_span_u8(map, at + 1) == screen) {
-            return true;
-        }
-    }
-    return false;
-}
-
+/* Refuses a map that names a screen which the stage lacks, unless it already named that one. */
 static bool check_screens(const struct cfs_asset *asset, struct cfs_span content, GError **error)
 {
     const struct cfs_wily_stage *stage = asset->detail;
-    bool tolerated[CFS_WILY_TABLE_LIMIT] = {false};
+    struct cfs_span old = cfs_asset_content(asset);
+    bool was_named[CFS_WILY_TABLE_LIMIT] = {false};
+    for (size_t at = CFS_WILY_MAP_HEADER; at < old.size; at += 2) {
+        was_named[cfs_span_u8(old, at + 1)] |= cfs_span_be16(old, at) != CFS_WILY_EMPTY_CELL;
+    }
     size_t width = cfs_span_be16(content, 0);
     for (size_t at = CFS_WILY_MAP_HEADER; at < content.size; at += 2) {
         uint8_t screen = cfs_span_u8(content, at + 1);
-        if (cfs_span_be16(content, at) == CFS_WILY_EMPTY_CELL || screen < stage->screens.count ||
-            tolerated[screen]) {
-            continue;
-        }
-        tolerated[screen] = map_names_screen(cfs_asset_content(asset), screen);
-        if (!tolerated[screen]) {
+        if (cfs_span_be16(content, at) != CFS_WILY_EMPTY_CELL && screen >= stage->screens.count &&
+            !was_named[screen]) {
             size_t cell = (at - CFS_WILY_MAP_HEADER) / 2;
             return cfs_fail(error, CFS_ERROR_INVALID,
                             "the cell at %zu,%zu (offset 0x%zx) names screen %02x, but the stage "

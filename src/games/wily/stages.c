@@ -31,7 +31,7 @@ static uint32_t first_user(const struct cfs_wily_scan *scan, uint32_t id, uint32
 {
     uint32_t target = cfs_span_be32(scan->rom, location);
     for (uint32_t other = 0; other < id && cfs_wily_is_target(target); other++) {
-        if (scan->survey->stages[other].is_served &&
+        if (scan->survey->stages[other].has_folder &&
             cfs_span_be32(scan->rom, location - (id - other) * stride) == target) {
             return other;
         }
@@ -49,9 +49,8 @@ static void scan_table(const struct cfs_wily_scan *scan, const char *folder,
     struct cfs_extent pointers = {table->offset, cfs_wily_slot(0, table->count)};
     cfs_scan_claim(scan->catalog, CFS_CLAIM_BOOKKEEPING, pointers,
                    cfs_scan_text(scan->catalog, "the table of %s", folder));
-    if (cfs_wily_room(scan->survey, table->offset, pointers.length + 1) > pointers.length) {
-        /* No boundary ends this table, so the value behind it must go on looking like no pointer.
-         */
+    if (cfs_wily_max_length(scan->survey, table->offset, pointers.length + 1) > pointers.length) {
+        /* No boundary ends this table. A block placed behind it could look like more pointers. */
         cfs_wily_reserve(scan, cfs_extent_end(pointers), "data behind a table");
     }
     for (uint32_t slot = 0; slot < table->count; slot++) {
@@ -75,7 +74,7 @@ static void scan_folder(const struct cfs_wily_scan *scan, uint32_t id, uint32_t 
     }
 }
 
-/* What has no known length cannot be copied for a second stage, which gets a symlink. */
+/* Data of unknown length cannot be copied, so a second stage that uses it gets a symlink. */
 static const struct cfs_asset *scan_file(const struct cfs_wily_scan *scan,
                                          const struct cfs_wily_stage *stage,
                                          enum cfs_wily_field field, uint32_t location,
@@ -148,7 +147,7 @@ static void scan_stage(const struct cfs_wily_scan *scan, const struct cfs_wily_s
 {
     struct cfs_extent entry = {cfs_wily_level(stage->id), CFS_WILY_LEVEL_SIZE};
     struct cfs_asset *pointer = scan_pointer(scan, "levels", stage->id, entry);
-    if (!stage->is_served) {
+    if (!stage->has_folder) {
         pointer->read_only = "this slot holds no stage, and what else it may mean is unknown";
         return;
     }
@@ -170,7 +169,7 @@ void cfs_wily_scan_stages(const struct cfs_wily_scan *scan)
     GPtrArray *assets = scan->catalog->assets;
     guint first_other = assets->len;
     for (uint32_t id = CFS_WILY_FIRST_OTHER_SCREEN; id < CFS_WILY_TABLE_LIMIT; id++) {
-        if (scan->survey->stages[id].is_served) {
+        if (scan->survey->stages[id].has_folder) {
             scan_stage(scan, &scan->survey->stages[id]);
         }
     }

@@ -19,8 +19,7 @@ struct comparison {
     const struct cfs_wily_survey *survey;
     bool is_clean;
     uint32_t entries, malformed;
-    uint32_t location, found,
-        published; /* the first value that differs; the pointer location is 0 if none does */
+    uint32_t location, found, published; /* of the first value that differs; all 0 if none does */
 };
 
 static void count_entry(struct comparison *comparison, bool is_well_formed)
@@ -39,7 +38,8 @@ static void expect(struct comparison *comparison, uint32_t location, uint32_t fo
     }
 }
 
-/* Data in a free area was moved there by a hack or by cartfs, which says nothing of the notes. */
+/* Data in a free area was moved there by a hack or by cartfs, so it does not contradict the notes.
+ */
 static bool was_moved(const struct comparison *comparison, uint32_t offset)
 {
     return !comparison->is_clean && cfs_wily_is_in_free_area(offset);
@@ -139,7 +139,8 @@ static void compare_palettes(struct comparison *comparison)
     count_entry(comparison, cfs_wily_is_target(expect_pointer(comparison, location, 0x1E16C4)));
 }
 
-/* No value of this table has been published, but almost half of all bytes are no known damage. */
+/* No value of this table has been published. But nearly half of all byte values are no known damage
+ * value, so other data in its place stands out. */
 static void compare_enemy_properties(struct comparison *comparison)
 {
     enum {
@@ -161,7 +162,7 @@ static const struct part {
     void (*compare)(struct comparison *comparison);
     const char *table;    /* what is malformed, if most entries are */
     const char *example;  /* what the published values are of */
-    const char *files[2]; /* globs for what rests on the notes; with none, it only ever warns */
+    const char *files[2]; /* globs for the files that become read-only; with none it only warns */
 } parts[] = {
     {compare_levels,
      "the level table at 0x100000",
@@ -220,18 +221,18 @@ static void protect(cfs_catalog *catalog, const char *glob, const char *reason)
     }
 }
 
-/* The header checksum is no part of this: nothing is known to need it to be a true sum. */
-static const char *doubt_block_sums(const struct comparison *comparison)
+/* Leaves out the header checksum, since nothing is known to require that it is a true sum. */
+static const char *block_sum_mismatch(const struct comparison *comparison)
 {
     return comparison->is_clean && cfs_wily_first_bad_block(comparison->rom) < CFS_WILY_BLOCK_COUNT
                ? "this clean dump contradicts the published notes on its checksums"
                : NULL;
 }
 
-void cfs_wily_protect_doubtful(cfs_catalog *catalog, struct cfs_span rom)
+void cfs_wily_protect_mismatches(cfs_catalog *catalog, struct cfs_span rom)
 {
     const struct comparison comparison = begin(catalog, rom);
-    catalog->read_only = doubt_block_sums(&comparison);
+    catalog->read_only = block_sum_mismatch(&comparison);
     for (const struct part *part = parts; part < parts + G_N_ELEMENTS(parts); part++) {
         g_autofree char *reason = NULL;
         if (judge(part, comparison, &reason) == FAILED) {
@@ -248,11 +249,11 @@ void cfs_wily_report_stock(const cfs_catalog *catalog, struct cfs_span rom,
     static const char *const names[] = {
         [PASSED] = "passed", [DIFFERS] = "differs", [FAILED] = "failed"};
     const struct comparison comparison = begin(catalog, rom);
-    const char *doubt = doubt_block_sums(&comparison);
-    enum verdict worst = doubt ? FAILED : PASSED;
-    if (doubt) {
+    const char *mismatch = block_sum_mismatch(&comparison);
+    enum verdict worst = mismatch ? FAILED : PASSED;
+    if (mismatch) {
         cfs_report_finding(report, CFS_SEVERITY_ERROR, NULL,
-                           "%s, so all of it is read-only; please report this", doubt);
+                           "%s, so all of it is read-only; please report this", mismatch);
     }
     for (const struct part *part = parts; part < parts + G_N_ELEMENTS(parts); part++) {
         g_autofree char *reason = NULL;

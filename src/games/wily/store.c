@@ -15,8 +15,8 @@ static void write_pointer(cfs_edit *edit, uint32_t offset, uint32_t target)
     cfs_edit_write_int(edit, offset, CFS_WILY_POINTER_SIZE, CFS_BIG_ENDIAN, target);
 }
 
-/* A mark never moves, so between blocks it would keep the space that they leave from joining up.
- * Marks therefore gather at the low end of the range that no hack uses, while that has room. */
+/* A mark never moves, so one placed between two blocks would split the free space that they leave
+ * later. Marks therefore go to the low end of the range that no hack uses, until that is full. */
 static bool place_mark(cfs_edit *edit, struct cfs_span mark, GError **error)
 {
     static const struct cfs_placement apart = {.alignment = 2,
@@ -24,8 +24,8 @@ static bool place_mark(cfs_edit *edit, struct cfs_span mark, GError **error)
     static const struct cfs_placement anywhere = {.alignment = 2};
     const struct cfs_extent none = {0, 0};
     uint32_t offset = 0;
-    return cfs_place(edit, "fence marks", &apart, none, mark, &offset, NULL) ||
-           cfs_place(edit, "fence marks", &anywhere, none, mark, &offset, error);
+    return cfs_place(edit, "boundary marks", &apart, none, mark, &offset, NULL) ||
+           cfs_place(edit, "boundary marks", &anywhere, none, mark, &offset, error);
 }
 
 /* Marks each boundary that gave a file its length and that this step took away. */
@@ -115,7 +115,7 @@ bool cfs_wily_store_member(cfs_edit *edit, const struct cfs_asset *asset, struct
     struct cfs_span rom = cfs_edit_image(edit)->parts[0];
     bool ends_table = cfs_span_be32(rom, cfs_wily_slot(table->offset, asset->slot)) ==
                           cfs_wily_slot(table->offset, table->count) &&
-                      cfs_wily_count_anchors(rom, *table) == 1;
+                      cfs_wily_count_pointers_to_end(rom, *table) == 1;
     return ends_table ? store_with_table(edit, asset, content, error)
                       : cfs_wily_store(edit, asset, content, error);
 }
@@ -182,7 +182,7 @@ static bool store_stage_pointers(cfs_edit *edit, const struct cfs_asset *asset,
     const struct cfs_wily_stage *new = &survey->stages[old->id];
     struct cfs_span rom = cfs_edit_image(edit)->parts[0];
     struct cfs_span map = cfs_span_from(rom, cfs_wily_field(rom, old->id, CFS_WILY_MAP));
-    if (!new->is_served || (new->screens.offset != old->screens.offset && !new->screens.count) ||
+    if (!new->has_folder || (new->screens.offset != old->screens.offset && !new->screens.count) ||
         (new->enemies.offset != old->enemies.offset && !new->enemies.count)) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "it no longer leads to a stage's map and tables of pointers; take an "

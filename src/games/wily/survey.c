@@ -38,7 +38,7 @@ static bool has(const uint8_t *set, uint32_t offset)
     return offset < CFS_WILY_SIZE && (set[offset / OFFSETS_PER_BYTE] & bit_of(offset));
 }
 
-uint32_t cfs_wily_room(const struct cfs_wily_survey *survey, uint32_t offset, uint32_t most)
+uint32_t cfs_wily_max_length(const struct cfs_wily_survey *survey, uint32_t offset, uint32_t most)
 {
     uint32_t end = MIN(offset + most, CFS_WILY_SIZE);
     for (uint32_t at = offset + 2; at < end;) {
@@ -56,27 +56,27 @@ void cfs_wily_rely_on(struct cfs_wily_survey *survey, uint32_t boundary)
     add(survey->relied_on, boundary);
 }
 
-uint32_t cfs_wily_rely_on_room(struct cfs_wily_survey *survey, uint32_t offset, uint32_t most)
+uint32_t cfs_wily_length_to_boundary(struct cfs_wily_survey *survey, uint32_t offset, uint32_t most)
 {
-    uint32_t room = cfs_wily_room(survey, offset, most);
-    if (room < most) {
-        cfs_wily_rely_on(survey, offset + room);
+    uint32_t length = cfs_wily_max_length(survey, offset, most);
+    if (length < most) {
+        cfs_wily_rely_on(survey, offset + length);
     }
-    return room;
+    return length;
 }
 
 /* Another list may begin at any of this one's records. A hack that needs an empty list may also
  * point at any two bytes that read as an end mark. */
-uint32_t cfs_wily_room_for_list(const struct cfs_wily_survey *survey, struct cfs_span rom,
-                                uint32_t offset, uint32_t most)
+uint32_t cfs_wily_max_list_length(const struct cfs_wily_survey *survey, struct cfs_span rom,
+                                  uint32_t offset, uint32_t most)
 {
-    uint32_t room = cfs_wily_room(survey, offset, most);
-    while (room < most && has(survey->enemy_lists, offset + room) &&
-           (room % CFS_WILY_OBJECT_SIZE == 0 ||
-            cfs_span_u8(rom, offset + room + CFS_WILY_OBJECT_ID) == 0)) {
-        room += cfs_wily_room(survey, offset + room, most - room);
+    uint32_t length = cfs_wily_max_length(survey, offset, most);
+    while (length < most && has(survey->enemy_lists, offset + length) &&
+           (length % CFS_WILY_OBJECT_SIZE == 0 ||
+            cfs_span_u8(rom, offset + length + CFS_WILY_OBJECT_ID) == 0)) {
+        length += cfs_wily_max_length(survey, offset + length, most - length);
     }
-    return room;
+    return length;
 }
 
 uint32_t cfs_wily_lost_boundary(const struct cfs_wily_survey *before,
@@ -105,14 +105,14 @@ uint32_t cfs_wily_next_mark(struct cfs_span rom, uint32_t from)
     return 0;
 }
 
-uint32_t cfs_wily_count_anchors(struct cfs_span rom, struct cfs_wily_table table)
+uint32_t cfs_wily_count_pointers_to_end(struct cfs_span rom, struct cfs_wily_table table)
 {
     uint32_t end = cfs_wily_slot(table.offset, table.count);
-    uint32_t anchors = 0;
+    uint32_t count = 0;
     for (uint32_t at = table.offset; at < end; at += CFS_WILY_POINTER_SIZE) {
-        anchors += cfs_span_be32(rom, at) == end;
+        count += cfs_span_be32(rom, at) == end;
     }
-    return anchors;
+    return count;
 }
 
 size_t cfs_wily_measure_map(struct cfs_span map)
@@ -147,7 +147,8 @@ static struct reading read_table(const struct cfs_wily_survey *survey, struct cf
     if (!cfs_wily_is_target(offset)) {
         return reading;
     }
-    uint32_t end = offset + cfs_wily_room(survey, offset, cfs_wily_slot(0, CFS_WILY_TABLE_LIMIT));
+    uint32_t end =
+        offset + cfs_wily_max_length(survey, offset, cfs_wily_slot(0, CFS_WILY_TABLE_LIMIT));
     uint32_t count = 0;
     for (; cfs_wily_slot(offset, count + 1) <= end; count++) {
         uint32_t target = cfs_span_be32(rom, cfs_wily_slot(offset, count));
@@ -156,15 +157,16 @@ static struct reading read_table(const struct cfs_wily_survey *survey, struct cf
             end = target >= cfs_wily_slot(offset, count + 1) ? MIN(end, target) : end;
         }
     }
-    bool is_anchored = cfs_wily_count_anchors(rom, (struct cfs_wily_table){offset, count, false});
-    if (end == cfs_wily_slot(offset, count) && (reading.run == count || is_anchored)) {
+    bool points_at_end =
+        cfs_wily_count_pointers_to_end(rom, (struct cfs_wily_table){offset, count, false});
+    if (end == cfs_wily_slot(offset, count) && (reading.run == count || points_at_end)) {
         reading.stated = count;
     }
     return reading;
 }
 
-/* A stage has as many enemy lists as screens, so `other`, its other table, and the published count
- * decide what the table's own bytes leave open. */
+/* A stage has as many enemy lists as screens. So where a table's own bytes leave its count open,
+ * the stage's `other` table or the published count decides. */
 static struct cfs_wily_table count_entries(struct reading own, struct reading other,
                                            uint32_t published)
 {
@@ -185,15 +187,15 @@ static void add_targets(uint8_t *set, struct cfs_span rom, struct cfs_wily_table
     }
 }
 
-/* A table needs the boundary behind it, unless that is its own member, which takes the table along
- * when it moves, or unless the table would read the same without the boundary. */
+/* Notes that a table's length relies on the boundary behind it. It does not if that boundary is the
+ * table's own member, which moves with the table, or if the bytes there look like no pointer. */
 static void rely_on_end(struct cfs_wily_survey *survey, struct cfs_span rom, struct reading reading,
                         struct cfs_wily_table table)
 {
     uint32_t next = cfs_span_be32(rom, cfs_wily_slot(table.offset, reading.run));
-    if (cfs_wily_is_target(table.offset) && cfs_wily_count_anchors(rom, table) == 0 &&
+    if (cfs_wily_is_target(table.offset) && cfs_wily_count_pointers_to_end(rom, table) == 0 &&
         (reading.stated == table.count || cfs_wily_is_target(next))) {
-        cfs_wily_rely_on_room(survey, table.offset, cfs_wily_slot(0, reading.run + 1));
+        cfs_wily_length_to_boundary(survey, table.offset, cfs_wily_slot(0, reading.run + 1));
     }
 }
 
@@ -209,10 +211,10 @@ static void count_tables(struct cfs_wily_survey *survey, struct cfs_span rom,
 
     /* A shared table is served once, with the count that its first stage gave it. */
     for (const struct cfs_wily_stage *other = survey->stages; other < stage; other++) {
-        if (other->is_served && other->screens.offset == screens.offset) {
+        if (other->has_folder && other->screens.offset == screens.offset) {
             stage->screens = other->screens;
         }
-        if (other->is_served && other->enemies.offset == enemies.offset) {
+        if (other->has_folder && other->enemies.offset == enemies.offset) {
             stage->enemies = other->enemies;
         }
     }
@@ -241,7 +243,7 @@ static void count_palettes(struct cfs_wily_survey *survey, struct cfs_span rom)
     survey->palette_count = table.count;
 }
 
-/* Rests only on what every save keeps true, so that no edit makes a stage come or go. */
+/* Tests only what every save keeps true, so that no edit can make a stage appear or vanish. */
 static bool looks_like_a_stage(struct cfs_span rom, uint32_t id)
 {
     for (enum cfs_wily_field field = 0; field <= CFS_WILY_CONTINUE_POINTS; field++) {
@@ -260,26 +262,27 @@ static void find_stages(struct cfs_wily_survey *survey, struct cfs_span rom)
     for (uint32_t id = 0; id < CFS_WILY_TABLE_LIMIT; id++) {
         struct cfs_wily_stage *stage = &survey->stages[id];
         stage->id = id;
-        stage->is_served = cfs_wily_stage_exists(id) || looks_like_a_stage(rom, id);
-        if (!stage->is_served && id >= CFS_WILY_FIRST_OTHER_SCREEN + CFS_WILY_GROUP_SIZE) {
+        stage->has_folder = cfs_wily_stage_exists(id) || looks_like_a_stage(rom, id);
+        if (!stage->has_folder && id >= CFS_WILY_FIRST_OTHER_SCREEN + CFS_WILY_GROUP_SIZE) {
             return;
         }
         for (enum cfs_wily_field field = 0; field < CFS_WILY_FIELD_COUNT; field++) {
-            if (stage->is_served && field != CFS_WILY_GRAPHICS_LENGTH) {
+            if (stage->has_folder && field != CFS_WILY_GRAPHICS_LENGTH) {
                 add(survey->boundaries, cfs_wily_field(rom, id, field));
             }
         }
     }
 }
 
-/* Only a stage's pointer is believed: what the slots between the games hold is unknown. */
+/* Reads the enemy pointers of stages only, since what the slots between the games hold is unknown.
+ */
 static void find_enemy_tables(struct cfs_wily_survey *survey, struct cfs_span rom)
 {
     for (uint32_t id = 0; id < CFS_WILY_FIRST_OTHER_SCREEN; id++) {
         struct cfs_wily_stage *stage = &survey->stages[id];
         uint32_t length = cfs_wily_slot(0, id + 1);
-        if (stage->is_served &&
-            cfs_wily_rely_on_room(survey, CFS_WILY_ENEMY_POINTERS, length) == length) {
+        if (stage->has_folder &&
+            cfs_wily_length_to_boundary(survey, CFS_WILY_ENEMY_POINTERS, length) == length) {
             stage->has_enemy_pointer = true;
             stage->enemies.offset = cfs_span_be32(rom, cfs_wily_slot(CFS_WILY_ENEMY_POINTERS, id));
             add(survey->boundaries, stage->enemies.offset);
@@ -306,7 +309,7 @@ void cfs_wily_survey(struct cfs_wily_survey *survey, struct cfs_span rom)
     find_stages(survey, rom);
     find_enemy_tables(survey, rom);
     for (uint32_t id = 0; id < CFS_WILY_TABLE_LIMIT; id++) {
-        if (survey->stages[id].is_served) {
+        if (survey->stages[id].has_folder) {
             count_tables(survey, rom, &survey->stages[id]);
         }
     }

@@ -95,8 +95,8 @@ static bool is_colour(uint32_t value)
     return (value & COLOUR_BITS) == value;
 }
 
-/* What is usual in a table of one column. An asset's `detail`. */
-struct habit {
+/* Which values are usual in a table of one column. It is the `detail` of such an asset. */
+struct column_rule {
     bool (*is_usual)(uint32_t value); /* NULL if nothing is known */
     const char *expected;
 };
@@ -105,37 +105,37 @@ struct habit {
  * something else. */
 static bool is_recognised(const struct cfs_asset *asset, struct cfs_span content)
 {
-    const struct habit *habit = asset->detail;
+    const struct column_rule *rule = asset->detail;
     size_t width = asset->kind->shape.records.size;
     size_t unusual = 0;
-    for (size_t at = 0; habit->is_usual && at < content.size; at += width) {
-        unusual += !habit->is_usual(cfs_span_int(content, at, width, CFS_BIG_ENDIAN));
+    for (size_t at = 0; rule->is_usual && at < content.size; at += width) {
+        unusual += !rule->is_usual(cfs_span_int(content, at, width, CFS_BIG_ENDIAN));
     }
     return 2 * unusual <= content.size / width;
 }
 
-static void set_habit(cfs_catalog *catalog, struct cfs_asset *asset, const struct habit *habit)
+static void set_rule(cfs_catalog *catalog, struct cfs_asset *asset, const struct column_rule *rule)
 {
-    asset->detail = habit;
+    asset->detail = rule;
     if (!is_recognised(asset, cfs_asset_content(asset))) {
         asset->read_only =
             cfs_scan_text(catalog, "0x%x seems to hold no %s, since most entries are not %s",
-                          asset->stored.offset, asset->kind->noun, habit->expected);
+                          asset->stored.offset, asset->kind->noun, rule->expected);
     }
 }
 
 static bool validate_column(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
                             struct cfs_span content, GPtrArray *warnings, GError **error)
 {
-    const struct habit *habit = asset->detail;
+    const struct column_rule *rule = asset->detail;
     if (!is_recognised(asset, cfs_asset_content(asset))) {
         cfs_warn(warnings, "read-only: %s", asset->read_only);
     } else if (!is_recognised(asset, content)) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "most entries are not %s; check that this is the right file",
-                        habit->expected);
-    } else if (habit->is_usual) {
-        warn_of_unusual(asset, content, habit->is_usual, habit->expected, warnings);
+                        rule->expected);
+    } else if (rule->is_usual) {
+        warn_of_unusual(asset, content, rule->is_usual, rule->expected, warnings);
     } else if (!cfs_span_equal(content, cfs_asset_content(asset))) {
         cfs_warn(warnings, "nobody has published where this table ends, so its "
                            "later bytes may be other data; test the game");
@@ -166,15 +166,15 @@ static const struct cfs_kind scores_kind =
     COLUMN_KIND("table of scores", "word", 2, NULL, CFS_WILY_SCORES_END - CFS_WILY_SCORES);
 static const struct cfs_kind palette_kind = COLUMN_KIND("palette", "bgr", 2, NULL, PALETTE_SIZE);
 
-static const struct habit tracks = {is_track, "a track's number, 00 to 52"};
-static const struct habit weapons = {is_weapon, "a known weapon, 0000 to 001e"};
-static const struct habit colours = {is_colour, "a colour, which is 0BGR with even digits"};
-static const struct habit unknown = {NULL, NULL};
+static const struct column_rule tracks = {is_track, "a track's number, 00 to 52"};
+static const struct column_rule weapons = {is_weapon, "a known weapon, 0000 to 001e"};
+static const struct column_rule colours = {is_colour, "a colour, which is 0BGR with even digits"};
+static const struct column_rule unknown = {NULL, NULL};
 
 static const struct {
     const char *path;
     const struct cfs_kind *kind;
-    const struct habit *habit;
+    const struct column_rule *rule;
     uint32_t offset;
 } tables[] = {
     {"tables/stage-music.bin", &stage_music_kind, &tracks, CFS_WILY_STAGE_MUSIC},
@@ -207,7 +207,7 @@ static const struct cfs_asset *scan_palette(const struct cfs_wily_scan *scan, ui
     struct cfs_asset *palette =
         cfs_wily_scan_data(scan, palette_path(scan, slot), &palette_kind, location);
     palette->slot = slot;
-    set_habit(scan->catalog, palette, &colours);
+    set_rule(scan->catalog, palette, &colours);
     return palette;
 }
 
@@ -220,7 +220,7 @@ void cfs_wily_scan_tables(const struct cfs_wily_scan *scan)
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         struct cfs_asset *table = cfs_scan_asset(catalog, tables[i].path, tables[i].kind);
         cfs_scan_load(catalog, table, scan->image, tables[i].offset, tables[i].kind->max_size);
-        set_habit(catalog, table, tables[i].habit);
+        set_rule(catalog, table, tables[i].rule);
     }
     for (uint32_t slot = 0; slot < scan->survey->palette_count; slot++) {
         const char *number = cfs_scan_text(catalog, "%02x", slot);

@@ -47,14 +47,15 @@ static bool check_release(struct cfs_span rom, GError **error)
     return true;
 }
 
-/* Nothing may be placed across a marked boundary. Data that still begins there sees to that. */
+/* Claims the boundary marks. No block may be placed across a marked boundary, so one at which no
+ * data begins any more gets a claim of its own. */
 static void claim_marks(const struct cfs_wily_scan *scan)
 {
     GArray *claims = scan->catalog->claims;
     GPtrArray *assets = scan->catalog->assets;
     for (uint32_t at = 0; (at = cfs_wily_next_mark(scan->rom, at)) != 0; at += 2) {
         cfs_scan_claim(scan->catalog, CFS_CLAIM_BOOKKEEPING,
-                       (struct cfs_extent){at, CFS_WILY_MARK_SIZE}, "a fence mark");
+                       (struct cfs_extent){at, CFS_WILY_MARK_SIZE}, "a boundary mark");
         uint32_t boundary = cfs_span_be32(scan->rom, at + CFS_WILY_MARK_TEXT.size);
         bool is_vacant = cfs_wily_is_target(boundary);
         for (guint i = 0; is_vacant && i < assets->len; i++) {
@@ -65,7 +66,7 @@ static void claim_marks(const struct cfs_wily_scan *scan)
         }
         if (is_vacant) {
             cfs_scan_claim(scan->catalog, CFS_CLAIM_RESERVED, (struct cfs_extent){boundary, 2},
-                           "a marked fence");
+                           "a marked boundary");
         }
     }
 }
@@ -101,7 +102,7 @@ static bool scan_image(const struct cfs_game *game G_GNUC_UNUSED, const struct c
     cfs_wily_scan_tables(&scan);
     claim_marks(&scan);
     claim_space(catalog);
-    cfs_wily_protect_doubtful(catalog, scan.rom);
+    cfs_wily_protect_mismatches(catalog, scan.rom);
     return true;
 }
 

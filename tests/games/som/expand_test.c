@@ -8,10 +8,15 @@ TEST(a_mount_repacks_refuses_and_saves_again_after_expanding)
     test_write("large", som_noise(128, 128));
     sh("mkdir mnt && cartfs mount " SOM_IMAGE " mnt");
 
-    sh("cp small mnt/maps/131/pieces/0014.bin && cmp small mnt/pieces/0014.bin");
+    sh("cp small mnt/maps/131/pieces/0014.bin");
+    assert_same_bytes(test_read("mnt/pieces/0014.bin"), test_read("small"));
+
     assert_contains(sh_fails(1, "cp large mnt/pieces/0002.bin"), "No space left");
     assert_contains(sh("cat mnt/ERRORS.txt"), "cartfs expand");
-    sh("cartfs expand " SOM_IMAGE " && cp large mnt/pieces/0002.bin && cartfs unmount mnt");
+
+    sh("cartfs expand " SOM_IMAGE);
+    sh("cp large mnt/pieces/0002.bin");
+    sh("cartfs unmount mnt");
 
     g_autoptr(GBytes) small = cfs_span_copy(test_read("small"));
     g_autoptr(GBytes) large = cfs_span_copy(test_read("large"));

@@ -225,7 +225,12 @@ TEST(a_copier_header_changes_nothing_but_the_offsets)
     test_write("piece", som_noise(64, 64));
 
     sh("{ head -c 512 /dev/zero; cat " SOM_IMAGE "; } > mana.smc");
-    sh("for f in mana.smc " SOM_IMAGE "; do cartfs put $f pieces/0014.bin piece && "
-       "cartfs expand $f && cartfs check $f || exit 1; done");
-    sh("tail -c +513 mana.smc | cmp - " SOM_IMAGE);
+    const char *const images[] = {"mana.smc", SOM_IMAGE};
+    for (size_t i = 0; i < G_N_ELEMENTS(images); i++) {
+        sh("cartfs put %s pieces/0014.bin piece", images[i]);
+        sh("cartfs expand %s", images[i]);
+        sh("cartfs check %s", images[i]);
+    }
+
+    assert_same_bytes(cfs_span_from(test_read("mana.smc"), 512), test_read(SOM_IMAGE));
 }

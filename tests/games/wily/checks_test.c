@@ -28,7 +28,7 @@ TEST(data_that_moved_to_a_free_area_still_passes_the_stock_checks)
     wily_save(project, WILY_QUICK "map.bin", wily_map(20, 10, 1));
     wily_save(project, WILY_WOOD "enemies/00.bin", wily_list(1, 1));
     wily_save(project, "music/52.bin", wily_track(0x400, 1));
-    wily_forget(&project);
+    wily_lose_sidecar(&project);
     ck_assert_str_eq(wily_inspect(project), "region 'Europe'\nclean false\nstock_checks 'passed'\n"
                                             "start_up_check 'intact'\nstages 52\n");
     wily_save(project, WILY_QUICK "map.bin", wily_map(20, 10, 2));
@@ -38,8 +38,8 @@ TEST(data_that_moved_to_a_free_area_still_passes_the_stock_checks)
 
 static const struct {
     uint32_t offset; /* of a byte that the notes give */
-    const char *doubted, *notes;
-} surprises[] = {
+    const char *path, *notes;
+} mismatches[] = {
     {0x1002C3, WILY_WOOD "tsa.bin", "Quick Man"},
     {0x1002C7, WILY_WOOD "tsa.bin", "Quick Man"},
     {0x1002CF, "pointers/levels/00.bin", "Quick Man"},
@@ -56,15 +56,15 @@ static const struct {
     {0x1E0C2B, "palettes/01.bin", "palette"},
 };
 
-TEST_WITH(a_failed_stock_check_makes_only_its_part_read_only, .repeat = G_N_ELEMENTS(surprises))
+TEST_WITH(a_failed_stock_check_makes_only_its_part_read_only, .repeat = G_N_ELEMENTS(mismatches))
 {
     g_autofree uint8_t *rom = wily_sample_new();
-    rom[surprises[_i].offset] ^= 2;
+    rom[mismatches[_i].offset] ^= 2;
     wily_sample_fix_checksums(rom);
     g_autoptr(cfs_project) project = open_as_clean(rom);
     assert_contains(wily_inspect(project), "error: this clean dump contradicts");
-    fixture_refuse(project, surprises[_i].doubted, edited(project, surprises[_i].doubted),
-                   CFS_ERROR_READ_ONLY, surprises[_i].notes);
+    fixture_refuse(project, mismatches[_i].path, edited(project, mismatches[_i].path),
+                   CFS_ERROR_READ_ONLY, mismatches[_i].notes);
     wily_save(project, ENEMY, edited(project, ENEMY));
 }
 
@@ -77,22 +77,22 @@ static void apply_sram_patch(uint8_t *rom)
 }
 
 TEST_WITH(a_patched_dump_that_differs_from_the_notes_gets_a_warning,
-          .repeat = G_N_ELEMENTS(surprises))
+          .repeat = G_N_ELEMENTS(mismatches))
 {
     g_autofree uint8_t *rom = wily_sample_new();
     apply_sram_patch(rom);
-    rom[surprises[_i].offset] ^= 2;
+    rom[mismatches[_i].offset] ^= 2;
     g_autoptr(cfs_project) project = wily_open_as_is(rom);
     const char *warning = strstr(wily_inspect(project), "warning: this image differs");
     ck_assert_ptr_nonnull(warning);
-    assert_contains(warning, surprises[_i].notes);
-    ck_assert_ptr_null(fixture_asset(project, surprises[_i].doubted)->read_only);
+    assert_contains(warning, mismatches[_i].notes);
+    ck_assert_ptr_null(fixture_asset(project, mismatches[_i].path)->read_only);
 }
 
 static const struct {
     struct cfs_extent table;
     const char *path, *reason;
-} strangers[] = {
+} foreign_bytes[] = {
     {{0x100000, 0x500}, "stages/28-spark-man/tsa.bin", "24 of 43 known entries in the level table"},
     {{0x779C4, 0xA0}, "stages/28-spark-man/enemies/01.bin", "enemy pointers"},
     {{0x6E348, 0x100}, "music/52.bin", "music pointers"},
@@ -104,15 +104,16 @@ static const struct {
     {{0x1002C4, 4}, WILY_QUICK "tsa.bin", "no table of screens"},
 };
 
-TEST_WITH(other_bytes_in_a_tables_place_make_its_files_read_only, .repeat = G_N_ELEMENTS(strangers))
+TEST_WITH(other_bytes_in_a_tables_place_make_its_files_read_only,
+          .repeat = G_N_ELEMENTS(foreign_bytes))
 {
     g_autofree uint8_t *rom = wily_sample_new();
     apply_sram_patch(rom);
-    memcpy(rom + strangers[_i].table.offset, rom + 0x1000, strangers[_i].table.length);
+    memcpy(rom + foreign_bytes[_i].table.offset, rom + 0x1000, foreign_bytes[_i].table.length);
     g_autoptr(cfs_project) project = wily_open_as_is(rom);
-    fixture_refuse(project, strangers[_i].path, edited(project, strangers[_i].path),
-                   CFS_ERROR_READ_ONLY, strangers[_i].reason);
-    assert_contains(sh("cartfs check " WILY_IMAGE " || true"), strangers[_i].reason);
+    fixture_refuse(project, foreign_bytes[_i].path, edited(project, foreign_bytes[_i].path),
+                   CFS_ERROR_READ_ONLY, foreign_bytes[_i].reason);
+    assert_contains(sh("cartfs check " WILY_IMAGE " || true"), foreign_bytes[_i].reason);
     fixture_save(project, "tables/scores.bin", edited(project, "tables/scores.bin"));
 }
 
@@ -152,7 +153,7 @@ TEST(a_clean_dump_whose_block_sums_are_wrong_is_read_only)
     fixture_refuse(project, ENEMY, edited(project, ENEMY), CFS_ERROR_READ_ONLY, "checksums");
 }
 
-TEST(stale_sums_are_reported_and_only_a_real_change_mends_them)
+TEST(stale_sums_are_reported_and_only_a_real_change_fixes_them)
 {
     g_autofree uint8_t *rom = wily_sample_new();
     rom[0x90000] ^= 1;

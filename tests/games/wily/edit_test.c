@@ -126,7 +126,7 @@ TEST(a_map_that_ended_its_neighbour_leaves_a_mark_once)
     g_autoptr(cfs_project) project = wily_open_sample();
     uint32_t home = wily_pointer(0x100020);
     wily_save(project, "stages/01-guts-man/map.bin", wily_map(20, 10, 1));
-    wily_forget(&project);
+    wily_lose_sidecar(&project);
     wily_save(project, "stages/01-guts-man/map.bin", wily_map(20, 11, 1));
     ck_assert_uint_eq(fixture_content(project, "stages/01-guts-man/tsa-properties.bin").size, 0x80);
 
@@ -157,7 +157,7 @@ TEST(the_first_track_keeps_its_range_even_without_the_sidecar)
     g_autoptr(cfs_project) project = wily_open_sample();
     fixture_refuse(project, "music/00.bin", wily_track(0x560, 1), CFS_ERROR_NO_SPACE, "start-up");
     wily_save(project, "music/00.bin", wily_track(20, 1));
-    wily_forget(&project);
+    wily_lose_sidecar(&project);
     wily_save(project, "music/00.bin", wily_track(0x55E, 2));
     ck_assert_uint_eq(wily_pointer(0x6E348), 0x1E5FCC);
 }

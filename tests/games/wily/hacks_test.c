@@ -56,7 +56,7 @@ TEST(a_list_that_moves_from_behind_abandoned_bytes_leaves_no_mark)
     wily_sample_put(rom, WOOD_TABLE, 4, pointer_at(rom, WOOD_TABLE + 8));
     g_autoptr(cfs_project) project = wily_open(rom);
     wily_save(project, WILY_WOOD "enemies/01.bin", wily_list(9, 1));
-    wily_forget(&project);
+    wily_lose_sidecar(&project);
     ck_assert_uint_eq(wily_count_files(project, WILY_WOOD "enemies/*"), 24);
     sh_fails(1, "grep -q CFSFENCE " WILY_IMAGE);
 }
@@ -159,7 +159,7 @@ TEST(an_image_that_the_first_release_edited_reads_and_saves)
     wily_save(project, map, wily_map(20, 11, 3));
     ck_assert_uint_eq(wily_pointer(0x100020), 0x87300 - 444);
     wily_save(project, WILY_WOOD "enemies/00.bin", wily_list(3, 2));
-    wily_forget(&project);
+    wily_lose_sidecar(&project);
     ck_assert_uint_eq(fixture_content(project, "stages/01-guts-man/tsa-properties.bin").size, 0x80);
     ck_assert_uint_eq(wily_count_files(project, WILY_WOOD "enemies/*"), 24);
     ck_assert_str_eq(sh("grep -ao CFSFENCE " WILY_IMAGE), "CFSFENCE\n");

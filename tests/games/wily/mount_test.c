@@ -60,7 +60,8 @@ TEST_WITH(a_mount_saves_each_container_as_it_came, .repeat = FORM_COUNT, .timeou
     sh("mkdir mnt && cartfs mount %s mnt", names[form]);
     sh("printf '\\x63' | dd of=mnt/enemy-properties/041.bin conv=notrunc status=none");
     wily_assert_checksums(read_form(form));
-    sh("cp list mnt/" WILY_WOOD "enemies/00.bin && cartfs unmount mnt");
+    sh("cp list mnt/" WILY_WOOD "enemies/00.bin");
+    sh("cartfs unmount mnt");
 
     struct cfs_span saved = read_form(form);
     wily_assert_checksums(saved);
@@ -72,9 +73,10 @@ TEST_WITH(a_mount_saves_each_container_as_it_came, .repeat = FORM_COUNT, .timeou
     wily_assert_changed_only((struct cfs_span){rom, WILY_SAMPLE_SIZE}, saved, changed,
                              G_N_ELEMENTS(changed));
 
-    sh("rm -r %s.cartfs && cartfs mount %s mnt", names[form], names[form]);
-    ck_assert_str_eq(sh("cd mnt/" WILY_WOOD "enemies && cmp 00.bin $OLDPWD/list && ls | wc -l"),
-                     "24\n");
+    sh("rm -r %s.cartfs", names[form]);
+    sh("cartfs mount %s mnt", names[form]);
+    assert_same_bytes(test_read("mnt/" WILY_WOOD "enemies/00.bin"), wily_list(3, 1));
+    ck_assert_str_eq(sh("ls mnt/" WILY_WOOD "enemies | wc -l"), "24\n");
     sh("cartfs unmount mnt");
 }
 
@@ -88,7 +90,8 @@ TEST(a_mount_refuses_an_oversize_track_and_pads_an_odd_one)
     assert_contains(sh_fails(1, "cp long mnt/music/07.bin"), "File too large");
     assert_same_bytes(read_form(PLAIN), ((struct cfs_span){rom, WILY_SAMPLE_SIZE}));
 
-    ck_assert_str_eq(sh("cp odd mnt/music/07.bin && wc -c < mnt/music/07.bin"), "258\n");
+    sh("cp odd mnt/music/07.bin");
+    ck_assert_uint_eq(test_read("mnt/music/07.bin").size, 0x102);
     sh("cartfs unmount mnt");
     wily_assert_checksums(read_form(PLAIN));
 }

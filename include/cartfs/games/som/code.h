@@ -22,7 +22,7 @@ struct cfs_som_code {
 
     /* NULL if the code confirms the offset. Otherwise the offset is the stock game's, and this is
      * the reason why what lies there must not be written. */
-    const char *doubts[CFS_SOM_ADDRESS_COUNT];
+    const char *why_unconfirmed[CFS_SOM_ADDRESS_COUNT];
 
     /* Every one of the instructions is zeros, so the image holds data and no program. Its offsets
      * are the stock game's, and nothing contradicts them. */

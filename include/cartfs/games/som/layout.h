@@ -44,10 +44,9 @@ enum {
 };
 
 enum {
-    CFS_SOM_TILESET_COUNT =
-        CFS_SOM_TILESET_MASK + 1, /* that a header can name; an image has fewer */
-    CFS_SOM_TILE_SIZE = 8,        /* four words, in reading order */
-    CFS_SOM_HALF_TILES = 192,     /* a layer sees one half of a tileset */
+    CFS_SOM_TILESET_COUNT = 64, /* that a header can name; an image has fewer */
+    CFS_SOM_TILE_SIZE = 8,      /* four words, in reading order */
+    CFS_SOM_HALF_TILES = 192,   /* a layer sees one half of a tileset */
     CFS_SOM_TILESET_TILES = 2 * CFS_SOM_HALF_TILES,
     CFS_SOM_GRAPHICS_POOLS = 0xCE270, /* four 3-byte addresses */
     CFS_SOM_GRAPHICS_SETS = 0xCE27E,  /* words: where each set's records start in this bank */

@@ -17,10 +17,10 @@ enum cfs_som_list_type {
 
 enum cfs_som_list_end {
     CFS_SOM_END_STATED,   /* at the next map's word */
-    CFS_SOM_END_OPEN,     /* triggers before a break: the game never asks where they end */
+    CFS_SOM_END_OPEN,     /* the last triggers of a run; the game never asks where they end */
     CFS_SOM_END_CUT,      /* at a table or code, though the game reads on through that */
     CFS_SOM_END_BACKWARD, /* nowhere, since the next map's word is lower; the extent is empty */
-    CFS_SOM_END_GAP,      /* no list: the bytes that an unused id spans up to a break */
+    CFS_SOM_END_GAP,      /* no list, but the gap after a run, which an unused id happens to span */
 };
 
 struct cfs_som_list {
@@ -40,9 +40,10 @@ struct cfs_som_run {
 };
 
 struct cfs_som_list_table {
-    uint32_t offset;   /* of its words */
-    uint32_t bank;     /* what they count from */
-    const char *doubt; /* why the game may read other lists than these; NULL if it does not */
+    uint32_t offset; /* of its words */
+    uint32_t bank;   /* what they count from */
+    const char
+        *why_unconfirmed; /* why the game may read other lists than these; NULL if it does not */
     struct cfs_som_list lists[CFS_SOM_MAP_COUNT];
     struct cfs_som_run runs[CFS_SOM_MAP_COUNT]; /* in id order; none is empty */
     size_t run_count;

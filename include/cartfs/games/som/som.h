@@ -47,7 +47,7 @@ struct cfs_som {
     bool doors[CFS_SOM_TILESET_COUNT][CFS_SOM_TILESET_TILES];
 };
 
-/* In this order: which ids are pieces depends on which the maps list. */
+/* Call these in this order, because an id that a map lists always counts as a piece. */
 void cfs_som_scan_maps(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
 void cfs_som_scan_pieces(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
 void cfs_som_link_maps(cfs_catalog *catalog, const struct cfs_som *som);
@@ -60,11 +60,11 @@ void cfs_som_check_pieces(const struct cfs_som *som, struct cfs_report *report);
 bool cfs_som_was_misread(const struct cfs_image *image, const cfs_catalog *catalog,
                          const char *name, size_t size);
 
-/* Whether a pointer to `offset` would be taken for "no piece": for this id, or for some id. */
+/* Whether a pointer to `offset` stands for "no piece": for this id, or else for any id. */
 bool cfs_som_is_null_for(uint32_t id, uint32_t offset);
 bool cfs_som_is_null_offset(uint32_t offset);
 
-/* Tilesets, their attributes, and palettes. */
+/* Adds the tilesets and palettes, and finds out which tiles are doors. */
 void cfs_som_scan_tiles(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
 
 /* The `validate` of a piece. */

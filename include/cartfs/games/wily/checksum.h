@@ -1,21 +1,21 @@
-/* The start-up check that shows a red screen when a block of the image has changed. */
+/* The check at boot, which shows a red screen when a block of the image has changed. */
 #pragma once
 
 #include "cartfs/games/game.h"
 #include "cartfs/games/wily/layout.h"
 
-enum cfs_wily_guard {
-    CFS_WILY_GUARD_INTACT,
-    CFS_WILY_GUARD_NO_BRANCH,
-    CFS_WILY_GUARD_NO_COMPARE,
-    CFS_WILY_GUARD_UNKNOWN,
+enum cfs_wily_boot_check {
+    CFS_WILY_BOOT_CHECK_INTACT,
+    CFS_WILY_BOOT_CHECK_NO_BRANCH,
+    CFS_WILY_BOOT_CHECK_NO_COMPARE,
+    CFS_WILY_BOOT_CHECK_UNKNOWN,
 };
 
-#define CFS_WILY_UNKNOWN_GUARD_WARNING                                                             \
+#define CFS_WILY_UNKNOWN_CHECK_WARNING                                                             \
     "the start-up check at 0x368 is neither the game's own nor a known bypass, so the image may "  \
     "not boot; try it in an emulator"
 
-enum cfs_wily_guard cfs_wily_guard_of(struct cfs_span rom);
+enum cfs_wily_boot_check cfs_wily_boot_check_of(struct cfs_span rom);
 
 /* The first block that start-up would reject; CFS_WILY_BLOCK_COUNT if there is none. */
 uint32_t cfs_wily_first_bad_block(struct cfs_span rom);

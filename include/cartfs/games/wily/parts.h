@@ -15,8 +15,8 @@ void cfs_wily_scan_stages(const struct cfs_wily_scan *scan);
 void cfs_wily_scan_music(const struct cfs_wily_scan *scan);
 void cfs_wily_scan_tables(const struct cfs_wily_scan *scan);
 
-/* Adds the asset that the pointer at `location` leads to, unread unless that pointer is unusable,
- * in which case it is damaged. Either way `stored.offset` is where it should begin. */
+/* Adds the asset that the pointer at `location` leads to, and sets `stored.offset` without reading
+ * it. If the pointer cannot lead to data, the asset is damaged instead. */
 struct cfs_asset *cfs_wily_scan_target(const struct cfs_wily_scan *scan, const char *path,
                                        const struct cfs_kind *kind, uint32_t location);
 
@@ -27,7 +27,8 @@ struct cfs_asset *cfs_wily_scan_data(const struct cfs_wily_scan *scan, const cha
 /* Marks an asset as damaged if the bytes that were read for it reach into code. */
 void cfs_wily_reject_code(const struct cfs_wily_scan *scan, struct cfs_asset *asset);
 
-/* Keeps what may be the rest of unread data at `offset` from being taken for free space. */
+/* Claims data of unknown length from `offset` to the next boundary, so that it is never taken as
+ * free. */
 void cfs_wily_reserve(const struct cfs_wily_scan *scan, uint32_t offset, const char *label);
 
 /* Adds the line of pointers/LIST.tsv for the pointer at `location`. */

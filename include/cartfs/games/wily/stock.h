@@ -9,7 +9,7 @@
 #include "cartfs/catalog/report.h"
 
 /* The catalog's `detail` must be the survey. */
-void cfs_wily_protect_doubtful(cfs_catalog *catalog, struct cfs_span rom);
+void cfs_wily_protect_mismatches(cfs_catalog *catalog, struct cfs_span rom);
 
 /* Adds the facts `clean` and `stock_checks`, and a finding for each part that differs. */
 void cfs_wily_report_stock(const cfs_catalog *catalog, struct cfs_span rom,

@@ -1,4 +1,5 @@
-/* Ways to store that leave every other file its length. */
+/* Storing a file so that every other file keeps its length; see survey.h for how lengths are found.
+ */
 #pragma once
 
 #include "cartfs/catalog/edit.h"
@@ -13,11 +14,12 @@
         .reuse = CFS_REUSE_SELF, .why_immovable = "its true length is unknown"                     \
     }
 
-/* Places the bytes as they are. */
+/* Stores the bytes, and marks any boundary that their move takes away. */
 bool cfs_wily_store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span bytes,
                     GError **error);
 
-/* For a screen or an enemy list. The one that alone ends its table takes the table along. */
+/* For a screen or an enemy list. A table ends where the member right behind it begins, so that
+ * member moves together with the table. */
 bool cfs_wily_store_member(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                            GError **error);
 

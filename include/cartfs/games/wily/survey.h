@@ -1,10 +1,9 @@
 /* Where every known pointer leads, and so how long the tables are that state no count.
  *
  * Each address that a pointer names is a boundary: whatever begins below it ends there at the
- * latest. A boundary that gave something its length must outlive the pointer that made it, also
- * without the sidecar. So a save that takes such a pointer away leaves a mark with the address in
- * free space.
- */
+ * latest. If a file gets its length from a boundary, that boundary must still be found after the
+ * pointer changes, even without the sidecar. So a save that takes such a pointer away writes a
+ * boundary mark, which holds the address, into free space. */
 #pragma once
 
 #include "cartfs/games/wily/layout.h"
@@ -18,12 +17,12 @@ enum {
 struct cfs_wily_table {
     uint32_t offset;
     uint32_t count;
-    bool is_doubtful; /* nothing in the image confirms the count */
+    bool is_unconfirmed; /* nothing in the image confirms the count */
 };
 
 struct cfs_wily_stage {
     uint32_t id;
-    bool is_served;
+    bool has_folder;
     bool has_enemy_pointer;
     struct cfs_wily_table screens, enemies;
 };
@@ -42,17 +41,19 @@ struct cfs_wily_survey {
 void cfs_wily_survey(struct cfs_wily_survey *survey, struct cfs_span rom);
 
 /* The distance from `offset` to the next boundary, or `most` if that is less. */
-uint32_t cfs_wily_room(const struct cfs_wily_survey *survey, uint32_t offset, uint32_t most);
+uint32_t cfs_wily_max_length(const struct cfs_wily_survey *survey, uint32_t offset, uint32_t most);
 
-/* The same, where the answer decides what a file reads as. */
-uint32_t cfs_wily_rely_on_room(struct cfs_wily_survey *survey, uint32_t offset, uint32_t most);
+/* The same, for data whose length is this distance. Notes that the boundary must be kept. */
+uint32_t cfs_wily_length_to_boundary(struct cfs_wily_survey *survey, uint32_t offset,
+                                     uint32_t most);
 
 /* Notes that some file would read differently without this boundary. */
 void cfs_wily_rely_on(struct cfs_wily_survey *survey, uint32_t boundary);
 
-/* The room for an enemy list, which may run on over other lists that share its later bytes. */
-uint32_t cfs_wily_room_for_list(const struct cfs_wily_survey *survey, struct cfs_span rom,
-                                uint32_t offset, uint32_t most);
+/* The most bytes that an enemy list can have. It may run on over lists that share its later bytes.
+ */
+uint32_t cfs_wily_max_list_length(const struct cfs_wily_survey *survey, struct cfs_span rom,
+                                  uint32_t offset, uint32_t most);
 
 /* A boundary that `before` relied on and `after` lacks; 0 if there is none. */
 uint32_t cfs_wily_lost_boundary(const struct cfs_wily_survey *before,
@@ -62,7 +63,7 @@ uint32_t cfs_wily_lost_boundary(const struct cfs_wily_survey *before,
 uint32_t cfs_wily_next_mark(struct cfs_span rom, uint32_t from);
 
 /* How many of a table's pointers lead to the byte right behind it. */
-uint32_t cfs_wily_count_anchors(struct cfs_span rom, struct cfs_wily_table table);
+uint32_t cfs_wily_count_pointers_to_end(struct cfs_span rom, struct cfs_wily_table table);
 
 /* The length that a map gives itself. */
 size_t cfs_wily_measure_map(struct cfs_span map);

@@ -1,8 +1,8 @@
 /* Many random saves against a plain dictionary of what each file should hold. */
 #include "support/wily_rom.h"
 
-/* Stages whose lengths all hang on things that move, in the ways that hacks leave them. */
-static void tangle(uint8_t *rom)
+/* Rearranges the first stages as hacks do, so that their lengths depend on data that can move. */
+static void make_lengths_fragile(uint8_t *rom)
 {
     struct cfs_span image = {rom, WILY_SAMPLE_SIZE};
     /* Cut Man's first list lies elsewhere, so its dead bytes and the second list end the table. */
@@ -108,7 +108,7 @@ TEST_WITH(no_file_changes_while_others_grow_shrink_and_part, .repeat = 4, .timeo
     };
     g_autofree uint8_t *rom = wily_sample_new();
     if (_i > 0) {
-        tangle(rom);
+        make_lengths_fragile(rom);
     }
     g_autoptr(cfs_project) project = wily_open(rom);
     g_autoptr(GHashTable) model = read_all(project);
@@ -124,13 +124,13 @@ TEST_WITH(no_file_changes_while_others_grow_shrink_and_part, .repeat = 4, .timeo
         }
         uint32_t next = g_rand_int(random) % 20;
         if (next == 0) {
-            wily_forget(&project);
+            wily_lose_sidecar(&project);
         } else if (next < 3) {
             fixture_reopen(&project);
         }
         assert_reads_as(project, model);
     }
-    wily_forget(&project);
+    wily_lose_sidecar(&project);
     assert_reads_as(project, model);
     ck_assert_uint_gt(saved, STEPS * 2 / 3);
 }
