@@ -47,3 +47,13 @@ bool cfs_level_holds(const char *level, const char *path)
     size_t length = strlen(level);
     return strncmp(path, level, length) == 0 && (path[length] == '\0' || path[length] == '/');
 }
+
+char *cfs_move_exchange(const struct cfs_change *move, const char *path)
+{
+    if (cfs_level_holds(move->from, path)) {
+        return g_strconcat(move->path, path + strlen(move->from), NULL);
+    }
+    return cfs_level_holds(move->path, path)
+               ? g_strconcat(move->from, path + strlen(move->path), NULL)
+               : g_strdup(path);
+}

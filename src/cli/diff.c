@@ -76,10 +76,15 @@ static json_t *unit_as_json(const struct cfs_unit_change *change)
 static json_t *asset_as_json(const struct cfs_asset_change *change, bool with_units)
 {
     g_autofree char *summary = cfs_asset_change_describe(change);
-    const char *status = !change->before ? "added" : change->after ? "changed" : "removed";
+    bool is_move = cfs_asset_change_is_move(change);
+    const char *status = !change->before  ? "added"
+                         : !change->after ? "removed"
+                         : is_move        ? "moved"
+                                          : "changed";
     json_t *json =
         json_pack("{so ss so sI}", "path", cfs_json_text(change->path), "status", status, "summary",
                   cfs_json_text(summary), "count", (json_int_t)change->units->len);
+    json_object_set_new(json, "from", cfs_json_text(is_move ? change->before->path : NULL));
     if (with_units) {
         json_t *units = json_array();
         for (guint i = 0; i < change->units->len; i++) {

@@ -1,5 +1,6 @@
 #include "cartfs/compare/diff.h"
 
+#include "cartfs/compare/moves.h"
 #include "cartfs/compare/non_asset.h"
 #include "cartfs/compare/unused.h"
 #include "cartfs/compare/versions.h"
@@ -158,25 +159,43 @@ static void clear_change(gpointer change)
     g_array_unref(((struct cfs_asset_change *)change)->units);
 }
 
+bool cfs_asset_change_is_move(const struct cfs_asset_change *change)
+{
+    return change->before && change->after && !g_str_equal(change->before->path, change->path);
+}
+
+static void add_change(cfs_diff *diff, struct cfs_asset_change change)
+{
+    if (cfs_asset_change_is_move(&change) || !cfs_versions_agree(change.before, change.after)) {
+        change.units = g_array_new(FALSE, FALSE, sizeof(struct cfs_unit_change));
+        if (decodes(change.before) && decodes(change.after)) {
+            compare_contents(&change);
+        }
+        g_array_append_val(diff->assets, change);
+    }
+}
+
 cfs_diff *cfs_diff_new(cfs_snapshot *before, cfs_snapshot *after)
 {
     cfs_diff *diff = g_new(cfs_diff, 1);
     diff->assets = g_array_new(FALSE, FALSE, sizeof(struct cfs_asset_change));
     diff->ranges = g_array_new(FALSE, FALSE, sizeof(struct cfs_range_change));
     g_array_set_clear_func(diff->assets, clear_change);
+    g_autoptr(cfs_changes) moves = cfs_moves_find(before, after);
     g_autoptr(GPtrArray) paths = cfs_versions_list(before->catalog, after->catalog);
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
-        struct cfs_asset_change change = {path, cfs_catalog_find(before->catalog, path),
-                                          cfs_catalog_find(after->catalog, path), NULL};
-        if (cfs_versions_agree(change.before, change.after)) {
-            continue;
+        const struct cfs_asset *old = cfs_catalog_find(before->catalog, path);
+        const struct cfs_asset *now = cfs_catalog_find(after->catalog, path);
+        g_autofree char *later = cfs_moves_follow(moves, path);
+        g_autofree char *earlier = cfs_moves_trace(moves, path);
+        if (old && !cfs_catalog_find(after->catalog, later)) {
+            add_change(diff, (struct cfs_asset_change){.path = path, .before = old});
         }
-        change.units = g_array_new(FALSE, FALSE, sizeof(struct cfs_unit_change));
-        if (decodes(change.before) && decodes(change.after)) {
-            compare_contents(&change);
+        if (now) {
+            add_change(diff, (struct cfs_asset_change){
+                                 path, cfs_catalog_find(before->catalog, earlier), now, NULL});
         }
-        g_array_append_val(diff->assets, change);
     }
     list_ranges(diff, before, after);
     return diff;
@@ -210,7 +229,7 @@ static void describe_resize(GString *text, const struct cfs_asset *before,
     }
 }
 
-char *cfs_asset_change_describe(const struct cfs_asset_change *change)
+static char *describe_content(const struct cfs_asset_change *change)
 {
     static const char *const nouns[] = {
         [CFS_UNIT_CELL] = "cell", [CFS_UNIT_FIELD] = "field", [CFS_UNIT_BYTE] = "byte"};
@@ -233,4 +252,14 @@ char *cfs_asset_change_describe(const struct cfs_asset_change *change)
     describe_resize(text, change->before, change->after);
     g_string_append_printf(text, "%u %s%s changed", count, nouns[type], count == 1 ? "" : "s");
     return g_string_free(text, FALSE);
+}
+
+char *cfs_asset_change_describe(const struct cfs_asset_change *change)
+{
+    if (!cfs_asset_change_is_move(change)) {
+        return describe_content(change);
+    }
+    g_autofree char *edits =
+        cfs_versions_agree(change->before, change->after) ? NULL : describe_content(change);
+    return g_strconcat("moved from ", change->before->path, edits ? ", " : NULL, edits, NULL);
 }

@@ -1,10 +1,9 @@
-/* A merge has four stages. It decides each asset's content, copies their non-asset changes into
- * ours, places the assets around both sides' non-asset changes, and reads the result back. Whatever
- * is missing from the result is a conflict. */
+/* A merge has five stages. It lines up the levels that were moved, decides each asset's content,
+ * copies their non-asset changes into ours, places the assets around both sides' non-asset changes,
+ * and reads the result back. Whatever is missing from the result is a conflict. */
 #include "cartfs/compare/conflict.h"
 #include "cartfs/compare/merge_plan.h"
 #include "cartfs/compare/versions.h"
-#include "cartfs/project/transaction.h"
 
 static bool check_same_files(cfs_snapshot *const versions[CFS_VERSION_COUNT], GError **error)
 {
@@ -38,66 +37,12 @@ static cfs_snapshot *match_expansion(cfs_merge *merge)
     return cfs_snapshot_ref(ours);
 }
 
-static bool reads_as(const cfs_snapshot *snapshot, const struct cfs_change *change)
-{
-    const struct cfs_asset *asset = cfs_catalog_find(snapshot->catalog, change->path);
-    return asset && asset->content && g_bytes_equal(asset->content, change->content);
-}
-
-/* Reports the changes that failed, and takes them out of `changes` and `wanted`. */
-static bool give_up_failures(cfs_merge *merge, cfs_changes *changes, cfs_changes *wanted)
-{
-    const cfs_notes *failures = merge->outcome->failures;
-    guint count = changes->len;
-    for (guint i = 0; i < failures->len; i++) {
-        const struct cfs_note *failure = cfs_notes_at(failures, i);
-        cfs_conflict_add(merge, CFS_SETTLED_BY_OURS, "%s: %s", failure->path, failure->text);
-        for (guint j = changes->len; j-- > 0;) {
-            if (g_str_equal(cfs_changes_at(changes, j)->path, failure->path)) {
-                g_ptr_array_remove(wanted, g_ptr_array_remove_index(changes, j));
-            }
-        }
-    }
-    return changes->len < count;
-}
-
-/* An empty edit, after which the transaction fixes the checksums. */
-static bool write_nothing(cfs_edit *edit G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
-{
-    return true;
-}
-
-static cfs_snapshot *place_assets(cfs_merge *merge, cfs_snapshot *ours, cfs_changes *wanted,
-                                  const cfs_extents *keep_clear, GError **error)
-{
-    g_autoptr(GPtrArray) changes = g_ptr_array_new();
-    for (guint i = 0; i < wanted->len; i++) {
-        if (!reads_as(ours, cfs_changes_at(wanted, i))) {
-            g_ptr_array_add(changes, wanted->pdata[i]);
-        }
-    }
-    bool was_written = ours != merge->versions[CFS_OURS] && !ours->catalog->read_only;
-    struct cfs_plan plan = {.changes = changes,
-                            .prepare = was_written ? write_nothing : NULL,
-                            .keep_clear = keep_clear};
-    for (;;) {
-        g_autoptr(GError) failure = NULL;
-        g_autoptr(cfs_result) result = cfs_transaction_run(ours, &plan, merge->outcome, &failure);
-        if (result) {
-            return cfs_snapshot_ref(result->snapshot);
-        }
-        if (!give_up_failures(merge, changes, wanted)) {
-            g_propagate_error(error, g_steal_pointer(&failure));
-            return NULL;
-        }
-    }
-}
-
 static void check_assets(cfs_merge *merge, const struct cfs_merge_plan *plan)
 {
     for (guint i = 0; i < plan->wanted->len; i++) {
         const struct cfs_change *change = cfs_changes_at(plan->wanted, i);
-        if (!reads_as(merge->result, change)) {
+        if (!cfs_asset_holds(cfs_catalog_find(merge->result->catalog, change->path),
+                             change->content)) {
             cfs_conflict_add(merge, CFS_SETTLED_BY_NEITHER,
                              "%s: the other changes leave it altered or take it away",
                              change->path);
@@ -159,7 +104,8 @@ cfs_merge *cfs_merge_run(cfs_snapshot *const versions[CFS_VERSION_COUNT],
     }
     g_autoptr(cfs_merge) merge = g_new(cfs_merge, 1);
     *merge = (cfs_merge){
-        .versions = {versions[CFS_BASE], versions[CFS_OURS], versions[CFS_THEIRS]},
+        .versions = {cfs_snapshot_ref(versions[CFS_BASE]), cfs_snapshot_ref(versions[CFS_OURS]),
+                     cfs_snapshot_ref(versions[CFS_THEIRS])},
         .preferred = preferred,
         .conflicts = g_array_new(FALSE, FALSE, sizeof(struct cfs_conflict)),
         .warnings = cfs_notes_new(),
@@ -172,10 +118,11 @@ cfs_merge *cfs_merge_run(cfs_snapshot *const versions[CFS_VERSION_COUNT],
     g_autoptr(cfs_extents) non_asset = cfs_extents_new();
     g_autoptr(cfs_extents) keep_clear = cfs_extents_new();
     const struct cfs_merge_plan plan = {wanted, removed, non_asset, keep_clear};
+    cfs_merge_moves(merge);
     cfs_merge_assets(merge, &plan);
     g_autoptr(cfs_snapshot) ours = match_expansion(merge);
     g_autoptr(cfs_snapshot) unplaced = cfs_merge_bytes(merge, &plan, ours, error);
-    merge->result = unplaced ? place_assets(merge, unplaced, wanted, keep_clear, error) : NULL;
+    merge->result = unplaced ? cfs_merge_place(merge, &plan, unplaced, error) : NULL;
     if (!merge->result) {
         return NULL;
     }
@@ -192,6 +139,9 @@ cfs_merge *cfs_merge_run(cfs_snapshot *const versions[CFS_VERSION_COUNT],
 void cfs_merge_free(cfs_merge *merge)
 {
     g_clear_pointer(&merge->result, cfs_snapshot_unref);
+    for (size_t i = 0; i < CFS_VERSION_COUNT; i++) {
+        cfs_snapshot_unref(merge->versions[i]);
+    }
     g_array_unref(merge->conflicts);
     g_ptr_array_unref(merge->warnings);
     cfs_outcome_free(merge->outcome);

@@ -1,6 +1,7 @@
 /* Deciding what each asset holds after a merge. */
 #include "cartfs/compare/conflict.h"
 #include "cartfs/compare/merge_plan.h"
+#include "cartfs/compare/moves.h"
 #include "cartfs/compare/units.h"
 #include "cartfs/compare/versions.h"
 
@@ -81,6 +82,51 @@ static enum cfs_version settled_side(const cfs_merge *merge)
     return merge->preferred == CFS_THEIRS ? CFS_THEIRS : CFS_OURS;
 }
 
+static size_t count_differences(const struct cfs_asset *a, const struct cfs_asset *b)
+{
+    struct cfs_span first = cfs_asset_content(a);
+    struct cfs_span second = cfs_asset_content(b);
+    size_t count = 0;
+    for (size_t at = 0; at < first.size; at++) {
+        count += first.data[at] != cfs_span_u8(second, at);
+    }
+    return count;
+}
+
+/* The grid of the base that this side may have moved here and then edited: one that is no longer
+ * in its own slot, and that the side's grid is at least twice as close to. NULL if there is none.
+ */
+static const struct cfs_asset *possible_source(const cfs_merge *merge, const struct trio *trio,
+                                               enum cfs_version side)
+{
+    const struct cfs_asset *grid = trio->in[side];
+    const cfs_catalog *base = merge->versions[CFS_BASE]->catalog;
+    size_t distance = count_differences(grid, trio->in[CFS_BASE]);
+    for (guint i = 0; grid->kind->shape.type == CFS_SHAPE_GRID && i < base->assets->len; i++) {
+        const struct cfs_asset *other = cfs_catalog_at(base, i);
+        if (other->content && other->kind->shape.type == CFS_SHAPE_GRID &&
+            cfs_units_line_up(other, grid) && 2 * count_differences(grid, other) < distance &&
+            !cfs_versions_agree(other,
+                                cfs_catalog_find(merge->versions[side]->catalog, other->path))) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+/* Merging cells would put the other side's edits into the wrong level. */
+static bool report_possible_move(cfs_merge *merge, const struct trio *trio, enum cfs_version side)
+{
+    const struct cfs_asset *source = possible_source(merge, trio, side);
+    if (source) {
+        cfs_conflict_add(merge, CFS_SETTLED_BY_EITHER,
+                         "%s: both changed it, and in %s it is more like the base's %s; cartfs "
+                         "cannot tell whether that was moved here",
+                         trio->path, side == CFS_OURS ? "ours" : "theirs", source->path);
+    }
+    return source != NULL;
+}
+
 /* The side whose version is taken whole; CFS_BASE if the two are merged unit by unit. */
 static enum cfs_version choose(cfs_merge *merge, const struct trio *trio)
 {
@@ -91,7 +137,9 @@ static enum cfs_version choose(cfs_merge *merge, const struct trio *trio)
         return CFS_THEIRS;
     }
     if (lines_up(trio)) {
-        return CFS_BASE;
+        bool is_unsure = report_possible_move(merge, trio, CFS_THEIRS) ||
+                         report_possible_move(merge, trio, CFS_OURS);
+        return is_unsure ? settled_side(merge) : CFS_BASE;
     }
     cfs_conflict_add(merge, CFS_SETTLED_BY_EITHER,
                      "%s: ours %s it and theirs %s it, and it only merges whole", trio->path,
@@ -121,6 +169,41 @@ static GHashTable *find_disputed_sizes(const cfs_merge *merge, const GPtrArray *
     return disputed;
 }
 
+static bool level_agrees(const cfs_merge *merge, const GPtrArray *paths, const char *level,
+                         enum cfs_version a, enum cfs_version b)
+{
+    for (guint i = 0; i < paths->len; i++) {
+        if (cfs_level_holds(level, paths->pdata[i])) {
+            struct trio trio = trio_at(merge, paths->pdata[i]);
+            if (!agree(&trio, a, b)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Whether the level is one that a version lacks, and that the sides changed in different ways. All
+ * its files must then come from one side. */
+static bool report_disputed_level(cfs_merge *merge, const GPtrArray *paths, const char *level)
+{
+    bool has[CFS_VERSION_COUNT];
+    for (size_t i = 0; i < CFS_VERSION_COUNT; i++) {
+        has[i] = cfs_catalog_has_level(merge->versions[i]->catalog, level);
+    }
+    if ((has[CFS_BASE] && has[CFS_OURS] && has[CFS_THEIRS]) ||
+        level_agrees(merge, paths, level, CFS_OURS, CFS_THEIRS) ||
+        level_agrees(merge, paths, level, CFS_BASE, CFS_OURS) ||
+        level_agrees(merge, paths, level, CFS_BASE, CFS_THEIRS)) {
+        return false;
+    }
+    cfs_conflict_add(merge, CFS_SETTLED_BY_EITHER, "%s: %s", level,
+                     !has[CFS_BASE]  ? "each side added a different level there"
+                     : has[CFS_OURS] ? "ours changed it and theirs removed it"
+                                     : "ours removed it and theirs changed it");
+    return true;
+}
+
 static void take(cfs_merge *merge, const struct trio *trio, enum cfs_version side,
                  const struct cfs_merge_plan *plan)
 {
@@ -143,9 +226,16 @@ void cfs_merge_assets(cfs_merge *merge, const struct cfs_merge_plan *plan)
     g_autoptr(GPtrArray) paths =
         cfs_versions_list(merge->versions[CFS_OURS]->catalog, merge->versions[CFS_THEIRS]->catalog);
     g_autoptr(GHashTable) disputed = find_disputed_sizes(merge, paths);
+    g_autofree char *level = NULL;
+    bool is_level_disputed = false;
     for (guint i = 0; i < paths->len; i++) {
         struct trio trio = trio_at(merge, paths->pdata[i]);
-        enum cfs_version side = choose(merge, &trio);
+        if (!level || !cfs_level_holds(level, trio.path)) {
+            g_free(level);
+            level = cfs_level_of(merge->versions[CFS_BASE], trio.path);
+            is_level_disputed = level && report_disputed_level(merge, paths, level);
+        }
+        enum cfs_version side = is_level_disputed ? settled_side(merge) : choose(merge, &trio);
         if (g_hash_table_contains(disputed, size_path_of(&trio))) {
             side = settled_side(merge);
         }

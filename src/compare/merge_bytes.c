@@ -5,6 +5,7 @@
 #include "cartfs/compare/conflict.h"
 #include "cartfs/compare/known.h"
 #include "cartfs/compare/merge_plan.h"
+#include "cartfs/compare/moves.h"
 #include "cartfs/compare/non_asset.h"
 #include "cartfs/compare/unused.h"
 #include "cartfs/compare/versions.h"
@@ -54,8 +55,14 @@ static bool copy_slot(const cfs_merge *merge, const cfs_catalog *catalog,
     return has_changed;
 }
 
-/* A save can neither add nor remove an asset, so their pointers to such assets are copied as bytes.
- * An added asset is copied too, to the offset that it has in theirs. */
+static bool is_in_level(const cfs_snapshot *snapshot, const char *path)
+{
+    g_autofree char *level = cfs_level_of(snapshot, path);
+    return level != NULL;
+}
+
+/* A save can add and remove only levels, so their pointers to other such assets are copied as
+ * bytes. An added asset is copied too, to the offset that it has in theirs. */
 static void copy_added_and_removed(const cfs_merge *merge, const struct cfs_merge_plan *plan,
                                    const cfs_snapshot *ours, cfs_extents *copy)
 {
@@ -65,7 +72,7 @@ static void copy_added_and_removed(const cfs_merge *merge, const struct cfs_merg
         const char *path = cfs_changes_at(plan->wanted, i)->path;
         const struct cfs_asset *asset = cfs_catalog_find(theirs->catalog, path);
         bool is_added = asset && !cfs_catalog_find(ours->catalog, path) &&
-                        !is_symlink(ours->catalog, path) &&
+                        !is_symlink(ours->catalog, path) && !is_in_level(ours, path) &&
                         copy_slot(merge, theirs->catalog, asset, copy);
         for (guint j = 0; is_added && j < theirs->catalog->claims->len; j++) {
             const struct cfs_claim *claim = cfs_catalog_claim(theirs->catalog, j);
@@ -76,7 +83,7 @@ static void copy_added_and_removed(const cfs_merge *merge, const struct cfs_merg
     }
     for (guint i = 0; i < plan->removed->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_find(base, plan->removed->pdata[i]);
-        if (asset && !is_symlink(theirs->catalog, asset->path)) {
+        if (asset && !is_symlink(theirs->catalog, asset->path) && !is_in_level(ours, asset->path)) {
             copy_slot(merge, base, asset, copy);
         }
     }

@@ -27,17 +27,6 @@ static uint64_t key_of(const cfs_snapshot *before, const struct cfs_plan *plan)
         (struct cfs_span){(const uint8_t *)hashes->data, hashes->len * sizeof(uint64_t)});
 }
 
-static void copy_outcome(cfs_outcome *to, const cfs_outcome *from)
-{
-    cfs_outcome_reset(to);
-    for (guint i = 0; i < from->saved->len; i++) {
-        struct cfs_saved saved = g_array_index(from->saved, struct cfs_saved, i);
-        saved.path = g_strdup(saved.path);
-        g_array_append_val(to->saved, saved);
-    }
-    cfs_notes_extend(to->warnings, from->warnings);
-}
-
 bool cfs_dry_run_start(struct cfs_dry_run *dry_run, cfs_snapshot *before,
                        const struct cfs_plan *plan, cfs_outcome *outcome, GError **error)
 {
@@ -45,7 +34,7 @@ bool cfs_dry_run_start(struct cfs_dry_run *dry_run, cfs_snapshot *before,
     cfs_result *result = cfs_transaction_run(before, plan, outcome, error);
     if (result) {
         *dry_run = (struct cfs_dry_run){key_of(before, plan), result, cfs_outcome_new()};
-        copy_outcome(dry_run->outcome, outcome);
+        cfs_outcome_extend(dry_run->outcome, outcome);
     }
     return result != NULL;
 }
@@ -56,7 +45,8 @@ cfs_result *cfs_dry_run_perform(struct cfs_dry_run *dry_run, cfs_snapshot *befor
     cfs_result *result = NULL;
     if (dry_run->result && plan->changes && dry_run->key == key_of(before, plan)) {
         result = g_steal_pointer(&dry_run->result);
-        copy_outcome(outcome, dry_run->outcome);
+        cfs_outcome_reset(outcome);
+        cfs_outcome_extend(outcome, dry_run->outcome);
     }
     cfs_dry_run_clear(dry_run);
     return result ? result : cfs_transaction_run(before, plan, outcome, error);

@@ -47,3 +47,13 @@ char *cfs_saved_describe(const struct cfs_saved *saved)
     return g_strdup_printf("%s: %u bytes, stored in %u (was %u)%s", saved->path, saved->size,
                            saved->new_stored, saved->old_stored, moved);
 }
+
+void cfs_outcome_extend(cfs_outcome *outcome, const cfs_outcome *more)
+{
+    for (guint i = 0; i < more->saved->len; i++) {
+        struct cfs_saved saved = g_array_index(more->saved, struct cfs_saved, i);
+        saved.path = g_strdup(saved.path);
+        g_array_append_val(outcome->saved, saved);
+    }
+    cfs_notes_extend(outcome->warnings, more->warnings);
+}

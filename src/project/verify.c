@@ -37,12 +37,7 @@ static const struct cfs_asset *counterpart(const struct check *check, const cfs_
                                            const char *path)
 {
     const struct cfs_change *move = check->intent.level;
-    g_autofree char *moved = NULL;
-    if (is_in_level(check, CFS_CHANGE_MOVE, path)) {
-        moved = g_strconcat(move->from, path + strlen(move->path), NULL);
-    } else if (move && move->from && cfs_level_holds(move->from, path)) {
-        moved = g_strconcat(move->path, path + strlen(move->from), NULL);
-    }
+    g_autofree char *moved = move && move->from ? cfs_move_exchange(move, path) : NULL;
     return cfs_catalog_find(other, moved ? moved : path);
 }
 

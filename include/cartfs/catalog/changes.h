@@ -44,3 +44,6 @@ static inline const struct cfs_change *cfs_changes_at(const cfs_changes *changes
 
 /* Whether `path` is the level itself or a file in its folder. */
 bool cfs_level_holds(const char *level, const char *path);
+
+/* The path that a move gives to the file at `path`, which is `path` if it lies in neither slot. */
+char *cfs_move_exchange(const struct cfs_change *move, const char *path);

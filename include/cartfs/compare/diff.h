@@ -14,7 +14,8 @@ struct cfs_unit_change {
 
 struct cfs_asset_change {
     const char *path;
-    const struct cfs_asset *before, *after; /* NULL where it is absent */
+    /* NULL where it is absent. Their paths differ if its level has moved. */
+    const struct cfs_asset *before, *after;
     /* Of struct cfs_unit_change; empty for text, and unless both decode. Of a resized grid, only
      * the cells that both sizes have. */
     GArray *units;
@@ -39,5 +40,7 @@ cfs_diff *cfs_diff_new(cfs_snapshot *before, cfs_snapshot *after);
 void cfs_diff_free(cfs_diff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_diff, cfs_diff_free)
 
-/* Such as "14 cells changed" or "added". */
+bool cfs_asset_change_is_move(const struct cfs_asset_change *change);
+
+/* Such as "14 cells changed", "added" or "moved from maps/03.bin". */
 char *cfs_asset_change_describe(const struct cfs_asset_change *change);

@@ -17,11 +17,12 @@ struct cfs_conflict {
 };
 
 typedef struct cfs_merge {
-    cfs_snapshot *versions[CFS_VERSION_COUNT]; /* borrowed */
-    enum cfs_version preferred;                /* in a conflict; CFS_BASE for neither side */
-    GArray *conflicts;                         /* of struct cfs_conflict */
-    cfs_notes *warnings;                       /* from moving assets out of the way */
-    cfs_outcome *outcome;                      /* of placing the merged assets */
+    /* Each with the levels in the slots that they will have in the result. */
+    cfs_snapshot *versions[CFS_VERSION_COUNT];
+    enum cfs_version preferred; /* in a conflict; CFS_BASE for neither side */
+    GArray *conflicts;          /* of struct cfs_conflict */
+    cfs_notes *warnings;        /* from moving assets out of the way */
+    cfs_outcome *outcome;       /* of placing the merged assets */
     /* For ours and theirs: the stale copies and changed unused bytes that the result lacks. */
     cfs_extents *left_out[CFS_VERSION_COUNT];
     cfs_snapshot *result; /* NULL if a conflict is not settled */

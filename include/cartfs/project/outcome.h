@@ -33,3 +33,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_outcome, cfs_outcome_free)
 
 /* "PATH: 8192 bytes, stored in 1401 (was 1398), moved" */
 char *cfs_saved_describe(const struct cfs_saved *saved);
+
+/* Appends copies of what `more` saved, and of its warnings. */
+void cfs_outcome_extend(cfs_outcome *outcome, const cfs_outcome *more);
