@@ -37,7 +37,8 @@ cfs_snapshot *cfs_original_open(const cfs_project *project, GError **error)
         }
     }
     cfs_snapshot *original =
-        is_read ? cfs_snapshot_new(now->game, parts, now->image.names, error) : NULL;
+        is_read ? cfs_snapshot_new(now->game, parts, now->image.names, now->image.neighbours, error)
+                : NULL;
     if (is_read && !original) {
         g_autofree char *path = cfs_sidecar_original(&project->sidecar, project->source->paths[0]);
         g_prefix_error(error, "%s: ", path);

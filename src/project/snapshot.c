@@ -45,9 +45,10 @@ cfs_snapshot *cfs_snapshot_of_edit(const cfs_snapshot *old, cfs_edit *edit, cfs_
 }
 
 cfs_snapshot *cfs_snapshot_new(const struct cfs_game *game, GBytes *const parts[CFS_PART_COUNT],
-                               const char *const names[CFS_PART_COUNT], GError **error)
+                               const char *const names[CFS_PART_COUNT],
+                               struct cfs_neighbours *neighbours, GError **error)
 {
-    cfs_snapshot empty = {.game = game};
+    cfs_snapshot empty = {.game = game, .image.neighbours = neighbours};
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         empty.image.names[part] = g_intern_string(names[part]);
     }

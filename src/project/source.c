@@ -103,7 +103,7 @@ static cfs_snapshot *scan_files(const cfs_source *source, const struct reading *
             is_same && (!parts[part] || g_bytes_equal(parts[part], source->snapshot->parts[part]));
     }
     return is_same ? cfs_snapshot_ref(source->snapshot)
-                   : cfs_snapshot_new(source->game, parts, names, error);
+                   : cfs_snapshot_new(source->game, parts, names, source->neighbours, error);
 }
 
 static void set_snapshot(cfs_source *source, cfs_snapshot *snapshot)
@@ -246,9 +246,12 @@ static bool take_named_game(cfs_source *source, const struct cfs_request *reques
 cfs_source *cfs_source_open(const struct cfs_request *request, GError **error)
 {
     g_autoptr(cfs_source) source = g_new0(cfs_source, 1);
-    bool opened = take_named_game(source, request, error) && locate(source, request, error) &&
-                  resolve_paths(source, error) && load(source, error);
-    return opened ? g_steal_pointer(&source) : NULL;
+    if (!take_named_game(source, request, error) || !locate(source, request, error) ||
+        !resolve_paths(source, error)) {
+        return NULL;
+    }
+    source->neighbours = cfs_neighbours_new(source->paths[0], request->image, request->palette);
+    return load(source, error) ? g_steal_pointer(&source) : NULL;
 }
 
 void cfs_source_free(cfs_source *source)
@@ -256,6 +259,7 @@ void cfs_source_free(cfs_source *source)
     g_clear_pointer(&source->snapshot, cfs_snapshot_unref);
     g_clear_pointer(&source->container, cfs_container_free);
     g_clear_pointer(&source->profile, cfs_profile_free);
+    g_clear_pointer(&source->neighbours, cfs_neighbours_free);
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         g_free(source->paths[part]);
     }

@@ -48,7 +48,7 @@ static bool run(const char *name G_GNUC_UNUSED, struct cfs_span input)
     const cfs_snapshot *rom =
         fuzz_snapshot(sample_find(roms[cfs_span_u8(input, 0) % G_N_ELEMENTS(roms)]));
     g_autoptr(cfs_snapshot) snapshot =
-        cfs_snapshot_new(cfs_profile_game(profile), rom->parts, rom->image.names, &error);
+        cfs_snapshot_new(cfs_profile_game(profile), rom->parts, rom->image.names, NULL, &error);
     if (!fuzz_outcome(snapshot, &error)) {
         return false;
     }

@@ -61,8 +61,9 @@ TEST_WITH(a_store_that_breaks_a_promise_is_caught, .repeat = G_N_ELEMENTS(cases)
 {
     static const struct cfs_game game = {.scan = scan};
     g_autoptr(GBytes) image = cfs_span_copy(test_hex("10 11 12 ff 14"));
-    g_autoptr(cfs_snapshot) before = cfs_snapshot_new(&game, (GBytes *[CFS_PART_COUNT]){image},
-                                                      (const char *[CFS_PART_COUNT]){"toy"}, NULL);
+    g_autoptr(cfs_snapshot) before =
+        cfs_snapshot_new(&game, (GBytes *[CFS_PART_COUNT]){image},
+                         (const char *[CFS_PART_COUNT]){"toy"}, NULL, NULL);
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     g_autoptr(GBytes) content = g_bytes_new(&cases[_i].content, 1);
     cfs_changes_set(changes, "a", content);

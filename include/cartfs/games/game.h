@@ -12,6 +12,7 @@ struct cfs_request {
     const char *profile;
     const char *head;
     const char *dictionary;
+    const char *palette;
 };
 
 enum cfs_slot {

@@ -15,6 +15,7 @@ enum {
 struct cfs_image {
     struct cfs_span parts[CFS_PART_COUNT];
     const char *names[CFS_PART_COUNT]; /* file names, without their folder */
+    struct cfs_neighbours *neighbours; /* NULL for an image that is only in memory */
 };
 
 static inline uint32_t cfs_part_start(size_t part)

@@ -11,9 +11,11 @@ typedef struct cfs_snapshot {
     cfs_catalog *catalog;
 } cfs_snapshot;
 
-/* Scans the parts, to which it takes references of its own. */
+/* Scans the parts, to which it takes references of its own. `neighbours` is borrowed, and may be
+ * NULL. */
 cfs_snapshot *cfs_snapshot_new(const struct cfs_game *game, GBytes *const parts[CFS_PART_COUNT],
-                               const char *const names[CFS_PART_COUNT], GError **error);
+                               const char *const names[CFS_PART_COUNT],
+                               struct cfs_neighbours *neighbours, GError **error);
 
 /* The same image with other bytes in those parts that are not NULL. Takes `catalog`, which must
  * describe the result; given NULL it scans. */

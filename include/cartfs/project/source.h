@@ -3,10 +3,12 @@
 
 #include "cartfs/games/profile/profile.h"
 #include "cartfs/image/file.h"
+#include "cartfs/image/neighbours.h"
 #include "cartfs/project/snapshot.h"
 
 typedef struct cfs_source {
     char *paths[CFS_PART_COUNT]; /* resolved; NULL for a part that is absent */
+    cfs_neighbours *neighbours;
     const struct cfs_game *game;
     cfs_profile *profile; /* which holds `game`; NULL for a built-in game on its own */
     bool is_recognised;   /* by its probe, which must then go on taking it */

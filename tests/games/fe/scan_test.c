@@ -189,7 +189,7 @@ TEST_WITH(the_scan_survives_scrambled_tables, .repeat = 3)
         }
         g_autoptr(GBytes) bytes = g_bytes_new_static(rom->data, rom->len);
         g_autoptr(cfs_snapshot) snapshot = cfs_snapshot_new(
-            stock->game, (GBytes *[CFS_PART_COUNT]){bytes}, stock->image.names, NULL);
+            stock->game, (GBytes *[CFS_PART_COUNT]){bytes}, stock->image.names, NULL, NULL);
         g_assert(snapshot);
         for (guint i = 0; i < snapshot->catalog->assets->len; i++) {
             const struct cfs_asset *asset = cfs_catalog_at(snapshot->catalog, i);
