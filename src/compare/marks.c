@@ -1,6 +1,6 @@
 #include "cartfs/compare/marks.h"
 
-#include "cartfs/views/png/encode.h"
+#include "cartfs/draw/png.h"
 
 static const struct cfs_colour magenta = {0xFF, 0x00, 0xFF, 0xFF};
 
@@ -24,24 +24,6 @@ bool cfs_marks_apply(const cfs_diff *diff, const struct cfs_scene *scene)
         }
     }
     return false;
-}
-
-/* Gives the marks the colour that the fewest pixels have: nearly always one that none has. */
-static uint8_t take_colour(cfs_picture *picture)
-{
-    const struct cfs_canvas *canvas = &picture->canvas;
-    uint32_t uses[CFS_COLOUR_COUNT] = {0};
-    for (uint32_t y = 0; y < canvas->height; y++) {
-        for (uint32_t x = 0; x < canvas->width; x++) {
-            uses[canvas->pixels[y * canvas->stride + x]]++;
-        }
-    }
-    size_t rarest = CFS_COLOUR_COUNT - 1;
-    for (size_t colour = rarest; colour > CFS_BACKDROP; colour--) {
-        rarest = uses[colour] < uses[rarest] ? colour : rarest;
-    }
-    picture->colours[rarest] = magenta;
-    return (uint8_t)rarest;
 }
 
 static void draw_frame(struct cfs_canvas cell, uint8_t colour)
@@ -76,7 +58,8 @@ GBytes *cfs_marks_draw(const cfs_diff *diff, const struct cfs_scene *scene, GErr
     if (!picture) {
         return NULL;
     }
-    uint8_t colour = take_colour(picture);
+    uint8_t colour = 0;
+    cfs_picture_add_colours(picture, &magenta, &colour, 1);
     for (size_t i = 0; i < scene->layer_count; i++) {
         const struct cfs_asset_change *change = change_of(diff, scene->layers[i].grid);
         if (change) {

@@ -28,6 +28,27 @@ void cfs_picture_free(cfs_picture *picture)
     g_free(picture);
 }
 
+void cfs_picture_add_colours(cfs_picture *picture, const struct cfs_colour *colours,
+                             uint8_t *indexes, size_t count)
+{
+    const struct cfs_canvas *canvas = &picture->canvas;
+    uint32_t uses[CFS_COLOUR_COUNT] = {0};
+    for (uint32_t y = 0; y < canvas->height; y++) {
+        for (uint32_t x = 0; x < canvas->width; x++) {
+            uses[canvas->pixels[y * canvas->stride + x]]++;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t rarest = CFS_COLOUR_COUNT - 1;
+        for (size_t index = rarest; index > CFS_BACKDROP; index--) {
+            rarest = uses[index] < uses[rarest] ? index : rarest;
+        }
+        uses[rarest] = UINT32_MAX;
+        picture->colours[rarest] = colours[i];
+        indexes[i] = (uint8_t)rarest;
+    }
+}
+
 struct cfs_canvas cfs_canvas_part(struct cfs_canvas canvas, uint32_t x, uint32_t y, uint32_t width,
                                   uint32_t height)
 {

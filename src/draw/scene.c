@@ -1,6 +1,7 @@
 #include "cartfs/draw/scene.h"
 
 #include "cartfs/draw/diagram.h"
+#include "cartfs/draw/object_marks.h"
 
 static void clear_scene(gpointer scene)
 {
@@ -45,6 +46,28 @@ void cfs_scenes_add_sheet(cfs_scenes *scenes, const struct cfs_asset *asset,
     }
 }
 
+void cfs_scene_add_objects(struct cfs_scene *scene, struct cfs_object_layer layer)
+{
+    if (layer.asset && layer.asset->content) {
+        g_assert(scene->object_layer_count < CFS_OBJECT_LAYER_LIMIT);
+        scene->objects[scene->object_layer_count++] = layer;
+    }
+}
+
+void cfs_scenes_add_tiles(cfs_scenes *scenes, const struct cfs_asset *asset,
+                          struct cfs_tileset tileset)
+{
+    struct cfs_paintable tiles = {asset, false, tileset};
+    g_array_append_vals(scenes->paintables, &tiles, asset ? 1 : 0);
+}
+
+void cfs_scenes_add_palette(cfs_scenes *scenes, struct cfs_palette palette, uint32_t columns)
+{
+    struct cfs_paintable colours = {palette.asset, true, cfs_tileset_of_swatches(palette, columns)};
+    cfs_scenes_add_sheet(scenes, palette.asset, colours.tileset);
+    g_array_append_vals(scenes->paintables, &colours, palette.asset ? 1 : 0);
+}
+
 static uint32_t largest_cell(const struct cfs_asset *grid)
 {
     return UINT32_MAX >> (32 - 8 * grid->kind->shape.grid.cell_width);
@@ -84,9 +107,11 @@ cfs_scenes *cfs_scenes_list(const struct cfs_art *art, const struct cfs_image *i
     cfs_scenes *scenes = g_new0(cfs_scenes, 1);
     scenes->items = g_array_new(FALSE, FALSE, sizeof(struct cfs_scene));
     g_array_set_clear_func(scenes->items, clear_scene);
+    scenes->paintables = g_array_new(FALSE, FALSE, sizeof(struct cfs_paintable));
     /* The slash is left off so that pieces/0004.bin matches pieces/0004/map.png, which is its
      * picture. */
-    scenes->wanted = g_strndup(near, MAX(folder_length(near), 1) - 1);
+    scenes->wanted = near ? g_strndup(near, MAX(folder_length(near), 1) - 1) : g_strdup("");
+    scenes->is_drawn = near != NULL;
     if (art) {
         art->list(image, catalog, scenes);
     }
@@ -97,6 +122,7 @@ cfs_scenes *cfs_scenes_list(const struct cfs_art *art, const struct cfs_image *i
 void cfs_scenes_free(cfs_scenes *scenes)
 {
     g_array_unref(scenes->items);
+    g_array_unref(scenes->paintables);
     g_free(scenes->wanted);
     g_free(scenes);
 }
@@ -131,24 +157,60 @@ bool cfs_scene_check(const struct cfs_scene *scene, GError **error)
     return check_decodes(scene->asset, error);
 }
 
+void cfs_scene_measure(const struct cfs_scene *scene, uint32_t *width, uint32_t *height)
+{
+    *width = *height = 0;
+    for (size_t i = 0; i < scene->layer_count; i++) {
+        struct cfs_grid grid = cfs_layer_grid(&scene->layers[i]);
+        *width = MAX(*width, grid.width);
+        *height = MAX(*height, grid.height);
+    }
+}
+
+GArray *cfs_scene_parts(const struct cfs_scene *scene, size_t layer)
+{
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(struct cfs_layer_part));
+    if (scene->list_parts) {
+        scene->list_parts(scene, layer, parts);
+    } else {
+        struct cfs_layer_part whole = {.grid = scene->layers[layer].grid};
+        g_array_append_val(parts, whole);
+    }
+    return parts;
+}
+
+uint32_t *cfs_scene_tiles(const struct cfs_scene *scene, size_t layer)
+{
+    uint32_t width = 0, height = 0;
+    cfs_scene_measure(scene, &width, &height);
+    size_t count = (size_t)width * height;
+    uint32_t *tiles = g_new(uint32_t, count);
+    for (size_t at = 0; at < count; at++) {
+        tiles[at] = CFS_NO_TILE;
+    }
+    struct cfs_grid size = cfs_layer_grid(&scene->layers[layer]);
+    g_autoptr(GArray) parts = cfs_scene_parts(scene, layer);
+    for (guint i = 0; i < parts->len; i++) {
+        const struct cfs_layer_part *part = &g_array_index(parts, struct cfs_layer_part, i);
+        struct cfs_grid grid = cfs_grid_of(part->grid, cfs_asset_content(part->grid));
+        for (uint32_t y = part->y; y < MIN(part->y + grid.height, size.height); y++) {
+            for (uint32_t x = part->x; x < MIN(part->x + grid.width, size.width); x++) {
+                tiles[(size_t)y * width + x] = cfs_layer_tile(
+                    &scene->layers[layer], cfs_grid_cell(&grid, x - part->x, y - part->y));
+            }
+        }
+    }
+    return tiles;
+}
+
 cfs_picture *cfs_scene_draw_layers(const struct cfs_scene *scene, GError **error)
 {
-    struct cfs_grid size = cfs_layer_grid(&scene->layers[0]);
-    cfs_picture *picture =
-        cfs_tileset_new_picture(&scene->layers[0].tileset, size.width, size.height, error);
-    if (!picture) {
-        return NULL;
-    }
-    uint32_t count = size.width * size.height;
-    g_autofree uint32_t *tiles = g_new(uint32_t, count);
-    for (size_t i = 0; i < scene->layer_count; i++) {
-        const struct cfs_layer *layer = &scene->layers[i];
-        struct cfs_grid grid = cfs_layer_grid(layer);
-        for (uint32_t at = 0; at < count; at++) {
-            tiles[at] =
-                cfs_layer_tile(layer, cfs_grid_cell(&grid, at % size.width, at / size.width));
-        }
-        cfs_tileset_draw(&layer->tileset, tiles, size.width, size.height, picture->canvas);
+    uint32_t width = 0, height = 0;
+    cfs_scene_measure(scene, &width, &height);
+    cfs_picture *picture = cfs_tileset_new_picture(&scene->layers[0].tileset, width, height, error);
+    for (size_t i = 0; picture && i < scene->layer_count; i++) {
+        g_autofree uint32_t *tiles = cfs_scene_tiles(scene, i);
+        cfs_tileset_draw(&scene->layers[i].tileset, tiles, width, height, picture->canvas);
     }
     return picture;
 }
@@ -158,11 +220,13 @@ cfs_picture *cfs_scene_draw(const struct cfs_scene *scene, GError **error)
     if (!cfs_scene_check(scene, error)) {
         return NULL;
     }
-    if (scene->draw) {
-        return scene->draw(scene, error);
+    cfs_picture *picture = scene->draw              ? scene->draw(scene, error)
+                           : scene->layer_count > 0 ? cfs_scene_draw_layers(scene, error)
+                                                    : cfs_tileset_draw_sheet(&scene->sheet, error);
+    for (size_t i = 0; picture && i < scene->object_layer_count; i++) {
+        cfs_object_layer_draw(&scene->objects[i], picture);
     }
-    return scene->layer_count > 0 ? cfs_scene_draw_layers(scene, error)
-                                  : cfs_tileset_draw_sheet(&scene->sheet, error);
+    return picture;
 }
 
 struct cfs_grid cfs_layer_grid(const struct cfs_layer *layer)

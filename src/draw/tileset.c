@@ -27,9 +27,9 @@ static struct stored_tile find_tile(const struct cfs_tileset *tileset, uint32_t 
     return (struct stored_tile){0};
 }
 
-/* Draws the 8x8 tile that a tilemap entry selects. Pixels of value 0 are transparent. */
-static void paint_entry(const struct cfs_tileset *tileset, const struct cfs_entry_format *fields,
-                        uint32_t entry, struct cfs_canvas canvas)
+void cfs_tileset_paint_entry(const struct cfs_tileset *tileset,
+                             const struct cfs_entry_format *fields, uint32_t entry,
+                             struct cfs_canvas canvas)
 {
     uint8_t buffer[CFS_LARGEST_TILE] = {0};
     uint32_t number = entry & fields->tile;
@@ -46,7 +46,9 @@ static void paint_entry(const struct cfs_tileset *tileset, const struct cfs_entr
             uint8_t pixel = cfs_tile_pixel(tile.format, tile.bytes,
                                            entry & fields->flip_x ? CFS_TILE_SIDE - 1 - x : x,
                                            entry & fields->flip_y ? CFS_TILE_SIDE - 1 - y : y);
-            cfs_canvas_plot(canvas, x, y, pixel ? pixel | tile.first_colour : CFS_BACKDROP);
+            if (pixel) {
+                cfs_canvas_plot(canvas, x, y, pixel | tile.first_colour);
+            }
         }
     }
 }
@@ -63,8 +65,8 @@ static void paint_metatile(const struct cfs_tileset *tileset, uint32_t tile,
         bool is_hidden = entry & metatiles->format->priority ? metatiles->hides_high_priority
                                                              : metatiles->hides_low_priority;
         if (!is_hidden) {
-            paint_entry(tileset, metatiles->format, entry,
-                        cfs_canvas_cell(canvas, i, 2, CFS_TILE_SIDE, CFS_TILE_SIDE));
+            cfs_tileset_paint_entry(tileset, metatiles->format, entry,
+                                    cfs_canvas_cell(canvas, i, 2, CFS_TILE_SIDE, CFS_TILE_SIDE));
         }
     }
 }
@@ -77,7 +79,7 @@ static void paint_tile(const struct cfs_tileset *tileset, uint32_t tile, struct 
     } else if (tile < tileset->count && tileset->metatiles.format) {
         paint_metatile(tileset, tile, canvas);
     } else if (tile < tileset->count) {
-        paint_entry(tileset, &number_only, tile, canvas);
+        cfs_tileset_paint_entry(tileset, &number_only, tile, canvas);
     }
 }
 
@@ -89,6 +91,12 @@ void cfs_tileset_colours(const struct cfs_tileset *tileset, struct cfs_colour *c
     }
     if (tileset->set_colours) {
         tileset->set_colours(tileset, colours);
+    } else if (!tileset->palette.asset && tileset->pixels.depth > 0) {
+        uint32_t last = (1U << tileset->pixels.depth) - 1;
+        for (uint32_t i = 0; i < CFS_COLOUR_COUNT; i++) {
+            uint8_t level = (uint8_t)((i & last) * UINT8_MAX / last);
+            colours[i] = (struct cfs_colour){level, level, level, UINT8_MAX};
+        }
     }
 }
 

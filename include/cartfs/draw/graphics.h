@@ -5,18 +5,19 @@
 
 enum {
     CFS_TILE_SIDE = 8,
-    CFS_LARGEST_TILE = 32, /* bytes, at four bits a pixel */
+    CFS_LARGEST_TILE = 64, /* bytes, at eight bits a pixel */
     CFS_PALETTE_ROW = 16,  /* colours */
 };
 
 enum cfs_pixel_layout {
-    CFS_PIXELS_PACKED, /* two pixels to a byte, the left one in the low nibble */
-    CFS_PIXELS_PLANAR, /* the SNES's bitplanes, interleaved in pairs */
+    CFS_PIXELS_PACKED,      /* row by row, the left pixel in a byte's low bits, as on the GBA */
+    CFS_PIXELS_PLANAR,      /* the SNES's bitplanes, interleaved in pairs */
+    CFS_PIXELS_PACKED_HIGH, /* the left pixel in the high bits, as on the Mega Drive */
 };
 
 struct cfs_pixel_format {
     enum cfs_pixel_layout layout;
-    uint8_t depth;      /* bits that are stored for each pixel */
+    uint8_t depth;      /* bits that are stored for each pixel: 1, 2, 4 or 8, or any if planar */
     uint8_t fixed_bits; /* bits that are not stored, and are set in every pixel */
 };
 
@@ -30,13 +31,17 @@ static inline uint32_t cfs_tile_size(const struct cfs_pixel_format *format)
 uint8_t cfs_tile_pixel(const struct cfs_pixel_format *format, struct cfs_span tile, uint32_t x,
                        uint32_t y);
 
+/* Stores the low `depth` bits of `value` as one pixel of a whole tile. */
+void cfs_tile_put_pixel(const struct cfs_pixel_format *format, uint8_t *tile, uint32_t x,
+                        uint32_t y, uint8_t value);
+
 /* A tilemap entry is a 16-bit word that selects an 8x8 tile and says how to show it. Each member
  * is the mask of one field, or 0 if the console has no such field. */
 struct cfs_entry_format {
     uint16_t tile, palette_row, flip_x, flip_y, priority;
 };
 
-extern const struct cfs_entry_format cfs_gba_entry, cfs_snes_entry;
+extern const struct cfs_entry_format cfs_gba_entry, cfs_snes_entry, cfs_mega_drive_entry;
 
 /* Each stores a colour in two bytes. */
 enum cfs_colour_format {
@@ -48,3 +53,6 @@ enum cfs_colour_format {
 /* Colour number `index` of a stored palette; black if the palette is too short. */
 struct cfs_colour cfs_palette_colour(enum cfs_colour_format format, struct cfs_span palette,
                                      size_t index);
+
+/* Stores the top bits of each channel in the two bytes at `word`, and keeps its unused bits. */
+void cfs_palette_put_colour(enum cfs_colour_format format, uint8_t *word, struct cfs_colour colour);

@@ -33,6 +33,11 @@ cfs_picture *cfs_picture_new(uint64_t width, uint64_t height, GError **error);
 void cfs_picture_free(cfs_picture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_picture, cfs_picture_free)
 
+/* Puts `count` colours in the palette, in place of those that the fewest pixels have: nearly always
+ * ones that none has. Gives their indexes. */
+void cfs_picture_add_colours(cfs_picture *picture, const struct cfs_colour *colours,
+                             uint8_t *indexes, size_t count);
+
 /* As much of that rectangle as lies inside the canvas. */
 struct cfs_canvas cfs_canvas_part(struct cfs_canvas canvas, uint32_t x, uint32_t y, uint32_t width,
                                   uint32_t height);

@@ -2,10 +2,12 @@
  * them into files without knowing the game. */
 #pragma once
 
+#include "cartfs/draw/objects.h"
 #include "cartfs/draw/tileset.h"
 
 enum {
-    CFS_LAYER_LIMIT = 3
+    CFS_LAYER_LIMIT = 3,
+    CFS_OBJECT_LAYER_LIMIT = 6,
 };
 
 /* How a grid's cells select tiles, where a cell is not simply the tile's number. */
@@ -29,6 +31,12 @@ struct cfs_layer {
     struct cfs_tileset tileset;
 };
 
+/* A grid that is copied into a layer, with its top left cell at x,y. */
+struct cfs_layer_part {
+    const struct cfs_asset *grid;
+    uint32_t x, y;
+};
+
 /* A scene borrows from the image and its catalog, and must not outlive them. */
 struct cfs_scene {
     char *stem;                    /* the path of its files, without an extension */
@@ -39,6 +47,14 @@ struct cfs_scene {
     struct cfs_layer layers[CFS_LAYER_LIMIT];
     size_t layer_count;
     const struct cfs_asset *title; /* optional: a line of text that names the scene */
+
+    /* Optional, for a map that is assembled from grids: appends the struct cfs_layer_part that make
+     * a layer, from the bottom up; each must decode. The layer's own `grid` gives its size, and the
+     * layers may then differ in size. Painting a cell changes the top part that covers it. */
+    void (*list_parts)(const struct cfs_scene *scene, size_t layer, GArray *parts);
+
+    struct cfs_object_layer objects[CFS_OBJECT_LAYER_LIMIT];
+    size_t object_layer_count;
 
     /* Optional, for a scene of one layer: rectangles that the game copies over it during play.
      * Each record has an id, x, y, width and height, and then its cells. A cell of 0 changes
@@ -52,14 +68,24 @@ struct cfs_scene {
     /* For a scene with no layers, whose picture is this tileset's sheet unless it has a `draw`. */
     struct cfs_tileset sheet;
 
-    /* Optional: for a picture that shows more than the layers. */
+    /* Optional: for a picture that shows more than the layers. The objects are marked over it. */
     cfs_picture *(*draw)(const struct cfs_scene *scene, GError **error);
 };
 
+/* An asset that can be painted, as a sheet of 8x8 tiles or as a list of colours. */
+struct cfs_paintable {
+    const struct cfs_asset *asset;
+    bool is_palette;
+    struct cfs_tileset tileset; /* how it is stored and shown */
+};
+
 typedef struct cfs_scenes {
-    GArray *items; /* of struct cfs_scene */
-    guint len;     /* the number of items */
-    char *wanted;  /* the path prefix that cfs_scenes_want tests */
+    GArray *items;      /* of struct cfs_scene */
+    GArray *paintables; /* of struct cfs_paintable */
+    guint len;          /* the number of items */
+    char *wanted;       /* the path prefix that cfs_scenes_want tests */
+    bool
+        is_drawn; /* if not, only paths and tile names are needed, and no art file should be read */
 } cfs_scenes;
 
 void cfs_scenes_free(cfs_scenes *scenes);
@@ -73,7 +99,8 @@ struct cfs_art {
 };
 
 /* The scenes of `art`, which may be NULL, and then a diagram of each grid that they leave out.
- * Scenes outside the folder of the file `near` may be omitted, to save time; pass "" for all. */
+ * Scenes outside the folder of the file `near` may be omitted, to save time; pass "" for all, or
+ * NULL for all when none will be drawn. */
 cfs_scenes *cfs_scenes_list(const struct cfs_art *art, const struct cfs_image *image,
                             const cfs_catalog *catalog, const char *near);
 
@@ -106,6 +133,19 @@ struct cfs_scene *cfs_scenes_add_map(cfs_scenes *scenes, const struct cfs_asset 
 void cfs_scenes_add_sheet(cfs_scenes *scenes, const struct cfs_asset *asset,
                           struct cfs_tileset sheet);
 
+/* Adds a layer of objects to the scene. Does nothing if its asset is NULL or damaged. */
+void cfs_scene_add_objects(struct cfs_scene *scene, struct cfs_object_layer layer);
+
+/* Lets an asset that holds 8x8 tiles be painted. Of `tileset` only the `pixels`, `row_table_size`,
+ * `columns` and colours count. If the kind's length is free, tiles can be added and removed too.
+ * Does nothing if the asset is NULL. */
+void cfs_scenes_add_tiles(cfs_scenes *scenes, const struct cfs_asset *asset,
+                          struct cfs_tileset tileset);
+
+/* Adds a picture of the palette, and lets it be edited as a list of colours. Does nothing if its
+ * asset is NULL. */
+void cfs_scenes_add_palette(cfs_scenes *scenes, struct cfs_palette palette, uint32_t columns);
+
 /* Fails if an asset that the scene shows does not decode. */
 bool cfs_scene_check(const struct cfs_scene *scene, GError **error);
 
@@ -113,6 +153,15 @@ cfs_picture *cfs_scene_draw(const struct cfs_scene *scene, GError **error);
 
 /* Draws only the layers. A scene's `draw` function can start from this. */
 cfs_picture *cfs_scene_draw_layers(const struct cfs_scene *scene, GError **error);
+
+/* The size of a scene that has layers, in tiles. */
+void cfs_scene_measure(const struct cfs_scene *scene, uint32_t *width, uint32_t *height);
+
+/* Of struct cfs_layer_part. Without `list_parts`, the layer's grid is its one part. */
+GArray *cfs_scene_parts(const struct cfs_scene *scene, size_t layer);
+
+/* The tile that a layer shows at each place of the scene, row by row. */
+uint32_t *cfs_scene_tiles(const struct cfs_scene *scene, size_t layer);
 
 struct cfs_grid cfs_layer_grid(const struct cfs_layer *layer);
 

@@ -42,7 +42,7 @@ struct cfs_tileset {
     struct cfs_metatiles metatiles;
     struct cfs_palette palette;
 
-    /* The three functions are optional, for what the members above cannot describe. */
+    /* The functions are optional, for what the members above cannot describe. */
 
     /* Replaces `sources` and `pixels`, for 8x8 tiles that are in no asset. Copies the tile to
      * `bytes` and returns its format, or returns NULL if there is no such tile. */
@@ -56,7 +56,12 @@ struct cfs_tileset {
     /* Changes any of the CFS_COLOUR_COUNT colours after `palette` has been loaded into them. */
     void (*set_colours)(const struct cfs_tileset *tileset, struct cfs_colour *colours);
 
-    /* For the use of those functions; this layer never reads it. */
+    /* What a tile is in the game, such as "gold door", for Tiled and `diff --cells`; NULL if that
+     * is not known. `tile` may be any number. The caller frees the result. */
+    char *(*tile_name)(const struct cfs_tileset *tileset, uint32_t tile);
+
+    /* For the use of those functions; this layer never reads them. */
+    const void *detail;
     struct {
         const cfs_catalog *catalog;
         const struct cfs_asset *asset;
@@ -67,7 +72,8 @@ struct cfs_tileset {
 /* A tileset that shows each colour of a palette as a square. */
 struct cfs_tileset cfs_tileset_of_swatches(struct cfs_palette palette, uint32_t columns);
 
-/* Fills in all CFS_COLOUR_COUNT colours. Those that the palette lacks are black. */
+/* Fills in all CFS_COLOUR_COUNT colours. Those that the palette lacks are black, and a tileset
+ * with neither a palette nor `set_colours` is grey. */
 void cfs_tileset_colours(const struct cfs_tileset *tileset, struct cfs_colour *colours);
 
 /* A picture of all of its tiles, row by row. */
@@ -76,6 +82,12 @@ cfs_picture *cfs_tileset_draw_sheet(const struct cfs_tileset *tileset, GError **
 /* An empty, opaque picture in the tileset's colours. Its size is given in tiles. */
 cfs_picture *cfs_tileset_new_picture(const struct cfs_tileset *tileset, uint32_t columns,
                                      uint32_t rows, GError **error);
+
+/* For a `paint` function: draws the 8x8 tile that a tilemap entry selects from the tileset's
+ * `sources`. Pixels of value 0 leave the canvas as it is. */
+void cfs_tileset_paint_entry(const struct cfs_tileset *tileset,
+                             const struct cfs_entry_format *fields, uint32_t entry,
+                             struct cfs_canvas canvas);
 
 /* Draws `columns` times `rows` tiles over what the canvas holds. */
 void cfs_tileset_draw(const struct cfs_tileset *tileset, const uint32_t *tiles, uint32_t columns,

@@ -97,8 +97,7 @@ static void list(const struct cfs_image *image, const cfs_catalog *catalog, cfs_
     for (uint32_t theme = 0; theme < CFS_SMK_THEMES; theme++) {
         struct cfs_tileset tileset = tileset_of(catalog, theme);
         cfs_scenes_add_sheet(scenes, tileset.sources[0].asset, tileset);
-        cfs_scenes_add_sheet(scenes, tileset.palette.asset,
-                             cfs_tileset_of_swatches(tileset.palette, COLUMNS));
+        cfs_scenes_add_palette(scenes, tileset.palette, COLUMNS);
     }
     struct cfs_tileset shared = tileset_of(catalog, PATTERN_THEME);
     for (uint32_t number = 0; number < CFS_SMK_PATTERNS; number++) {

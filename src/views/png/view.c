@@ -1,14 +1,14 @@
 /* A read-only picture of each scene. */
 #include "cartfs/views/view.h"
 
-#include "cartfs/views/png/encode.h"
+#include "cartfs/draw/png.h"
 #include "cartfs/views/scenes.h"
 
 #define EXTENSION ".png"
 
 static void list(const cfs_snapshot *snapshot, GArray *files)
 {
-    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(snapshot, "");
+    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(snapshot, NULL);
     for (guint i = 0; i < scenes->len; i++) {
         struct cfs_view_file file = {g_strconcat(cfs_scenes_at(scenes, i)->stem, EXTENSION, NULL),
                                      false};

@@ -2,7 +2,7 @@
  * it. */
 #include "cartfs/views/view.h"
 
-#include "cartfs/views/png/encode.h"
+#include "cartfs/draw/png.h"
 #include "cartfs/views/scenes.h"
 #include "cartfs/views/tiled/scene.h"
 
@@ -10,7 +10,7 @@
 
 static void list(const cfs_snapshot *snapshot, GArray *files)
 {
-    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(snapshot, "");
+    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(snapshot, NULL);
     g_autoptr(GHashTable) sheets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < scenes->len; i++) {
         const struct cfs_scene *scene = cfs_scenes_at(scenes, i);

@@ -1,4 +1,4 @@
-#include "cartfs/views/png/encode.h"
+#include "cartfs/draw/png.h"
 #include "cartfs/views/view.h"
 
 #include "support/pictures.h"
