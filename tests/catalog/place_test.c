@@ -230,7 +230,7 @@ TEST(the_image_grows_only_when_no_free_range_will_do)
     assert_run(game, SIZE + 8, 0xf8, FILLER);
 }
 
-TEST(an_offer_counts_only_long_unclaimed_filler_and_keeps_a_margin_from_strange_bytes)
+TEST(a_declared_range_counts_only_long_unclaimed_filler_and_keeps_a_margin_from_strange_bytes)
 {
     g_autoptr(toy) game = toy_new(0);
     memset(game->bytes + 0x40, FILLER, 0xc0);
@@ -243,7 +243,7 @@ TEST(an_offer_counts_only_long_unclaimed_filler_and_keeps_a_margin_from_strange_
     ck_assert_uint_eq(place(game, "c", pool, nothing, 1), NO_ROOM);
 }
 
-TEST(a_block_keeps_to_its_bank_and_window)
+TEST(a_block_keeps_to_its_bank_and_allowed_range)
 {
     g_autoptr(toy) game = toy_new(0);
     range(game, 0x71, 0x200, 0);

@@ -92,18 +92,14 @@ TEST(an_asset_that_the_two_sides_take_away_between_them_is_a_conflict_that_no_op
         PALETTE_INDEX = 6
     };
     sides_create(sample_find("fe"));
-    const char *const entries[] = {"chapters/00/entry.bin", "chapters/01/entry.bin",
-                                   "chapters/03/entry.bin"};
-    for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
-        sides_save(
-            i == 0 ? "ours" : "theirs", entries[i],
-            fixture_patched(sides_content("base", entries[i]), PALETTE_INDEX, test_hex("0f")));
-    }
+    const char *only_user = "chapters/02/entry.bin";
+    sides_save("theirs", only_user,
+               fixture_patched(sides_content("base", only_user), PALETTE_INDEX, test_hex("02")));
     /* With bit 15 set, only a chapter that names it shows that this is a palette. */
-    sides_save("ours", "palettes/02.bin",
-               fixture_patched(sides_content("base", "palettes/02.bin"), 2, test_hex("1f80")));
+    sides_save("ours", "palettes/0f.bin",
+               fixture_patched(sides_content("base", "palettes/0f.bin"), 2, test_hex("1f80")));
 
-    const char *conflict = "conflict: palettes/02.bin: the other changes leave it altered";
+    const char *conflict = "conflict: palettes/0f.bin: the other changes leave it altered";
     assert_contains(sh_fails(1, "%s", sides_merge("--ours")), conflict);
     assert_contains(sh_fails(1, "%s", sides_merge("--theirs")), conflict);
 }
