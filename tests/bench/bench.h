@@ -52,3 +52,4 @@ void bench_mounts(void);
 void bench_codecs(void);
 void bench_commands(void);
 void bench_scale(void);
+void bench_batches(void);

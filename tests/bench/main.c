@@ -35,12 +35,13 @@ double bench_quantile(struct bench_times times, double fraction)
 static double run(char **argv, int tolerated)
 {
     int status = -1;
+    g_autofree char *said = NULL;
     double start = bench_now();
     g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,
-                 NULL, NULL, &status, NULL);
+                 NULL, &said, &status, NULL);
     double time = bench_now() - start;
     if (!WIFEXITED(status) || (WEXITSTATUS(status) != 0 && WEXITSTATUS(status) != tolerated)) {
-        g_error("failed: %s", g_strjoinv(" ", argv));
+        g_error("failed: %s: %s", g_strjoinv(" ", argv), said);
     }
     return time;
 }
@@ -150,10 +151,8 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } groups[] = {
-        {"mounts", bench_mounts},
-        {"codecs", bench_codecs},
-        {"commands", bench_commands},
-        {"scale", bench_scale},
+        {"mounts", bench_mounts}, {"codecs", bench_codecs},   {"commands", bench_commands},
+        {"scale", bench_scale},   {"batches", bench_batches},
     };
     printf("%-46s %8s %-5s %8s %-6s %8s\n", "", "cartfs", "", "target", "", "baseline");
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {
