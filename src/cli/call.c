@@ -2,32 +2,28 @@
 
 #include "cartfs/cli/output.h"
 
-static void print_options(const GOptionEntry *option)
+static void print_option(const GOptionEntry *option)
 {
-    for (; option && option->long_name; option++) {
-        g_autoptr(GString) names = g_string_new(NULL);
-        if (option->short_name) {
-            g_string_append_printf(names, "-%c, ", option->short_name);
-        }
-        g_string_append_printf(names, "--%s %s", option->long_name,
-                               option->arg_description ? option->arg_description : "");
-        printf("  %-22s %s\n", names->str, option->description);
+    g_autoptr(GString) names = g_string_new(NULL);
+    if (option->short_name) {
+        g_string_append_printf(names, "-%c, ", option->short_name);
     }
+    g_string_append_printf(names, "--%s %s", option->long_name,
+                           option->arg_description ? option->arg_description : "");
+    printf("  %-22s %s\n", names->str, option->description);
 }
 
-static void print_help(const struct cfs_command *command, const GOptionEntry *own,
-                       const GOptionEntry *common)
+static void print_help(const struct cfs_command *command, const GOptionEntry *options)
 {
     printf("Usage: cartfs %s %s\n\n%s\n", command->name, command->usage, command->summary);
     if (command->details) {
-        g_autofree char *details = g_strchomp(g_strdup(command->details));
-        printf("\n%s\n", details);
+        printf("\n%s\n", command->details);
     }
     puts("\nOptions:");
-    print_options(own);
-    print_options(common);
-    g_autofree char *examples = g_strchomp(g_strdup(command->examples));
-    printf("\nExamples:\n%s\n", examples);
+    for (; options->long_name; options++) {
+        print_option(options);
+    }
+    printf("\nExamples:\n%s\n", command->examples);
 }
 
 /* GLib leaves the first "--" among the arguments when one of those after it begins with a dash. */
@@ -54,18 +50,23 @@ bool cfs_call_parse(struct cfs_call *call, const GOptionEntry *options)
         {"head", 0, 0, G_OPTION_ARG_FILENAME, &request->head, "the head file of a map set", "FILE"},
         {"dict", 0, 0, G_OPTION_ARG_FILENAME, &request->dictionary,
          "the Huffman dictionary of a map set", "FILE"},
-        {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "show this help", NULL},
-        G_OPTION_ENTRY_NULL,
     };
-    const GOptionEntry *help_alone = &image_options[G_N_ELEMENTS(image_options) - 2];
-    const GOptionEntry *common = command->opens_image ? image_options : help_alone;
+    const GOptionEntry json = {"json", 0, 0, G_OPTION_ARG_NONE, &call->json, "print JSON", NULL};
+    const GOptionEntry help = {"help",           'h', 0, G_OPTION_ARG_NONE, &wants_help,
+                               "show this help", NULL};
+    g_autoptr(GArray) all = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+    for (; options && options->long_name; options++) {
+        g_array_append_vals(all, options, 1);
+    }
+    g_array_append_vals(all, &json, command->has_json);
+    if (command->opens_image || command->run_on) {
+        g_array_append_vals(all, image_options, G_N_ELEMENTS(image_options));
+    }
+    g_array_append_vals(all, &help, 1);
 
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_add_main_entries(context, common, NULL);
-    if (options) {
-        g_option_context_add_main_entries(context, options, NULL);
-    }
+    g_option_context_add_main_entries(context, &g_array_index(all, GOptionEntry, 0), NULL);
     g_auto(GStrv) words = g_strdupv(call->argv);
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse_strv(context, &words, &error)) {
@@ -73,7 +74,7 @@ bool cfs_call_parse(struct cfs_call *call, const GOptionEntry *options)
         return false;
     }
     if (wants_help) {
-        print_help(command, options, common);
+        print_help(command, &g_array_index(all, GOptionEntry, 0));
         call->status = CFS_EXIT_OK;
         return false;
     }
@@ -81,7 +82,8 @@ bool cfs_call_parse(struct cfs_call *call, const GOptionEntry *options)
     call->arguments = g_strdupv(words + 1);
     call->count = g_strv_length(call->arguments);
     request->image = call->arguments[0];
-    if (call->count < command->min_arguments || call->count > command->max_arguments) {
+    if (call->count < command->required_arguments ||
+        call->count > command->required_arguments + command->optional_arguments) {
         call->status = cfs_call_misused(call, "expects %s", command->usage);
         return false;
     }

@@ -1,12 +1,8 @@
 #include "cartfs/cli/output.h"
 #include "cartfs/tree/listing.h"
 
-static enum cfs_exit run(struct cfs_call *call)
+static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
 {
-    g_autoptr(cfs_project) project = cfs_call_begin(call, NULL);
-    if (!project) {
-        return call->status;
-    }
     g_autoptr(cfs_listing) listing = cfs_listing_new(cfs_project_snapshot(project));
     g_autoptr(GError) error = NULL;
     const struct cfs_entry *file = cfs_listing_resolve(listing, call->arguments[1], &error);
@@ -24,8 +20,6 @@ const struct cfs_command cfs_command_cat = {
     .summary = "Print one file of an image, with no mount",
     .examples = "  cartfs cat game.gba maps/04.bin | xxd\n"
                 "  cartfs cat game.gba views/png/chapters/00/map.png > prologue.png",
-    .min_arguments = 2,
-    .max_arguments = 2,
-    .opens_image = true,
-    .run = run,
+    .required_arguments = 2,
+    .run_on = run,
 };

@@ -1,14 +1,8 @@
 #include "cartfs/cli/output.h"
 #include "cartfs/project/inspect.h"
 
-static enum cfs_exit run(struct cfs_call *call)
+static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
 {
-    gboolean json = FALSE;
-    const GOptionEntry options[] = {CFS_OPTION_JSON(&json), G_OPTION_ENTRY_NULL};
-    g_autoptr(cfs_project) project = cfs_call_begin(call, options);
-    if (!project) {
-        return call->status;
-    }
     g_autoptr(cfs_report) report = cfs_inspect_findings(project);
     g_autoptr(json_t) findings = json_array();
     unsigned errors = 0;
@@ -17,7 +11,7 @@ static enum cfs_exit run(struct cfs_call *call)
         bool is_error = finding->severity == CFS_SEVERITY_ERROR;
         const char *severity = is_error ? "error" : "warning";
         errors += is_error;
-        if (json) {
+        if (call->json) {
             json_array_append_new(findings, json_pack("{ss so so}", "severity", severity, "path",
                                                       cfs_json_text(finding->path), "message",
                                                       cfs_json_text(finding->message)));
@@ -27,7 +21,7 @@ static enum cfs_exit run(struct cfs_call *call)
         }
     }
     unsigned warnings = report->findings->len - errors;
-    if (json) {
+    if (call->json) {
         cfs_print_json(
             json_pack("{si si sO}", "errors", errors, "warnings", warnings, "findings", findings));
     } else {
@@ -44,8 +38,7 @@ const struct cfs_command cfs_command_check = {
     .details = "Exits with 1 if there is an error; warnings alone do not fail.",
     .examples = "  cartfs check game.sfc\n"
                 "  cartfs check --json game.gba",
-    .min_arguments = 1,
-    .max_arguments = 1,
-    .opens_image = true,
-    .run = run,
+    .required_arguments = 1,
+    .has_json = true,
+    .run_on = run,
 };

@@ -82,7 +82,7 @@ const struct cfs_command cfs_command_codec = {
                "follows the stream.",
     .examples = "  cartfs codec encode gba-lz77 tiles.bin tiles.lz\n"
                 "  cartfs codec decode carmack plane.raw | cartfs codec decode rlew | xxd",
-    .min_arguments = 2,
-    .max_arguments = 4,
+    .required_arguments = 2,
+    .optional_arguments = 2,
     .run = run,
 };

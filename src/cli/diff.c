@@ -158,11 +158,9 @@ static bool write_pictures(const cfs_diff *diff, const cfs_snapshot *after, cons
 static enum cfs_exit run(struct cfs_call *call)
 {
     gboolean cells = FALSE;
-    gboolean json = FALSE;
     g_autofree char *pictures = NULL;
     const GOptionEntry options[] = {
         {"cells", 0, 0, G_OPTION_ARG_NONE, &cells, "list each change with its coordinates", NULL},
-        CFS_OPTION_JSON(&json),
         {"png", 0, 0, G_OPTION_ARG_FILENAME, &pictures, "draw changed maps with the changes marked",
          "DIR"},
         G_OPTION_ENTRY_NULL,
@@ -187,7 +185,7 @@ static enum cfs_exit run(struct cfs_call *call)
     if (pictures && !write_pictures(diff, after, pictures, &error)) {
         return cfs_say_trouble(error);
     }
-    if (json) {
+    if (call->json) {
         print_json(diff, &after->image, cells);
     } else {
         print_text(diff, &after->image, cells);
@@ -205,8 +203,9 @@ const struct cfs_command cfs_command_diff = {
     .examples = "  cartfs diff game.sfc\n"
                 "  cartfs diff --cells old.gba new.gba\n"
                 "  cartfs diff --png changes old/ new/",
-    .min_arguments = 1,
-    .max_arguments = 2,
+    .required_arguments = 1,
+    .optional_arguments = 1,
+    .has_json = true,
     .opens_image = true,
     .run = run,
 };

@@ -1,11 +1,7 @@
 #include "cartfs/cli/output.h"
 
-static enum cfs_exit run(struct cfs_call *call)
+static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
 {
-    g_autoptr(cfs_project) project = cfs_call_begin(call, NULL);
-    if (!project) {
-        return call->status;
-    }
     size_t old_size = cfs_project_snapshot(project)->image.parts[0].size;
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
@@ -23,8 +19,6 @@ const struct cfs_command cfs_command_expand = {
     .details = "Nothing else ever changes code. A save that needs this says so, and `cartfs undo`\n"
                "takes it back.",
     .examples = "  cartfs expand game.sfc",
-    .min_arguments = 1,
-    .max_arguments = 1,
-    .opens_image = true,
-    .run = run,
+    .required_arguments = 1,
+    .run_on = run,
 };

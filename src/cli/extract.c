@@ -59,8 +59,7 @@ const struct cfs_command cfs_command_extract = {
         "Pointers and symlinks are left out.",
     .examples = "  cartfs extract game.sfc levels --view text\n"
                 "  cartfs extract game.gba pictures --view png",
-    .min_arguments = 2,
-    .max_arguments = 2,
+    .required_arguments = 2,
     .opens_image = true,
     .run = run,
 };

@@ -3,15 +3,6 @@
 #include "cartfs/cli/output.h"
 #include "cartfs/cli/progress.h"
 
-static void print_saved(const cfs_outcome *outcome, bool dry_run)
-{
-    for (guint i = 0; i < outcome->saved->len; i++) {
-        g_autofree char *line =
-            cfs_saved_describe(&g_array_index(outcome->saved, struct cfs_saved, i));
-        cfs_print_line("%s %s", dry_run ? "would save" : "saved", line);
-    }
-}
-
 static enum cfs_exit run(struct cfs_call *call)
 {
     gboolean dry_run = FALSE;
@@ -30,7 +21,7 @@ static enum cfs_exit run(struct cfs_call *call)
     g_autoptr(GError) error = NULL;
     bool imported = cfs_import(project, folder, saving, outcome, &error);
     cfs_meter_stop(&meter);
-    print_saved(outcome, dry_run);
+    cfs_print_saved(outcome, dry_run ? "would save " : "saved ");
     enum cfs_exit status = cfs_say_outcome(outcome, error);
     if (outcome->saved->len == 0) {
         cfs_say("%s: %s", folder,
@@ -48,8 +39,7 @@ const struct cfs_command cfs_command_import = {
         "An asset that has no file there stays as it is.",
     .examples = "  cartfs import hack.sfc levels --dry-run\n"
                 "  cp clean.sfc hack.sfc && cartfs import hack.sfc levels",
-    .min_arguments = 2,
-    .max_arguments = 2,
+    .required_arguments = 2,
     .opens_image = true,
     .run = run,
 };

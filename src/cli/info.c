@@ -35,19 +35,13 @@ static char *to_text(GVariant *value)
     return *strings ? g_strjoinv(", ", strings) : g_strdup("none");
 }
 
-static enum cfs_exit run(struct cfs_call *call)
+static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
 {
-    gboolean json = FALSE;
-    const GOptionEntry options[] = {CFS_OPTION_JSON(&json), G_OPTION_ENTRY_NULL};
-    g_autoptr(cfs_project) project = cfs_call_begin(call, options);
-    if (!project) {
-        return call->status;
-    }
     g_autoptr(cfs_report) report = cfs_inspect_facts(project);
     g_autoptr(json_t) object = json_object();
     for (guint i = 0; i < report->facts->len; i++) {
         const struct cfs_fact *fact = &g_array_index(report->facts, struct cfs_fact, i);
-        if (json) {
+        if (call->json) {
             json_object_set_new(object, fact->key, to_json(fact->value));
             continue;
         }
@@ -55,7 +49,7 @@ static enum cfs_exit run(struct cfs_call *call)
         g_autofree char *text = to_text(fact->value);
         cfs_print_line("%-23s %s", label, text);
     }
-    if (json) {
+    if (call->json) {
         cfs_print_json(g_steal_pointer(&object));
     }
     return CFS_EXIT_OK;
@@ -67,8 +61,7 @@ const struct cfs_command cfs_command_info = {
     .summary = "Say what an image is and how much room it has",
     .examples = "  cartfs info game.sfc\n"
                 "  cartfs info --json game.gba | jq .free_bytes",
-    .min_arguments = 1,
-    .max_arguments = 1,
-    .opens_image = true,
-    .run = run,
+    .required_arguments = 1,
+    .has_json = true,
+    .run_on = run,
 };

@@ -54,14 +54,8 @@ static void print_step(const struct cfs_step *step, guint number)
     }
 }
 
-static enum cfs_exit run(struct cfs_call *call)
+static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
 {
-    gboolean json = FALSE;
-    const GOptionEntry options[] = {CFS_OPTION_JSON(&json), G_OPTION_ENTRY_NULL};
-    g_autoptr(cfs_project) project = cfs_call_begin(call, options);
-    if (!project) {
-        return call->status;
-    }
     g_autoptr(GError) error = NULL;
     g_autoptr(cfs_steps) steps = cfs_history_list(project, &error);
     if (!steps) {
@@ -75,13 +69,13 @@ static enum cfs_exit run(struct cfs_call *call)
     g_autoptr(json_t) array = json_array();
     for (guint number = steps->len; number > 0; number--) {
         const struct cfs_step *step = &g_array_index(steps, struct cfs_step, number - 1);
-        if (json) {
+        if (call->json) {
             json_array_append_new(array, to_json(step, number));
         } else {
             print_step(step, number);
         }
     }
-    if (json) {
+    if (call->json) {
         cfs_print_json(g_steal_pointer(&array));
     }
     return CFS_EXIT_OK;
@@ -93,8 +87,7 @@ const struct cfs_command cfs_command_log = {
     .summary = "List the saves, newest first",
     .examples = "  cartfs log game.sfc\n"
                 "  cartfs log --json game.sfc | jq '.[0].files'",
-    .min_arguments = 1,
-    .max_arguments = 1,
-    .opens_image = true,
-    .run = run,
+    .required_arguments = 1,
+    .has_json = true,
+    .run_on = run,
 };

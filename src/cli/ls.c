@@ -73,11 +73,9 @@ static void list(const struct lister *lister, const struct cfs_entry *entry)
 static enum cfs_exit run(struct cfs_call *call)
 {
     struct lister lister = {0};
-    gboolean json = FALSE;
     const GOptionEntry options[] = {
         {"long", 'l', 0, G_OPTION_ARG_NONE, &lister.is_long,
          "also show mode, size, stored size and offset", NULL},
-        CFS_OPTION_JSON(&json),
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(cfs_project) project = cfs_call_begin(call, options);
@@ -92,9 +90,9 @@ static enum cfs_exit run(struct cfs_call *call)
         return cfs_say_error(error);
     }
     lister.listing = listing;
-    lister.json = json ? json_array() : NULL;
+    lister.json = call->json ? json_array() : NULL;
     list(&lister, top);
-    if (json) {
+    if (call->json) {
         cfs_print_json(lister.json);
     }
     return CFS_EXIT_OK;
@@ -109,8 +107,9 @@ const struct cfs_command cfs_command_ls = {
     .examples = "  cartfs ls game.sfc\n"
                 "  cartfs ls -l game.gba maps\n"
                 "  cartfs ls game.gba views/png",
-    .min_arguments = 1,
-    .max_arguments = 2,
+    .required_arguments = 1,
+    .optional_arguments = 1,
+    .has_json = true,
     .opens_image = true,
     .run = run,
 };

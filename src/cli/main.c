@@ -52,7 +52,10 @@ static const struct cfs_command *find_command(const char *name)
 static enum cfs_exit run(const struct cfs_command *command, char **argv)
 {
     struct cfs_call call = {.command = command, .argv = argv};
-    enum cfs_exit status = command->run(&call);
+    g_autoptr(cfs_project) project = command->run_on ? cfs_call_begin(&call, NULL) : NULL;
+    enum cfs_exit status = command->run ? command->run(&call)
+                           : project    ? command->run_on(&call, project)
+                                        : call.status;
     cfs_call_clear(&call);
     return status;
 }

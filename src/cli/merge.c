@@ -210,8 +210,7 @@ const struct cfs_command cfs_command_merge = {
         "is a folder. Conflicts exit with 1 and write nothing; trouble exits with 2.",
     .examples = "  cartfs merge clean.sfc mine.sfc yours.sfc -o both.sfc\n"
                 "  cartfs merge --theirs clean.gba mine.gba yours.gba -o mine.gba",
-    .min_arguments = 3,
-    .max_arguments = 3,
+    .required_arguments = 3,
     .opens_image = true,
     .run = run,
 };

@@ -136,12 +136,11 @@ const struct cfs_command cfs_command_mount = {
     .details =
         "A file is saved into the image when it is closed. A refused save is kept, and listed\n"
         "in DIR/ERRORS.txt. OPTS are ro, views, game=, profile=, head=, dict= and those of\n"
-        "mount.fuse3(8).\n",
+        "mount.fuse3(8).",
     .examples = "  cartfs mount GAMEMAPS.WL6 mnt\n"
                 "  cartfs mount kart.sfc mnt -f --views\n"
-                "  mount -t fuse.cartfs kart.sfc mnt -o ro\n",
-    .min_arguments = 2,
-    .max_arguments = 2,
+                "  mount -t fuse.cartfs kart.sfc mnt -o ro",
+    .required_arguments = 2,
     .opens_image = true,
     .run = run,
 };

@@ -70,11 +70,11 @@ void cfs_print_line(const char *format, ...)
     puts(line);
 }
 
-void cfs_print_saved(const cfs_outcome *outcome, const char *indent)
+void cfs_print_saved(const cfs_outcome *outcome, const char *prefix)
 {
     for (guint i = 0; i < outcome->saved->len; i++) {
         g_autofree char *text =
             cfs_saved_describe(&g_array_index(outcome->saved, struct cfs_saved, i));
-        cfs_print_line("%s%s", indent, text);
+        cfs_print_line("%s%s", prefix, text);
     }
 }

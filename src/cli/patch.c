@@ -227,8 +227,8 @@ const struct cfs_command cfs_command_patch = {
     .examples = "  cartfs patch create game.sfc hack.bps\n"
                 "  cartfs patch create --format ips GAMEMAPS.WL6 patches\n"
                 "  cartfs patch apply hack.bps clean.sfc hack.sfc",
-    .min_arguments = 3,
-    .max_arguments = 4,
+    .required_arguments = 3,
+    .optional_arguments = 1,
     .opens_image = true,
     .run = run,
 };

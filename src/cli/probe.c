@@ -54,7 +54,6 @@ const struct cfs_command cfs_command_probe = {
     .details = "Looks for runs of pointers whose targets decode as lz5 or gba-lz77. It only reads.",
     .examples = "  cartfs probe game.sfc > draft.profile\n"
                 "  cartfs ls --profile draft.profile game.sfc",
-    .min_arguments = 1,
-    .max_arguments = 1,
+    .required_arguments = 1,
     .run = run,
 };

@@ -32,12 +32,8 @@ static bool read_changes(cfs_project *project, const char *path, const char *fil
     return true;
 }
 
-static enum cfs_exit run(struct cfs_call *call)
+static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
 {
-    g_autoptr(cfs_project) project = cfs_call_begin(call, NULL);
-    if (!project) {
-        return call->status;
-    }
     const char *path = call->arguments[1];
     const char *file = g_strcmp0(call->arguments[2], "-") == 0 ? NULL : call->arguments[2];
     g_autoptr(GError) error = NULL;
@@ -69,8 +65,7 @@ const struct cfs_command cfs_command_put = {
     .examples = "  cartfs put game.gba maps/04.bin new-map.bin\n"
                 "  cartfs put game.gba maps/04.bin prologue.mar\n"
                 "  echo Cellar | cartfs put GAMEMAPS.WL6 maps/00/name.txt",
-    .min_arguments = 2,
-    .max_arguments = 3,
-    .opens_image = true,
-    .run = run,
+    .required_arguments = 2,
+    .optional_arguments = 1,
+    .run_on = run,
 };

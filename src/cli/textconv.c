@@ -51,8 +51,7 @@ const struct cfs_command cfs_command_textconv = {
         "no image is printed as it is.",
     .examples = "  echo '*.sfc -text diff=cartfs merge=cartfs' >> .gitattributes\n"
                 "  git config diff.cartfs.textconv 'cartfs textconv'",
-    .min_arguments = 1,
-    .max_arguments = 1,
+    .required_arguments = 1,
     .opens_image = true,
     .run = run,
 };

@@ -45,8 +45,8 @@ const struct cfs_command cfs_command_undo = {
     .details = "Works while mounted. It does not cross a change made by another program.",
     .examples = "  cartfs undo game.sfc\n"
                 "  cartfs undo game.sfc 3",
-    .min_arguments = 1,
-    .max_arguments = 2,
+    .required_arguments = 1,
+    .optional_arguments = 1,
     .opens_image = true,
     .run = undo,
 };
@@ -57,8 +57,8 @@ const struct cfs_command cfs_command_redo = {
     .summary = "Repeat saves that were undone",
     .details = "A new save drops whatever could have been redone.",
     .examples = "  cartfs redo game.sfc",
-    .min_arguments = 1,
-    .max_arguments = 2,
+    .required_arguments = 1,
+    .optional_arguments = 1,
     .opens_image = true,
     .run = redo,
 };

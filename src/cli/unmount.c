@@ -34,9 +34,8 @@ const struct cfs_command cfs_command_unmount = {
     .summary = "Unmount, once all is on disk",
     .details =
         "Lists the refused saves that still stand, and then exits with 1. Scratch files that\n"
-        "are not empty are kept beside the image, and named.\n",
-    .examples = "  cartfs unmount mnt\n",
-    .min_arguments = 1,
-    .max_arguments = 1,
+        "are not empty are kept beside the image, and named.",
+    .examples = "  cartfs unmount mnt",
+    .required_arguments = 1,
     .run = run,
 };

@@ -67,14 +67,8 @@ static size_t part_named(const cfs_project *project, const char *image)
     return 0;
 }
 
-static enum cfs_exit run(struct cfs_call *call)
+static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
 {
-    gboolean json = FALSE;
-    const GOptionEntry options[] = {CFS_OPTION_JSON(&json), G_OPTION_ENTRY_NULL};
-    g_autoptr(cfs_project) project = cfs_call_begin(call, options);
-    if (!project) {
-        return call->status;
-    }
     uint32_t offset = 0;
     if (!cfs_text_to_number(call->arguments[1], &offset)) {
         return cfs_call_misused(call, "%s is no offset, such as 0x1f40, $1f40 or 8000",
@@ -87,12 +81,12 @@ static enum cfs_exit run(struct cfs_call *call)
                 snapshot->image.names[part], offset, snapshot->image.parts[part].size);
         return CFS_EXIT_FAILED;
     }
-    struct answer answer = {cfs_part_start(part) + offset, json ? json_array() : NULL, 0};
+    struct answer answer = {cfs_part_start(part) + offset, call->json ? json_array() : NULL, 0};
     add_claims(&answer, snapshot->catalog);
     if (answer.count == 0) {
         add_unclaimed(&answer, project);
     }
-    if (json) {
+    if (call->json) {
         cfs_print_json(json_pack("{sI so}", "offset", (json_int_t)offset, "owners", answer.owners));
     } else if (answer.count == 0) {
         cfs_print_line("0x%x: nothing that cartfs knows; it is never overwritten", offset);
@@ -107,8 +101,7 @@ const struct cfs_command cfs_command_whatis = {
     .details = "OFFSET is decimal, or hex after 0x or $. It does not count a copier header.",
     .examples = "  cartfs whatis game.sfc 0x68d2c\n"
                 "  cartfs whatis --json MAPHEAD.WL6 6",
-    .min_arguments = 2,
-    .max_arguments = 2,
-    .opens_image = true,
-    .run = run,
+    .required_arguments = 2,
+    .has_json = true,
+    .run_on = run,
 };

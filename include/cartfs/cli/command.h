@@ -16,6 +16,7 @@ struct cfs_call {
     struct cfs_request request; /* --game, --profile, --head and --dict, and the first argument */
     char **arguments;           /* what is left after the options */
     size_t count;
+    gboolean json;
     enum cfs_exit status; /* what to return when cfs_call_parse is false */
 };
 
@@ -25,9 +26,13 @@ struct cfs_command {
     const char *summary;  /* one line, for the list of commands */
     const char *details;  /* optional lines for its own --help */
     const char *examples; /* lines, each indented by two spaces */
-    size_t min_arguments, max_arguments;
-    bool opens_image; /* it takes --game, --profile, --head and --dict */
+    size_t required_arguments, optional_arguments;
+    bool has_json;    /* it takes --json */
+    bool opens_image; /* it takes --game, --profile, --head and --dict; `run_on` implies this */
+    /* One of these two. `run` parses the command line itself. `run_on` is for a command with no
+     * options of its own, and is given the image that its first argument names. */
     enum cfs_exit (*run)(struct cfs_call *call);
+    enum cfs_exit (*run_on)(const struct cfs_call *call, cfs_project *project);
 };
 
 /* Reads the command line, with the command's own `options` (NULL for none). False after printing

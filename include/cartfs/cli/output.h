@@ -27,10 +27,4 @@ void cfs_print_bytes(struct cfs_span bytes);
 void cfs_print_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* A line on stdout for each file that was saved. */
-void cfs_print_saved(const cfs_outcome *outcome, const char *indent);
-
-/* The --json option, for a gboolean. */
-#define CFS_OPTION_JSON(flag)                                                                      \
-    {                                                                                              \
-        "json", 0, 0, G_OPTION_ARG_NONE, flag, "print JSON", NULL                                  \
-    }
+void cfs_print_saved(const cfs_outcome *outcome, const char *prefix);
