@@ -182,10 +182,11 @@ static bool save(cfs_tree *tree, const struct attempt *attempt, GError **error)
     return saved;
 }
 
-static void try_again(cfs_tree *tree, struct cfs_copy *copy, const struct cfs_retry *retry)
+/* True if the file was saved. */
+static bool try_again(cfs_tree *tree, struct cfs_copy *copy, const struct cfs_retry *retry)
 {
     if (retry->was_refused && !cfs_refusal_find(tree, retry->file)) {
-        return; /* Someone has saved that file since. */
+        return false; /* Someone has saved that file since. */
     }
     struct attempt attempt = {retry->file,         retry->content,
                               .step = retry->step, .copy = copy,
@@ -193,33 +194,36 @@ static void try_again(cfs_tree *tree, struct cfs_copy *copy, const struct cfs_re
     g_autoptr(GError) error = NULL;
     if (save(tree, &attempt, &error)) {
         cfs_refusal_clear(tree, retry->file);
-        return;
+        return true;
     }
     if (!retry->was_refused || error->code == CFS_ERROR_STALE) {
         cfs_refusal_add(tree, retry->file, 0, cfs_span_of(retry->content), error);
     }
     struct cfs_retry refused = {retry->file, retry->content, retry->step, true};
     cfs_copy_refused(tree, copy, refused, error);
+    return false;
 }
 
 /* A file may depend on a later one of the same copy: a plane needs its size file, and a map that
  * grew may need the space that another frees. So refused files are tried again whenever the image
- * has changed since the generation `tried`. */
+ * has changed since the generation `tried`. A save that fails on a full disk begins a generation
+ * too, so only a round that saved something is followed by another. */
 static void run_retries(cfs_tree *tree, struct cfs_copy *copy, uint64_t tried)
 {
     for (bool goes_on = true; goes_on && copy->retries->len > 0;) {
         uint64_t generation = tree->generation;
+        bool saved_any = false;
         g_autoptr(GPtrArray) retries = cfs_copy_take_retries(copy);
         for (guint i = 0; i < retries->len; i++) {
             const struct cfs_retry *retry = retries->pdata[i];
             if (retry->was_refused && generation == tried) {
                 cfs_copy_add_retry(copy, *retry);
             } else {
-                try_again(tree, copy, retry);
+                saved_any |= try_again(tree, copy, retry);
             }
         }
         tried = generation;
-        goes_on = tree->generation != generation;
+        goes_on = saved_any && tree->generation != generation;
     }
 }
 

@@ -258,7 +258,7 @@ TEST(new_graphics_that_decode_like_an_asset_are_carried_with_their_pointer)
 TEST(a_retargeted_pointer_to_unknown_data_is_an_edit)
 {
     sides_create(sample_find("fe"));
-    g_autofree char *name = g_strdup(sh("cartfs ls base/fe8.gba pointers/events | head -1"));
+    g_autofree char *name = g_strdup(sh("cartfs ls base/fe8.gba pointers/events | sed -n 1p"));
     g_autofree char *slot = g_path_get_basename(g_strchomp(name));
     g_autofree char *pointer = g_strconcat("pointers/events/", slot, NULL);
     sides_save("theirs", pointer, test_hex("00300008"));

@@ -120,7 +120,7 @@ TEST_WITH(the_log_says_whether_a_resized_map_moved, .repeat = 2)
 {
     write_set((struct ted5_sample){.packing = (enum cfs_ted5_packing)_i}, "MAPTEMP", "MAPHEAD");
     sh("for size in 99x99 10x10; do echo $size | cartfs put . maps/01/size.txt || exit; done");
-    ck_assert_str_eq(sh("cartfs log . | grep -o 'size.*'"),
+    ck_assert_str_eq(sh("cartfs log . | grep -o 'size.txt: 6.*'"),
                      "size.txt: 6 bytes\nsize.txt: 6 bytes, moved\n");
 }
 
