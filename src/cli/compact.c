@@ -5,12 +5,8 @@ static size_t bytes_in_use(const cfs_snapshot *snapshot)
     return cfs_extents_total(snapshot->catalog->claimed);
 }
 
-static enum cfs_exit run(struct cfs_call *call)
+static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
 {
-    g_autoptr(cfs_project) project = cfs_call_begin(call, NULL);
-    if (!project) {
-        return call->status;
-    }
     g_autoptr(cfs_snapshot) before = cfs_snapshot_ref(cfs_project_snapshot(project));
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
@@ -30,8 +26,6 @@ const struct cfs_command cfs_command_compact = {
     .summary = "Pack every movable asset tightly, and drop unused bytes",
     .details = "No file's content changes. A TED5 set gets shorter, and a ROM keeps its size.",
     .examples = "  cartfs compact GAMEMAPS.WL6",
-    .min_arguments = 1,
-    .max_arguments = 1,
-    .opens_image = true,
-    .run = run,
+    .required_arguments = 1,
+    .run_on = run,
 };

@@ -72,8 +72,7 @@ const struct cfs_command cfs_command_mv = {
     .summary = "Move a level to a free slot, or swap two",
     .examples = "  cartfs mv GAMEMAPS.WL6 maps/03 maps/12\n"
                 "  cartfs mv GAMEMAPS.WL6 maps/00 maps/01 --swap",
-    .min_arguments = 3,
-    .max_arguments = 3,
+    .required_arguments = 3,
     .opens_image = true,
     .run = run_mv,
 };
@@ -85,8 +84,7 @@ const struct cfs_command cfs_command_rm = {
     .details = "It is refused while something names the level. `cartfs undo` brings it back.",
     .examples = "  cartfs rm GAMEMAPS.WL6 maps/03\n"
                 "  cartfs rm game.gba maps/f0.bin",
-    .min_arguments = 2,
-    .max_arguments = 2,
+    .required_arguments = 2,
     .opens_image = true,
     .run = run_rm,
 };
