@@ -32,7 +32,9 @@ struct pass {
     cfs_writes *writes;
     GHashTable *names;      /* the paths of those, and of the files that they are linked to */
     GHashTable *departures; /* by offset: how many of the assets that share those bytes have left */
-    const struct cfs_kind *kind; /* of the first job */
+    /* Of all its jobs. Content is validated against the last scan, and often against an asset of
+     * another kind, as a map change is against its map. */
+    const struct cfs_kind *kind;
 };
 
 static void add_warnings(struct cfs_batch *batch, const char *path, GPtrArray *warnings)
@@ -155,15 +157,15 @@ static bool must_wait(const cfs_edit *edit, const struct pass *pass, const struc
     /* The last of several assets that shared their bytes can have those to itself. */
     size_t gone = GPOINTER_TO_SIZE(g_hash_table_lookup(pass->departures, &asset->stored.offset));
     return (gone > 0 && gone + 1 == cfs_catalog_count_claims(edit->catalog, asset->stored)) ||
-           pass->kind->is_pointer || asset->kind->is_pointer ||
-           g_hash_table_contains(pass->names, asset->path) || is_touched(edit, asset) ||
-           is_touched(edit, asset->host) || is_touched(edit, asset->header);
+           asset->kind->is_pointer || g_hash_table_contains(pass->names, asset->path) ||
+           is_touched(edit, asset) || is_touched(edit, asset->host) ||
+           is_touched(edit, asset->header);
 }
 
 static void join_pass(cfs_edit *edit, struct pass *pass, struct job *job,
                       const struct cfs_asset *asset)
 {
-    pass->kind = pass->kind ? pass->kind : asset->kind;
+    pass->kind = asset->kind;
     g_ptr_array_add(pass->jobs, job);
     g_hash_table_insert(pass->writes, (gpointer)asset, job->content);
     g_hash_table_add(pass->names, (gpointer)asset->path);
@@ -246,8 +248,8 @@ static void fill_pass(struct cfs_batch *batch, struct pass *pass, GQueue *queue,
         if (!asset) {
             cfs_error_set(&job->failure, CFS_ERROR_NOT_FOUND,
                           "the image has no such asset; `cartfs ls` lists them");
-        } else if (job->needs_repack ? pass->kind && pass->kind != asset->kind
-                                     : must_wait(edit, pass, asset)) {
+        } else if ((pass->kind && pass->kind != asset->kind) ||
+                   (!job->needs_repack && must_wait(edit, pass, asset))) {
             g_queue_push_tail(queue, job);
         } else if (job->needs_repack) {
             join_pass(edit, pass, job, asset);

@@ -1,8 +1,8 @@
 /* Applies a batch of changes to an edit, with as few scans as it can.
  *
- * A pass stores every change that does not depend on another in the same pass. It then fixes the
- * checksums, scans the result and verifies it, once. Only if that fails is the pass tried again in
- * halves, to find the change at fault. */
+ * A pass stores all changes to one kind of asset that do not depend on each other. It then fixes
+ * the checksums, scans the result and verifies it, once. Only if that fails is the pass tried again
+ * in halves, to find the change at fault. */
 #pragma once
 
 #include "cartfs/catalog/pass.h"
