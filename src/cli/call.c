@@ -99,10 +99,16 @@ void cfs_call_clear(struct cfs_call *call)
     g_free((char *)call->request.dictionary);
 }
 
-cfs_project *cfs_call_open(const struct cfs_call *call, const char *image, GError **error)
+struct cfs_request cfs_call_request(const struct cfs_call *call, const char *image)
 {
     struct cfs_request request = call->request;
     request.image = image;
+    return request;
+}
+
+cfs_project *cfs_call_open(const struct cfs_call *call, const char *image, GError **error)
+{
+    struct cfs_request request = cfs_call_request(call, image);
     return cfs_project_open(&request, &cfs_system_io, error);
 }
 

@@ -180,7 +180,9 @@ static enum cfs_exit run(struct cfs_call *call)
         return cfs_say_trouble(error);
     }
     g_autoptr(cfs_project) second =
-        call->count == 2 ? cfs_call_open_version(call, first, call->arguments[1], &error) : NULL;
+        call->count == 2
+            ? cfs_open_version(first, cfs_call_request(call, call->arguments[1]), &error)
+            : NULL;
     g_autoptr(cfs_snapshot) original = call->count == 1 ? cfs_original_open(first, &error) : NULL;
     if (error) {
         return cfs_say_trouble(error);

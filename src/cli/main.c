@@ -11,14 +11,16 @@ extern const struct cfs_command cfs_command_mount, cfs_command_unmount, cfs_comm
     cfs_command_diff, cfs_command_merge, cfs_command_textconv, cfs_command_patch,
     cfs_command_expand, cfs_command_probe, cfs_command_codec;
 extern const struct cfs_command cfs_command_mv, cfs_command_rm, cfs_command_compact;
+extern const struct cfs_command cfs_command_git_setup, cfs_command_git_merge;
 
 static const struct cfs_command *const commands[] = {
-    &cfs_command_mount,   &cfs_command_unmount,  &cfs_command_info,    &cfs_command_ls,
-    &cfs_command_cat,     &cfs_command_put,      &cfs_command_mv,      &cfs_command_rm,
-    &cfs_command_check,   &cfs_command_whatis,   &cfs_command_extract, &cfs_command_import,
-    &cfs_command_log,     &cfs_command_undo,     &cfs_command_redo,    &cfs_command_diff,
-    &cfs_command_merge,   &cfs_command_textconv, &cfs_command_patch,   &cfs_command_expand,
-    &cfs_command_compact, &cfs_command_probe,    &cfs_command_codec,
+    &cfs_command_mount, &cfs_command_unmount,   &cfs_command_info,      &cfs_command_ls,
+    &cfs_command_cat,   &cfs_command_put,       &cfs_command_mv,        &cfs_command_rm,
+    &cfs_command_check, &cfs_command_whatis,    &cfs_command_extract,   &cfs_command_import,
+    &cfs_command_log,   &cfs_command_undo,      &cfs_command_redo,      &cfs_command_diff,
+    &cfs_command_merge, &cfs_command_git_setup, &cfs_command_git_merge, &cfs_command_textconv,
+    &cfs_command_patch, &cfs_command_expand,    &cfs_command_compact,   &cfs_command_probe,
+    &cfs_command_codec,
 };
 
 static void print_help(FILE *stream)
@@ -99,8 +101,9 @@ int main(int argc, char **argv)
     enum cfs_exit status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         cfs_say("standard output: cannot write: %s; check where it leads", g_strerror(errno));
-        /* From these two, 1 would mean that the images differ or conflict. */
-        bool follows_diff = g_strv_contains((const char *const[]){"diff", "merge", NULL}, argv[1]);
+        /* From these, 1 would mean that the images differ or conflict. */
+        bool follows_diff =
+            g_strv_contains((const char *const[]){"diff", "merge", "git-merge", NULL}, argv[1]);
         return (int)MAX(status, follows_diff ? CFS_EXIT_TROUBLE : CFS_EXIT_FAILED);
     }
     return (int)status;

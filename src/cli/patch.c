@@ -95,7 +95,8 @@ static bool create(struct cfs_call *call, const struct options *options, GError 
         return false;
     }
     g_autoptr(cfs_project) given =
-        options->base ? cfs_call_open_version(call, project, options->base, error) : NULL;
+        options->base ? cfs_open_version(project, cfs_call_request(call, options->base), error)
+                      : NULL;
     g_autoptr(cfs_snapshot) original = options->base ? NULL : cfs_original_open(project, error);
     const cfs_snapshot *base = given ? cfs_project_snapshot(given) : original;
     g_autoptr(cfs_changes) patches = cfs_changes_new();

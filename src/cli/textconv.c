@@ -1,11 +1,6 @@
+#include "cartfs/cli/git.h"
 #include "cartfs/cli/output.h"
 #include "cartfs/compare/outline.h"
-
-/* As git decides it: a file with no zero byte is text. */
-static bool is_text(struct cfs_span bytes)
-{
-    return bytes.size == 0 || !memchr(bytes.data, 0, bytes.size);
-}
 
 static bool is_for_no_console(GBytes *file)
 {
@@ -20,26 +15,67 @@ static enum cfs_exit print_unless_image(const char *path, const GError *why_not_
 {
     g_autoptr(GBytes) file = cfs_file_read(path, CFS_IMAGE_LIMIT, NULL, NULL);
     bool is_unknown = why_not_opened->code == CFS_ERROR_UNSUPPORTED;
-    if (!file || !(is_text(cfs_span_of(file)) || (is_unknown && is_for_no_console(file)))) {
+    if (!file || !(cfs_git_is_text(cfs_span_of(file)) || (is_unknown && is_for_no_console(file)))) {
         return cfs_say_error(why_not_opened);
     }
     cfs_print_bytes(cfs_span_of(file));
     return CFS_EXIT_OK;
 }
 
+static enum cfs_exit print_outline(const cfs_project *project)
+{
+    g_autoptr(GBytes) text = cfs_outline(cfs_project_snapshot(project));
+    cfs_print_bytes(cfs_span_of(text));
+    return CFS_EXIT_OK;
+}
+
+/* Git hands over one file of a set, in a folder of its own. The others come from the commit that
+ * has that file, or from the work tree if the file is the same there. */
+static enum cfs_exit print_set(const struct cfs_call *call, const char *path)
+{
+    const char *file = call->request.image;
+    struct cfs_request request = cfs_call_request(call, path);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) content = cfs_file_read(file, CFS_IMAGE_LIMIT, NULL, &error);
+    if (!content) {
+        return cfs_say_error(error);
+    }
+    bool is_current = cfs_file_has_hash(path, cfs_span_hash(cfs_span_of(content)));
+    g_autofree char *commit = is_current ? NULL : cfs_git_commit_of(path, file);
+    g_autoptr(cfs_checkout) checkout =
+        commit ? cfs_checkout_image(&request, commit, true, NULL) : NULL;
+    g_autoptr(cfs_project) project =
+        is_current || checkout
+            ? cfs_project_open(checkout ? &checkout->request : &request, &cfs_system_io, NULL)
+            : NULL;
+    if (!project) {
+        cfs_print_line("a version with CRC32 %08X, whose other files are in no commit",
+                       cfs_span_crc32(cfs_span_of(content)));
+        return CFS_EXIT_OK;
+    }
+    return print_outline(project);
+}
+
 static enum cfs_exit run(struct cfs_call *call)
 {
-    if (!cfs_call_parse(call, NULL)) {
+    g_autofree char *set = NULL;
+    const GOptionEntry options[] = {
+        {"set", 0, 0, G_OPTION_ARG_FILENAME, &set, "IMAGE is a version of this map set's data file",
+         "FILE"},
+        G_OPTION_ENTRY_NULL,
+    };
+    if (!cfs_call_parse(call, options)) {
         return call->status;
+    }
+    if (set) {
+        return print_set(call, set);
     }
     g_autoptr(GError) error = NULL;
     g_autoptr(cfs_project) project = cfs_call_open(call, call->request.image, &error);
     if (!project) {
         return print_unless_image(call->request.image, error);
     }
-    g_autoptr(GBytes) text = cfs_outline(cfs_project_snapshot(project));
-    cfs_print_bytes(cfs_span_of(text));
-    return CFS_EXIT_OK;
+    return print_outline(project);
 }
 
 const struct cfs_command cfs_command_textconv = {
@@ -48,9 +84,8 @@ const struct cfs_command cfs_command_textconv = {
     .summary = "Print a whole image as text, for git diff",
     .details =
         "Prints the text view of every asset, then hashes of all other bytes. A file that is\n"
-        "no image is printed as it is.",
-    .examples = "  echo '*.sfc -text diff=cartfs merge=cartfs' >> .gitattributes\n"
-                "  git config diff.cartfs.textconv 'cartfs textconv'",
+        "no image is printed as it is. `cartfs git-setup` makes git run this.",
+    .examples = "  cartfs textconv game.sfc | less",
     .required_arguments = 1,
     .opens_image = true,
     .run = run,

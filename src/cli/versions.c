@@ -17,10 +17,9 @@ void cfs_call_share_profile(struct cfs_call *call, char *const *images)
     }
 }
 
-cfs_project *cfs_call_open_version(const struct cfs_call *call, const cfs_project *first,
-                                   const char *image, GError **error)
+cfs_project *cfs_open_version(const cfs_project *first, struct cfs_request request, GError **error)
 {
-    g_autoptr(cfs_project) project = cfs_call_open(call, image, error);
+    g_autoptr(cfs_project) project = cfs_project_open(&request, &cfs_system_io, error);
     if (project &&
         !cfs_versions_check(cfs_project_snapshot(first), cfs_project_snapshot(project), error)) {
         g_prefix_error(error, "%s and %s: ", cfs_project_file(first, 0),

@@ -40,6 +40,9 @@ struct cfs_command {
 bool cfs_call_parse(struct cfs_call *call, const GOptionEntry *options);
 void cfs_call_clear(struct cfs_call *call);
 
+/* The call's options, for another image. */
+struct cfs_request cfs_call_request(const struct cfs_call *call, const char *image);
+
 /* Opens `image` with the call's options. */
 cfs_project *cfs_call_open(const struct cfs_call *call, const char *image, GError **error);
 

@@ -13,6 +13,5 @@ enum cfs_exit cfs_say_trouble(const GError *error);
  * of `images`, which ends with NULL, becomes the call's. */
 void cfs_call_share_profile(struct cfs_call *call, char *const *images);
 
-/* Opens another version of the game that `first` holds, with the call's options. */
-cfs_project *cfs_call_open_version(const struct cfs_call *call, const cfs_project *first,
-                                   const char *image, GError **error);
+/* Opens another version of the game that `first` holds. */
+cfs_project *cfs_open_version(const cfs_project *first, struct cfs_request request, GError **error);
