@@ -25,7 +25,7 @@ static enum cfs_exit run(struct cfs_call *call)
 {
     g_autofree char *name = NULL;
     const GOptionEntry options[] = {
-        {"view", 0, 0, G_OPTION_ARG_FILENAME, &name, "raw (the default), text, png or tiled",
+        {"view", 0, 0, G_OPTION_ARG_FILENAME, &name, "raw (the default), text, png, tiled or art",
          "VIEW"},
         G_OPTION_ENTRY_NULL,
     };

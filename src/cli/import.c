@@ -34,9 +34,9 @@ const struct cfs_command cfs_command_import = {
     .name = "import",
     .usage = "IMAGE DIR",
     .summary = "Save every file of a folder that differs, all or nothing",
-    .details =
-        "DIR is laid out as `cartfs extract` writes it, and may mix raw, text and Tiled files.\n"
-        "An asset that has no file there stays as it is.",
+    .details = "DIR is laid out as `cartfs extract` writes it, and may mix raw, text, Tiled and "
+               "art files.\n"
+               "An asset that has no file there stays as it is.",
     .examples = "  cartfs import hack.sfc levels --dry-run\n"
                 "  cp clean.sfc hack.sfc && cartfs import hack.sfc levels",
     .required_arguments = 2,

@@ -140,7 +140,7 @@ const struct cfs_scene *cfs_scenes_find(const cfs_scenes *scenes, const char *pa
     return NULL;
 }
 
-static bool check_decodes(const struct cfs_asset *asset, GError **error)
+bool cfs_art_check(const struct cfs_asset *asset, GError **error)
 {
     return asset->content ||
            cfs_fail(error, CFS_ERROR_DAMAGED, "%s is damaged: %s; restore it from a backup",
@@ -150,11 +150,11 @@ static bool check_decodes(const struct cfs_asset *asset, GError **error)
 bool cfs_scene_check(const struct cfs_scene *scene, GError **error)
 {
     for (size_t i = 0; i < scene->layer_count; i++) {
-        if (!check_decodes(scene->layers[i].grid, error)) {
+        if (!cfs_art_check(scene->layers[i].grid, error)) {
             return false;
         }
     }
-    return check_decodes(scene->asset, error);
+    return cfs_art_check(scene->asset, error);
 }
 
 void cfs_scene_measure(const struct cfs_scene *scene, uint32_t *width, uint32_t *height)

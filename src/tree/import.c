@@ -70,7 +70,8 @@ static cfs_listing *listing_for(const struct import *import, const char *name)
 
 static bool looks_importable(const char *name)
 {
-    return g_regex_match_simple("\\.(bin|txt|tmx)$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return g_regex_match_simple("\\.(bin|txt|tmx|gpl|png)$", name, G_REGEX_CASELESS | G_REGEX_RAW,
+                                0);
 }
 
 static bool was_misread(const cfs_listing *listing, const char *name, const char *file)
@@ -215,7 +216,7 @@ bool cfs_import(cfs_project *project, const char *folder, struct cfs_save_option
     if (proposals->all->len == 0 && outcome->failures->len == 0) {
         return cfs_fail(error, CFS_ERROR_NOT_FOUND,
                         "%s: no file in it has the name of one of this image's assets; name a "
-                        "folder as `cartfs extract` writes it, in the raw, text or tiled view",
+                        "folder as `cartfs extract` writes it, in the raw, text, tiled or art view",
                         folder);
     }
     g_autoptr(cfs_changes) changes = changes_of(&import, proposals);

@@ -64,8 +64,8 @@ struct walk {
 static bool is_passed_over(const struct walk *walk, const char *name, const char *path)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    if (g_str_has_suffix(lower, ".png") || g_str_equal(lower, "pointers") ||
-        g_str_equal(lower, CFS_VIEWS_FOLDER)) {
+    bool is_picture = g_str_has_suffix(lower, ".png") && !g_str_has_suffix(lower, ".tiles.png");
+    if (is_picture || g_str_equal(lower, "pointers") || g_str_equal(lower, CFS_VIEWS_FOLDER)) {
         return true;
     }
     const struct cfs_entry *same = cfs_listing_find(walk->listing, name);

@@ -129,3 +129,4 @@ static void seed(const char *name, GPtrArray *seeds)
 
 FUZZ_TARGET(text, "text", run, seed)
 FUZZ_TARGET(tiled, "tiled", run, seed)
+FUZZ_TARGET(art, "art", run, seed)

@@ -12,6 +12,11 @@ static const char *keep_string(GString *text)
     return (const char *)test_keep(g_bytes_new_take(g_string_free(text, FALSE), size)).data;
 }
 
+static struct cfs_span span_of_text(const char *text)
+{
+    return (struct cfs_span){(const uint8_t *)text, strlen(text)};
+}
+
 struct bitmap bitmap_decode(struct cfs_span file)
 {
     png_image image = {.version = PNG_IMAGE_VERSION};
@@ -24,7 +29,7 @@ struct bitmap bitmap_decode(struct cfs_span file)
     return (struct bitmap){image.width, image.height, test_keep(g_bytes_new_take(rgba, size))};
 }
 
-static struct cfs_span read_file(cfs_project *project, const char *path)
+struct cfs_span picture_read(cfs_project *project, const char *path)
 {
     g_autoptr(GError) error = NULL;
     GBytes *content = picture_try_read(project, path, &error);
@@ -34,7 +39,7 @@ static struct cfs_span read_file(cfs_project *project, const char *path)
 
 struct bitmap bitmap_of(cfs_project *project, const char *path)
 {
-    return bitmap_decode(read_file(project, path));
+    return bitmap_decode(picture_read(project, path));
 }
 
 uint32_t bitmap_snes_colour(uint32_t word)
@@ -148,12 +153,12 @@ const char *tmx_read_file(const char *path)
 
 void tmx_write_file(const char *path, const char *text)
 {
-    test_write(path, (struct cfs_span){(const uint8_t *)text, strlen(text)});
+    test_write(path, span_of_text(text));
 }
 
 const char *tmx_of(cfs_project *project, const char *path)
 {
-    struct cfs_span text = read_file(project, path);
+    struct cfs_span text = picture_read(project, path);
     return keep_string(g_string_new_len((const char *)text.data, (gssize)text.size));
 }
 
@@ -190,29 +195,29 @@ const char *tmx_with_gid(const char *text, size_t layer, size_t cell, uint32_t g
     return keep_string(result);
 }
 
-cfs_changes *tmx_parse(cfs_project *project, const char *path, const char *text, GError **error)
+cfs_changes *picture_parse(cfs_project *project, const char *path, struct cfs_span file,
+                           GError **error)
 {
     const struct cfs_view *view = view_of(path, &path);
     g_autoptr(cfs_changes) changes = cfs_changes_new();
-    struct cfs_span content = {(const uint8_t *)text, strlen(text)};
-    return view->parse(cfs_project_snapshot(project), path, content, changes, error)
+    return view->parse(cfs_project_snapshot(project), path, file, changes, error)
                ? g_steal_pointer(&changes)
                : NULL;
 }
 
-static bool save(cfs_project *project, const char *path, const char *text, cfs_outcome *outcome,
+static bool save(cfs_project *project, const char *path, struct cfs_span file, cfs_outcome *outcome,
                  GError **error)
 {
-    g_autoptr(cfs_changes) changes = tmx_parse(project, path, text, error);
+    g_autoptr(cfs_changes) changes = picture_parse(project, path, file, error);
     return changes &&
            cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, error);
 }
 
-const char *tmx_save(cfs_project *project, const char *path, const char *text)
+const char *picture_save(cfs_project *project, const char *path, struct cfs_span file)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-    save(project, path, text, outcome, &error);
+    save(project, path, file, outcome, &error);
     assert_no_error(error);
     GString *paths = g_string_new(NULL);
     for (guint i = 0; i < outcome->saved->len; i++) {
@@ -222,13 +227,29 @@ const char *tmx_save(cfs_project *project, const char *path, const char *text)
     return keep_string(paths);
 }
 
-void tmx_refuse(cfs_project *project, const char *path, const char *text, enum cfs_error_code code,
-                const char *part)
+void picture_refuse(cfs_project *project, const char *path, struct cfs_span file,
+                    enum cfs_error_code code, const char *part)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     const cfs_snapshot *before = cfs_project_snapshot(project);
-    ck_assert_msg(!save(project, path, text, outcome, &error), "saved, without \"%s\"", part);
+    ck_assert_msg(!save(project, path, file, outcome, &error), "saved, without \"%s\"", part);
     assert_error(error, code, part);
     ck_assert_ptr_eq(cfs_project_snapshot(project), before);
+}
+
+cfs_changes *tmx_parse(cfs_project *project, const char *path, const char *text, GError **error)
+{
+    return picture_parse(project, path, span_of_text(text), error);
+}
+
+const char *tmx_save(cfs_project *project, const char *path, const char *text)
+{
+    return picture_save(project, path, span_of_text(text));
+}
+
+void tmx_refuse(cfs_project *project, const char *path, const char *text, enum cfs_error_code code,
+                const char *part)
+{
+    picture_refuse(project, path, span_of_text(text), code, part);
 }

@@ -6,6 +6,7 @@
 
 #define PNG_VIEW "views/png/"
 #define TILED_VIEW "views/tiled/"
+#define ART_VIEW "views/art/"
 
 /* A decoded PNG file. */
 struct bitmap {
@@ -43,6 +44,18 @@ cfs_project *picture_sample(const char *name);
 GPtrArray *picture_list(cfs_project *project, const char *view, const char *ending);
 
 GBytes *picture_try_read(cfs_project *project, const char *path, GError **error);
+struct cfs_span picture_read(cfs_project *project, const char *path);
+
+/* What writing the file to a view's `path` would change; NULL if that is refused. */
+cfs_changes *picture_parse(cfs_project *project, const char *path, struct cfs_span file,
+                           GError **error);
+
+/* Returns the paths of the assets that changed, a line each. */
+const char *picture_save(cfs_project *project, const char *path, struct cfs_span file);
+
+/* Saving the file must fail with `code`, and a reason that holds `part`. */
+void picture_refuse(cfs_project *project, const char *path, struct cfs_span file,
+                    enum cfs_error_code code, const char *part);
 
 /* Saves the asset at `path` with the bytes at `at` replaced by these, which are given in hex. */
 void picture_poke(cfs_project *project, const char *path, size_t at, const char *hex);
@@ -67,12 +80,8 @@ const char *tmx_replaced(const char *text, const char *old, const char *new);
 uint32_t tmx_gid(const char *text, size_t layer, size_t cell);
 const char *tmx_with_gid(const char *text, size_t layer, size_t cell, uint32_t gid);
 
-/* What writing the text to `path` would change; NULL if that is refused. */
+/* picture_parse, picture_save and picture_refuse, for a file that is text. */
 cfs_changes *tmx_parse(cfs_project *project, const char *path, const char *text, GError **error);
-
-/* Returns the paths of the assets that changed, a line each. */
 const char *tmx_save(cfs_project *project, const char *path, const char *text);
-
-/* Saving the text must fail with `code`, and a reason that holds `part`. */
 void tmx_refuse(cfs_project *project, const char *path, const char *text, enum cfs_error_code code,
                 const char *part);

@@ -146,6 +146,9 @@ void cfs_scenes_add_tiles(cfs_scenes *scenes, const struct cfs_asset *asset,
  * asset is NULL. */
 void cfs_scenes_add_palette(cfs_scenes *scenes, struct cfs_palette palette, uint32_t columns);
 
+/* Fails if the asset does not decode. */
+bool cfs_art_check(const struct cfs_asset *asset, GError **error);
+
 /* Fails if an asset that the scene shows does not decode. */
 bool cfs_scene_check(const struct cfs_scene *scene, GError **error);
 

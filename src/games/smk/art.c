@@ -83,6 +83,13 @@ static const struct cfs_coding pattern_coding = {
     .empty_cell = CFS_SMK_PATTERN_GAP,
 };
 
+/* Tiles whose palette is chosen where they are used, and which are therefore shown in grey. */
+static void add_planar_tiles(cfs_scenes *scenes, const struct cfs_asset *asset, uint8_t depth)
+{
+    struct cfs_tileset grey = {.columns = COLUMNS, .pixels = {CFS_PIXELS_PLANAR, depth, 0}};
+    cfs_scenes_add_tiles(scenes, asset, grey);
+}
+
 static void list(const struct cfs_image *image, const cfs_catalog *catalog, cfs_scenes *scenes)
 {
     for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
@@ -97,9 +104,13 @@ static void list(const struct cfs_image *image, const cfs_catalog *catalog, cfs_
     for (uint32_t theme = 0; theme < CFS_SMK_THEMES; theme++) {
         struct cfs_tileset tileset = tileset_of(catalog, theme);
         cfs_scenes_add_sheet(scenes, tileset.sources[0].asset, tileset);
+        cfs_scenes_add_tiles(scenes, tileset.sources[0].asset, tileset);
         cfs_scenes_add_palette(scenes, tileset.palette, COLUMNS);
+        add_planar_tiles(scenes, cfs_smk_theme_asset(catalog, theme, "background-tiles"), 2);
+        add_planar_tiles(scenes, cfs_smk_theme_asset(catalog, theme, "objects"), 4);
     }
     struct cfs_tileset shared = tileset_of(catalog, PATTERN_THEME);
+    cfs_scenes_add_tiles(scenes, shared.sources[1].asset, shared);
     for (uint32_t number = 0; number < CFS_SMK_PATTERNS; number++) {
         g_autofree char *path = g_strdup_printf(PATTERN_PATH, number);
         const struct cfs_asset *pattern = cfs_catalog_find(catalog, path);

@@ -53,6 +53,12 @@ void cfs_reader_seek_word(struct cfs_reader *reader)
     }
 }
 
+void cfs_reader_skip_line(struct cfs_reader *reader)
+{
+    reader->word.size = 0;
+    cfs_reader_seek_word(reader);
+}
+
 struct cfs_reader cfs_reader_start(struct cfs_span text)
 {
     struct cfs_span mark = CFS_SPAN_TEXT("\xef\xbb\xbf");

@@ -35,6 +35,9 @@ bool cfs_reader_hex(struct cfs_reader *reader, const char *what, size_t bytes, u
 /* At the end of a line, goes on to the next word, or else to the end of the text. */
 void cfs_reader_seek_word(struct cfs_reader *reader);
 
+/* The same, passing over whatever is left of this line. */
+void cfs_reader_skip_line(struct cfs_reader *reader);
+
 /* The same, but fails if this line has a word left; `after` names what should have been last. */
 bool cfs_reader_end_line(struct cfs_reader *reader, const char *after, GError **error);
 
