@@ -84,6 +84,20 @@ GBytes *cfs_asset_accept(const cfs_catalog *catalog, const struct cfs_asset *ass
     return g_steal_pointer(&normal);
 }
 
+void cfs_asset_cross_check(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                           GPtrArray *warnings)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    if (asset->kind->cross_check && asset->content) {
+        asset->kind->cross_check(catalog, asset, found);
+    }
+    for (guint i = 0; i < found->len; i++) {
+        if (!g_ptr_array_find_with_equal_func(warnings, found->pdata[i], g_str_equal, NULL)) {
+            g_ptr_array_add(warnings, g_strdup(found->pdata[i]));
+        }
+    }
+}
+
 bool cfs_asset_is_linked(const struct cfs_asset *asset, const char *path)
 {
     for (guint i = 0; asset->links && i < asset->links->len; i++) {

@@ -6,6 +6,7 @@ static void free_change(gpointer data)
     g_free(change->path);
     g_bytes_unref(change->content);
     g_free(change->from);
+    g_clear_pointer(&change->warnings, g_ptr_array_unref);
     g_free(change);
 }
 
@@ -22,13 +23,43 @@ cfs_changes *cfs_changes_new(void)
 void cfs_changes_set(cfs_changes *changes, const char *path, GBytes *content)
 {
     append(changes,
-           (struct cfs_change){CFS_CHANGE_SET, g_strdup(path), g_bytes_ref(content), NULL});
+           (struct cfs_change){CFS_CHANGE_SET, g_strdup(path), g_bytes_ref(content), NULL, NULL});
 }
 
 void cfs_changes_add_level(cfs_changes *changes, enum cfs_change_type type, const char *path,
                            const char *from)
 {
-    append(changes, (struct cfs_change){type, g_strdup(path), NULL, g_strdup(from)});
+    append(changes, (struct cfs_change){type, g_strdup(path), NULL, g_strdup(from), NULL});
+}
+
+void cfs_changes_warn(cfs_changes *changes, const char *format, ...)
+{
+    g_assert(changes->len > 0);
+    struct cfs_change *last = changes->pdata[changes->len - 1];
+    if (!last->warnings) {
+        last->warnings = g_ptr_array_new_with_free_func(g_free);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(last->warnings, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void cfs_changes_copy_warnings(cfs_changes *changes, const struct cfs_change *source)
+{
+    for (guint i = 0; source->warnings && i < source->warnings->len; i++) {
+        cfs_changes_warn(changes, "%s", (const char *)source->warnings->pdata[i]);
+    }
+}
+
+void cfs_changes_note_warnings(const cfs_changes *changes, cfs_notes *notes)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        const struct cfs_change *change = cfs_changes_at(changes, i);
+        for (guint j = 0; change->warnings && j < change->warnings->len; j++) {
+            cfs_notes_add(notes, change->path, "%s", (const char *)change->warnings->pdata[j]);
+        }
+    }
 }
 
 GBytes *cfs_changes_content(const cfs_changes *changes, const char *path)

@@ -356,10 +356,27 @@ static void run_jobs(struct cfs_batch *batch, GArray *jobs)
     }
 }
 
+/* Assets that are stored together often find the same fault in how they fit, so `said` holds the
+ * cross-checks' warnings so far. */
+static void report_warnings(struct cfs_batch *batch, struct job *job, GPtrArray *said)
+{
+    const cfs_catalog *catalog = batch->edit->catalog;
+    const struct cfs_asset *asset = cfs_catalog_find(catalog, job->path);
+    guint first = said->len;
+    add_warnings(batch, job->path, job->warnings);
+    if (job->stores > 0 && asset) {
+        cfs_asset_cross_check(catalog, asset, said);
+    }
+    for (guint i = first; i < said->len; i++) {
+        cfs_notes_add(batch->outcome->warnings, job->path, "%s", (const char *)said->pdata[i]);
+    }
+}
+
 bool cfs_batch_apply(struct cfs_batch *batch, const cfs_changes *changes)
 {
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
     GError *failure = NULL;
+    cfs_changes_note_warnings(changes, batch->outcome->warnings);
     for (guint i = 0; i < changes->len; i++) {
         const struct cfs_change *change = cfs_changes_at(changes, i);
         if (change->type != CFS_CHANGE_SET && !change_level(batch, change, changes, &failure)) {
@@ -379,12 +396,13 @@ bool cfs_batch_apply(struct cfs_batch *batch, const cfs_changes *changes)
     }
     batch->total = jobs->len;
     run_jobs(batch, jobs);
+    g_autoptr(GPtrArray) said = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < jobs->len; i++) {
         struct job *job = &g_array_index(jobs, struct job, i);
         if (job->failure) {
             cfs_notes_add_error(batch->outcome->failures, job->path, job->failure);
         } else {
-            add_warnings(batch, job->path, job->warnings);
+            report_warnings(batch, job, said);
         }
         g_bytes_unref(job->content);
         g_ptr_array_unref(job->warnings);

@@ -112,6 +112,19 @@ static void check_asset(cfs_report *report, const cfs_catalog *catalog,
     }
 }
 
+static void cross_check(cfs_report *report, const cfs_catalog *catalog)
+{
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0, reported = 0; i < catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        cfs_asset_cross_check(catalog, asset, warnings);
+        for (; reported < warnings->len; reported++) {
+            cfs_report_finding(report, CFS_SEVERITY_WARNING, asset->path, "%s",
+                               (const char *)warnings->pdata[reported]);
+        }
+    }
+}
+
 /* Slots that name one and the same blob are normal; anything else that overlaps is odd. */
 static void check_overlaps(cfs_report *report, const cfs_catalog *catalog)
 {
@@ -194,6 +207,7 @@ cfs_report *cfs_inspect_findings(const cfs_project *project)
     for (guint i = 0; i < catalog->assets->len; i++) {
         check_asset(report, catalog, cfs_catalog_at(catalog, i));
     }
+    cross_check(report, catalog);
     check_overlaps(report, catalog);
     check_sidecar(report, project);
     return report;

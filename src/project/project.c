@@ -296,6 +296,7 @@ bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
         return false;
     }
     if (paths_agree(changes, project->source->snapshot->catalog, NULL)) {
+        cfs_changes_note_warnings(changes, outcome->warnings);
         return true;
     }
     if (options.dry_run) {

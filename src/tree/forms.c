@@ -210,6 +210,7 @@ struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct c
         consult_history(&contest, form);
         const struct cfs_form *winner = find_winner(&contest);
         cfs_changes_set(ruling.changes, change->path, winner->content);
+        cfs_changes_copy_warnings(ruling.changes, change);
         warn_of_overruled(&contest, winner, ruling.warnings);
         if (agree(&contest, form, winner)) {
             changes_an_asset = changes_an_asset || !is_held(&contest, winner);

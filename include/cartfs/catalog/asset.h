@@ -80,6 +80,12 @@ struct cfs_kind {
     bool (*validate)(const cfs_catalog *catalog, const struct cfs_asset *asset,
                      struct cfs_span content, GPtrArray *warnings, GError **error);
 
+    /* Adds warnings about how the asset fits with others. It runs once a whole batch is stored, so
+     * it never speaks of a state that the same save removes. `cartfs check` calls it too. Equal
+     * warnings are given once, so each should name the files that it is about. */
+    void (*cross_check)(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                        GPtrArray *warnings);
+
     /* Replaces cfs_store. Gets valid content; whatever it wrote before failing is taken back. */
     bool (*store)(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                   GError **error);
@@ -147,6 +153,10 @@ size_t cfs_asset_measure(const struct cfs_asset *asset, struct cfs_span content)
 /* Checks the length and then the kind's rules, and gives the content as it will read back. */
 GBytes *cfs_asset_accept(const cfs_catalog *catalog, const struct cfs_asset *asset, GBytes *content,
                          GPtrArray *warnings, GError **error);
+
+/* Appends those warnings of the kind's `cross_check` that `warnings` does not have yet. */
+void cfs_asset_cross_check(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                           GPtrArray *warnings);
 
 /* Whether writing `asset` may change the file at `path`. */
 bool cfs_asset_is_linked(const struct cfs_asset *asset, const char *path);

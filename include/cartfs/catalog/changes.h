@@ -2,8 +2,7 @@
  * folder of files, in one of the game's slots. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "cartfs/base/notes.h"
 
 /* The history stores these numbers. */
 enum cfs_change_type {
@@ -16,8 +15,9 @@ enum cfs_change_type {
 struct cfs_change {
     enum cfs_change_type type;
     char *path;
-    GBytes *content; /* NULL unless it is a set */
-    char *from;      /* NULL unless it is a move */
+    GBytes *content;     /* NULL unless it is a set */
+    char *from;          /* NULL unless it is a move */
+    GPtrArray *warnings; /* optional: strings about the file that it was read from */
 };
 
 /* Of struct cfs_change, with no path set twice. Levels are added, removed and moved in the order
@@ -33,6 +33,15 @@ void cfs_changes_set(cfs_changes *changes, const char *path, GBytes *content);
 /* Appends a change of any other type. */
 void cfs_changes_add_level(cfs_changes *changes, enum cfs_change_type type, const char *path,
                            const char *from);
+
+/* Gives the last change a warning, which a save reports with its own. There must be a change. */
+void cfs_changes_warn(cfs_changes *changes, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Gives the last change all the warnings of `source`, a change from another list. */
+void cfs_changes_copy_warnings(cfs_changes *changes, const struct cfs_change *source);
+
+/* Appends the warnings of all the changes, each under its change's path. */
+void cfs_changes_note_warnings(const cfs_changes *changes, cfs_notes *notes);
 
 /* The content that `path` is set to; NULL if it is not. Borrowed. */
 GBytes *cfs_changes_content(const cfs_changes *changes, const char *path);

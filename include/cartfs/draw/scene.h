@@ -10,6 +10,15 @@ enum {
     CFS_OBJECT_LAYER_LIMIT = 6,
 };
 
+enum {
+    CFS_ART_PROPERTY_LIMIT = 5
+};
+
+struct cfs_art_property {
+    const char *name; /* a literal; NULL ends a list */
+    uint32_t value;
+};
+
 /* How a grid's cells select tiles, where a cell is not simply the tile's number. */
 struct cfs_coding {
     uint32_t last_tile;
@@ -62,8 +71,16 @@ struct cfs_scene {
     const struct cfs_asset *map_changes;
 
     /* Set in every map of a game that has map changes: the Tiled properties that the game's other
-     * tools put on the main layer, then NULL. cartfs accepts them and ignores their values. */
+     * tools put on the main layer, then NULL. They are not stored. */
     const char *const *main_properties;
+
+    /* Those of them that say which art a map was drawn for, with the values that fit this scene. */
+    struct cfs_art_property art_properties[CFS_ART_PROPERTY_LIMIT];
+
+    /* Optional, where `map_changes` is NULL: adds the changes that give the scene a list with these
+     * records. It takes no slot that `changes` already adds. */
+    bool (*add_map_changes)(const struct cfs_scene *scene, const cfs_rows *records,
+                            cfs_changes *changes, GError **error);
 
     /* For a scene with no layers, whose picture is this tileset's sheet unless it has a `draw`. */
     struct cfs_tileset sheet;

@@ -86,6 +86,23 @@ static const char *const main_properties[] = {
     "MapID", "MapChangesID", "Anims",      "Anims1",      "Anims2",      NULL,
 };
 
+static void set_art_properties(struct cfs_scene *scene, const struct cfs_fe_layout *layout,
+                               struct cfs_span entry)
+{
+    static const struct {
+        const char *name;
+        enum cfs_fe_role role;
+    } properties[CFS_ART_PROPERTY_LIMIT] = {
+        {"ObjectType", CFS_FE_ROLE_TILESET},   {"ObjectType1", CFS_FE_ROLE_TILESET},
+        {"ObjectType2", CFS_FE_ROLE_TILESET2}, {"PaletteID", CFS_FE_ROLE_PALETTE},
+        {"TileConfig", CFS_FE_ROLE_CONFIG},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(properties); i++) {
+        scene->art_properties[i] = (struct cfs_art_property){
+            properties[i].name, cfs_fe_index(layout, entry, properties[i].role)};
+    }
+}
+
 static void set_map(struct cfs_scene *scene, const struct cfs_asset *map,
                     struct cfs_tileset tileset, const struct cfs_asset *changes)
 {
@@ -132,8 +149,10 @@ static void list(const struct cfs_image *image G_GNUC_UNUSED, const cfs_catalog 
             struct cfs_tileset tileset = metatiles(layout, chapter);
             g_hash_table_add(named, (gpointer)map);
             cfs_scenes_add(scenes, entry, "tileset")->sheet = tileset;
-            set_map(cfs_scenes_add(scenes, entry, "map"), map, tileset,
+            struct cfs_scene *scene = cfs_scenes_add(scenes, entry, "map");
+            set_map(scene, map, tileset,
                     cfs_fe_chapter_asset(layout, chapter, CFS_FE_ROLE_CHANGES));
+            set_art_properties(scene, layout, cfs_asset_content(entry));
         }
     }
     for (uint32_t index = 0; index < CFS_FE_SLOT_LIMIT; index++) {

@@ -178,5 +178,6 @@ const struct cfs_kind cfs_fe_changes_kind = {
     .measure = measure,
     .normalize = normalize,
     .validate = cfs_fe_changes_validate,
+    .cross_check = cfs_fe_changes_cross_check,
     .store = cfs_fe_changes_store,
 };

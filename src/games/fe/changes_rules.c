@@ -17,14 +17,25 @@ static char *describe_outside(const struct cfs_fe_change *change, struct cfs_spa
                            cfs_span_u8(map, 0), cfs_span_u8(map, 1), map_path);
 }
 
-void cfs_fe_changes_warn_outside(struct cfs_span file, struct cfs_span map, const char *map_path,
-                                 GPtrArray *warnings)
+void cfs_fe_changes_cross_check(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                                GPtrArray *warnings)
 {
-    struct cfs_fe_changes list;
-    cfs_fe_changes_parse(file, &list);
-    for (uint32_t i = 0; i < list.count; i++) {
-        if (!lies_inside(&list.records[i], map)) {
-            g_ptr_array_add(warnings, describe_outside(&list.records[i], map, map_path));
+    const struct cfs_fe_layout *layout = catalog->detail;
+    for (uint32_t chapter = 0; chapter < layout->chapter_count; chapter++) {
+        const struct cfs_asset *map = cfs_fe_chapter_asset(layout, chapter, CFS_FE_ROLE_MAP);
+        const struct cfs_asset *file = cfs_fe_chapter_asset(layout, chapter, CFS_FE_ROLE_CHANGES);
+        if (!map || !map->content || !file ||
+            (asset != map && asset != file && asset != layout->entries[chapter])) {
+            continue;
+        }
+        struct cfs_fe_changes list;
+        cfs_fe_changes_parse(cfs_asset_content(file), &list);
+        for (uint32_t i = 0; i < list.count; i++) {
+            if (!lies_inside(&list.records[i], cfs_asset_content(map))) {
+                g_autofree char *problem =
+                    describe_outside(&list.records[i], cfs_asset_content(map), map->path);
+                cfs_warn(warnings, "%s; move it in %s", problem, file->path);
+            }
         }
     }
 }
@@ -151,10 +162,6 @@ bool cfs_fe_changes_validate(const cfs_catalog *catalog, const struct cfs_asset 
         if (list.records[i].is_null) {
             warn_of_null_record(&list, i, warnings);
         }
-    }
-    for (guint i = 0; i < maps->len; i++) {
-        const struct cfs_asset *map = g_ptr_array_index(maps, i);
-        cfs_fe_changes_warn_outside(content, cfs_asset_content(map), map->path, warnings);
     }
     warn_of_ids(&list, &old, warnings);
     return true;

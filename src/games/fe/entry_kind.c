@@ -1,4 +1,5 @@
 /* The fields of a chapter's entry, in each of its four lengths. */
+#include "cartfs/games/fe/changes.h"
 #include "cartfs/games/fe/kinds.h"
 
 #define FIELD(field_name, at, bytes)                                                               \
@@ -68,7 +69,7 @@ static const struct cfs_field fe7u_fields[] = {
                               .size = (bytes),                                                     \
                               .count = 1}},                                                        \
         .placement = {.why_immovable = "it is a row of the chapter table"}, .size = (bytes),       \
-        .store = cfs_fe_entry_store,                                                               \
+        .cross_check = cfs_fe_changes_cross_check, .store = cfs_fe_entry_store,                    \
     }
 
 static const struct cfs_kind kinds[] = {

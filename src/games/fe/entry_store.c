@@ -130,31 +130,12 @@ static bool check_name(const struct retarget *retarget, GError **error)
                     CFS_FE_ENTRY_NAME, pointer);
 }
 
-static void warn_of_mismatched_changes(const struct retarget *retarget)
-{
-    const struct cfs_fe_slot *map =
-        cfs_fe_named_slot(retarget->layout, retarget->entry, CFS_FE_ROLE_MAP);
-    const struct cfs_fe_slot *changes =
-        cfs_fe_named_slot(retarget->layout, retarget->entry, CFS_FE_ROLE_CHANGES);
-    if (!map || map->list != CFS_FE_MAPS || !map->asset || !map->asset->content || !changes ||
-        changes->list != CFS_FE_CHANGES || !changes->asset) {
-        return;
-    }
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    cfs_fe_changes_warn_outside(cfs_asset_content(changes->asset), cfs_asset_content(map->asset),
-                                map->asset->path, warnings);
-    for (size_t i = 0; i < warnings->len; i++) {
-        cfs_edit_warn(retarget->edit, "%s", (const char *)g_ptr_array_index(warnings, i));
-    }
-}
-
 bool cfs_fe_entry_store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                         GError **error)
 {
     const struct cfs_fe_layout *layout = cfs_edit_catalog(edit)->detail;
     struct retarget retarget = {edit, layout, cfs_edit_image(edit)->parts[0],
                                 cfs_asset_content(asset), content};
-    bool map_or_changes_differ = false;
     for (enum cfs_fe_role role = 0; role < CFS_FE_ROLE_COUNT; role++) {
         if (cfs_fe_index(layout, content, role) == cfs_fe_index(layout, retarget.old, role)) {
             continue;
@@ -162,10 +143,6 @@ bool cfs_fe_entry_store(cfs_edit *edit, const struct cfs_asset *asset, struct cf
         if (!check_new_index(&retarget, role, error) || !check_old_index(&retarget, role, error)) {
             return false;
         }
-        map_or_changes_differ |= role == CFS_FE_ROLE_MAP || role == CFS_FE_ROLE_CHANGES;
-    }
-    if (map_or_changes_differ) {
-        warn_of_mismatched_changes(&retarget);
     }
     return check_name(&retarget, error) && cfs_store(edit, asset, content, error);
 }

@@ -65,7 +65,7 @@ static bool check_cells(const struct cfs_grid *map, const struct cfs_grid *old, 
     return true;
 }
 
-static bool validate_map(const cfs_catalog *catalog, const struct cfs_asset *asset,
+static bool validate_map(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
                          struct cfs_span content, GPtrArray *warnings, GError **error)
 {
     struct cfs_grid map = cfs_grid_of(asset, content);
@@ -73,17 +73,12 @@ static bool validate_map(const cfs_catalog *catalog, const struct cfs_asset *ass
     if (!check_size(&map, &old, warnings, error) || !check_cells(&map, &old, warnings, error)) {
         return false;
     }
-    if (map.width < old.width || map.height < old.height) {
+    const struct cfs_fe_slot *slot = asset->detail;
+    if (slot->uses > 0 && (map.width < old.width || map.height < old.height)) {
         cfs_warn(
             warnings,
             "the map shrinks from %ux%u to %ux%u; see that no unit or event is left outside it",
             old.width, old.height, map.width, map.height);
-        g_autoptr(GPtrArray) lists =
-            cfs_fe_partners(catalog->detail, asset, CFS_FE_ROLE_MAP, CFS_FE_ROLE_CHANGES);
-        for (guint i = 0; i < lists->len; i++) {
-            cfs_fe_changes_warn_outside(cfs_asset_content(g_ptr_array_index(lists, i)), content,
-                                        asset->path, warnings);
-        }
     }
     return true;
 }
@@ -126,4 +121,5 @@ const struct cfs_kind cfs_fe_map_kind = {
     .max_size = CFS_FE_MAP_CELLS + CFS_FE_CELL_SIZE * UINT8_MAX * UINT8_MAX,
     .exchange = &mar,
     .validate = validate_map,
+    .cross_check = cfs_fe_changes_cross_check,
 };

@@ -1,6 +1,7 @@
 /* Turns a Tiled map into new content for a scene's assets. */
 #include "cartfs/base/text.h"
 #include "cartfs/views/tiled/map_changes.h"
+#include "cartfs/views/tiled/review.h"
 #include "cartfs/views/tiled/scene.h"
 
 /* Finds the file's layer that corresponds to `target`, and removes it from `layers`. */
@@ -26,14 +27,18 @@ static const struct cfs_tmx_layer *take_layer(const struct cfs_scene *scene,
     return NULL;
 }
 
-static bool check_layer_properties(const struct cfs_scene *scene, const struct cfs_tmx_layer *layer,
-                                   GError **error)
+static bool review_layers(const struct cfs_scene *scene, const struct cfs_tiled_source *sources,
+                          cfs_changes *changes, GError **error)
 {
     static const char *const none[] = {NULL};
-    const char *const *known = scene->main_properties;
-    if (!cfs_tmx_check_properties(layer->properties, known ? known : none, error)) {
-        g_prefix_error(error, "layer \"%s\": ", layer->name);
-        return false;
+    const char *const *known = scene->main_properties ? scene->main_properties : none;
+    for (size_t i = 0; i < scene->layer_count; i++) {
+        if (!cfs_tiled_review_properties(sources[i].tmx, sources[i].layer, known, changes, error)) {
+            return false;
+        }
+        if (scene->main_properties) {
+            cfs_tiled_review_main(scene, sources[i].tmx, sources[i].layer, changes);
+        }
     }
     return true;
 }
@@ -74,11 +79,11 @@ static bool apply_title(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_c
     const char *const titled[] = {old ? CFS_TILED_TITLE : NULL, NULL};
     /* People also put the main layer's properties on the map itself. */
     const char *const *known = scene->main_properties;
-    if (!cfs_tmx_check_properties(tmx->properties, known ? known : titled, error)) {
+    if (!cfs_tiled_review_properties(tmx, NULL, known ? known : titled, changes, error)) {
         return false;
     }
     const char *title = cfs_tmx_property(tmx->properties, CFS_TILED_TITLE);
-    if (title && g_strcmp0(title, old) != 0) {
+    if (title && old && !g_str_equal(title, old)) {
         char *line = g_strconcat(title, "\n", NULL);
         g_autoptr(GBytes) content = g_bytes_new_take(line, strlen(line));
         cfs_changes_set(changes, scene->title->path, content);
@@ -110,17 +115,18 @@ bool cfs_tiled_apply(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_chan
     struct cfs_tiled_source sources[CFS_LAYER_LIMIT];
     for (size_t i = 0; i < scene->layer_count; i++) {
         const struct cfs_layer *target = &scene->layers[i];
-        sources[i] = (struct cfs_tiled_source){tmx, take_layer(scene, target, rest, error), target};
-        if (!sources[i].layer || !check_layer_properties(scene, sources[i].layer, error)) {
+        sources[i] =
+            (struct cfs_tiled_source){tmx, take_layer(scene, target, rest, error), target, scene};
+        if (!sources[i].layer) {
             return false;
         }
     }
-    if (rest->len > 0 && !scene->map_changes) {
+    if (rest->len > 0 && !scene->main_properties) {
         const struct cfs_tmx_layer *extra = rest->pdata[0];
-        return cfs_fail(error, CFS_ERROR_INVALID, "layer \"%s\": %s; merge it down or remove it",
-                        extra->name,
-                        scene->main_properties ? "this map has no list of changes to keep it in"
-                                               : "the game cannot store another layer");
+        return cfs_fail(
+            error, CFS_ERROR_INVALID,
+            "layer \"%s\": the game cannot store another layer; merge it down or remove it",
+            extra->name);
     }
     for (size_t first = 0, end = 1; end <= scene->layer_count; end++) {
         if (end < scene->layer_count && scene->layers[end].grid == scene->layers[first].grid) {
@@ -131,6 +137,8 @@ bool cfs_tiled_apply(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_chan
         }
         first = end;
     }
-    return apply_title(scene, tmx, changes, error) &&
-           (!scene->map_changes || cfs_tiled_apply_map_changes(scene, tmx, rest, changes, error));
+    return review_layers(scene, sources, changes, error) &&
+           apply_title(scene, tmx, changes, error) &&
+           (!scene->main_properties ||
+            cfs_tiled_apply_map_changes(scene, tmx, rest, changes, error));
 }

@@ -1,7 +1,23 @@
 #include "cartfs/views/tiled/cells.h"
 
+/* Whether the file's tileset may have any name, as in a map from another tool or level. That is so
+ * if it has only one, or if the scene has one layer and the cells use tilesets of only one name. */
+static bool is_only_tileset(const struct cfs_tiled_source *source,
+                            const struct cfs_tmx_tileset *tileset)
+{
+    const GArray *tilesets = source->tmx->tilesets;
+    for (guint i = 0; i < tilesets->len; i++) {
+        const struct cfs_tmx_tileset *other = &g_array_index(tilesets, struct cfs_tmx_tileset, i);
+        if ((other->is_used || source->scene->layer_count > 1) &&
+            g_ascii_strcasecmp(other->name, tileset->name) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Finds the tile that a gid stands for. Tiled renumbers gids freely, so the tileset is checked by
- * name. A map with a single tileset may call it anything, as maps from other tools do. */
+ * name. */
 static bool read_tile(const struct cfs_tiled_source *source, uint32_t gid, uint32_t *tile,
                       GError **error)
 {
@@ -10,23 +26,16 @@ static bool read_tile(const struct cfs_tiled_source *source, uint32_t gid, uint3
                         "the game cannot store a flipped or rotated tile; paint it upright");
     }
     if (gid == 0) {
-        *tile = CFS_NO_TILE;
+        *tile = source->scene->main_properties ? 0 : CFS_NO_TILE; /* 0 is what tmx2ea makes of it */
         return true;
     }
-    const GArray *tilesets = source->tmx->tilesets;
-    const struct cfs_tmx_tileset *owner = NULL;
-    for (guint i = 0; i < tilesets->len; i++) {
-        const struct cfs_tmx_tileset *tileset = &g_array_index(tilesets, struct cfs_tmx_tileset, i);
-        if (tileset->first_gid <= gid && (!owner || tileset->first_gid > owner->first_gid)) {
-            owner = tileset;
-        }
-    }
+    const struct cfs_tmx_tileset *owner = cfs_tmx_tileset_of(source->tmx, gid);
     const char *wanted = source->target->tileset.name;
     if (!owner) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "gid %u is in no tileset; paint it from tileset \"%s\"", gid, wanted);
     }
-    if (tilesets->len > 1 && g_ascii_strcasecmp(owner->name, wanted) != 0) {
+    if (g_ascii_strcasecmp(owner->name, wanted) != 0 && !is_only_tileset(source, owner)) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "the tile is from tileset \"%s\"; paint it from \"%s\"", owner->name,
                         wanted);

@@ -1,5 +1,8 @@
 #include "cartfs/views/tiled/map_changes.h"
 
+#include "cartfs/views/tiled/review.h"
+#include "cartfs/views/tiled/scene.h"
+
 #define NO_ID UINT32_MAX
 
 const char *const cfs_map_change_properties[CFS_MAP_CHANGE_FIELDS + 1] = {"ID",    "X",      "Y",
@@ -31,8 +34,12 @@ bool cfs_map_change_cell(const GArray *row, uint32_t x, uint32_t y, uint32_t *ce
     return true;
 }
 
-/* Sets the rectangle to the smallest that holds the layer's tiles. */
-static bool find_bounds(const struct cfs_tiled_source *source, uint32_t *fields, GError **error)
+struct rectangle {
+    uint32_t x, y, width, height;
+};
+
+/* The smallest rectangle that holds the layer's tiles; 0x0 if it has none. */
+static struct rectangle find_bounds(const struct cfs_tiled_source *source)
 {
     uint32_t width = source->tmx->width;
     uint32_t left = UINT32_MAX, top = UINT32_MAX, right = 0, bottom = 0;
@@ -44,63 +51,88 @@ static bool find_bounds(const struct cfs_tiled_source *source, uint32_t *fields,
             bottom = i / width + 1;
         }
     }
-    if (right == 0) {
-        return cfs_fail(error, CFS_ERROR_INVALID, "it is empty; paint on it or remove it");
-    }
-    fields[CFS_MAP_CHANGE_X] = left;
-    fields[CFS_MAP_CHANGE_Y] = top;
-    fields[CFS_MAP_CHANGE_WIDTH] = right - left;
-    fields[CFS_MAP_CHANGE_HEIGHT] = bottom - top;
-    return true;
+    return right > 0 ? (struct rectangle){left, top, right - left, bottom - top}
+                     : (struct rectangle){0};
 }
 
-static bool check_bounds(const struct cfs_tiled_source *source, const uint32_t *fields,
-                         GError **error)
+/* How many of the rectangle's four properties the layer has. Sets `fields` from them, with
+ * UINT32_MAX for one that is missing or is no number. */
+static size_t read_rectangle(const struct cfs_tmx_layer *layer, uint32_t *fields)
 {
-    uint32_t width = source->tmx->width;
-    for (uint32_t i = 0; i < width * source->tmx->height; i++) {
-        if (source->layer->gids[i] != 0 && !covers(fields, i % width, i / width)) {
-            return cfs_fail(error, CFS_ERROR_INVALID,
-                            "the tile at %u,%u is outside its rectangle (%ux%u at %u,%u); correct "
-                            "its X, Y, Width and Height, or remove all four",
-                            i % width, i / width, fields[CFS_MAP_CHANGE_WIDTH],
-                            fields[CFS_MAP_CHANGE_HEIGHT], fields[CFS_MAP_CHANGE_X],
-                            fields[CFS_MAP_CHANGE_Y]);
+    size_t count = 0;
+    for (size_t i = CFS_MAP_CHANGE_X; i < CFS_MAP_CHANGE_FIELDS; i++) {
+        const char *text = cfs_tmx_property(layer->properties, cfs_map_change_properties[i]);
+        if (!text || !cfs_tmx_number("", text, UINT8_MAX, &fields[i], NULL)) {
+            fields[i] = UINT32_MAX;
+        }
+        count += text != NULL;
+    }
+    return count;
+}
+
+/* The old record with the same id and rectangle, looking from `start` on; NULL if there is none. */
+static const GArray *find_same(const cfs_rows *old, size_t start, const uint32_t *fields)
+{
+    for (guint i = 0; i < old->len; i++) {
+        const GArray *row = cfs_rows_at(old, (start + i) % old->len);
+        if (memcmp(fields_of(row), fields, CFS_MAP_CHANGE_FIELDS * sizeof *fields) == 0) {
+            return row;
         }
     }
-    return true;
+    return NULL;
 }
 
-/* Reads the fields from the layer's properties. Without an ID property the id is NO_ID, and without
- * a rectangle the smallest one that holds the tiles is used. */
-static bool read_fields(const struct cfs_tiled_source *source, const struct cfs_record_shape *shape,
-                        uint32_t *fields, GError **error)
+/* Whether the stated rectangle is that of the tiles. A layer cannot show what lies outside the map,
+ * so a record that the image already has there is compared only by the part inside. */
+static bool is_current(const cfs_tmx *tmx, const cfs_rows *old, const uint32_t *stated,
+                       struct rectangle bounds)
 {
-    const GArray *properties = source->layer->properties;
-    if (!cfs_tmx_check_properties(properties, cfs_map_change_properties, error)) {
+    uint32_t width = stated[CFS_MAP_CHANGE_WIDTH];
+    uint32_t height = stated[CFS_MAP_CHANGE_HEIGHT];
+    if (find_same(old, 0, stated)) {
+        width = MIN(width, tmx->width - bounds.x);
+        height = MIN(height, tmx->height - bounds.y);
+    }
+    return stated[CFS_MAP_CHANGE_X] == bounds.x && stated[CFS_MAP_CHANGE_Y] == bounds.y &&
+           width == bounds.width && height == bounds.height;
+}
+
+/* Without an ID property the id is NO_ID. The rectangle is that of the tiles, as in tmx2ea; only a
+ * layer with no tiles needs its properties. */
+static bool read_fields(const struct cfs_tiled_source *source, const cfs_rows *old,
+                        uint32_t *fields, cfs_changes *changes, GError **error)
+{
+    const struct cfs_tmx_layer *layer = source->layer;
+    if (cfs_tmx_property(layer->properties, CFS_TILED_MAIN)) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "it is a second main layer; remove it, or its property " CFS_TILED_MAIN);
+    }
+    const char *id = cfs_tmx_property(layer->properties, "ID");
+    fields[CFS_MAP_CHANGE_ID] = NO_ID;
+    if (id && !cfs_tmx_number("ID", id, UINT8_MAX, &fields[CFS_MAP_CHANGE_ID], error)) {
         return false;
     }
-    fields[CFS_MAP_CHANGE_ID] = NO_ID;
-    const char *missing = NULL;
-    bool has_rectangle = false;
-    for (size_t i = 0; i < CFS_MAP_CHANGE_FIELDS; i++) {
-        const char *name = cfs_map_change_properties[i];
-        const char *text = cfs_tmx_property(properties, name);
-        uint32_t most = UINT32_MAX >> (32 - 8 * shape->fields[i].width);
-        if (text && !cfs_tmx_number(name, text, most, &fields[i], error)) {
-            return false;
-        }
-        if (i != CFS_MAP_CHANGE_ID) {
-            has_rectangle |= text != NULL;
-            missing = text ? missing : name;
-        }
+    bool is_stated = read_rectangle(layer, fields) > 0;
+    struct rectangle bounds = find_bounds(source);
+    if (bounds.width == 0) {
+        return (fields[CFS_MAP_CHANGE_X] | fields[CFS_MAP_CHANGE_Y] | fields[CFS_MAP_CHANGE_WIDTH] |
+                fields[CFS_MAP_CHANGE_HEIGHT]) != UINT32_MAX ||
+               cfs_fail(error, CFS_ERROR_INVALID, "it is empty; paint on it or remove it");
     }
-    if (has_rectangle && missing) {
-        return cfs_fail(error, CFS_ERROR_INVALID,
-                        "it has no property %s; give it all of X, Y, Width and Height, or none",
-                        missing);
+    if (is_current(source->tmx, old, fields, bounds)) {
+        return true;
     }
-    return has_rectangle ? check_bounds(source, fields, error) : find_bounds(source, fields, error);
+    if (is_stated) {
+        cfs_changes_warn(changes,
+                         "layer \"%s\": its X, Y, Width and Height do not fit its tiles, so the "
+                         "change is saved as %ux%u at %u,%u",
+                         layer->name, bounds.width, bounds.height, bounds.x, bounds.y);
+    }
+    fields[CFS_MAP_CHANGE_X] = bounds.x;
+    fields[CFS_MAP_CHANGE_Y] = bounds.y;
+    fields[CFS_MAP_CHANGE_WIDTH] = bounds.width;
+    fields[CFS_MAP_CHANGE_HEIGHT] = bounds.height;
+    return true;
 }
 
 static bool has_id(const cfs_rows *rows, uint32_t id)
@@ -129,18 +161,6 @@ static void assign_ids(cfs_rows *rows)
     }
 }
 
-/* The old record with the same id and rectangle, looking from `start` on; NULL if there is none. */
-static const GArray *find_same(const cfs_rows *old, size_t start, const uint32_t *fields)
-{
-    for (guint i = 0; i < old->len; i++) {
-        const GArray *row = cfs_rows_at(old, (start + i) % old->len);
-        if (memcmp(fields_of(row), fields, CFS_MAP_CHANGE_FIELDS * sizeof *fields) == 0) {
-            return row;
-        }
-    }
-    return NULL;
-}
-
 /* Appends the rectangle's cells to `row`. A layer cannot show cells that lie outside the map, so
  * those are copied from `old_row`, which may be NULL. */
 static bool read_cells(const struct cfs_tiled_source *source, const GArray *old_row, GArray *row,
@@ -156,12 +176,8 @@ static bool read_cells(const struct cfs_tiled_source *source, const GArray *old_
         if (old_row) {
             cfs_map_change_cell(old_row, x, y, &cell);
         }
-        if (x < tmx->width && y < tmx->height) {
-            if (source->layer->gids[y * tmx->width + x] == 0) {
-                cell = 0;
-            } else if (!cfs_tiled_read_cell(source, x, y, &cell, error)) {
-                return false;
-            }
+        if (x < tmx->width && y < tmx->height && !cfs_tiled_read_cell(source, x, y, &cell, error)) {
+            return false;
         }
         g_array_append_val(row, cell);
         is_blank &= cell == 0;
@@ -175,14 +191,19 @@ static bool read_cells(const struct cfs_tiled_source *source, const GArray *old_
 
 /* A row for each layer, with its fields but no cells yet. */
 static cfs_rows *read_all_fields(const struct cfs_scene *scene, const cfs_tmx *tmx,
-                                 const GPtrArray *layers, GError **error)
+                                 const GPtrArray *layers, const cfs_rows *old, cfs_changes *changes,
+                                 GError **error)
 {
     g_autoptr(cfs_rows) rows = cfs_rows_new();
     uint64_t cells = 0;
     for (guint i = 0; i < layers->len; i++) {
-        struct cfs_tiled_source source = {tmx, layers->pdata[i], &scene->layers[0]};
+        struct cfs_tiled_source source = {tmx, layers->pdata[i], &scene->layers[0], scene};
         uint32_t fields[CFS_MAP_CHANGE_FIELDS] = {0};
-        if (!read_fields(&source, &scene->map_changes->kind->shape.records, fields, error)) {
+        if (!cfs_tiled_review_properties(tmx, source.layer, cfs_map_change_properties, changes,
+                                         error)) {
+            return NULL;
+        }
+        if (!read_fields(&source, old, fields, changes, error)) {
             g_prefix_error(error, "layer \"%s\": ", source.layer->name);
             return NULL;
         }
@@ -203,17 +224,30 @@ bool cfs_tiled_apply_map_changes(const struct cfs_scene *scene, const cfs_tmx *t
                                  const GPtrArray *layers, cfs_changes *changes, GError **error)
 {
     const struct cfs_asset *list = scene->map_changes;
-    g_autoptr(cfs_rows) old = cfs_rows_split(list, cfs_asset_content(list));
-    g_autoptr(cfs_rows) rows = read_all_fields(scene, tmx, layers, error);
+    if (!list && layers->len == 0) {
+        return true;
+    }
+    if (!list && !scene->add_map_changes) {
+        const struct cfs_tmx_layer *layer = layers->pdata[0];
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "layer \"%s\": map changes belong to a chapter, and none names this map; "
+                        "name it in a chapter's entry first, or remove the layer",
+                        layer->name);
+    }
+    g_autoptr(cfs_rows) old = list ? cfs_rows_split(list, cfs_asset_content(list)) : cfs_rows_new();
+    g_autoptr(cfs_rows) rows = read_all_fields(scene, tmx, layers, old, changes, error);
     if (!rows) {
         return false;
     }
     for (guint i = 0; i < rows->len; i++) {
-        struct cfs_tiled_source source = {tmx, layers->pdata[i], &scene->layers[0]};
+        struct cfs_tiled_source source = {tmx, layers->pdata[i], &scene->layers[0], scene};
         GArray *row = rows->pdata[i];
         if (!read_cells(&source, find_same(old, i, fields_of(row)), row, error)) {
             return false;
         }
+    }
+    if (!list) {
+        return scene->add_map_changes(scene, rows, changes, error);
     }
     g_autoptr(GBytes) content = cfs_rows_join(list, rows, error);
     if (content) {

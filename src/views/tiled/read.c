@@ -15,6 +15,7 @@ enum context {
     IN_MAP,
     IN_LAYER,
     IN_PROPERTIES,
+    IN_PROPERTY,
     IN_DATA,
     IN_LEAF,
     IN_EDITOR_PART, /* editor settings or a tileset, whose children are all ignored */
@@ -31,6 +32,7 @@ struct reader {
     struct cfs_tmx_layer *layer; /* NULL outside a layer */
     size_t listed;               /* <tile> elements so far */
     char *encoding, *compression;
+    char **value; /* of the latest property */
     GString *text;
 };
 
@@ -83,6 +85,17 @@ static bool start_map(struct reader *reader, const XML_Char **attributes)
     return true;
 }
 
+/* The path may have been written on Windows. */
+static char *file_stem(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\') {
+        name--;
+    }
+    const char *dot = strrchr(name, '.');
+    return dot ? g_strndup(name, (size_t)(dot - name)) : g_strdup(name);
+}
+
 static bool start_tileset(struct reader *reader, const XML_Char **attributes)
 {
     uint32_t first_gid = 0;
@@ -91,8 +104,8 @@ static bool start_tileset(struct reader *reader, const XML_Char **attributes)
                         &first_gid, &reader->error)) {
         return false;
     }
-    const char *name = attribute(attributes, "name", attribute(attributes, "source", ""));
-    cfs_tmx_add_tileset(reader->tmx, name, first_gid);
+    g_autofree char *stem = file_stem(attribute(attributes, "source", ""));
+    cfs_tmx_add_tileset(reader->tmx, attribute(attributes, "name", stem), first_gid);
     return true;
 }
 
@@ -139,6 +152,8 @@ static bool start_property(struct reader *reader, const XML_Char **attributes)
     }
     cfs_tmx_add_property(properties, attribute(attributes, "name", ""),
                          attribute(attributes, "value", ""));
+    reader->value = &g_array_index(properties, struct cfs_tmx_property, properties->len - 1).value;
+    g_string_truncate(reader->text, 0);
     return true;
 }
 
@@ -182,7 +197,8 @@ static const struct element {
     {IN_MAP, IN_LAYER, "layer", start_layer},
     {IN_LAYER, IN_PROPERTIES, "properties", NULL},
     {IN_LAYER, IN_DATA, "data", start_data},
-    {IN_PROPERTIES, IN_LEAF, "property", start_property},
+    {IN_PROPERTIES, IN_PROPERTY, "property", start_property},
+    {IN_PROPERTY, IN_EDITOR_PART, "properties", NULL}, /* the members of a class */
     {IN_DATA, IN_LEAF, "tile", start_tile},
 };
 
@@ -232,6 +248,11 @@ static bool leave(struct reader *reader)
                                     reader->layer->gids, count, &reader->error)
                    : cfs_tmx_check_count(reader->listed, count, &reader->error);
     }
+    /* Tiled writes a value of several lines as the element's text. */
+    if (context == IN_PROPERTY && !**reader->value) {
+        g_free(*reader->value);
+        *reader->value = g_strstrip(g_strdup(reader->text->str));
+    }
     if (context == IN_LAYER) {
         if (!reader->layer->gids) {
             return refuse(reader, "it has no <data>; save a map from Tiled");
@@ -244,7 +265,7 @@ static bool leave(struct reader *reader)
 static bool take_text(struct reader *reader, const char *text, int length)
 {
     enum context context = reader->contexts[reader->depth];
-    if (context == IN_DATA && *reader->encoding) {
+    if (context == IN_PROPERTY || (context == IN_DATA && *reader->encoding)) {
         g_string_append_len(reader->text, text, length);
         return true;
     }
@@ -359,6 +380,19 @@ static void parse(struct reader *reader, struct cfs_span file)
     }
 }
 
+static void mark_used_tilesets(cfs_tmx *tmx)
+{
+    for (guint i = 0; i < tmx->layers->len; i++) {
+        const uint32_t *gids = cfs_tmx_layer_at(tmx, i)->gids;
+        for (size_t at = 0; at < cell_count(tmx); at++) {
+            struct cfs_tmx_tileset *tileset = gids[at] ? cfs_tmx_tileset_of(tmx, gids[at]) : NULL;
+            if (tileset) {
+                tileset->is_used = true;
+            }
+        }
+    }
+}
+
 cfs_tmx *cfs_tmx_read(struct cfs_span file, GError **error)
 {
     if (file.size > CFS_VIEW_LIMIT) {
@@ -386,5 +420,6 @@ cfs_tmx *cfs_tmx_read(struct cfs_span file, GError **error)
         g_propagate_error(error, reader.error);
         return NULL;
     }
+    mark_used_tilesets(tmx);
     return g_steal_pointer(&tmx);
 }

@@ -68,8 +68,20 @@ struct cfs_tmx_layer *cfs_tmx_add_layer(cfs_tmx *tmx, const char *name)
 
 void cfs_tmx_add_tileset(cfs_tmx *tmx, const char *name, uint32_t first_gid)
 {
-    struct cfs_tmx_tileset tileset = {cfs_tmx_shown(name), first_gid};
+    struct cfs_tmx_tileset tileset = {cfs_tmx_shown(name), first_gid, false};
     g_array_append_val(tmx->tilesets, tileset);
+}
+
+struct cfs_tmx_tileset *cfs_tmx_tileset_of(const cfs_tmx *tmx, uint32_t gid)
+{
+    struct cfs_tmx_tileset *owner = NULL;
+    for (guint i = 0; i < tmx->tilesets->len; i++) {
+        struct cfs_tmx_tileset *tileset = &g_array_index(tmx->tilesets, struct cfs_tmx_tileset, i);
+        if (tileset->first_gid <= gid && (!owner || tileset->first_gid > owner->first_gid)) {
+            owner = tileset;
+        }
+    }
+    return owner;
 }
 
 void cfs_tmx_add_property(GArray *properties, const char *name, const char *value)
@@ -88,27 +100,6 @@ const char *cfs_tmx_property(const GArray *properties, const char *name)
         }
     }
     return NULL;
-}
-
-bool cfs_tmx_check_properties(const GArray *properties, const char *const *known, GError **error)
-{
-    for (guint i = 0; i < properties->len; i++) {
-        const struct cfs_tmx_property *property =
-            &g_array_index(properties, struct cfs_tmx_property, i);
-        const char *const *name = known;
-        while (*name && g_ascii_strcasecmp(*name, property->name) != 0) {
-            name++;
-        }
-        if (!*name) {
-            return cfs_fail(error, CFS_ERROR_INVALID,
-                            "the game cannot store the property \"%s\"; remove it", property->name);
-        }
-        if (cfs_tmx_property(properties, *name) != property->value) {
-            return cfs_fail(error, CFS_ERROR_INVALID,
-                            "the property \"%s\" is there twice; keep one", property->name);
-        }
-    }
-    return true;
 }
 
 bool cfs_tmx_number(const char *name, const char *text, uint32_t most, uint32_t *value,

@@ -42,12 +42,6 @@ static const struct {
     {MAP(2, 2, TILESET(1, "theme-1") TILESET(257, "theme-5") LAYER("map", "1,1,1,257")),
      "at 1,1: the tile is from tileset \"theme-5\"; paint it from \"theme-1\""},
     {MAP(3, 1, TILESET(1, "t") LAYER("map", "1,1,0")), "is always 2x2; undo the resize"},
-    {MAP(2, 2, PROPERTY("Name") TILESET(1, "t") LAYER("map", "1,1,1,1")),
-     "cannot store the property \"Name\""},
-    {MAP(2, 2,
-         TILESET(1, "t") "<layer name=\"map\">" PROPERTY("Main") "<data encoding=\"csv\">1,1,1,1"
-                                                                 "</data></layer>"),
-     "layer \"map\": the game cannot store the property \"Main\""},
 };
 
 TEST(what_the_game_cannot_store_is_refused_by_name)
@@ -56,6 +50,35 @@ TEST(what_the_game_cannot_store_is_refused_by_name)
     for (size_t i = 0; i < G_N_ELEMENTS(bad_maps); i++) {
         tmx_refuse(project, PATTERN, bad_maps[i].text, CFS_ERROR_INVALID, bad_maps[i].reason);
     }
+}
+
+TEST(a_property_that_the_game_cannot_store_is_only_a_warning)
+{
+    fixture_sample("smk");
+    tmx_write_file("noted.tmx",
+                   MAP(2, 2,
+                       PROPERTY("Name") TILESET(1, "t") "<layer name=\"map\">" PROPERTY(
+                           "Main") "<data encoding=\"csv\">2,3,4,5</data></layer>"));
+    const char *said = sh("cartfs put smk/kart.sfc " PATTERN " noted.tmx");
+    assert_contains(said, "the property \"Name\" is not kept");
+    assert_contains(said, "layer \"map\": the property \"Main\" is not kept");
+    ck_assert_str_eq(sh("cartfs cat smk/kart.sfc " PATTERN_BIN), "\1\2\3\4");
+}
+
+TEST(an_external_tileset_is_known_by_the_name_of_its_file)
+{
+    g_autoptr(cfs_project) project = picture_sample("smk");
+    tmx_save(
+        project, PATTERN,
+        MAP(2, 2,
+            TILESET(1, "theme-5") "<tileset firstgid=\"11\" "
+                                  "source=\"..\\art\\Theme-1.tsx\"/>" LAYER("map", "12,13,14,15")));
+    assert_same_bytes(fixture_content(project, PATTERN_BIN), test_hex("01020304"));
+    tmx_refuse(project, PATTERN,
+               MAP(2, 2,
+                   TILESET(1, "theme-1") "<tileset firstgid=\"11\" source=\"art/cave.tsx\"/>" LAYER(
+                       "map", "1,1,1,12")),
+               CFS_ERROR_INVALID, "the tile is from tileset \"cave\"");
 }
 
 static const char *const good_maps[] = {

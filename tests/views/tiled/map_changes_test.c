@@ -103,17 +103,13 @@ static const struct {
     const char *text, *reason;
 } refusals[] = {
     {MAP(MAIN LAYER("", "0,0,0,0,0,0")), "layer \"L\": it is empty"},
-    {MAP(MAIN LAYER(RECTANGLE(0, 0, 1, 1), "2,0,0,0,0,2")),
-     "layer \"L\": the tile at 2,1 is outside its rectangle (1x1 at 0,0)"},
-    {MAP(MAIN LAYER(PROPERTY("X", "0"), "2,0,0,0,0,0")), "it has no property Height"},
-    {MAP(MAIN LAYER(RECTANGLE(0, 0, 256, 1), "2,0,0,0,0,0")), "Width is \"256\""},
-    {MAP(MAIN LAYER(RECTANGLE(0, 0, 4, 1), "2,0,0,0,0,0")), "reaches outside"},
+    {MAP(MAIN LAYER(PROPERTY("X", "0"), "0,0,0,0,0,0")), "layer \"L\": it is empty"},
+    {MAP(MAIN LAYER(RECTANGLE(0, 0, 4, 1), "0,0,0,0,0,0")), "reaches outside"},
+    {MAP(MAIN LAYER(PROPERTY("Main", ""), "2,0,0,0,0,0")), "it is a second main layer"},
     {MAP(MAIN LAYER(PROPERTY("ID", "128"), "2,0,0,0,0,0")), "would end the list"},
     {MAP(MAIN LAYER(PROPERTY("ID", "1") PROPERTY("id", "2"), "2,0,0,0,0,0")), "is there twice"},
-    {MAP(MAIN LAYER(PROPERTY("Note", ""), "2,0,0,0,0,0")), "cannot store the property \"Note\""},
     {MAP(MAIN LAYER("", "0,1025,0,0,0,0")), "layer \"L\" at 1,0: there is no tile 1024"},
     {MAP(MAIN LAYER("", "0,2147483650,0,0,0,0")), "at 1,0: the game cannot store a flipped"},
-    {MAP(LAYER("", "2,2,2,2,2,0")), "at 2,1: a map has no empty cells"},
     {MAP(LAYER("", "2,2,2,2,2,2") LAYER("", "2,2,2,2,2,2")), "there is no layer \"Main\""},
 };
 
@@ -123,6 +119,62 @@ TEST(a_layer_that_is_no_change_is_refused_by_name)
     for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
         tmx_refuse(project, VALLEY, refusals[i].text, CFS_ERROR_INVALID, refusals[i].reason);
     }
-    tmx_refuse(project, TILED_VIEW "chapters/03/map.tmx", MAP(MAIN LAYER("", "2,0,0,0,0,0")),
-               CFS_ERROR_INVALID, "layer \"L\": this map has no list of changes");
+}
+
+static const char *put(const char *text)
+{
+    tmx_write_file("new.tmx", text);
+    return sh("cartfs put fe/fe8.gba " VALLEY " new.tmx");
+}
+
+static const char *const stale_rectangles[] = {
+    MAP(MAIN LAYER(RECTANGLE(0, 0, 1, 1), "0,3,0,0,0,4")),
+    MAP(MAIN LAYER(RECTANGLE(0, 0, 3, 2), "0,3,0,0,0,4")),
+    MAP(MAIN LAYER(RECTANGLE(1, 0, 256, two), "0,3,0,0,0,4")),
+    MAP(MAIN LAYER(PROPERTY("X", "1"), "0,3,0,0,0,4")),
+};
+
+TEST_WITH(a_stale_rectangle_gives_way_to_the_tiles, .repeat = G_N_ELEMENTS(stale_rectangles))
+{
+    g_autoptr(cfs_project) project = picture_sample("fe");
+    assert_contains(put(stale_rectangles[_i]), "the change is saved as 2x2 at 1,0");
+    fixture_reopen(&project);
+    assert_same_bytes(fixture_content(project, CHANGES),
+                      test_hex("000100020200000018000000" END_MARK "0800000000000c00"));
+}
+
+TEST(what_tmx2ea_passes_over_is_saved_with_a_warning)
+{
+    g_autoptr(cfs_project) project = picture_sample("fe");
+    const char *said = put(MAP("<tileset firstgid=\"1025\" source=\"cave.tsx\"/>" LAYER(
+        PROPERTY("Note", "wip"), "2,2,2,2,0,0")));
+    assert_contains(said, "the property \"Note\" is not kept");
+    assert_contains(said, "no cell uses the tileset \"cave\"");
+    assert_contains(said, "empty cells are saved as tile 0; there are 2, from 1,1");
+    fixture_reopen(&project);
+    assert_same_bytes(fixture_content(project, "maps/08.bin"),
+                      test_hex("0302040004000400040000000000"));
+}
+
+TEST(no_warning_tells_of_a_change_that_the_same_save_removes)
+{
+    fixture_sample("fe");
+    const char *said = put(MAP(MAIN));
+    assert_contains(said, "change 0x01 is gone");
+    ck_assert_ptr_null(strstr(said, "reaches outside"));
+}
+
+TEST(a_map_drawn_for_other_art_is_saved_with_a_warning_that_names_both)
+{
+    g_autoptr(cfs_project) project = picture_sample("fe");
+    const char *text = tmx_of(project, VALLEY);
+    ck_assert_str_eq(put(text), "");
+    assert_contains(put(tmx_replaced(text, "01000203", "1800191A")),
+                    "drawn for the tileset \"1800191A\", but chapters/01/map has \"01000203\"");
+    const char *with_art =
+        tmx_replaced(text, "<property name=\"Main\"",
+                     PROPERTY("PaletteID", "0x19") PROPERTY("TileConfig", "3")
+                         PROPERTY("ObjectType", "MyTiles") "<property name=\"Main\"");
+    assert_contains(put(with_art),
+                    "tileset PaletteID=0x19, but chapters/01/map has \"01000203\" PaletteID=0x02;");
 }

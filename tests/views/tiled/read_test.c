@@ -59,7 +59,7 @@ static const struct {
     {MAP("<layer name=\"ground\" offsety=\"-0.5\"/>"),
      "layer \"ground\": the game cannot store its"},
     {MAP("<layer name=\"ground\" height=\"3\"/>"), "its height is 3, but the map's is 2"},
-    {MAP("<properties><property name=\"a\">b</property></properties>"), "cannot store the text"},
+    {MAP("<properties>b</properties>"), "cannot store the text"},
     {LAYER(""), "layer \"ground\": it has no <data>"},
     {LAYER("<data encoding=\"csv\">1,2,3,4</data><data/>"), "two <data>"},
     {LAYER("<data>1,2,3,4</data>"), "cannot store the text"},

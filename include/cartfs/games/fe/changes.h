@@ -60,9 +60,10 @@ GBytes *cfs_fe_changes_format(const struct cfs_fe_changes *list);
 void cfs_fe_change_append(GByteArray *out, const struct cfs_fe_change *change, uint32_t spare,
                           uint32_t pointer);
 
-/* Adds a warning for each change that does not lie inside a map of this size. */
-void cfs_fe_changes_warn_outside(struct cfs_span file, struct cfs_span map, const char *map_path,
-                                 GPtrArray *warnings);
+/* The `cross_check` of a map, a list of changes and an entry. Warns of each change that reaches
+ * outside its map, in the chapters that have the asset. */
+void cfs_fe_changes_cross_check(const cfs_catalog *catalog, const struct cfs_asset *asset,
+                                GPtrArray *warnings);
 
 /* The `load`, `validate` and `store` of their kind. */
 void cfs_fe_changes_load(cfs_catalog *catalog, struct cfs_asset *asset,

@@ -9,6 +9,7 @@ struct cfs_tiled_source {
     const cfs_tmx *tmx;
     const struct cfs_tmx_layer *layer;
     const struct cfs_layer *target;
+    const struct cfs_scene *scene;
 };
 
 /* Changes `cell` to show the source's tile at x,y. An error names the layer and the position. */

@@ -20,6 +20,7 @@ extern const char *const cfs_map_change_properties[CFS_MAP_CHANGE_FIELDS + 1];
 /* Gets a map change's cell at x,y of the map. Returns false if that is outside its rectangle. */
 bool cfs_map_change_cell(const GArray *row, uint32_t x, uint32_t y, uint32_t *cell);
 
-/* Replaces the scene's map changes with those in `layers`, an array of struct cfs_tmx_layer. */
+/* Replaces the scene's map changes with those in `layers`, an array of struct cfs_tmx_layer.
+ * `changes` must hold the change to the map itself already. */
 bool cfs_tiled_apply_map_changes(const struct cfs_scene *scene, const cfs_tmx *tmx,
                                  const GPtrArray *layers, cfs_changes *changes, GError **error);

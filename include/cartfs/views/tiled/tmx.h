@@ -24,8 +24,9 @@ struct cfs_tmx_property {
 };
 
 struct cfs_tmx_tileset {
-    char *name;
+    char *name; /* an external one is named after its file, without the folder and ".tsx" */
     uint32_t first_gid;
+    bool is_used; /* by a cell of a tile layer */
 };
 
 struct cfs_tmx_layer {
@@ -60,11 +61,11 @@ static inline struct cfs_tmx_layer *cfs_tmx_layer_at(const cfs_tmx *tmx, size_t 
     return &g_array_index(tmx->layers, struct cfs_tmx_layer, index);
 }
 
+/* The tileset that a gid is from; NULL if there is none. */
+struct cfs_tmx_tileset *cfs_tmx_tileset_of(const cfs_tmx *tmx, uint32_t gid);
+
 /* The value, by a name in any letter case; NULL if there is none. */
 const char *cfs_tmx_property(const GArray *properties, const char *name);
-
-/* Refuses a property whose name is not among `known`, which ends with NULL. */
-bool cfs_tmx_check_properties(const GArray *properties, const char *const *known, GError **error);
 
 /* Parses `text` as a decimal number, or a hex one after 0x. `name` is for the error message. */
 bool cfs_tmx_number(const char *name, const char *text, uint32_t most, uint32_t *value,
