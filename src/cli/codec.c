@@ -135,9 +135,11 @@ const struct cfs_command cfs_command_codec = {
     .name = "codec",
     .usage = "encode|decode NAME [IN [OUT]]",
     .summary = "Run one codec as a filter",
-    .details = "NAME is rlew, carmack, huffman, lz5, gba-lz77 or mana. Decoding ignores whatever\n"
-               "follows the stream.",
+    .details = "NAME is rlew, carmack, huffman, lz1, lz2, lz5, hal, gba-lz77, mana, kosinski,\n"
+               "kosinski-moduled, nemesis, enigma or lzss. Decoding ignores whatever follows the\n"
+               "stream.",
     .examples = "  cartfs codec encode gba-lz77 tiles.bin tiles.lz\n"
+                "  cartfs codec decode lzss --set lzss-distance-bias=3 font.slz font.bin\n"
                 "  cartfs codec decode carmack plane.raw | cartfs codec decode rlew | xxd",
     .required_arguments = 2,
     .optional_arguments = 2,

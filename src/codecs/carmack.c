@@ -39,7 +39,7 @@ static bool expand(struct cfs_cursor *in, uint8_t *out, size_t words, GError **e
             out[2 * at + 1] = high;
             at++;
         } else if (source >= at) {
-            return cfs_stream_damaged(error, NAME, start, "copies from outside its output");
+            return cfs_stream_bad_copy(error, NAME, start);
         } else if (count > words - at) {
             return cfs_stream_damaged(error, NAME, start, "has a copy past its stated size");
         } else {

@@ -4,9 +4,17 @@ const struct cfs_codec *const cfs_codecs[] = {
     &cfs_codec_rlew,
     &cfs_codec_carmack,
     &cfs_codec_huffman,
+    &cfs_codec_lz1,
+    &cfs_codec_lz2,
     &cfs_codec_lz5,
+    &cfs_codec_hal,
     &cfs_codec_gba_lz77,
     &cfs_codec_mana,
+    &cfs_codec_kosinski,
+    &cfs_codec_kosinski_moduled,
+    &cfs_codec_nemesis,
+    &cfs_codec_enigma,
+    &cfs_codec_lzss,
     NULL,
 };
 
@@ -17,6 +25,18 @@ const struct cfs_codec *cfs_codec_find(const char *name)
         codec++;
     }
     return *codec;
+}
+
+bool cfs_codecs_agree(const struct cfs_codec *one, const struct cfs_codec *other,
+                      struct cfs_span in)
+{
+    const struct cfs_codec_options usual = {0};
+    size_t used = 0;
+    size_t other_used = 0;
+    g_autoptr(GBytes) plain = one->decode(&usual, in, SIZE_MAX, &used, NULL);
+    g_autoptr(GBytes) other_plain =
+        plain ? other->decode(&usual, in, g_bytes_get_size(plain), &other_used, NULL) : NULL;
+    return other_plain && used == other_used && g_bytes_equal(plain, other_plain);
 }
 
 GBytes *cfs_chain_decode(const struct cfs_chain *chain, struct cfs_span in, size_t limit,

@@ -41,8 +41,7 @@ static bool expand_lz77(struct cfs_cursor *in, uint8_t *out, size_t size, GError
         size_t distance = copy % WINDOW + 1;
         size_t length = MIN(copy / WINDOW + SHORTEST_COPY, size - at);
         if (distance > at) {
-            return in->overrun ||
-                   cfs_stream_damaged(error, NAME, in->at - 2, "copies from outside its output");
+            return in->overrun || cfs_stream_bad_copy(error, NAME, in->at - 2);
         }
         cfs_copy_back(out + at, distance, length);
         at += length;

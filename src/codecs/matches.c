@@ -160,24 +160,39 @@ static inline size_t rank_set_neighbour(const struct rank_set *set, size_t rank,
 struct search {
     const cfs_suffixes *suffixes;
     struct cfs_window window;
-    struct rank_set candidates; /* the suffixes that start in [first, end) */
+    size_t count; /* of the input */
+    struct cfs_variant variant;
+    struct rank_set candidates; /* the suffixes that start at the counterparts of [first, end) */
     size_t first;
     size_t end;
 };
+
+/* Where the variant has what the input has at `at`. */
+static inline size_t counterpart(const struct search *search, size_t at)
+{
+    return search->variant.start + (search->variant.is_reversed ? search->count - 1 - at : at);
+}
 
 /* Makes [first, end) the candidates. It must not be empty, and `first` must never decrease. */
 static inline void move_candidates(struct search *search, size_t first, size_t end)
 {
     const uint32_t *rank = search->suffixes->rank;
     while (search->end < end) {
-        rank_set_toggle(&search->candidates, rank[search->end++]);
+        rank_set_toggle(&search->candidates, rank[counterpart(search, search->end++)]);
     }
     while (search->end > end) {
-        rank_set_toggle(&search->candidates, rank[--search->end]);
+        rank_set_toggle(&search->candidates, rank[counterpart(search, --search->end)]);
     }
     while (search->first < first) {
-        rank_set_toggle(&search->candidates, rank[search->first++]);
+        rank_set_toggle(&search->candidates, rank[counterpart(search, search->first++)]);
     }
+}
+
+/* Whether the last of `length` units is the same at `source` and at `at`. */
+static inline bool ends_alike(const cfs_suffixes *suffixes, size_t source, size_t at, size_t length)
+{
+    return source + length <= suffixes->count &&
+           unit_at(suffixes, source + length - 1) == unit_at(suffixes, at + length - 1);
 }
 
 static inline bool is_source(const cfs_suffixes *suffixes, size_t rank, size_t at, size_t length)
@@ -187,7 +202,7 @@ static inline bool is_source(const cfs_suffixes *suffixes, size_t rank, size_t a
     }
     size_t source = suffixes->position[rank];
     size_t unit = suffixes->unit;
-    return unit_at(suffixes, source + length - 1) == unit_at(suffixes, at + length - 1) &&
+    return ends_alike(suffixes, source, at, length) &&
            memcmp(suffixes->text + source * unit, suffixes->text + at * unit, length * unit) == 0;
 }
 
@@ -200,8 +215,8 @@ static inline bool lengthen(struct search *search, size_t at, size_t length, siz
     if (nearest > farthest) {
         return false;
     }
-    if (length > 1 && at - *source >= nearest &&
-        unit_at(suffixes, *source + length - 1) == unit_at(suffixes, at + length - 1)) {
+    if (length > 1 && (search->window.may_overlap || at - *source >= nearest) &&
+        ends_alike(suffixes, *source, at, length)) {
         return true;
     }
     move_candidates(search, at - farthest, at - nearest + 1);
@@ -216,12 +231,12 @@ static inline bool lengthen(struct search *search, size_t at, size_t length, siz
     return true;
 }
 
-cfs_matches *cfs_matches_find(const cfs_suffixes *suffixes, struct cfs_window window)
+static cfs_matches *find(const cfs_suffixes *suffixes, struct cfs_window window, size_t count,
+                         struct cfs_variant variant)
 {
-    size_t count = suffixes->count;
     cfs_matches *matches = g_new(cfs_matches, 1);
     *matches = (cfs_matches){g_new(uint16_t, count), g_new(uint32_t, count)};
-    struct search search = {suffixes, window, rank_set_new(count), 0, 0};
+    struct search search = {suffixes, window, count, variant, rank_set_new(suffixes->count), 0, 0};
 
     size_t length = 0;
     size_t source = 0;
@@ -231,7 +246,8 @@ cfs_matches *cfs_matches_find(const cfs_suffixes *suffixes, struct cfs_window wi
             length++;
         }
         matches->length[at] = (uint16_t)length;
-        matches->source[at] = (uint32_t)source;
+        size_t in_variant = source - variant.start;
+        matches->source[at] = (uint32_t)(variant.is_reversed ? count - 1 - in_variant : in_variant);
         length -= length > 0;
         source++;
     }
@@ -239,6 +255,17 @@ cfs_matches *cfs_matches_find(const cfs_suffixes *suffixes, struct cfs_window wi
         g_free(search.candidates.levels[level]);
     }
     return matches;
+}
+
+cfs_matches *cfs_matches_find(const cfs_suffixes *suffixes, struct cfs_window window)
+{
+    return find(suffixes, window, suffixes->count, (struct cfs_variant){0});
+}
+
+cfs_matches *cfs_matches_find_in(const cfs_suffixes *suffixes, size_t count,
+                                 struct cfs_variant variant)
+{
+    return find(suffixes, (struct cfs_window){1, SIZE_MAX, true}, count, variant);
 }
 
 void cfs_matches_free(cfs_matches *matches)

@@ -9,12 +9,14 @@ typedef uint64_t ranked_cost;
 #define COST_UNIT ((ranked_cost)1 << 32)
 #define UNREACHED UINT64_MAX
 
-/* Level k of a position's row is the least of the 2^k costs from that position on. Only the rows
- * that the longest command can reach are kept, in a ring. */
+/* Level k of a position's row is the least of the 2^k costs from that position on, which lie
+ * 2^stride_log positions apart. Only the rows that the longest command can reach are kept, in a
+ * ring. */
 struct minima {
     ranked_cost *rows;
     size_t ring_mask;
     unsigned levels;
+    unsigned stride_log;
 };
 
 static unsigned floor_log2(size_t value)
@@ -22,23 +24,24 @@ static unsigned floor_log2(size_t value)
     return g_bit_storage(value) - 1;
 }
 
-/* A table that is large enough for the commands whose `carries_units` has this value. */
+/* A table that is large enough for the commands with this pricing. */
 static struct minima minima_new(const struct cfs_codec_command *commands, size_t count,
-                                bool carries_units)
+                                enum cfs_pricing pricing)
 {
+    unsigned stride_log = pricing == CFS_PRICE_EVEN_LENGTHS;
     size_t longest = 1;
     size_t widest = 1;
     for (size_t i = 0; i < count; i++) {
         for (const struct cfs_band *band = commands[i].bands; band->shortest; band++) {
-            if (commands[i].carries_units == carries_units) {
+            if (commands[i].pricing == pricing) {
                 longest = MAX(longest, band->longest);
-                widest = MAX(widest, band->longest - band->shortest + 1U);
+                widest = MAX(widest, ((size_t)(band->longest - band->shortest) >> stride_log) + 1);
             }
         }
     }
     size_t ring = (size_t)1 << g_bit_storage(longest);
     unsigned levels = floor_log2(widest) + 1;
-    return (struct minima){g_new0(ranked_cost, ring * levels), ring - 1, levels};
+    return (struct minima){g_new0(ranked_cost, ring * levels), ring - 1, levels, stride_log};
 }
 
 static inline ranked_cost *minima_row(struct minima minima, size_t at)
@@ -51,7 +54,8 @@ static inline void minima_prepend(struct minima minima, size_t at, ranked_cost c
 {
     ranked_cost *row = minima_row(minima, at);
     row[0] = cost;
-    for (size_t level = 1, half = 1; level < minima.levels; level++, half *= 2) {
+    for (size_t level = 1, half = 1U << minima.stride_log; level < minima.levels;
+         level++, half *= 2) {
         ranked_cost second_half = minima_row(minima, at + half)[level - 1];
         cost = MIN(cost, second_half);
         row[level] = cost;
@@ -60,9 +64,11 @@ static inline void minima_prepend(struct minima minima, size_t at, ranked_cost c
 
 static inline ranked_cost minima_least(struct minima minima, size_t first, size_t last)
 {
-    unsigned level = floor_log2(last - first + 1);
+    size_t count = ((last - first) >> minima.stride_log) + 1;
+    unsigned level = floor_log2(count);
+    size_t second = first + ((count - ((size_t)1 << level)) << minima.stride_log);
     ranked_cost front = minima_row(minima, first)[level];
-    ranked_cost back = minima_row(minima, last + 1 - ((size_t)1 << level))[level];
+    ranked_cost back = minima_row(minima, second)[level];
     return MIN(front, back);
 }
 
@@ -83,17 +89,20 @@ static inline ranked_cost cheapest_landing(struct minima minima, const struct cf
 struct cfs_token *cfs_parse(const struct cfs_codec_command *commands, size_t command_count,
                             size_t size, enum cfs_ties ties)
 {
-    /* `sloped` holds cost + position, which makes a price per unit the same for every length. */
-    struct minima flat = minima_new(commands, command_count, false);
-    struct minima sloped = minima_new(commands, command_count, true);
+    struct minima minima[CFS_PRICINGS];
+    for (enum cfs_pricing pricing = 0; pricing < CFS_PRICINGS; pricing++) {
+        minima[pricing] = minima_new(commands, command_count, pricing);
+    }
     uint32_t inversion = ties == CFS_TIES_LONGEST ? UINT32_MAX : 0;
     struct cfs_token *tokens = g_new(struct cfs_token, size);
 
     ranked_cost best = 0;
     for (size_t at = size; at-- > 0;) {
         ranked_cost next = (best & ~(COST_UNIT - 1)) | ((at + 1) ^ inversion);
-        minima_prepend(flat, at + 1, next);
-        minima_prepend(sloped, at + 1, next + (at + 1) * COST_UNIT);
+        minima_prepend(minima[CFS_PRICE_FLAT], at + 1, next);
+        minima_prepend(minima[CFS_PRICE_EVEN_LENGTHS], at + 1, next);
+        /* Adding the position makes a price for each unit the same for every length. */
+        minima_prepend(minima[CFS_PRICE_EACH_UNIT], at + 1, next + (at + 1) * COST_UNIT);
 
         best = UNREACHED;
         size_t chosen = 0;
@@ -104,9 +113,8 @@ struct cfs_token *cfs_parse(const struct cfs_codec_command *commands, size_t com
                 continue;
             }
             ranked_cost cost = command->operand_price * COST_UNIT;
-            cost += command->carries_units
-                        ? cheapest_landing(sloped, command->bands, at, reach) - at * COST_UNIT
-                        : cheapest_landing(flat, command->bands, at, reach);
+            cost += cheapest_landing(minima[command->pricing], command->bands, at, reach);
+            cost -= command->pricing == CFS_PRICE_EACH_UNIT ? at * COST_UNIT : 0;
             if (cost / COST_UNIT < best / COST_UNIT) {
                 chosen = i;
                 best = cost;
@@ -116,7 +124,8 @@ struct cfs_token *cfs_parse(const struct cfs_codec_command *commands, size_t com
         size_t landing = (uint32_t)best ^ inversion;
         tokens[at] = (struct cfs_token){(uint16_t)chosen, (uint16_t)(landing - at)};
     }
-    g_free(flat.rows);
-    g_free(sloped.rows);
+    for (enum cfs_pricing pricing = 0; pricing < CFS_PRICINGS; pricing++) {
+        g_free(minima[pricing].rows);
+    }
     return tokens;
 }

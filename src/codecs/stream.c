@@ -1,5 +1,9 @@
 #include "cartfs/codecs/stream.h"
 
+enum {
+    FIRST_CAPACITY = 1024
+};
+
 #define CURE "check that this is the right data, or restore it from a good copy"
 
 bool cfs_stream_damaged(GError **error, const char *codec, size_t at, const char *fault)
@@ -11,6 +15,11 @@ bool cfs_stream_damaged(GError **error, const char *codec, size_t at, const char
 bool cfs_stream_cut_short(GError **error, const char *codec, struct cfs_span in)
 {
     return cfs_stream_damaged(error, codec, in.size, "ends early");
+}
+
+bool cfs_stream_bad_copy(GError **error, const char *codec, size_t at)
+{
+    return cfs_stream_damaged(error, codec, at, "copies from outside its output");
 }
 
 bool cfs_stream_past_limit(GError **error, const char *codec, size_t limit)
@@ -29,6 +38,47 @@ bool cfs_stream_check_plain(const char *codec, struct cfs_span plain, size_t mos
     return true;
 }
 
+bool cfs_stream_check_words(const char *codec, struct cfs_span plain, GError **error)
+{
+    return plain.size % 2 == 0 ||
+           cfs_fail(error, CFS_ERROR_INVALID,
+                    "%s packs 16-bit words, but the length %zu is odd; add or remove a byte", codec,
+                    plain.size);
+}
+
+bool cfs_output_reserve(struct cfs_output *out, size_t more, GError **error)
+{
+    if (more > out->limit - out->size) {
+        return cfs_stream_past_limit(error, out->codec, out->limit);
+    }
+    out->capacity = MIN(FIRST_CAPACITY + 2 * (out->size + more), out->limit);
+    out->data = g_realloc(out->data, out->capacity);
+    return true;
+}
+
+bool cfs_output_copy(struct cfs_output *out, size_t distance, size_t length, size_t at,
+                     GError **error)
+{
+    if (distance == 0 || distance > out->size) {
+        return cfs_stream_bad_copy(error, out->codec, at);
+    }
+    if (!cfs_output_extend(out, length, error)) {
+        return false;
+    }
+    cfs_copy_back(out->data + out->size - length, distance, length);
+    return true;
+}
+
+GBytes *cfs_output_finish(struct cfs_output *out, bool succeeded, size_t stream_size, size_t *used)
+{
+    g_autofree uint8_t *data = g_steal_pointer(&out->data);
+    if (!succeeded) {
+        return NULL;
+    }
+    *used = stream_size;
+    return g_bytes_new_take(g_realloc(g_steal_pointer(&data), out->size), out->size);
+}
+
 bool cfs_sized_stream_open(const char *codec, struct cfs_cursor *in, size_t limit, size_t *size,
                            GError **error)
 {
@@ -42,13 +92,8 @@ bool cfs_sized_stream_open(const char *codec, struct cfs_cursor *in, size_t limi
 GByteArray *cfs_sized_stream_begin(const char *codec, struct cfs_span plain, size_t unit,
                                    GError **error)
 {
-    if (!cfs_stream_check_plain(codec, plain, UINT16_MAX, error)) {
-        return NULL;
-    }
-    if (plain.size % unit != 0) {
-        cfs_error_set(error, CFS_ERROR_INVALID,
-                      "%s packs 16-bit words, but the length %zu is odd; add or remove a byte",
-                      codec, plain.size);
+    if (!cfs_stream_check_plain(codec, plain, UINT16_MAX, error) ||
+        (unit == 2 && !cfs_stream_check_words(codec, plain, error))) {
         return NULL;
     }
     GByteArray *stream = g_byte_array_sized_new((guint)plain.size + 2);

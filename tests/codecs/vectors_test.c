@@ -8,7 +8,8 @@ struct vector {
     bool is_damaged;
 };
 
-/* A file is named after its codec, except that in ted5.tsv each vector is. */
+/* A file is named after its codec, except that in ted5.tsv and console-codecs.tsv each vector
+ * is. */
 static struct cfs_chain chain_for(const char *file, const char *name)
 {
     struct cfs_chain chain = {.outer = cfs_codec_find(file), .inner_limit = UINT16_MAX};
@@ -18,6 +19,8 @@ static struct cfs_chain chain_for(const char *file, const char *name)
     } else if (g_str_has_prefix(name, "plane_carmack_rlew")) {
         chain.outer = &cfs_codec_carmack;
         chain.inner = &cfs_codec_rlew;
+    } else if (g_str_has_prefix(name, "kosinski_moduled")) {
+        chain.outer = &cfs_codec_kosinski_moduled;
     } else if (!chain.outer) {
         g_autofree char *codec = g_strndup(name, strcspn(name, "_"));
         chain.outer = cfs_codec_find(codec);
@@ -45,7 +48,7 @@ static struct vector read_vector(const char *file, char *const *columns)
 
 static void for_each_vector(void (*check)(const struct vector *vector))
 {
-    static const char *const files[] = {"ted5", "lz5", "gba-lz77", "mana"};
+    static const char *const files[] = {"ted5", "lz5", "gba-lz77", "mana", "console-codecs"};
     size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autofree char *path = g_strdup_printf("%s/tests/vectors/%s.tsv", TEST_ROOT, files[i]);
@@ -58,7 +61,7 @@ static void for_each_vector(void (*check)(const struct vector *vector))
             check(&vector);
         }
     }
-    ck_assert_uint_eq(count, 72);
+    ck_assert_uint_eq(count, 142);
 }
 
 /* Asserts that `stream` gives the vector's plain form, and returns its length. */
@@ -134,6 +137,9 @@ TEST(no_vector_decodes_past_the_limit)
 
 static void check_encoding(const struct vector *vector)
 {
+    if (vector->is_damaged) {
+        return;
+    }
     bool leaves_tileset = g_str_has_prefix(vector->name, "count_up_past") ||
                           g_str_has_prefix(vector->name, "count_down_wraps");
     g_autoptr(GBytes) stream = cfs_chain_encode(&vector->chain, vector->plain, NULL, NULL);

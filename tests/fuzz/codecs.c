@@ -1,4 +1,5 @@
-/* A target for each decoder. The input is a stream; for Huffman, a dictionary comes first. */
+/* A target for each decoder. The input is a stream; for Huffman, a dictionary comes first, and
+ * for lzss a byte for each option. */
 #include "cartfs/codecs/codec.h"
 
 #include "fuzz/target.h"
@@ -25,12 +26,29 @@ static void require_round_trip(const struct cfs_chain *chain, struct cfs_span pl
     fuzz_require_same(cfs_span_of(again), plain);
 }
 
+/* Takes a byte for each option from `input`: 0 leaves it alone, and any other picks a value. */
+static void take_options(struct cfs_chain *chain, struct cfs_span *input)
+{
+    for (const struct cfs_codec_option *const *each = chain->outer->options; *each; each++) {
+        const struct cfs_codec_option *option = *each;
+        uint32_t byte = cfs_span_u8(*input, 0);
+        uint32_t values = option->choices ? g_strv_length((char **)option->choices)
+                                          : MIN(option->most, UINT8_MAX) - option->least + 1;
+        if (byte > 0) {
+            cfs_codec_set(&chain->options, option, option->least + (byte - 1) % values);
+        }
+        *input = cfs_span_from(*input, 1);
+    }
+}
+
 static bool run(const char *name, struct cfs_span input)
 {
     struct cfs_chain chain = {.outer = cfs_codec_find(name)};
     if (chain.outer->needs_dictionary) {
         chain.options.huffman_dictionary = cfs_span_slice(input, 0, DICTIONARY_SIZE);
         input = cfs_span_from(input, DICTIONARY_SIZE);
+    } else if (chain.outer == &cfs_codec_lzss) {
+        take_options(&chain, &input);
     }
     g_autoptr(GError) error = NULL;
     size_t used = 0;
@@ -70,6 +88,20 @@ static void seed_from_ted5(const char *name G_GNUC_UNUSED, GPtrArray *seeds)
     add_vectors("ted5", seeds);
 }
 
+static void seed_from_consoles(const char *name G_GNUC_UNUSED, GPtrArray *seeds)
+{
+    add_vectors("console-codecs", seeds);
+}
+
+static void seed_lzss(const char *name G_GNUC_UNUSED, GPtrArray *seeds)
+{
+    GByteArray *usual = fuzz_add_seed(seeds, CFS_SPAN_TEXT(""));
+    for (size_t i = 0; cfs_codec_lzss.options[i]; i++) {
+        cfs_append_fill(usual, 0, 1);
+    }
+    cfs_append(usual, CFS_SPAN_TEXT("\0\x08\x20xy\0\x13"));
+}
+
 /* A branch is a byte, or 256 more than a node's number. The last node is the root. */
 static void seed_huffman(const char *name G_GNUC_UNUSED, GPtrArray *seeds)
 {
@@ -92,3 +124,11 @@ FUZZ_TARGET(huffman, "huffman", run, seed_huffman)
 FUZZ_TARGET(lz5, "lz5", run, add_vectors)
 FUZZ_TARGET(gba_lz77, "gba-lz77", run, add_vectors)
 FUZZ_TARGET(mana, "mana", run, add_vectors)
+FUZZ_TARGET(lz1, "lz1", run, seed_from_consoles)
+FUZZ_TARGET(lz2, "lz2", run, seed_from_consoles)
+FUZZ_TARGET(hal, "hal", run, seed_from_consoles)
+FUZZ_TARGET(kosinski, "kosinski", run, seed_from_consoles)
+FUZZ_TARGET(kosinski_moduled, "kosinski-moduled", run, seed_from_consoles)
+FUZZ_TARGET(nemesis, "nemesis", run, seed_from_consoles)
+FUZZ_TARGET(enigma, "enigma", run, seed_from_consoles)
+FUZZ_TARGET(lzss, "lzss", run, seed_lzss)

@@ -13,8 +13,8 @@ struct cfs_codec {
     GBytes *(*decode)(const struct cfs_codec_options *options, struct cfs_span in, size_t limit,
                       size_t *used, GError **error);
 
-    /* Returns the shortest stream that the games can read, without padding. Fails with
-     * CFS_ERROR_INVALID or CFS_ERROR_TOO_BIG if the format cannot represent `plain`. */
+    /* Returns the shortest stream that it can find and the games can read, without padding. Fails
+     * with CFS_ERROR_INVALID or CFS_ERROR_TOO_BIG if the format cannot represent `plain`. */
     GBytes *(*encode)(const struct cfs_codec_options *options, struct cfs_span plain,
                       GError **error);
 
@@ -39,8 +39,16 @@ extern const struct cfs_codec cfs_codec_carmack;
 extern const struct cfs_codec cfs_codec_huffman;
 extern const struct cfs_codec_option cfs_rlew_tag;
 
+extern const struct cfs_codec cfs_codec_lz1;
+extern const struct cfs_codec cfs_codec_lz2;
 extern const struct cfs_codec cfs_codec_lz5;
+extern const struct cfs_codec cfs_codec_hal;
 extern const struct cfs_codec cfs_codec_gba_lz77;
+extern const struct cfs_codec cfs_codec_kosinski;
+extern const struct cfs_codec cfs_codec_kosinski_moduled;
+extern const struct cfs_codec cfs_codec_nemesis;
+extern const struct cfs_codec cfs_codec_enigma;
+extern const struct cfs_codec cfs_codec_lzss;
 
 /* Its unpacked form is a byte for the width, a byte for the height, then a byte for each tile. */
 extern const struct cfs_codec cfs_codec_mana;
@@ -50,6 +58,12 @@ extern const struct cfs_codec *const cfs_codecs[];
 
 /* By name, in any letter case; NULL if there is none. */
 const struct cfs_codec *cfs_codec_find(const char *name);
+
+/* Whether the stream at the start of `in` decodes under both codecs, with their usual options, to
+ * the same bytes and with the same length. An lz1 stream usually does so as lz5, although the game
+ * could not read what the lz5 encoder writes. */
+bool cfs_codecs_agree(const struct cfs_codec *one, const struct cfs_codec *other,
+                      struct cfs_span in);
 
 /* How an asset is packed: with no codec, with one, or with an inner one and then an outer one. */
 struct cfs_chain {

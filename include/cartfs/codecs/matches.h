@@ -25,5 +25,19 @@ typedef struct cfs_matches {
 } cfs_matches;
 
 cfs_matches *cfs_matches_find(const cfs_suffixes *suffixes, struct cfs_window window);
+
+/* A changed form of the input that stands later in the same text. One that is reversed must end
+ * the text. Zeroed, this is the input itself. */
+struct cfs_variant {
+    size_t start;
+    bool is_reversed;
+};
+
+/* The text begins with an input of `count` units. For each of its positions, finds the longest
+ * match that starts in the variant at the counterpart of any earlier position. That earlier
+ * position is the source. */
+cfs_matches *cfs_matches_find_in(const cfs_suffixes *suffixes, size_t count,
+                                 struct cfs_variant variant);
+
 void cfs_matches_free(cfs_matches *matches);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_matches, cfs_matches_free)

@@ -12,7 +12,7 @@ struct cfs_codec_option {
 };
 
 enum {
-    CFS_CODEC_MAX_SETTINGS = 16 /* enough for all the options of any two codecs */
+    CFS_CODEC_MAX_SETTINGS = 20 /* enough for all the options of any two codecs */
 };
 
 /* The values for every codec of a chain. When zeroed, each option has its usual value. */

@@ -12,11 +12,18 @@ struct cfs_band {
     uint16_t price;
 };
 
+enum cfs_pricing {
+    CFS_PRICE_FLAT,         /* a band's price is for any length in it */
+    CFS_PRICE_EACH_UNIT,    /* as for a literal run: each unit adds 1 to the band's price */
+    CFS_PRICE_EVEN_LENGTHS, /* flat, but only even lengths exist; the bands' ends must be even */
+    CFS_PRICINGS,
+};
+
 struct cfs_codec_command {
     const struct cfs_band *bands; /* in ascending order of `shortest`; a zeroed band ends them */
     const uint16_t *reach;        /* the most units it can cover at each position; NULL: no limit */
     uint16_t operand_price;       /* added to the band's price */
-    bool carries_units;           /* as a literal run does: each unit adds 1 to the price */
+    enum cfs_pricing pricing;
 };
 
 /* Between equally cheap commands, the one listed first wins. This chooses between equally cheap
