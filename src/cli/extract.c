@@ -24,9 +24,12 @@ static enum cfs_exit refuse_view(const struct cfs_call *call, const char *name)
 static enum cfs_exit run(struct cfs_call *call)
 {
     g_autofree char *name = NULL;
+    gboolean deletes = FALSE;
     const GOptionEntry options[] = {
         {"view", 0, 0, G_OPTION_ARG_FILENAME, &name, "raw (the default), text, png, tiled or art",
          "VIEW"},
+        {"delete", 0, 0, G_OPTION_ARG_NONE, &deletes, "remove the files of levels that are gone",
+         NULL},
         G_OPTION_ENTRY_NULL,
     };
     if (!cfs_call_parse(call, options)) {
@@ -43,8 +46,8 @@ static enum cfs_exit run(struct cfs_call *call)
     }
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     struct cfs_meter meter = cfs_meter_start("extracting");
-    struct cfs_extraction extraction = {call->arguments[1], view, &meter.progress};
-    cfs_extract(cfs_project_snapshot(project), extraction, outcome->failures);
+    struct cfs_extraction extraction = {call->arguments[1], view, &meter.progress, deletes};
+    cfs_extract(project, extraction, outcome->failures);
     cfs_meter_stop(&meter);
     cfs_notes_check(outcome->failures, &error);
     return cfs_say_outcome(outcome, error);

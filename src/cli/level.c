@@ -1,5 +1,6 @@
-/* `mv` and `rm`. */
+/* `add`, `mv` and `rm`. */
 #include "cartfs/cli/output.h"
+#include "cartfs/tree/import.h"
 
 /* A level's path as the game writes it. A shell's completion ends a folder with a slash. */
 static char *level_path(const char *typed)
@@ -13,6 +14,15 @@ static enum cfs_exit save(cfs_project *project, const cfs_changes *changes)
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
     cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, &error);
+    return cfs_say_outcome(outcome, error);
+}
+
+static enum cfs_exit run_add(const struct cfs_call *call, cfs_project *project)
+{
+    g_autofree char *path = level_path(call->arguments[1]);
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    g_autoptr(GError) error = NULL;
+    cfs_import_level(project, path, call->arguments[2], outcome, &error);
     return cfs_say_outcome(outcome, error);
 }
 
@@ -65,6 +75,20 @@ static enum cfs_exit run_rm(struct cfs_call *call)
     cfs_changes_add_level(changes, CFS_CHANGE_REMOVE, path, NULL);
     return save(project, changes);
 }
+
+const struct cfs_command cfs_command_add = {
+    .name = "add",
+    .usage = "IMAGE PATH [FROM]",
+    .summary = "Add a level in a free slot",
+    .details = "FROM is a level's file or folder in any writable view. Without it the\n"
+               "level is blank.",
+    .examples = "  cartfs add GAMEMAPS.WL6 maps/10\n"
+                "  cartfs add GAMEMAPS.WL6 maps/11 other/maps/03\n"
+                "  cartfs add game.gba maps/f0.bin harbour.bin",
+    .required_arguments = 2,
+    .optional_arguments = 1,
+    .run_on = run_add,
+};
 
 const struct cfs_command cfs_command_mv = {
     .name = "mv",

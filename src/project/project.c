@@ -287,6 +287,27 @@ static bool save_with_retries(cfs_project *project, const struct cfs_plan *plan,
     }
 }
 
+/* It makes no sidecar, but takes the lock of one that exists, since a mount may be saving too. */
+static bool save_without_history(cfs_project *project, const struct cfs_plan *plan,
+                                 cfs_outcome *outcome, GError **error)
+{
+    bool has_sidecar = g_file_test(project->sidecar.path, G_FILE_TEST_EXISTS);
+    if (has_sidecar && !cfs_project_lock(project, error)) {
+        return false;
+    }
+    g_autoptr(cfs_result) result =
+        cfs_transaction_run(project->source->snapshot, plan, outcome, error);
+    bool saved = result && cfs_source_replace(project->source, project->sidecar.io,
+                                              result->snapshot, false, error);
+    if (result && !saved) {
+        cfs_outcome_reset(outcome);
+    }
+    if (has_sidecar) {
+        cfs_project_unlock(project);
+    }
+    return saved;
+}
+
 bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
                       struct cfs_save_options options, cfs_outcome *outcome, GError **error)
 {
@@ -305,6 +326,9 @@ bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
             inform_plan(&plan, project, state, options.through_mount);
         return cfs_dry_run_start(&project->dry_run, project->source->snapshot, &plan, outcome,
                                  error);
+    }
+    if (options.no_history) {
+        return save_without_history(project, &plan, outcome, error);
     }
     if (!cfs_project_lock(project, error)) {
         return false;

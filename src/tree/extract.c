@@ -2,23 +2,11 @@
 
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cartfs/image/file.h"
 #include "cartfs/tree/outside.h"
-
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
-static void collect(cfs_listing *listing, const struct cfs_entry *folder, GPtrArray *files)
-{
-    const GPtrArray *children = cfs_listing_children(listing, folder);
-    for (guint i = 0; i < children->len; i++) {
-        const struct cfs_entry *entry = children->pdata[i];
-        if (entry->type == CFS_ENTRY_FOLDER && !g_str_equal(entry->path, CFS_VIEWS_FOLDER)) {
-            collect(listing, entry, files);
-        } else if (entry->type == CFS_ENTRY_FILE && !cfs_outside_omits(entry)) {
-            g_ptr_array_add(files, children->pdata[i]);
-        }
-    }
-}
+#include "cartfs/tree/slots.h"
 
 static bool make_real_folder(const char *path, GError **error)
 {
@@ -82,7 +70,65 @@ static void add_failure(cfs_notes *failures, GError *failure)
     }
 }
 
-void cfs_extract(cfs_snapshot *snapshot, struct cfs_extraction extraction, cfs_notes *failures)
+/* Whether an extraction could have written this name, had the image still its level. A file of the
+ * user's own, such as maps/10/notes.txt, is shaped like none of the view's. */
+static bool is_of_a_gone_level(const cfs_project *project, cfs_listing *listing, const char *path)
+{
+    g_autofree char *level =
+        cfs_listing_find(listing, path) ? NULL : cfs_slot_lacked(listing, path);
+    if (!level || cfs_listing_is_asset_shaped(listing, path)) {
+        return level != NULL;
+    }
+    /* The last level of a kind leaves no file of its shape. */
+    g_autoptr(cfs_listing) blank = cfs_slots_preview_blank(project, level, NULL);
+    return blank && cfs_listing_is_asset_shaped(blank, path);
+}
+
+static bool passes_a_symlink(const char *path, size_t trusted)
+{
+    for (const char *at = strchr(path + trusted, '/'); at; at = strchr(at + 1, '/')) {
+        g_autofree char *folder = g_strndup(path, (size_t)(at - path));
+        if (g_file_test(folder, G_FILE_TEST_IS_SYMLINK)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Also removes the folders above it that this leaves empty. */
+static bool delete_file(const char *folder, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    size_t trusted = strlen(path) - strlen(name);
+    if (passes_a_symlink(path, trusted)) {
+        return true;
+    }
+    if (unlink(path) != 0) {
+        return cfs_fail_system(error, errno, "remove", path);
+    }
+    for (char *slash = strrchr(path + trusted, '/'); slash; slash = strrchr(path + trusted, '/')) {
+        *slash = '\0';
+        rmdir(path);
+    }
+    return true;
+}
+
+static void delete_gone_levels(const cfs_project *project, cfs_listing *listing,
+                               struct cfs_extraction extraction, cfs_notes *failures)
+{
+    g_autoptr(GPtrArray) names = cfs_outside_list(NULL, extraction.folder, failures);
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *path = cfs_outside_path(extraction.view, name);
+        GError *failure = NULL;
+        if (!cfs_listing_path_in_view(name) && is_of_a_gone_level(project, listing, path) &&
+            !delete_file(extraction.folder, name, &failure)) {
+            add_failure(failures, failure);
+        }
+    }
+}
+
+void cfs_extract(const cfs_project *project, struct cfs_extraction extraction, cfs_notes *failures)
 {
     GError *failure = NULL;
     if (g_mkdir_with_parents(extraction.folder, 0777) != 0) {
@@ -90,10 +136,12 @@ void cfs_extract(cfs_snapshot *snapshot, struct cfs_extraction extraction, cfs_n
         add_failure(failures, failure);
         return;
     }
-    g_autoptr(cfs_listing) listing = cfs_listing_new(snapshot);
+    g_autoptr(cfs_listing) listing = cfs_listing_new(cfs_project_snapshot(project));
+    if (extraction.deletes) {
+        delete_gone_levels(project, listing, extraction, failures);
+    }
     g_autofree char *root = cfs_outside_path(extraction.view, "");
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
-    collect(listing, cfs_listing_resolve(listing, root, NULL), files);
+    g_autoptr(GPtrArray) files = cfs_outside_entries(listing, extraction.view);
     for (guint i = 0; i < files->len; i++) {
         const struct cfs_entry *file = files->pdata[i];
         if (!extract_file(listing, file, extraction.folder, file->path + strlen(root), &failure)) {

@@ -78,6 +78,10 @@ cfs_listing *cfs_listing_new(cfs_snapshot *snapshot)
         g_hash_table_add(listing->unlisted, root);
     }
     add_catalog(listing, snapshot->catalog);
+    const struct cfs_levels *levels = snapshot->game->levels;
+    if (levels && levels->folder) {
+        add(listing, g_strdup(levels->folder), CFS_ENTRY_FOLDER);
+    }
     return listing;
 }
 
@@ -126,8 +130,7 @@ static void list_view(cfs_listing *listing, const struct cfs_entry *root)
     g_clear_pointer(&listing->shapes, g_hash_table_unref);
 }
 
-/* What follows "views/NAME/"; NULL for a path that is not inside a view. */
-static const char *path_in_view(const char *path)
+const char *cfs_listing_path_in_view(const char *path)
 {
     if (!g_str_has_prefix(path, CFS_VIEWS_FOLDER "/")) {
         return NULL;
@@ -138,7 +141,7 @@ static const char *path_in_view(const char *path)
 
 const struct cfs_entry *cfs_listing_find(cfs_listing *listing, const char *path)
 {
-    const char *inside = path_in_view(path);
+    const char *inside = cfs_listing_path_in_view(path);
     if (inside) {
         g_autofree char *root = g_strndup(path, (size_t)(inside - 1 - path));
         list_view(listing, g_hash_table_lookup(listing->entries, root));
@@ -183,7 +186,7 @@ const GPtrArray *cfs_listing_children(cfs_listing *listing, const struct cfs_ent
 /* The path's top folder and depth, and its name with each digit as '#'. */
 static char *shape_of(const char *path)
 {
-    const char *top = path_in_view(path) ? path_in_view(path) : path;
+    const char *top = cfs_listing_path_in_view(path) ? cfs_listing_path_in_view(path) : path;
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     GString *shape = g_string_new_len(path, top + strcspn(top, "/") - path);
     for (const char *at = path; at < name; at++) {
@@ -268,7 +271,8 @@ GBytes *cfs_listing_read(const cfs_listing *listing, const struct cfs_entry *fil
     }
     GBytes *content = NULL;
     if (file->view) {
-        content = file->view->render(listing->snapshot, path_in_view(file->path), error);
+        content =
+            file->view->render(listing->snapshot, cfs_listing_path_in_view(file->path), error);
     } else if (file->asset->content) {
         content = g_bytes_ref(file->asset->content);
     } else {
@@ -288,7 +292,7 @@ static const struct cfs_asset *asset_behind(const cfs_listing *listing,
     if (file->view != &cfs_view_text) {
         return file->asset;
     }
-    const char *path = path_in_view(file->path);
+    const char *path = cfs_listing_path_in_view(file->path);
     g_autofree char *binary =
         g_strdup_printf("%.*s.bin", (int)(strlen(path) - strlen(".txt")), path);
     const struct cfs_asset *text = cfs_catalog_find(listing->snapshot->catalog, path);
@@ -326,8 +330,8 @@ bool cfs_listing_parse(const cfs_listing *listing, const struct cfs_entry *file,
         cfs_changes_set(changes, file->path, content);
         return true;
     }
-    if (!file->view->parse(listing->snapshot, path_in_view(file->path), cfs_span_of(content),
-                           changes, error)) {
+    if (!file->view->parse(listing->snapshot, cfs_listing_path_in_view(file->path),
+                           cfs_span_of(content), changes, error)) {
         g_prefix_error(error, "%s: ", file->path);
         return false;
     }

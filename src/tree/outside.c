@@ -18,6 +18,28 @@ bool cfs_outside_omits(const struct cfs_entry *entry)
     return entry->list || (entry->asset && entry->asset->kind->is_pointer);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+static void collect(cfs_listing *listing, const struct cfs_entry *folder, GPtrArray *files)
+{
+    const GPtrArray *children = cfs_listing_children(listing, folder);
+    for (guint i = 0; i < children->len; i++) {
+        const struct cfs_entry *entry = children->pdata[i];
+        if (entry->type == CFS_ENTRY_FOLDER && !g_str_equal(entry->path, CFS_VIEWS_FOLDER)) {
+            collect(listing, entry, files);
+        } else if (entry->type == CFS_ENTRY_FILE && !cfs_outside_omits(entry)) {
+            g_ptr_array_add(files, children->pdata[i]);
+        }
+    }
+}
+
+GPtrArray *cfs_outside_entries(cfs_listing *listing, const struct cfs_view *view)
+{
+    g_autofree char *root = cfs_outside_path(view, "");
+    GPtrArray *files = g_ptr_array_new();
+    collect(listing, cfs_listing_resolve(listing, root, NULL), files);
+    return files;
+}
+
 /* Every path that the name could stand for, the likeliest first. */
 static GStrv candidates(const char *name)
 {
@@ -63,6 +85,9 @@ struct walk {
 
 static bool is_passed_over(const struct walk *walk, const char *name, const char *path)
 {
+    if (!walk->listing) {
+        return false;
+    }
     g_autofree char *lower = g_ascii_strdown(name, -1);
     bool is_picture = g_str_has_suffix(lower, ".png") && !g_str_has_suffix(lower, ".tiles.png");
     if (is_picture || g_str_equal(lower, "pointers") || g_str_equal(lower, CFS_VIEWS_FOLDER)) {

@@ -1,5 +1,6 @@
 #include "cartfs/tree/proposals.h"
 
+#include "cartfs/tree/slots.h"
 #include "cartfs/views/rows.h"
 
 static void free_proposal(gpointer data)
@@ -16,11 +17,15 @@ cfs_proposals *cfs_proposals_new(void)
     cfs_proposals *proposals = g_new(cfs_proposals, 1);
     proposals->all = g_ptr_array_new_with_free_func(free_proposal);
     proposals->by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    proposals->levels = cfs_changes_new();
+    proposals->views = g_ptr_array_new();
     return proposals;
 }
 
 void cfs_proposals_free(cfs_proposals *proposals)
 {
+    g_ptr_array_unref(proposals->views);
+    g_ptr_array_unref(proposals->levels);
     g_hash_table_unref(proposals->by_path);
     g_ptr_array_unref(proposals->all);
     g_free(proposals);
@@ -36,7 +41,7 @@ const struct cfs_proposal *cfs_proposals_find(const cfs_proposals *proposals, co
 static GBytes *normal_form(const cfs_catalog *catalog, const struct cfs_change *change)
 {
     const struct cfs_asset *asset = cfs_catalog_find(catalog, change->path);
-    if (!asset->kind->normalize ||
+    if (!asset || !asset->kind->normalize ||
         cfs_span_equal(cfs_asset_content(asset), cfs_span_of(change->content))) {
         return g_bytes_ref(change->content);
     }
@@ -48,7 +53,8 @@ static GBytes *normal_form(const cfs_catalog *catalog, const struct cfs_change *
 /* A view leaves the size file out of its changes when the size stays. */
 static void add_implied_size(const cfs_catalog *catalog, const char *grid, cfs_changes *said)
 {
-    const char *path = cfs_catalog_find(catalog, grid)->size_path;
+    const struct cfs_asset *asset = cfs_catalog_find(catalog, grid);
+    const char *path = asset ? asset->size_path : NULL;
     const struct cfs_asset *size = path ? cfs_catalog_find(catalog, path) : NULL;
     if (!size || !size->content) {
         return;
@@ -66,8 +72,11 @@ static cfs_changes *all_that_is_said(const cfs_catalog *catalog, const cfs_chang
 {
     cfs_changes *said = cfs_changes_new();
     for (guint i = 0; i < changes->len; i++) {
-        g_autoptr(GBytes) content = normal_form(catalog, cfs_changes_at(changes, i));
-        cfs_changes_set(said, cfs_changes_at(changes, i)->path, content);
+        const struct cfs_change *change = cfs_changes_at(changes, i);
+        if (change->type == CFS_CHANGE_SET) {
+            g_autoptr(GBytes) content = normal_form(catalog, change);
+            cfs_changes_set(said, change->path, content);
+        }
     }
     for (guint i = 0; is_view && i < changes->len; i++) {
         add_implied_size(catalog, cfs_changes_at(changes, i)->path, said);
@@ -81,7 +90,7 @@ static bool agrees(const struct cfs_asset *asset, const struct cfs_proposal *ear
     if (g_bytes_equal(earlier->content, content)) {
         return true;
     }
-    if (asset->kind->shape.type != CFS_SHAPE_RECORDS || !(is_view || earlier->is_view)) {
+    if (!asset || asset->kind->shape.type != CFS_SHAPE_RECORDS || !(is_view || earlier->is_view)) {
         return false;
     }
     g_autoptr(cfs_rows) theirs = cfs_rows_split(asset, cfs_span_of(earlier->content));
@@ -91,7 +100,7 @@ static bool agrees(const struct cfs_asset *asset, const struct cfs_proposal *ear
 
 /* Of two files that agree, an asset's own says more than a view. */
 static void record(cfs_proposals *proposals, const struct cfs_change *change, const char *file,
-                   bool is_view)
+                   bool is_view, bool adds_a_level)
 {
     struct cfs_proposal *proposal = g_hash_table_lookup(proposals->by_path, change->path);
     if (!proposal) {
@@ -105,7 +114,7 @@ static void record(cfs_proposals *proposals, const struct cfs_change *change, co
     g_bytes_unref(proposal->content);
     g_free(proposal->file);
     *proposal = (struct cfs_proposal){proposal->path, g_bytes_ref(change->content), g_strdup(file),
-                                      is_view};
+                                      is_view, adds_a_level};
 }
 
 bool cfs_proposals_add(cfs_proposals *proposals, const cfs_catalog *catalog, const char *file,
@@ -122,8 +131,11 @@ bool cfs_proposals_add(cfs_proposals *proposals, const cfs_catalog *catalog, con
                             earlier->file, change->path);
         }
     }
+    guint level_count = proposals->levels->len;
+    cfs_slots_copy_changes(proposals->levels, changes);
     for (guint i = 0; i < said->len; i++) {
-        record(proposals, cfs_changes_at(said, i), file, is_view);
+        record(proposals, cfs_changes_at(said, i), file, is_view,
+               proposals->levels->len > level_count);
     }
     return true;
 }

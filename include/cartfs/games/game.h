@@ -37,6 +37,9 @@ struct cfs_levels {
 
     /* Exchanges two slots, of which `path` may be free. */
     bool (*move)(cfs_edit *edit, const char *from, const char *path, GError **error);
+
+    /* Optional: a folder of levels that is listed even while it is empty. */
+    const char *folder;
 };
 
 struct cfs_game {

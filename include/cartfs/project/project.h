@@ -50,6 +50,7 @@ struct cfs_save_options {
     uint64_t step;      /* unless 0, consecutive saves with this number are one step of history */
     bool through_mount; /* refuse a pointer value from which cartfs moved that slot, as stale */
     bool dry_run;
+    bool no_history;               /* writes the image alone, as any other program would */
     struct cfs_progress *progress; /* optional */
 };
 

@@ -37,6 +37,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_listing, cfs_listing_free)
 
 const cfs_snapshot *cfs_listing_snapshot(const cfs_listing *listing);
 
+/* What follows "views/NAME/"; NULL for a path that is not inside a view. */
+const char *cfs_listing_path_in_view(const char *path);
+
 /* Exactly this path; NULL if there is none. */
 const struct cfs_entry *cfs_listing_find(cfs_listing *listing, const char *path);
 

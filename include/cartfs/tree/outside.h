@@ -11,6 +11,9 @@ char *cfs_outside_path(const struct cfs_view *view, const char *name);
 /* Pointers mean something only in the image that they came from, so such a folder has none. */
 bool cfs_outside_omits(const struct cfs_entry *entry);
 
+/* Of struct cfs_entry: the files that a folder of this view has. */
+GPtrArray *cfs_outside_entries(cfs_listing *listing, const struct cfs_view *view);
+
 /* What a name stands for, in either letter case and through the tree's symlinks: among the assets'
  * own files, or else in the first writable view that has it. NULL if nothing. */
 const struct cfs_entry *cfs_outside_find(cfs_listing *listing, const char *name);
@@ -18,7 +21,7 @@ const struct cfs_entry *cfs_outside_find(cfs_listing *listing, const char *name)
 /* Whether the name differs only in its numbers from one that cfs_outside_find knows. */
 bool cfs_outside_is_asset_shaped(cfs_listing *listing, const char *name);
 
-/* The names of the files that could be the image's, in order. Leaves out dot-files, pictures,
- * pointers, the tree's own symlinks, and top folders that the image does not have. Adds a GError to
- * `failures` for each folder that cannot be read. */
+/* The names of the files in a folder, in order, except dot-files. Given a listing, it also leaves
+ * out pictures, pointers, the tree's own symlinks, and top folders that the image does not have.
+ * Adds a failure for each folder that cannot be read. */
 GPtrArray *cfs_outside_list(cfs_listing *listing, const char *folder, cfs_notes *failures);

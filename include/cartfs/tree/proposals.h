@@ -6,13 +6,16 @@
 struct cfs_proposal {
     char *path; /* of the asset */
     GBytes *content;
-    char *file;   /* that says so */
-    bool is_view; /* so it says nothing of the bytes that views do not show */
+    char *file;        /* that says so */
+    bool is_view;      /* so it says nothing of the bytes that views do not show */
+    bool adds_a_level; /* that file also adds one */
 };
 
 typedef struct cfs_proposals {
     GPtrArray *all; /* of struct cfs_proposal, one for each asset, in the order added */
     GHashTable *by_path;
+    cfs_changes *levels; /* those that the files themselves add */
+    GPtrArray *views;    /* those that the files are in; NULL stands for the assets' own files */
 } cfs_proposals;
 
 cfs_proposals *cfs_proposals_new(void);
