@@ -79,7 +79,7 @@ TEST(the_man_page_has_each_option_under_its_command)
     g_auto(GStrv) games = rows_under("Games");
     assert_has_words(sh("grep 'as this game' page"), games, "--game");
     g_auto(GStrv) codecs = codec_names();
-    assert_has_words(sh("grep 'NAME is' page"), codecs, "codec");
+    assert_has_words(sh("grep -A2 'NAME is' page"), codecs, "codec");
 }
 
 TEST(the_man_page_has_every_json_key)
