@@ -84,7 +84,7 @@ struct cfs_ted5_fit cfs_ted5_try_files(const char *data, const char *head, const
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         files[part] = paths[part] ? cfs_file_read(paths[part], CFS_IMAGE_LIMIT, NULL, NULL) : NULL;
         image.parts[part] = files[part] ? cfs_span_of(files[part]) : image.parts[part];
-        image.names[part] = paths[part];
+        image.names[part] = paths[part] ? cfs_ted5_file_name(paths[part]) : NULL;
     }
     struct cfs_ted5_set set;
     cfs_ted5_read_set(&image, &set);

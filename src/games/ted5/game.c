@@ -4,8 +4,6 @@
 #include "cartfs/games/ted5/ted5.h"
 #include "cartfs/games/ted5/wdc.h"
 
-#define SIGNATURE CFS_SPAN_TEXT("TED5v1.0")
-
 struct map_scan {
     cfs_catalog *catalog;
     const struct cfs_image *image;
@@ -232,7 +230,7 @@ static const char *why_read_only(cfs_catalog *catalog, const struct cfs_ted5 *te
                              "some may be missing or misnumbered",
                              set->first_gap);
     }
-    if (set->numbering != CFS_TED5_BY_HEAD && !has_whole_map(ted5)) {
+    if (set->numbering != CFS_TED5_BY_HEAD && !set->fit.is_empty && !has_whole_map(ted5)) {
         return "with no head its RLEW tag and number of planes are guesses, and no map decodes "
                "whole with them; put its head beside it, or name that with --head";
     }
@@ -259,7 +257,8 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
                  cfs_catalog *catalog, GError **error)
 {
     struct cfs_ted5 *ted5 = read_detail(image, catalog);
-    if (ted5->set.fit.score == 0) {
+    if (ted5->set.fit.score == 0 &&
+        (!ted5->set.fit.is_empty || cfs_ted5_foreign_format(image->parts[CFS_TED5_DATA]))) {
         return cfs_ted5_fail_unreadable(image, error);
     }
     const struct cfs_ted5_format *format = &ted5->set.format;
@@ -281,9 +280,9 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     catalog->read_only = why_read_only(catalog, ted5);
     claim_heads(catalog, image, &ted5->set);
     cfs_ted5_scan_tileinfo(catalog, image, &ted5->set);
-    if (cfs_span_matches(image->parts[CFS_TED5_DATA], 0, SIGNATURE)) {
+    if (cfs_span_matches(image->parts[CFS_TED5_DATA], 0, CFS_TED5_SIGNATURE)) {
         cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
-                       (struct cfs_extent){0, (uint32_t)SIGNATURE.size}, "the signature");
+                       (struct cfs_extent){0, (uint32_t)CFS_TED5_SIGNATURE.size}, "the signature");
     }
     return true;
 }
@@ -295,6 +294,7 @@ const struct cfs_game cfs_game_ted5 = {
     .locate = cfs_ted5_locate,
     .scan = scan,
     .inspect = cfs_ted5_inspect,
+    .levels = &cfs_ted5_levels,
     .inspect_folder = cfs_ted5_inspect_folder,
     .art = &cfs_ted5_art,
 };

@@ -75,16 +75,19 @@ void cfs_ted5_find_extra_slots(const struct cfs_image *image, const struct cfs_t
     longer.rest.length = 0;
     size_t maps = 0;
     size_t others = 0;
+    bool has_empty_slot = false;
     for (uint32_t slot = head->slot_count; slot < MIN(longer.slot_count, CFS_TED5_MAX_SLOTS);
          slot++) {
-        if (cfs_ted5_is_offset(cfs_ted5_slot_value(image, &longer, slot))) {
+        uint32_t value = cfs_ted5_slot_value(image, &longer, slot);
+        has_empty_slot = has_empty_slot || value == UINT32_MAX;
+        if (cfs_ted5_is_offset(value)) {
             struct cfs_ted5_map map = cfs_ted5_map_in_slot(image, format, &longer, slot);
             bool is_map = cfs_ted5_score_map(image, format, &map, 1) > 0;
             maps += is_map;
             others += !is_map;
         }
     }
-    if (maps > others) {
+    if (maps > others || (others == 0 && has_empty_slot)) {
         *head = longer;
     }
 }

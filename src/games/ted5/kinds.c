@@ -1,6 +1,8 @@
 /* What each file of a map may hold, and what writing it means for the map. */
 #include "cartfs/base/text.h"
 #include "cartfs/codecs/huffman.h"
+#include "cartfs/games/ted5/slots.h"
+#include "cartfs/games/ted5/store.h"
 #include "cartfs/games/ted5/ted5.h"
 
 enum {
@@ -9,7 +11,7 @@ enum {
     TEXT_LIMIT = 256,
 };
 
-static GBytes *const no_planes[CFS_TED5_MAX_PLANES];
+static const cfs_ted5_planes no_planes;
 
 static struct cfs_ted5_header header_of(const cfs_edit *edit, const struct cfs_asset *asset)
 {
@@ -83,10 +85,10 @@ static bool validate_plane(const cfs_catalog *catalog, const struct cfs_asset *a
 static bool store_plane(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                         GError **error)
 {
-    g_autoptr(GBytes) cells = cfs_span_copy(content);
-    GBytes *planes[CFS_TED5_MAX_PLANES] = {NULL};
-    planes[cfs_ted5_plane_number(cfs_ted5_of(cfs_edit_catalog(edit)), asset)] = cells;
-    return cfs_ted5_store_map(edit, asset->slot, header_of(edit, asset), planes, error);
+    g_auto(cfs_ted5_planes) planes = {0};
+    planes.cells[cfs_ted5_plane_number(cfs_ted5_of(cfs_edit_catalog(edit)), asset)] =
+        cfs_span_copy(content);
+    return cfs_ted5_store_map(edit, asset->slot, header_of(edit, asset), &planes, error);
 }
 
 const struct cfs_kind cfs_ted5_plane_kind = {
@@ -123,7 +125,7 @@ GBytes *cfs_ted5_name_text(struct cfs_span name)
     return g_bytes_new_take(line, strlen(line));
 }
 
-static bool parse_name(struct cfs_span text, uint8_t name[CFS_TED5_NAME_SIZE], GError **error)
+bool cfs_ted5_parse_name(struct cfs_span text, uint8_t name[CFS_TED5_NAME_SIZE], GError **error)
 {
     g_autofree char *line = only_line(text, error);
     if (!line) {
@@ -148,16 +150,17 @@ static bool parse_name(struct cfs_span text, uint8_t name[CFS_TED5_NAME_SIZE], G
 static GBytes *normalize_name(struct cfs_span text, GError **error)
 {
     uint8_t name[CFS_TED5_NAME_SIZE];
-    return parse_name(text, name, error) ? cfs_ted5_name_text(cfs_ted5_name_in(CFS_SPAN(name)))
-                                         : NULL;
+    return cfs_ted5_parse_name(text, name, error)
+               ? cfs_ted5_name_text(cfs_ted5_name_in(CFS_SPAN(name)))
+               : NULL;
 }
 
 static bool store_name(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span text,
                        GError **error)
 {
     struct cfs_ted5_header header = header_of(edit, asset);
-    return parse_name(text, header.name, error) &&
-           cfs_ted5_store_map(edit, asset->slot, header, no_planes, error);
+    return cfs_ted5_parse_name(text, header.name, error) &&
+           cfs_ted5_store_map(edit, asset->slot, header, &no_planes, error);
 }
 
 const struct cfs_kind cfs_ted5_name_kind = {
@@ -169,7 +172,7 @@ const struct cfs_kind cfs_ted5_name_kind = {
     .store = store_name,
 };
 
-static bool parse_size(struct cfs_span text, struct cfs_ted5_header *header, GError **error)
+bool cfs_ted5_parse_size(struct cfs_span text, struct cfs_ted5_header *header, GError **error)
 {
     g_autofree char *line = only_line(text, error);
     if (!line) {
@@ -202,8 +205,9 @@ GBytes *cfs_ted5_size_text(uint16_t width, uint16_t height)
 static GBytes *normalize_size(struct cfs_span text, GError **error)
 {
     struct cfs_ted5_header header = {0};
-    return parse_size(text, &header, error) ? cfs_ted5_size_text(header.width, header.height)
-                                            : NULL;
+    return cfs_ted5_parse_size(text, &header, error)
+               ? cfs_ted5_size_text(header.width, header.height)
+               : NULL;
 }
 
 static bool validate_size(const cfs_catalog *catalog, const struct cfs_asset *asset G_GNUC_UNUSED,
@@ -211,7 +215,7 @@ static bool validate_size(const cfs_catalog *catalog, const struct cfs_asset *as
 {
     const struct cfs_ted5_engine *engine = cfs_ted5_of(catalog)->engine;
     struct cfs_ted5_header size = {0};
-    if (!parse_size(text, &size, error)) {
+    if (!cfs_ted5_parse_size(text, &size, error)) {
         return false;
     }
     if (engine->is_wolfenstein_family &&
@@ -254,26 +258,23 @@ static bool store_size(cfs_edit *edit, const struct cfs_asset *asset, struct cfs
     const cfs_catalog *catalog = cfs_edit_catalog(edit);
     struct cfs_ted5_header header = header_of(edit, asset);
     g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
-    GBytes *cells[CFS_TED5_MAX_PLANES] = {NULL};
+    g_auto(cfs_ted5_planes) planes = {0};
     size_t lost = 0;
-    bool stored = parse_size(text, &header, error);
+    bool stored = cfs_ted5_parse_size(text, &header, error);
     for (size_t i = 0; stored && i < CFS_TED5_MAX_PLANES; i++) {
         const struct cfs_asset *plane = cfs_ted5_of(catalog)->planes[asset->slot][i];
         if (plane && !plane->content) {
             stored =
                 cfs_fail(error, CFS_ERROR_INVALID, "%s is damaged; write that first", plane->path);
         } else if (plane) {
-            cells[i] = resize_plane(plane, &header, &lost);
-            stored = validate_plane(catalog, plane, cfs_span_of(cells[i]), ignored, error);
+            planes.cells[i] = resize_plane(plane, &header, &lost);
+            stored = validate_plane(catalog, plane, cfs_span_of(planes.cells[i]), ignored, error);
         }
     }
-    stored = stored && cfs_ted5_store_map(edit, asset->slot, header, cells, error);
+    stored = stored && cfs_ted5_store_map(edit, asset->slot, header, &planes, error);
     if (lost > 0) {
         cfs_edit_warn(
             edit, "cropping lost %zu cells that were not 0; `cartfs undo` brings them back", lost);
-    }
-    for (size_t i = 0; i < CFS_TED5_MAX_PLANES; i++) {
-        g_clear_pointer(&cells[i], g_bytes_unref);
     }
     return stored;
 }
@@ -316,7 +317,7 @@ static bool store_header(cfs_edit *edit, const struct cfs_asset *asset, struct c
                       "the planes no longer follow the header, so TED5's next save would lose "
                       "them; games do not mind");
     }
-    return cfs_ted5_store_map(edit, asset->slot, header, no_planes, error);
+    return cfs_ted5_store_map(edit, asset->slot, header, &no_planes, error);
 }
 
 const struct cfs_kind cfs_ted5_header_kind = {

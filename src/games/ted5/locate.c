@@ -35,16 +35,19 @@ static bool find_heads(char *paths[CFS_PART_COUNT], GError **error)
         editors ? cfs_ted5_try_files(data, editors, dictionary) : none;
     struct cfs_ted5_fit shipped_fit =
         shipped ? cfs_ted5_try_files(data, shipped, dictionary) : none;
-    bool editors_leads = editors && editors_fit.score >= shipped_fit.score;
+    bool editors_leads = editors && editors_fit.score >= shipped_fit.score &&
+                         (cfs_ted5_fits(editors_fit) || !shipped_fit.is_empty);
     const char *leader = editors_leads ? editors : shipped;
     struct cfs_ted5_fit fit = editors_leads ? editors_fit : shipped_fit;
     g_autofree char *owner = fit.has_misfit ? cfs_ted5_find_better_fit(leader, data) : NULL;
-    bool is_misfit = owner || fit.maps == 0;
+    bool is_misfit = owner || !cfs_ted5_fits(fit);
     if (!leader || (is_misfit && cfs_ted5_try_files(data, NULL, NULL).score > 0)) {
         return true;
     }
     paths[CFS_TED5_HEAD] = g_strdup(leader);
-    if (editors_fit.maps > 0 && shipped_fit.maps > 0 && !cfs_ted5_is_same_file(editors, shipped)) {
+    bool both_fit = fit.is_empty ? editors_fit.is_empty && shipped_fit.is_empty
+                                 : editors_fit.maps > 0 && shipped_fit.maps > 0;
+    if (both_fit && !cfs_ted5_is_same_file(editors, shipped)) {
         paths[CFS_TED5_SECOND_HEAD] = g_strdup(editors_leads ? shipped : editors);
     }
     return true;

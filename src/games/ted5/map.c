@@ -43,6 +43,39 @@ GBytes *cfs_ted5_format_header(const struct cfs_ted5_format *format,
     return g_byte_array_free_to_bytes(bytes);
 }
 
+GBytes *cfs_ted5_pack_header(const struct cfs_ted5_format *format,
+                             const struct cfs_ted5_header *header, GError **error)
+{
+    g_autoptr(GBytes) bytes = cfs_ted5_format_header(format, header);
+    if (format->packing != CFS_TED5_HUFFMAN) {
+        return g_steal_pointer(&bytes);
+    }
+    g_autoptr(GBytes) packed =
+        cfs_huffman_pack(format->chain.options.huffman_dictionary, cfs_span_of(bytes), error);
+    if (packed && g_bytes_get_size(packed) > UINT8_MAX) {
+        cfs_error_set(error, CFS_ERROR_NO_SPACE,
+                      "the map's header packs to %zu bytes, but its length must fit 8 bits; give "
+                      "the map a shorter name",
+                      g_bytes_get_size(packed));
+        return NULL;
+    }
+    return g_steal_pointer(&packed);
+}
+
+GBytes *cfs_ted5_pack_plane(const struct cfs_ted5_format *format, size_t plane,
+                            struct cfs_span cells, GError **error)
+{
+    g_autoptr(GBytes) packed = cfs_chain_encode(&format->chain, cells, NULL, error);
+    if (packed && g_bytes_get_size(packed) > UINT16_MAX) {
+        cfs_error_set(error, CFS_ERROR_TOO_BIG,
+                      "plane %zu packs to %zu bytes, but its length must fit 16 bits; make the map "
+                      "smaller or simpler",
+                      plane, g_bytes_get_size(packed));
+        return NULL;
+    }
+    return g_steal_pointer(&packed);
+}
+
 bool cfs_ted5_has_legal_size(const struct cfs_ted5_header *header)
 {
     uint32_t cells = (uint32_t)header->width * header->height;

@@ -1,5 +1,6 @@
 #include "cartfs/games/ted5/set.h"
 
+#include "cartfs/games/ted5/engine.h"
 #include "cartfs/games/ted5/headless.h"
 
 enum {
@@ -79,10 +80,8 @@ static void read_headless(const struct cfs_image *image, struct cfs_ted5_set *se
     }
 }
 
-/* Replaces `best` with this reading if that scores higher. */
-static void try_reading(const struct cfs_image *image, enum cfs_ted5_head_type type,
-                        enum cfs_ted5_packing packing, size_t plane_count,
-                        struct cfs_ted5_set *best)
+static struct cfs_ted5_set read_as(const struct cfs_image *image, enum cfs_ted5_head_type type,
+                                   enum cfs_ted5_packing packing, size_t plane_count)
 {
     enum cfs_ted5_head_type second = cfs_ted5_guess_head_type(image, CFS_TED5_SECOND_HEAD);
     struct cfs_ted5_set set = {
@@ -91,6 +90,12 @@ static void try_reading(const struct cfs_image *image, enum cfs_ted5_head_type t
     };
     set.format = cfs_ted5_make_format(image, &set.heads[0], packing, plane_count);
     (type == CFS_TED5_NO_HEAD ? read_headless : read_slots)(image, &set);
+    return set;
+}
+
+/* Takes `set`, which replaces `best` if it scores higher. */
+static void keep_better(struct cfs_ted5_set *best, struct cfs_ted5_set set)
+{
     if (set.fit.score > best->fit.score) {
         cfs_ted5_set_clear(best);
         *best = set;
@@ -113,9 +118,33 @@ static void try_head_type(const struct cfs_image *image, enum cfs_ted5_head_type
     for (size_t planes = CFS_TED5_STOCK_PLANES; planes <= CFS_TED5_MAX_PLANES; planes++) {
         for (enum cfs_ted5_packing packing = CFS_TED5_RLEW;
              packing <= last && !fits_perfectly(best); packing++) {
-            try_reading(image, type, packing, planes, best);
+            keep_better(best, read_as(image, type, packing, planes));
         }
     }
+}
+
+static const char *data_name(const struct cfs_image *image)
+{
+    return image->names[CFS_TED5_DATA] ? image->names[CFS_TED5_DATA] : "";
+}
+
+enum cfs_ted5_packing cfs_ted5_default_packing(const struct cfs_image *image)
+{
+    bool is_editors = cfs_ted5_guess_head_type(image, CFS_TED5_HEAD) == CFS_TED5_MAPTHEAD;
+    return is_editors ? CFS_TED5_RLEW : cfs_ted5_packing_for(data_name(image));
+}
+
+static bool is_empty(const struct cfs_image *image, const struct cfs_ted5_set *set)
+{
+    struct cfs_span data = image->parts[CFS_TED5_DATA];
+    if (set->numbering != CFS_TED5_BY_HEAD) {
+        return cfs_ted5_engine_for(data_name(image))->walks_maptemp &&
+               cfs_span_equal(data, CFS_TED5_SIGNATURE);
+    }
+    /* A head that a crash or an erased disk has wiped has empty slots too, but no tag. */
+    uint16_t tag = cfs_span_le16(cfs_image_from(image, set->heads[0].tag), 0);
+    return data.size > 0 && set->slot_count > 0 && cfs_ted5_count_maps(set) == 0 && tag != 0 &&
+           tag != UINT16_MAX;
 }
 
 void cfs_ted5_read_set(const struct cfs_image *image, struct cfs_ted5_set *set)
@@ -129,6 +158,10 @@ void cfs_ted5_read_set(const struct cfs_image *image, struct cfs_ted5_set *set)
     }
     if (guess != CFS_TED5_NO_HEAD) {
         try_head_type(image, CFS_TED5_WIDE_MAPHEAD, set);
+    }
+    if (set->fit.score == 0) {
+        *set = read_as(image, guess, cfs_ted5_default_packing(image), CFS_TED5_STOCK_PLANES);
+        set->fit.is_empty = is_empty(image, set);
     }
 }
 

@@ -1,9 +1,9 @@
-/* Placing a map. In a GAMEMAPS its header stays put, because the head may be inside the game's EXE,
- * and each plane moves alone. In a MAPTEMP the whole map moves as one block. With no head, a map
- * keeps its turn in the MAPTEMP, and the later ones shift. */
+#include "cartfs/games/ted5/store.h"
+
 #include "cartfs/catalog/place.h"
-#include "cartfs/codecs/huffman.h"
+#include "cartfs/games/ted5/slots.h"
 #include "cartfs/games/ted5/ted5.h"
+#include "cartfs/games/ted5/walked.h"
 
 /* Enough to go through every value of one byte of an offset. */
 enum {
@@ -25,24 +25,30 @@ struct draft {
     const struct cfs_ted5_map *old;
     struct cfs_ted5_header header;
     GBytes *packed[CFS_TED5_MAX_PLANES]; /* NULL for a plane that stays as it is */
-    char name[sizeof "maps/999"];        /* under which the allocation map knows the map */
+    bool is_removed[CFS_TED5_MAX_PLANES];
+    char name[sizeof "maps/999"]; /* under which the allocation map knows the map */
 };
 
-void cfs_ted5_set_slot(cfs_edit *edit, uint32_t slot, uint32_t value, uint32_t header_size)
+void cfs_ted5_planes_clear(cfs_ted5_planes *planes)
 {
-    const struct cfs_ted5_set *set = &cfs_ted5_of(cfs_edit_catalog(edit))->set;
-    for (size_t i = 0; i < G_N_ELEMENTS(set->heads); i++) {
-        const struct cfs_ted5_head *head = &set->heads[i];
-        uint32_t width = head->type == CFS_TED5_MAPTHEAD ? 4 : 1;
-        uint32_t size_at = head->header_sizes + width * slot;
-        if (slot >= head->slot_count) {
-            continue;
-        }
-        cfs_edit_write_int(edit, head->slots + 4 * slot, 4, CFS_LITTLE_ENDIAN, value);
-        if (head->header_sizes && cfs_image_from(cfs_edit_image(edit), size_at).size >= width) {
-            cfs_edit_write_int(edit, size_at, width, CFS_LITTLE_ENDIAN, header_size);
-        }
+    for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
+        g_clear_pointer(&planes->cells[plane], g_bytes_unref);
     }
+}
+
+static struct draft start_draft(cfs_edit *edit, uint32_t slot)
+{
+    static const struct cfs_ted5_map no_map;
+    const struct cfs_ted5 *ted5 = cfs_ted5_of(cfs_edit_catalog(edit));
+    struct draft draft = {
+        .edit = edit,
+        .ted5 = ted5,
+        .format = &ted5->set.format,
+        .slot = slot,
+        .old = cfs_ted5_has_map(&ted5->set, slot) ? &ted5->set.maps[slot] : &no_map,
+    };
+    g_snprintf(draft.name, sizeof draft.name, "maps/%02u", slot);
+    return draft;
 }
 
 /* `extent` if nothing else uses any of it, else an empty one. */
@@ -54,35 +60,35 @@ static struct cfs_extent own(const struct draft *draft, struct cfs_extent extent
 
 static struct cfs_extent own_plane(const struct draft *draft, size_t plane)
 {
-    const struct cfs_asset *asset = draft->ted5->planes[draft->slot][plane];
+    const struct cfs_asset *asset =
+        draft->old->exists ? draft->ted5->planes[draft->slot][plane] : NULL;
     return asset && asset->content ? own(draft, asset->stored) : (struct cfs_extent){0, 0};
 }
 
-/* Whether plane 2 is not stored, but has plane 1's offset and must go on having it. */
-static bool is_echo(const struct draft *draft, size_t plane)
+/* Whether this is a plane 2 that is not stored, but that ChaosEdit gave the offset of plane 1. It
+ * must follow plane 1, or it would read as a damaged plane. */
+static bool is_placeholder(const struct draft *draft, size_t plane)
 {
-    return plane == 2 && !draft->ted5->planes[draft->slot][2] &&
-           draft->old->header.planes[2].length > 0;
+    return plane == 2 && draft->old->header.planes[2].length > 0 && !draft->packed[2] &&
+           !draft->ted5->planes[draft->slot][2];
 }
 
 static void set_plane(struct draft *draft, size_t plane, uint32_t offset, size_t length)
 {
     draft->header.planes[plane] = (struct cfs_extent){offset, (uint32_t)length};
-    if (plane == 1 && is_echo(draft, 2)) {
-        struct cfs_extent *echo = &draft->header.planes[2];
-        echo->offset = offset;
+    if (plane == 1 && is_placeholder(draft, 2)) {
+        struct cfs_extent *placeholder = &draft->header.planes[2];
+        placeholder->offset = offset;
         /* If it were to cover all of plane 1, it would decode, and become a plane. */
-        echo->length = draft->packed[1] ? MIN(echo->length, (uint32_t)length - 1) : echo->length;
+        if (draft->packed[1] || length == 0) {
+            placeholder->length = MIN(placeholder->length, MAX((uint32_t)length, 1) - 1);
+        }
     }
 }
 
 static GBytes *pack_header(const struct draft *draft, GError **error)
 {
-    g_autoptr(GBytes) bytes = cfs_ted5_format_header(draft->format, &draft->header);
-    struct cfs_span dictionary = draft->format->chain.options.huffman_dictionary;
-    return draft->format->packing == CFS_TED5_HUFFMAN
-               ? cfs_huffman_pack(dictionary, cfs_span_of(bytes), error)
-               : g_steal_pointer(&bytes);
+    return cfs_ted5_pack_header(draft->format, &draft->header, error);
 }
 
 static bool header_fits(const struct draft *draft)
@@ -94,10 +100,9 @@ static bool header_fits(const struct draft *draft)
 static bool place_plane(struct draft *draft, size_t plane, const struct cfs_placement *rules,
                         struct cfs_extent old, GError **error)
 {
-    const char *owner = draft->ted5->planes[draft->slot][plane]->path;
     struct cfs_span packed = cfs_span_of(draft->packed[plane]);
     uint32_t offset = 0;
-    if (!cfs_place(draft->edit, owner, rules, old, packed, &offset, error)) {
+    if (!cfs_place(draft->edit, draft->name, rules, old, packed, &offset, error)) {
         return false;
     }
     set_plane(draft, plane, offset, packed.size);
@@ -125,11 +130,10 @@ static void try_offsets(struct draft *draft, size_t plane, struct cfs_extent roo
  * in it. So this looks for a better place for a plane that has been placed. */
 static bool shift_plane(struct draft *draft, size_t plane, uint32_t stride, GError **error)
 {
-    const char *owner = draft->ted5->planes[draft->slot][plane]->path;
     struct cfs_extent *stored = &draft->header.planes[plane];
     struct cfs_search search = {.rules = &anywhere,
                                 .length = TRIES * stride + stored->length + TRIES};
-    cfs_release(draft->edit, owner, CFS_REUSE_POOL, *stored);
+    cfs_release(draft->edit, draft->name, CFS_REUSE_POOL, *stored);
     g_autoptr(cfs_extents) ranges = cfs_usable_ranges(draft->edit);
     uint32_t start = cfs_space_find(cfs_edit_catalog(draft->edit), ranges, &search);
     if (start == CFS_NOWHERE) {
@@ -144,7 +148,7 @@ static bool shift_plane(struct draft *draft, size_t plane, uint32_t stride, GErr
 static bool has_new_planes(const struct draft *draft)
 {
     for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
-        if (draft->packed[plane]) {
+        if (draft->packed[plane] || draft->is_removed[plane]) {
             return true;
         }
     }
@@ -172,6 +176,27 @@ static bool squeeze_header(struct draft *draft, GError **error)
     return true;
 }
 
+/* Writes the header to a new place, and points the slot at that. */
+static bool place_header(struct draft *draft, GError **error)
+{
+    g_autoptr(GBytes) packed = pack_header(draft, error);
+    if (!packed) {
+        return false;
+    }
+    g_autoptr(GByteArray) bytes = g_bytes_unref_to_array(g_steal_pointer(&packed));
+    uint32_t size = bytes->len;
+    if (draft->format->packing != CFS_TED5_HUFFMAN) {
+        cfs_append(bytes, CFS_TED5_MARK);
+    }
+    uint32_t offset = 0;
+    if (!cfs_place(draft->edit, draft->name, &anywhere, (struct cfs_extent){0, 0},
+                   cfs_span_of_array(bytes), &offset, error)) {
+        return false;
+    }
+    cfs_ted5_set_slot(draft->edit, draft->slot, offset, size);
+    return true;
+}
+
 static bool overwrite_header(struct draft *draft, GError **error)
 {
     struct cfs_extent old = draft->old->stored;
@@ -183,50 +208,47 @@ static bool overwrite_header(struct draft *draft, GError **error)
         return false;
     }
     g_autoptr(GByteArray) bytes = g_bytes_unref_to_array(g_steal_pointer(&packed));
-    if (bytes->len > old.length) {
+    if (bytes->len <= old.length) {
+        cfs_append_fill(bytes, 0, old.length - bytes->len);
+        return cfs_place(draft->edit, draft->name, &in_place, old, cfs_span_of_array(bytes),
+                         &old.offset, error);
+    }
+    if (!cfs_ted5_headers_may_move(draft->edit)) {
         return cfs_fail(error, CFS_ERROR_NO_SPACE,
-                        "the map's header packs to %u bytes, but must keep to its %u: %u bytes "
-                        "missing; give the map a shorter name",
+                        "the map's header packs to %u bytes, but the head inside the game's EXE "
+                        "gives it %u: %u bytes missing; give the map a shorter name, or run "
+                        "`cartfs expand`",
                         bytes->len, old.length, bytes->len - old.length);
     }
-    cfs_append_fill(bytes, 0, old.length - bytes->len);
-    return cfs_place(draft->edit, draft->name, &in_place, old, cfs_span_of_array(bytes),
-                     &old.offset, error);
+    cfs_ted5_warn_of_moved_header(draft->edit, "the map's header outgrew its place and has moved");
+    return place_header(draft, error);
 }
 
 /* For a slot that shares its header with another. */
 static bool copy_header(struct draft *draft, GError **error)
 {
-    g_autoptr(GBytes) packed = pack_header(draft, error);
-    if (!packed) {
-        return false;
-    }
-    g_autoptr(GByteArray) bytes = g_bytes_unref_to_array(g_steal_pointer(&packed));
-    uint32_t size = bytes->len;
-    if (draft->slot >= draft->ted5->set.heads[0].slot_count || size > UINT8_MAX) {
+    if (draft->ted5->set.numbering != CFS_TED5_BY_HEAD) {
         return cfs_fail(error, CFS_ERROR_NO_SPACE,
                         "the map's header overlaps other data and cannot move; `cartfs check` says "
                         "which");
     }
-    cfs_append(bytes, CFS_TED5_MARK);
-    uint32_t offset = 0;
-    if (!cfs_place(draft->edit, draft->name, &anywhere, (struct cfs_extent){0, 0},
-                   cfs_span_of_array(bytes), &offset, error)) {
-        return false;
-    }
-    cfs_ted5_set_slot(draft->edit, draft->slot, offset, size);
     cfs_edit_warn(draft->edit, "the map shared its header and now has its own; a game that keeps "
                                "the head inside its EXE will not see this edit");
-    return true;
+    return place_header(draft, error);
 }
 
 static bool store_apart(struct draft *draft, const struct cfs_placement *rules, GError **error)
 {
     for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
-        if (draft->packed[plane] &&
-            !place_plane(draft, plane, rules, own_plane(draft, plane), error)) {
+        if (draft->is_removed[plane]) {
+            cfs_release(draft->edit, draft->name, CFS_REUSE_POOL, own_plane(draft, plane));
+        } else if (draft->packed[plane] &&
+                   !place_plane(draft, plane, rules, own_plane(draft, plane), error)) {
             return false;
         }
+    }
+    if (!draft->old->exists) {
+        return place_header(draft, error);
     }
     return own(draft, draft->old->stored).length > 0 ? overwrite_header(draft, error)
                                                      : copy_header(draft, error);
@@ -237,8 +259,8 @@ static bool fits_in_place(const struct draft *draft)
     for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         GBytes *packed = draft->packed[plane];
         struct cfs_extent old = own_plane(draft, plane);
-        if (packed &&
-            (g_bytes_get_size(packed) != old.length || cfs_edit_is_frozen(draft->edit, old))) {
+        if (draft->is_removed[plane] || (packed && (g_bytes_get_size(packed) != old.length ||
+                                                    cfs_edit_is_frozen(draft->edit, old)))) {
             return false;
         }
     }
@@ -246,13 +268,18 @@ static bool fits_in_place(const struct draft *draft)
            !cfs_edit_is_frozen(draft->edit, draft->old->stored);
 }
 
-/* Gives up all of the old map but the run that begins with its header, which is returned. */
+static struct cfs_extent own_mark(const struct draft *draft)
+{
+    return own(draft, cfs_ted5_find_mark(cfs_edit_image(draft->edit), draft->format, draft->old));
+}
+
+/* Releases all of the old map but the run of bytes that begins with its header, which is returned.
+ */
 static struct cfs_extent give_up_block(const struct draft *draft)
 {
-    const struct cfs_image *image = cfs_edit_image(draft->edit);
     g_autoptr(cfs_extents) pieces = cfs_extents_new();
     cfs_extents_add(pieces, own(draft, draft->old->stored));
-    cfs_extents_add(pieces, own(draft, cfs_ted5_find_mark(image, draft->format, draft->old)));
+    cfs_extents_add(pieces, own_mark(draft));
     for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         cfs_extents_add(pieces, own_plane(draft, plane));
     }
@@ -280,7 +307,7 @@ static GByteArray *gather_block(const struct draft *draft,
         struct cfs_span bytes = draft->packed[plane] ? cfs_span_of(draft->packed[plane])
                                                      : cfs_span_slice(data, old.offset, old.length);
         /* A plane that the end of the file cuts off has nothing whole to move. */
-        if (draft->packed[plane] || (bytes.size == old.length && !is_echo(draft, plane))) {
+        if (draft->packed[plane] || (bytes.size == old.length && !is_placeholder(draft, plane))) {
             inside[plane] = (struct cfs_extent){block->len, (uint32_t)bytes.size};
             cfs_append(block, bytes);
         }
@@ -289,15 +316,8 @@ static GByteArray *gather_block(const struct draft *draft,
     return block;
 }
 
-static void write_header(const struct draft *draft, uint32_t offset,
-                         const struct cfs_ted5_header *header)
-{
-    g_autoptr(GBytes) bytes = cfs_ted5_format_header(draft->format, header);
-    cfs_edit_write(draft->edit, offset, cfs_span_of(bytes));
-}
-
-/* Fills in the header of the block that has been written at `offset`. */
-static void finish_block(struct draft *draft, uint32_t offset,
+/* Fills in the header of a block that will lie at `offset`. */
+static void finish_block(struct draft *draft, GByteArray *block, uint32_t offset,
                          const struct cfs_extent inside[CFS_TED5_MAX_PLANES])
 {
     for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
@@ -305,7 +325,8 @@ static void finish_block(struct draft *draft, uint32_t offset,
             set_plane(draft, plane, offset + inside[plane].offset, inside[plane].length);
         }
     }
-    write_header(draft, offset, &draft->header);
+    g_autoptr(GBytes) header = cfs_ted5_format_header(draft->format, &draft->header);
+    memcpy(block->data, cfs_span_of(header).data, g_bytes_get_size(header));
 }
 
 static bool store_block(struct draft *draft, GError **error)
@@ -317,71 +338,35 @@ static bool store_block(struct draft *draft, GError **error)
                    cfs_span_of_array(block), &offset, error)) {
         return false;
     }
-    finish_block(draft, offset, inside);
+    finish_block(draft, block, offset, inside);
+    cfs_edit_write(draft->edit, offset, cfs_span_of_array(block));
     if (offset != draft->old->stored.offset) {
         cfs_ted5_set_slot(draft->edit, draft->slot, offset, cfs_ted5_header_size(draft->format));
     }
     return true;
 }
 
-/* Corrects the plane offsets of the later maps, whose bytes have moved from `from` to `to`. */
-static void repoint_later_maps(const struct draft *draft, uint32_t from, uint32_t to)
+static bool store_walked(struct draft *draft, GError **error)
 {
-    const struct cfs_ted5_set *set = &draft->ted5->set;
-    for (uint32_t slot = draft->slot + 1; slot < set->slot_count; slot++) {
-        struct cfs_ted5_map map = set->maps[slot];
-        for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
-            struct cfs_extent *stored = &map.header.planes[plane];
-            stored->offset = stored->length > 0 ? stored->offset - from + to : stored->offset;
-        }
-        write_header(draft, map.stored.offset - from + to, &map.header);
-    }
-}
-
-/* A walk finds a map only right behind the one before it, and allows nothing behind the last. So
- * the file is rewritten from this map on, and grows or shrinks with it. */
-static bool store_in_turn(struct draft *draft, GError **error)
-{
-    const struct cfs_image *image = cfs_edit_image(draft->edit);
-    struct cfs_span data = image->parts[CFS_TED5_DATA];
-    uint32_t start = draft->old->stored.offset;
-    uint32_t old_end = cfs_extent_end(cfs_ted5_find_mark(image, draft->format, draft->old));
     struct cfs_extent inside[CFS_TED5_MAX_PLANES] = {0};
-    g_autoptr(GByteArray) bytes = gather_block(draft, inside);
-    uint32_t new_end = start + bytes->len;
-    cfs_append(bytes, cfs_span_from(data, old_end));
-    uint32_t size = start + bytes->len;
-    if (size > CFS_IMAGE_LIMIT) {
-        return cfs_fail(error, CFS_ERROR_NO_SPACE,
-                        "the file would grow too large: %u bytes missing; make the map simpler",
-                        size - CFS_IMAGE_LIMIT);
-    }
-    cfs_edit_permit(draft->edit, cfs_extent_between(start, (uint32_t)data.size));
-    cfs_edit_grow(draft->edit, CFS_TED5_DATA, size, 0);
-    cfs_edit_write(draft->edit, start, cfs_span_of_array(bytes));
-    finish_block(draft, start, inside);
-    repoint_later_maps(draft, old_end, new_end);
-    cfs_edit_truncate(draft->edit, CFS_TED5_DATA, size);
-    return true;
+    g_autoptr(GByteArray) block = gather_block(draft, inside);
+    finish_block(draft, block, 0, inside);
+    return cfs_ted5_replace_walked(draft->edit, draft->slot, cfs_span_of_array(block), 0, error);
 }
 
-static bool pack_planes(struct draft *draft, GBytes *const cells[CFS_TED5_MAX_PLANES],
-                        GError **error)
+static bool pack_planes(struct draft *draft, const cfs_ted5_planes *planes, GError **error)
 {
     for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
-        if (!cells[plane]) {
-            continue;
-        }
-        draft->packed[plane] =
-            cfs_chain_encode(&draft->format->chain, cfs_span_of(cells[plane]), NULL, error);
-        if (!draft->packed[plane]) {
-            return false;
-        }
-        if (g_bytes_get_size(draft->packed[plane]) > UINT16_MAX) {
-            return cfs_fail(error, CFS_ERROR_TOO_BIG,
-                            "plane %zu packs to %zu bytes, but its length must fit 16 bits; make "
-                            "the map smaller or simpler",
-                            plane, g_bytes_get_size(draft->packed[plane]));
+        GBytes *cells = planes->cells[plane];
+        if (cells && g_bytes_get_size(cells) == 0) {
+            draft->is_removed[plane] = true;
+            set_plane(draft, plane, 0, 0);
+        } else if (cells) {
+            draft->packed[plane] =
+                cfs_ted5_pack_plane(draft->format, plane, cfs_span_of(cells), error);
+            if (!draft->packed[plane]) {
+                return false;
+            }
         }
     }
     return true;
@@ -390,7 +375,10 @@ static bool pack_planes(struct draft *draft, GBytes *const cells[CFS_TED5_MAX_PL
 static bool store_packed(struct draft *draft, GError **error)
 {
     if (draft->ted5->set.numbering == CFS_TED5_BY_WALK && has_new_planes(draft)) {
-        return store_in_turn(draft, error);
+        return store_walked(draft, error);
+    }
+    if (!draft->old->exists && draft->format->packing == CFS_TED5_RLEW) {
+        return store_block(draft, error);
     }
     if (!draft->ted5->keeps_blocks) {
         return store_apart(draft, &anywhere, error);
@@ -399,21 +387,26 @@ static bool store_packed(struct draft *draft, GError **error)
 }
 
 bool cfs_ted5_store_map(cfs_edit *edit, uint32_t slot, struct cfs_ted5_header header,
-                        GBytes *const cells[CFS_TED5_MAX_PLANES], GError **error)
+                        const cfs_ted5_planes *planes, GError **error)
 {
-    const struct cfs_ted5 *ted5 = cfs_ted5_of(cfs_edit_catalog(edit));
-    struct draft draft = {
-        .edit = edit,
-        .ted5 = ted5,
-        .format = &ted5->set.format,
-        .slot = slot,
-        .old = &ted5->set.maps[slot],
-        .header = header,
-    };
-    g_snprintf(draft.name, sizeof draft.name, "maps/%02u", slot);
-    bool stored = pack_planes(&draft, cells, error) && store_packed(&draft, error);
+    struct draft draft = start_draft(edit, slot);
+    draft.header = header;
+    bool stored = pack_planes(&draft, planes, error) && store_packed(&draft, error);
     for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         g_clear_pointer(&draft.packed[plane], g_bytes_unref);
     }
     return stored;
+}
+
+void cfs_ted5_release_map(cfs_edit *edit, uint32_t slot)
+{
+    struct draft draft = start_draft(edit, slot);
+    struct cfs_extent mark = own_mark(&draft);
+    /* A damaged header may be a stray slot's view of other data. */
+    if (!draft.old->has_header || !cfs_ted5_has_legal_size(&draft.old->header)) {
+        return;
+    }
+    cfs_release(edit, draft.name, CFS_REUSE_POOL, give_up_block(&draft));
+    /* With its mark, tools that do not read the head would still find the map. */
+    cfs_edit_fill(edit, mark, 0);
 }

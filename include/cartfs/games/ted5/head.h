@@ -34,8 +34,9 @@ struct cfs_ted5_head cfs_ted5_read_head(const struct cfs_image *image, size_t pa
                                         enum cfs_ted5_head_type type,
                                         enum cfs_ted5_packing packing);
 
-/* Turns the rest of a MAPHEAD into slots if most of its entries, empty ones aside, lead to maps.
- * Otherwise that is TILEINFO. The count may then exceed CFS_TED5_MAX_SLOTS. */
+/* Turns the rest of a MAPHEAD into slots if most of its entries, empty ones aside, lead to maps,
+ * or if all are empty and some are ffffffff. Otherwise that is TILEINFO. The count may then exceed
+ * CFS_TED5_MAX_SLOTS. */
 void cfs_ted5_find_extra_slots(const struct cfs_image *image, const struct cfs_ted5_format *format,
                                struct cfs_ted5_head *head);
 

@@ -18,6 +18,7 @@ enum {
     CFS_TED5_MAX_CELLS = 32767, /* a plane's size in bytes is a 16-bit number */
 };
 
+#define CFS_TED5_SIGNATURE CFS_SPAN_TEXT("TED5v1.0")
 #define CFS_TED5_MARK CFS_SPAN_TEXT("!ID!")
 
 enum cfs_ted5_packing {
@@ -55,6 +56,14 @@ struct cfs_ted5_header cfs_ted5_parse_header(const struct cfs_ted5_format *forma
                                              struct cfs_span bytes);
 GBytes *cfs_ted5_format_header(const struct cfs_ted5_format *format,
                                const struct cfs_ted5_header *header);
+
+/* A header and a plane as the data file stores them. These fail if the result is too long for its
+ * length field, or has a byte that a Huffman dictionary lacks. */
+GBytes *cfs_ted5_pack_header(const struct cfs_ted5_format *format,
+                             const struct cfs_ted5_header *header, GError **error);
+GBytes *cfs_ted5_pack_plane(const struct cfs_ted5_format *format, size_t plane,
+                            struct cfs_span cells, GError **error);
+
 bool cfs_ted5_has_legal_size(const struct cfs_ted5_header *header);
 
 /* A stored name ends at a NUL, or fills its field. */

@@ -15,7 +15,13 @@ struct cfs_ted5_fit {
     size_t maps;     /* of which a plane decodes */
     size_t score;    /* the sum of their cfs_ted5_score_map */
     bool has_misfit; /* some map does not decode at all */
+    bool is_empty;   /* the files are a sound set that has no maps */
 };
+
+static inline bool cfs_ted5_fits(struct cfs_ted5_fit fit)
+{
+    return fit.maps > 0 || fit.is_empty;
+}
 
 struct cfs_ted5_set {
     struct cfs_ted5_format format;
@@ -29,8 +35,11 @@ struct cfs_ted5_set {
 };
 
 /* Tries each packing, number of planes and type of head, and keeps the reading that decodes best.
- * The set borrows the image's dictionary. */
+ * A set with no maps is read as its file names suggest. The set borrows the image's dictionary. */
 void cfs_ted5_read_set(const struct cfs_image *image, struct cfs_ted5_set *set);
+
+/* The packing that the set would be read with if it had no map to tell by. */
+enum cfs_ted5_packing cfs_ted5_default_packing(const struct cfs_image *image);
 
 void cfs_ted5_set_clear(struct cfs_ted5_set *set);
 
@@ -39,6 +48,11 @@ void cfs_ted5_set_clear(struct cfs_ted5_set *set);
 struct cfs_ted5_format cfs_ted5_make_format(const struct cfs_image *image,
                                             const struct cfs_ted5_head *head,
                                             enum cfs_ted5_packing packing, size_t plane_count);
+
+static inline bool cfs_ted5_has_map(const struct cfs_ted5_set *set, uint32_t slot)
+{
+    return slot < set->slot_count && set->maps[slot].exists;
+}
 
 uint32_t cfs_ted5_count_maps(const struct cfs_ted5_set *set);
 

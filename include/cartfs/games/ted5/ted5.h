@@ -2,17 +2,8 @@
 #pragma once
 
 #include "cartfs/games/game.h"
+#include "cartfs/games/ted5/engine.h"
 #include "cartfs/games/ted5/set.h"
-
-/* What the file name's extension tells about the game that will load the set. */
-struct cfs_ted5_engine {
-    const char *name;
-    const char *extensions;
-    bool is_wolfenstein_family; /* maps are 64x64, and tile codes roughly Wolfenstein's */
-    bool has_wolfenstein_limits;
-    uint16_t max_width, max_height; /* 0 for no known limit */
-    bool walks_maptemp;             /* it has no head, and goes from each map to the next */
-};
 
 /* A catalog's `detail`. The slot of a map's asset is the map's. */
 struct cfs_ted5 {
@@ -32,8 +23,6 @@ static inline const struct cfs_ted5 *cfs_ted5_of(const cfs_catalog *catalog)
 /* Which of its map's planes the asset is. */
 size_t cfs_ted5_plane_number(const struct cfs_ted5 *ted5, const struct cfs_asset *plane);
 
-const struct cfs_ted5_engine *cfs_ted5_engine_for(const char *file_name);
-
 /* The scan completes two of these: a plane's gets its chain and exchange, a header's its size. */
 extern const struct cfs_kind cfs_ted5_plane_kind;
 extern const struct cfs_kind cfs_ted5_name_kind;
@@ -47,12 +36,11 @@ GBytes *cfs_ted5_name_text(struct cfs_span name);
 /* size.txt's content. */
 GBytes *cfs_ted5_size_text(uint16_t width, uint16_t height);
 
-/* Stores a map with this header, and with new cells for the planes that are not NULL. */
-bool cfs_ted5_store_map(cfs_edit *edit, uint32_t slot, struct cfs_ted5_header header,
-                        GBytes *const cells[CFS_TED5_MAX_PLANES], GError **error);
+/* These read name.txt and size.txt. */
+bool cfs_ted5_parse_name(struct cfs_span text, uint8_t name[CFS_TED5_NAME_SIZE], GError **error);
+bool cfs_ted5_parse_size(struct cfs_span text, struct cfs_ted5_header *header, GError **error);
 
-/* Writes a slot, and the size of its map's header, into every head. */
-void cfs_ted5_set_slot(cfs_edit *edit, uint32_t slot, uint32_t value, uint32_t header_size);
+extern const struct cfs_levels cfs_ted5_levels;
 
 void cfs_ted5_scan_tileinfo(cfs_catalog *catalog, const struct cfs_image *image,
                             const struct cfs_ted5_set *set);
