@@ -3,13 +3,11 @@
 #include <stdlib.h>
 
 #include "cartfs/cli/output.h"
+#include "cartfs/cli/patch_set.h"
 #include "cartfs/cli/results.h"
 #include "cartfs/cli/versions.h"
 #include "cartfs/project/original.h"
 #include "cartfs/project/overwrite.h"
-
-/* An IPS or UPS patch can be longer than its target. */
-#define PATCH_LIMIT (2 * (size_t)CFS_IMAGE_LIMIT)
 
 struct options {
     char *base;
@@ -162,10 +160,13 @@ static bool write_patched(const struct cfs_call *call, GBytes *file, GBytes *pat
 static bool apply(const struct cfs_call *call, const struct options *options, GError **error)
 {
     const char *in = call->arguments[2];
+    if (g_file_test(call->arguments[1], G_FILE_TEST_IS_DIR)) {
+        return cfs_patch_set(call, call->arguments[1], in, call->arguments[3], error);
+    }
     if (!check_apart(call->arguments[3], call->arguments[1], error)) {
         return false;
     }
-    g_autoptr(GBytes) patch = cfs_file_read_stream(call->arguments[1], PATCH_LIMIT, error);
+    g_autoptr(GBytes) patch = cfs_file_read_stream(call->arguments[1], CFS_PATCH_LIMIT, error);
     g_autoptr(GBytes) file = patch ? cfs_file_read(in, CFS_IMAGE_LIMIT, NULL, error) : NULL;
     if (!file) {
         return false;
@@ -223,8 +224,8 @@ const struct cfs_command cfs_command_patch = {
     .summary = "Create or apply a BPS, IPS or UPS patch",
     .details =
         "`create` takes the format from OUT's extension. For a set of files, OUT is a folder\n"
-        "that gets a patch for each changed file. `apply` works on any file; over an image it\n"
-        "is a step that `cartfs undo` takes back.",
+        "that gets a patch for each changed file, and `apply` takes that folder as PATCH.\n"
+        "`apply` works on any file; over an image it is a step that `cartfs undo` takes back.",
     .examples = "  cartfs patch create game.sfc hack.bps\n"
                 "  cartfs patch create --format ips GAMEMAPS.WL6 patches\n"
                 "  cartfs patch apply hack.bps clean.sfc hack.sfc",

@@ -32,6 +32,59 @@ TEST_WITH(a_set_gets_a_patch_for_each_changed_file, .repeat = 3)
        formats[_i]);
 }
 
+TEST_WITH(a_folder_of_patches_applies_to_a_set_as_one_step, .repeat = 3)
+{
+    edit("ted5-maptemp");
+    sh("cartfs patch create --format %s ours patches && echo Enjoy > patches/readme.txt",
+       formats[_i]);
+
+    sh("cartfs patch apply patches base new && diff -r -x '*.cartfs' ours new");
+    sh("cartfs patch apply patches theirs/MAPTEMP.CK4 theirs/MAPTEMP.CK4");
+    sh("diff -r -x '*.cartfs' ours theirs");
+    sh("cartfs undo theirs && diff -r -x '*.cartfs' base theirs");
+}
+
+TEST(a_folder_of_patches_fits_a_set_in_lower_case)
+{
+    edit("ted5-maptemp");
+    sh("cartfs patch create ours patches");
+    sh("cd theirs && for name in *; do mv $name ${name,,}; done");
+
+    sh("cartfs patch apply patches theirs theirs && cartfs diff ours theirs");
+}
+
+TEST(a_folder_of_patches_applies_whole_or_not_at_all)
+{
+    edit("ted5-maptemp");
+    sh("cartfs patch create ours patches");
+    sh("truncate -s -1 patches/MAP*HEAD*");
+    sh_fails(1, "cartfs patch apply patches theirs theirs");
+    sh("rm patches/MAP*HEAD* && cp patches/* patches/GAMEMAPS.WL6.bps");
+    assert_contains(sh_fails(1, "cartfs patch apply patches theirs theirs"),
+                    "no file GAMEMAPS.WL6");
+    assert_contains(sh_fails(1, "cartfs patch apply out theirs theirs"), "no .bps, .ips or .ups");
+    sh("diff -r base theirs");
+}
+
+TEST(a_patch_of_another_format_is_named)
+{
+    static const char *const cases[][2] = {
+        {"\\326\\303\\304\\0", "xdelta3 -d"},
+        {"BSDIFF40", "bspatch"},
+        {"PPF30", "a PPF patch"},
+        {"APS10", "an APS patch"},
+        {"IPS32", "an IPS32 patch"},
+        {"NINJA2", "NINJA"},
+        {"PK\\3\\4", "zip archive"},
+    };
+    const char *image = fixture_sample("smk");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        sh("printf '%s and more' > hack.bps", cases[i][0]);
+        assert_contains(sh_fails(1, "cartfs patch apply hack.bps %s out.sfc", image), cases[i][1]);
+    }
+    sh_fails(1, "test -e out.sfc");
+}
+
 TEST(an_ips_patch_skips_a_copier_header_unless_told_otherwise)
 {
     sides_create(sample_find("smk"));

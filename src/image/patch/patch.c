@@ -14,6 +14,30 @@ static const struct {
     [CFS_PATCH_UPS] = {"UPS", CFS_UPS_MAGIC, cfs_ups_create, cfs_ups_apply},
 };
 
+#define USE_ITS_PATCHER "use a patcher for that format"
+#define UNPACK_IT "unpack it first"
+
+/* What users are given as patches, besides those. */
+static const struct {
+    const char *magic, *name, *advice;
+} other_formats[] = {
+    {"\xd6\xc3\xc4", "an xdelta (VCDIFF) patch", "apply it with `xdelta3 -d -s IN PATCH OUT`"},
+    {"%XDZ", "an xdelta 1 patch", "apply it with `xdelta patch PATCH IN OUT`"},
+    {"BSDIFF40", "a bsdiff patch", "apply it with `bspatch IN OUT PATCH`"},
+    {"APS1", "an APS patch", USE_ITS_PATCHER},
+    {"IPS32", "an IPS32 patch", USE_ITS_PATCHER},
+    {"NINJA", "a NINJA (RUP) patch", USE_ITS_PATCHER},
+    {"PPF", "a PPF patch", USE_ITS_PATCHER},
+    {"PK\3\4", "a zip archive", UNPACK_IT},
+    {"7z\xbc\xaf", "a 7z archive", UNPACK_IT},
+    {"Rar!", "a RAR archive", UNPACK_IT},
+};
+
+static bool begins_with(struct cfs_span patch, const char *magic)
+{
+    return cfs_span_matches(patch, 0, (struct cfs_span){(const uint8_t *)magic, strlen(magic)});
+}
+
 const char *cfs_patch_format_name(enum cfs_patch_format format)
 {
     return formats[format].name;
@@ -36,10 +60,16 @@ bool cfs_patch_format_of_path(const char *path, enum cfs_patch_format *format, G
 bool cfs_patch_format_of(struct cfs_span patch, enum cfs_patch_format *format, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        struct cfs_span magic = {(const uint8_t *)formats[i].magic, strlen(formats[i].magic)};
-        if (cfs_span_matches(patch, 0, magic)) {
+        if (begins_with(patch, formats[i].magic)) {
             *format = (enum cfs_patch_format)i;
             return true;
+        }
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(other_formats); i++) {
+        if (begins_with(patch, other_formats[i].magic)) {
+            return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
+                            "this is %s, and cartfs applies only BPS, IPS and UPS patches; %s",
+                            other_formats[i].name, other_formats[i].advice);
         }
     }
     return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
