@@ -24,19 +24,30 @@ static unsigned floor_log2(size_t value)
     return g_bit_storage(value) - 1;
 }
 
-/* A table that is large enough for the commands with this pricing. */
-static struct minima minima_new(const struct cfs_codec_command *commands, size_t count,
+/* The most units that the command can cover anywhere in the input. */
+static size_t greatest_reach(const struct cfs_codec_command *command, size_t size)
+{
+    uint16_t greatest = 0;
+    for (size_t at = 0; command->reach && at < size; at++) {
+        greatest = MAX(greatest, command->reach[at]);
+    }
+    return command->reach ? greatest : size;
+}
+
+/* A table that is just large enough for the commands with this pricing. */
+static struct minima minima_new(const struct cfs_codec_command *commands, size_t count, size_t size,
                                 enum cfs_pricing pricing)
 {
     unsigned stride_log = pricing == CFS_PRICE_EVEN_LENGTHS;
     size_t longest = 1;
     size_t widest = 1;
     for (size_t i = 0; i < count; i++) {
-        for (const struct cfs_band *band = commands[i].bands; band->shortest; band++) {
-            if (commands[i].pricing == pricing) {
-                longest = MAX(longest, band->longest);
-                widest = MAX(widest, ((size_t)(band->longest - band->shortest) >> stride_log) + 1);
-            }
+        size_t reach = commands[i].pricing == pricing ? greatest_reach(&commands[i], size) : 0;
+        for (const struct cfs_band *band = commands[i].bands;
+             band->shortest && band->shortest <= reach; band++) {
+            size_t last = MIN(band->longest, reach);
+            longest = MAX(longest, last);
+            widest = MAX(widest, ((last - band->shortest) >> stride_log) + 1);
         }
     }
     size_t ring = (size_t)1 << g_bit_storage(longest);
@@ -91,7 +102,7 @@ struct cfs_token *cfs_parse(const struct cfs_codec_command *commands, size_t com
 {
     struct minima minima[CFS_PRICINGS];
     for (enum cfs_pricing pricing = 0; pricing < CFS_PRICINGS; pricing++) {
-        minima[pricing] = minima_new(commands, command_count, pricing);
+        minima[pricing] = minima_new(commands, command_count, size, pricing);
     }
     uint32_t inversion = ties == CFS_TIES_LONGEST ? UINT32_MAX : 0;
     struct cfs_token *tokens = g_new(struct cfs_token, size);
