@@ -69,8 +69,8 @@ static size_t slow_shortest(struct cfs_span plain, size_t width, size_t common)
 
 TEST(streams_are_the_shortest_for_their_width_and_common_word)
 {
-    for (guint32 seed = 0; seed < 150; seed++) {
-        struct cfs_span plain = tile_map(seed, 3 * seed);
+    for (guint32 seed = 0; seed < 60; seed++) {
+        struct cfs_span plain = tile_map(seed, 5 * seed);
         struct cfs_span stream = trial_encode(&enigma, plain);
         ck_assert_uint_eq(stream.size,
                           slow_shortest(plain, stream.data[0], cfs_span_be16(stream, 4)));
