@@ -34,7 +34,9 @@ void cfs_changes_add_level(cfs_changes *changes, enum cfs_change_type type, cons
 
 void cfs_changes_warn(cfs_changes *changes, const char *format, ...)
 {
-    g_assert(changes->len > 0);
+    if (changes->len == 0) {
+        return;
+    }
     struct cfs_change *last = changes->pdata[changes->len - 1];
     if (!last->warnings) {
         last->warnings = g_ptr_array_new_with_free_func(g_free);

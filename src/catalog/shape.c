@@ -9,11 +9,20 @@ struct cfs_grid cfs_grid_of(const struct cfs_asset *asset, struct cfs_span conte
     const struct cfs_grid_shape *shape = &asset->kind->shape.grid;
     size_t field = shape->size_width;
     return (struct cfs_grid){
-        .width = field ? cfs_span_int(content, 0, field, shape->order) : asset->width,
-        .height = field ? cfs_span_int(content, field, field, shape->order) : asset->height,
+        .width =
+            field ? cfs_span_int(content, 0, field, shape->order) + shape->size_bias : asset->width,
+        .height = field ? cfs_span_int(content, field, field, shape->order) + shape->size_bias
+                        : asset->height,
         .cells = cfs_span_from(content, 2 * field),
         .shape = shape,
     };
+}
+
+size_t cfs_grid_offset(const struct cfs_grid *grid, uint32_t x, uint32_t y)
+{
+    size_t index =
+        grid->shape->is_by_column ? (size_t)x * grid->height + y : (size_t)y * grid->width + x;
+    return index * grid->shape->cell_width;
 }
 
 uint32_t cfs_grid_cell(const struct cfs_grid *grid, uint32_t x, uint32_t y)
@@ -21,8 +30,7 @@ uint32_t cfs_grid_cell(const struct cfs_grid *grid, uint32_t x, uint32_t y)
     if (x >= grid->width || y >= grid->height) {
         return 0;
     }
-    size_t width = grid->shape->cell_width;
-    return cfs_span_int(grid->cells, ((size_t)y * grid->width + x) * width, width,
+    return cfs_span_int(grid->cells, cfs_grid_offset(grid, x, y), grid->shape->cell_width,
                         grid->shape->order);
 }
 
@@ -46,13 +54,19 @@ bool cfs_grid_change(const struct cfs_asset *asset, uint32_t width, uint32_t hei
     const struct cfs_grid_shape *shape = &asset->kind->shape.grid;
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     if (shape->size_width) {
-        uint32_t largest = UINT32_MAX >> (32 - 8 * shape->size_width);
+        uint32_t largest =
+            MIN(UINT32_MAX >> (32 - 8 * shape->size_width), UINT32_MAX - shape->size_bias) +
+            shape->size_bias;
+        if (MIN(width, height) < shape->size_bias) {
+            return cfs_fail(error, CFS_ERROR_INVALID, "%ux%u is too small; no side may be under %u",
+                            width, height, shape->size_bias);
+        }
         if (width > largest || height > largest) {
             return cfs_fail(error, CFS_ERROR_TOO_BIG, "%ux%u is too large; no side may pass %u",
                             width, height, largest);
         }
-        cfs_append_int(bytes, shape->size_width, shape->order, width);
-        cfs_append_int(bytes, shape->size_width, shape->order, height);
+        cfs_append_int(bytes, shape->size_width, shape->order, width - shape->size_bias);
+        cfs_append_int(bytes, shape->size_width, shape->order, height - shape->size_bias);
     } else if (width != asset->width || height != asset->height) {
         if (!asset->size_path) {
             return cfs_fail(error, CFS_ERROR_INVALID, "the size is %ux%u, but a %s must be %ux%u",
@@ -61,7 +75,8 @@ bool cfs_grid_change(const struct cfs_asset *asset, uint32_t width, uint32_t hei
         change_size_file(asset->size_path, width, height, changes);
     }
     for (size_t i = 0; i < (size_t)width * height; i++) {
-        cfs_append_int(bytes, shape->cell_width, shape->order, cells[i]);
+        size_t at = shape->is_by_column ? i % height * width + i / height : i;
+        cfs_append_int(bytes, shape->cell_width, shape->order, cells[at]);
     }
     g_autoptr(GBytes) content = g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
     cfs_changes_set(changes, asset->path, content);
@@ -160,4 +175,14 @@ GBytes *cfs_rows_join(const struct cfs_asset *asset, const cfs_rows *rows, GErro
         }
     }
     return g_byte_array_free_to_bytes(bytes);
+}
+
+bool cfs_rows_change(const struct cfs_asset *asset, const cfs_rows *rows, cfs_changes *changes,
+                     GError **error)
+{
+    g_autoptr(GBytes) content = cfs_rows_join(asset, rows, error);
+    if (content) {
+        cfs_changes_set(changes, asset->path, content);
+    }
+    return content != NULL;
 }

@@ -36,12 +36,12 @@ static void add(struct listing *listing, struct cfs_unit unit)
 static void add_cells(struct listing *listing, const struct cfs_asset *asset)
 {
     struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
-    struct cfs_unit cell = {.type = CFS_UNIT_CELL,
-                            .offset = (uint32_t)(listing->size - grid.cells.size),
-                            .width = grid.shape->cell_width,
-                            .order = grid.shape->order};
+    struct cfs_unit cell = {
+        .type = CFS_UNIT_CELL, .width = grid.shape->cell_width, .order = grid.shape->order};
     for (cell.y = 0; cell.y < grid.height; cell.y++) {
-        for (cell.x = 0; cell.x < grid.width; cell.x++, cell.offset += cell.width) {
+        for (cell.x = 0; cell.x < grid.width; cell.x++) {
+            cell.offset = (uint32_t)(listing->size - grid.cells.size +
+                                     cfs_grid_offset(&grid, cell.x, cell.y));
             add(listing, cell);
         }
     }

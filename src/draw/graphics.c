@@ -8,10 +8,11 @@ const struct cfs_entry_format cfs_mega_drive_entry = {0x07FF, 0x6000, 0x0800, 0x
 static uint32_t locate_bit(const struct cfs_pixel_format *format, uint32_t x, uint32_t y,
                            uint32_t plane)
 {
-    if (format->layout == CFS_PIXELS_PLANAR) {
+    if (format->layout == CFS_PIXELS_PLANAR || format->layout == CFS_PIXELS_PLANES) {
         /* The rows of two planes alternate. A last plane with no partner has its rows together. */
-        bool is_paired = (plane | 1) < format->depth;
-        uint32_t at = plane / 2 * 2 * CFS_TILE_SIDE + (is_paired ? 2 * y + plane % 2 : y);
+        bool is_paired = format->layout == CFS_PIXELS_PLANAR && (plane | 1) < format->depth;
+        uint32_t at = is_paired ? plane / 2 * 2 * CFS_TILE_SIDE + 2 * y + plane % 2
+                                : plane * CFS_TILE_SIDE + y;
         return 8 * at + CFS_TILE_SIDE - 1 - x;
     }
     uint32_t first = (y * CFS_TILE_SIDE + x) * format->depth;

@@ -70,22 +70,12 @@ static void drop_replaced(cfs_changes *changes, guint first_new)
     }
 }
 
-static bool join_records(const struct cfs_object_layer *layer, const cfs_rows *rows,
-                         cfs_changes *changes, GError **error)
-{
-    g_autoptr(GBytes) content = cfs_rows_join(layer->asset, rows, error);
-    if (content) {
-        cfs_changes_set(changes, layer->asset->path, content);
-    }
-    return content != NULL;
-}
-
 bool cfs_object_layer_change(const struct cfs_object_layer *layer, const cfs_rows *rows,
                              cfs_changes *changes, GError **error)
 {
     guint first_new = changes->len;
-    bool joined =
-        (layer->shape->join ? layer->shape->join : join_records)(layer, rows, changes, error);
+    bool joined = layer->shape->join ? layer->shape->join(layer, rows, changes, error)
+                                     : cfs_rows_change(layer->asset, rows, changes, error);
     drop_replaced(changes, first_new);
     return joined;
 }

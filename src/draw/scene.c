@@ -234,6 +234,16 @@ struct cfs_grid cfs_layer_grid(const struct cfs_layer *layer)
     return cfs_grid_of(layer->grid, cfs_asset_content(layer->grid));
 }
 
+static uint32_t mask_of(const struct cfs_coding *coding)
+{
+    return coding->mask ? coding->mask : UINT32_MAX;
+}
+
+static int shift_of(const struct cfs_coding *coding)
+{
+    return g_bit_nth_lsf(mask_of(coding), -1);
+}
+
 uint32_t cfs_layer_tile(const struct cfs_layer *layer, uint32_t cell)
 {
     const struct cfs_coding *coding = layer->coding;
@@ -243,6 +253,7 @@ uint32_t cfs_layer_tile(const struct cfs_layer *layer, uint32_t cell)
     if (coding->tile_of) {
         return coding->tile_of(cell);
     }
+    cell = (cell & mask_of(coding)) >> shift_of(coding);
     return coding->may_be_empty && cell == coding->empty_cell ? CFS_NO_TILE
                                                               : cell / MAX(coding->step, 1);
 }
@@ -263,7 +274,8 @@ bool cfs_layer_put(const struct cfs_layer *layer, uint32_t *cell, uint32_t tile,
                         coding->last_tile);
     }
     if (!coding->put) {
-        *cell = tile == CFS_NO_TILE ? coding->empty_cell : tile * MAX(coding->step, 1);
+        uint32_t value = tile == CFS_NO_TILE ? coding->empty_cell : tile * MAX(coding->step, 1);
+        *cell = (*cell & ~mask_of(coding)) | (value << shift_of(coding) & mask_of(coding));
         return true;
     }
     const char *refusal = coding->put(cell, tile);

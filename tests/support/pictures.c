@@ -4,7 +4,9 @@
 #include <png.h>
 #include <unistd.h>
 
+#include "cartfs/draw/png.h"
 #include "cartfs/tree/listing.h"
+#include "cartfs/views/scenes.h"
 
 static const char *keep_string(GString *text)
 {
@@ -40,6 +42,18 @@ struct cfs_span picture_read(cfs_project *project, const char *path)
 struct bitmap bitmap_of(cfs_project *project, const char *path)
 {
     return bitmap_decode(picture_read(project, path));
+}
+
+struct bitmap bitmap_unmarked(cfs_project *project, const char *path)
+{
+    path += strlen(PNG_VIEW);
+    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(cfs_project_snapshot(project), path);
+    ck_assert_ptr_nonnull(cfs_scenes_find(scenes, path, ".png"));
+    struct cfs_scene scene = *cfs_scenes_find(scenes, path, ".png");
+    scene.object_layer_count = 0;
+    g_autoptr(cfs_picture) picture = cfs_scene_draw(&scene, NULL);
+    ck_assert_ptr_nonnull(picture);
+    return bitmap_decode(test_keep(cfs_png_encode(picture, NULL)));
 }
 
 uint32_t bitmap_snes_colour(uint32_t word)
@@ -167,6 +181,44 @@ const char *tmx_replaced(const char *text, const char *old, const char *new)
     GString *result = g_string_new(text);
     ck_assert_msg(g_string_replace(result, old, new, 1) == 1, "no \"%s\" in the map", old);
     return keep_string(result);
+}
+
+static const char *find(const char *text, const char *part)
+{
+    assert_contains(text, part);
+    return strstr(text, part);
+}
+
+static const char *spliced(const char *text, const char *start, const char *end, const char *new)
+{
+    GString *result = g_string_new_len(text, start - text);
+    return keep_string(g_string_append(g_string_append(result, new), end));
+}
+
+static const char *find_object(const char *text, const char *near)
+{
+    return g_strrstr_len(text, find(text, near) + strlen(near) - text, "<object ");
+}
+
+const char *tmx_with_attribute(const char *text, const char *near, const char *name,
+                               const char *value)
+{
+    g_autofree char *start = g_strdup_printf(" %s=\"", name);
+    const char *old = find(find_object(text, near), start) + strlen(start);
+    return spliced(text, old, strchr(old, '"'), value);
+}
+
+const char *tmx_without_object(const char *text, const char *near)
+{
+    const char *start = find_object(text, near);
+    return spliced(text, start, find(start, "</object>") + strlen("</object>"), "");
+}
+
+const char *tmx_with_objects(const char *text, const char *layer, const char *objects)
+{
+    g_autofree char *name = g_strdup_printf("name=\"%s\" color", layer);
+    const char *end = find(find(text, name), "</objectgroup>");
+    return spliced(text, end, end, objects);
 }
 
 static const char *find_gid(const char *text, size_t layer, size_t cell)

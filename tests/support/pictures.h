@@ -17,6 +17,9 @@ struct bitmap {
 struct bitmap bitmap_decode(struct cfs_span file);
 struct bitmap bitmap_of(cfs_project *project, const char *path);
 
+/* A picture of the PNG view, without the marks of its objects. */
+struct bitmap bitmap_unmarked(cfs_project *project, const char *path);
+
 /* As 0xRRGGBBAA. */
 static inline uint32_t bitmap_at(struct bitmap bitmap, uint32_t x, uint32_t y)
 {
@@ -75,6 +78,15 @@ const char *tmx_of(cfs_project *project, const char *path);
 
 /* The text with the first `old` replaced. */
 const char *tmx_replaced(const char *text, const char *old, const char *new);
+
+/* The text with another value for an attribute of the object whose tag holds `near`, or
+ * without that object. */
+const char *tmx_with_attribute(const char *text, const char *near, const char *name,
+                               const char *value);
+const char *tmx_without_object(const char *text, const char *near);
+
+/* The text with `objects` added at the end of that object layer. */
+const char *tmx_with_objects(const char *text, const char *layer, const char *objects);
 
 /* A gid of a layer, both counted from 0, in a map that is written as CSV. */
 uint32_t tmx_gid(const char *text, size_t layer, size_t cell);

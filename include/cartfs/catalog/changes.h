@@ -34,7 +34,8 @@ void cfs_changes_set(cfs_changes *changes, const char *path, GBytes *content);
 void cfs_changes_add_level(cfs_changes *changes, enum cfs_change_type type, const char *path,
                            const char *from);
 
-/* Gives the last change a warning, which a save reports with its own. There must be a change. */
+/* Gives the last change a warning, which a save reports with its own. Without a change it is
+ * dropped. */
 void cfs_changes_warn(cfs_changes *changes, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Gives the last change all the warnings of `source`, a change from another list. */

@@ -14,13 +14,15 @@ enum cfs_shape_type {
     CFS_SHAPE_TEXT, /* UTF-8 already */
 };
 
-/* Cells row by row from the top left. The content may begin with its width and height; if it does
- * not, the asset says what they are. */
+/* Cells from the top left, row by row unless `is_by_column`. The content may begin with its width
+ * and height; if it does not, the asset says what they are. */
 struct cfs_grid_shape {
     uint8_t cell_width; /* bytes */
     uint8_t size_width; /* bytes of each leading size field; 0 if there are none */
     enum cfs_byte_order order;
     uint16_t width, height; /* when every asset of the kind has this size */
+    bool is_by_column;
+    uint8_t size_bias; /* added to each size field, for a game that stores the size less one */
 };
 
 /* Bytes that no field covers, such as pointers, are not shown, and a write preserves them. */
@@ -67,11 +69,14 @@ struct cfs_grid {
 
 struct cfs_grid cfs_grid_of(const struct cfs_asset *asset, struct cfs_span content);
 
+/* Where a cell that is inside the grid lies in `cells`. */
+size_t cfs_grid_offset(const struct cfs_grid *grid, uint32_t x, uint32_t y);
+
 /* 0 outside the grid. */
 uint32_t cfs_grid_cell(const struct cfs_grid *grid, uint32_t x, uint32_t y);
 
 /* Adds to `changes` what makes `asset` this grid: its content, and its size file if it has one
- * and the size differs. Fails if the asset cannot take that size. */
+ * and the size differs. `cells` are row by row. Fails if the asset cannot take that size. */
 bool cfs_grid_change(const struct cfs_asset *asset, uint32_t width, uint32_t height,
                      const uint32_t *cells, cfs_changes *changes, GError **error);
 
@@ -95,10 +100,19 @@ static inline uint32_t cfs_row_value(const GArray *row, size_t index)
     return g_array_index(row, uint32_t, index);
 }
 
+static inline const uint32_t *cfs_row_values(const GArray *row)
+{
+    return &g_array_index(row, uint32_t, 0);
+}
+
 cfs_rows *cfs_rows_split(const struct cfs_asset *asset, struct cfs_span content);
 
 /* Content for `asset` with these rows, each of which has a value for every field. */
 GBytes *cfs_rows_join(const struct cfs_asset *asset, const cfs_rows *rows, GError **error);
+
+/* Adds to `changes` what gives `asset` these rows. */
+bool cfs_rows_change(const struct cfs_asset *asset, const cfs_rows *rows, cfs_changes *changes,
+                     GError **error);
 
 /* Little-endian 15-bit colours, a record each: the SNES's and the GBA's palettes. */
 extern const struct cfs_field cfs_colour_field;

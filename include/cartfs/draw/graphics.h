@@ -13,6 +13,7 @@ enum cfs_pixel_layout {
     CFS_PIXELS_PACKED,      /* row by row, the left pixel in a byte's low bits, as on the GBA */
     CFS_PIXELS_PLANAR,      /* the SNES's bitplanes, interleaved in pairs */
     CFS_PIXELS_PACKED_HIGH, /* the left pixel in the high bits, as on the Mega Drive */
+    CFS_PIXELS_PLANES,      /* the NES's bitplanes, one after the other */
 };
 
 struct cfs_pixel_format {

@@ -17,8 +17,8 @@ enum cfs_outline {
     CFS_OUTLINE_POINT,
 };
 
-/* The fields that have a meaning to the views. Only x and y are required. A coordinate whose field
- * is four bytes wide is signed. */
+/* The fields that have a meaning to the views. Only x and y are required. Any field that is four
+ * bytes wide is signed. */
 enum cfs_object_role {
     CFS_OBJECT_X, /* of the top left corner */
     CFS_OBJECT_Y,

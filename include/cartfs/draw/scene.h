@@ -22,13 +22,15 @@ struct cfs_art_property {
 /* How a grid's cells select tiles, where a cell is not simply the tile's number. */
 struct cfs_coding {
     uint32_t last_tile;
+    uint32_t
+        mask; /* unless 0, only these bits count as the cell, shifted down; the rest are kept */
     uint32_t step; /* unless 0, a cell is the tile's number times this */
     bool may_be_empty;
     uint32_t empty_cell; /* the value of a cell that shows no tile */
 
-    /* Both or neither. They replace `step` and `empty_cell` for cells that hold more than one
-     * layer. `put` changes the cell to show `tile`, which is at most `last_tile` or is CFS_NO_TILE.
-     * It returns NULL on success, or else a message for the user. */
+    /* Both or neither. They replace `mask`, `step` and `empty_cell` for cells that hold more than
+     * one layer. `put` changes the cell to show `tile`, which is at most `last_tile` or is
+     * CFS_NO_TILE. It returns NULL on success, or else a message for the user. */
     uint32_t (*tile_of)(uint32_t cell);
     const char *(*put)(uint32_t *cell, uint32_t tile);
 };

@@ -1,6 +1,8 @@
 /* Turns a Tiled map into new content for a scene's assets. */
 #include "cartfs/base/text.h"
 #include "cartfs/views/tiled/map_changes.h"
+#include "cartfs/views/tiled/objects.h"
+#include "cartfs/views/tiled/parts.h"
 #include "cartfs/views/tiled/review.h"
 #include "cartfs/views/tiled/scene.h"
 
@@ -70,16 +72,31 @@ static bool apply_grid(const struct cfs_tiled_source *sources, size_t count, cfs
     return cfs_grid_change(asset, tmx->width, tmx->height, cells, changes, error);
 }
 
+static bool apply_grids(const struct cfs_scene *scene, const struct cfs_tiled_source *sources,
+                        cfs_changes *changes, GError **error)
+{
+    for (size_t first = 0, end = 1; end <= scene->layer_count; end++) {
+        if (end < scene->layer_count && scene->layers[end].grid == scene->layers[first].grid) {
+            continue;
+        }
+        if (!apply_grid(&sources[first], end - first, changes, error)) {
+            return false;
+        }
+        first = end;
+    }
+    return true;
+}
+
 /* The title is compared in its escaped form. If that is unchanged, the stored control characters
  * are kept and are not replaced by the text of their escapes. */
 static bool apply_title(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_changes *changes,
                         GError **error)
 {
     g_autofree char *old = scene->title ? cfs_text_show_line(scene->title->content) : NULL;
-    const char *const titled[] = {old ? CFS_TILED_TITLE : NULL, NULL};
+    const char *const own[] = {CFS_TILED_PARTS, old ? CFS_TILED_TITLE : NULL, NULL};
     /* People also put the main layer's properties on the map itself. */
     const char *const *known = scene->main_properties;
-    if (!cfs_tiled_review_properties(tmx, NULL, known ? known : titled, changes, error)) {
+    if (!cfs_tiled_review_properties(tmx, NULL, known ? known : own, changes, error)) {
         return false;
     }
     const char *title = cfs_tmx_property(tmx->properties, CFS_TILED_TITLE);
@@ -128,16 +145,10 @@ bool cfs_tiled_apply(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_chan
             "layer \"%s\": the game cannot store another layer; merge it down or remove it",
             extra->name);
     }
-    for (size_t first = 0, end = 1; end <= scene->layer_count; end++) {
-        if (end < scene->layer_count && scene->layers[end].grid == scene->layers[first].grid) {
-            continue;
-        }
-        if (!apply_grid(&sources[first], end - first, changes, error)) {
-            return false;
-        }
-        first = end;
-    }
-    return review_layers(scene, sources, changes, error) &&
+    return (scene->list_parts ? cfs_tiled_apply_parts : apply_grids)(scene, sources, changes,
+                                                                     error) &&
+           cfs_tiled_apply_objects(scene, tmx, changes, error) &&
+           review_layers(scene, sources, changes, error) &&
            apply_title(scene, tmx, changes, error) &&
            (!scene->main_properties ||
             cfs_tiled_apply_map_changes(scene, tmx, rest, changes, error));

@@ -14,6 +14,8 @@ enum context {
     IN_FILE,
     IN_MAP,
     IN_LAYER,
+    IN_OBJECT_LAYER,
+    IN_OBJECT,
     IN_PROPERTIES,
     IN_PROPERTY,
     IN_DATA,
@@ -29,8 +31,10 @@ struct reader {
     size_t depth;
     GString *tag; /* the raw text of the current start tag; NULL without a DOCTYPE */
 
-    struct cfs_tmx_layer *layer; /* NULL outside a layer */
-    size_t listed;               /* <tile> elements so far */
+    struct cfs_tmx_layer *layer;   /* NULL outside a layer */
+    struct cfs_tmx_object *object; /* NULL outside an object */
+    size_t object_count;
+    size_t listed; /* <tile> elements so far */
     char *encoding, *compression;
     char **value; /* of the latest property */
     GString *text;
@@ -121,6 +125,18 @@ static bool check_side(struct reader *reader, const XML_Char **attributes, const
            refuse(reader, "its %s is %u, but the map's is %u; make them agree", name, side, wanted);
 }
 
+static bool check_no_offset(struct reader *reader, const XML_Char **attributes)
+{
+    static const char *const shifts[] = {"offsetx", "offsety", "x", "y"};
+    for (size_t i = 0; i < G_N_ELEMENTS(shifts); i++) {
+        if (g_ascii_strtod(attribute(attributes, shifts[i], "0"), NULL) != 0) {
+            return refuse(reader, "the game cannot store its offset; set that to 0, and move "
+                                  "its content with Map > Offset Map");
+        }
+    }
+    return true;
+}
+
 static bool start_layer(struct reader *reader, const XML_Char **attributes)
 {
     cfs_tmx *tmx = reader->tmx;
@@ -133,20 +149,78 @@ static bool start_layer(struct reader *reader, const XML_Char **attributes)
                         "at %ux%u the layers have more than %d cells; make the map smaller",
                         tmx->width, tmx->height, CFS_TMX_CELL_LIMIT);
     }
-    static const char *const shifts[] = {"offsetx", "offsety", "x", "y"};
-    for (size_t i = 0; i < G_N_ELEMENTS(shifts); i++) {
-        if (g_ascii_strtod(attribute(attributes, shifts[i], "0"), NULL) != 0) {
-            return refuse(reader, "the game cannot store its offset; set that to 0, and move the "
-                                  "tiles with Map > Offset Map");
+    return check_no_offset(reader, attributes) &&
+           check_side(reader, attributes, "width", tmx->width) &&
+           check_side(reader, attributes, "height", tmx->height);
+}
+
+static bool start_object_layer(struct reader *reader, const XML_Char **attributes)
+{
+    if (!check_count(reader, reader->tmx->object_layers, CFS_TMX_COUNT_LIMIT, "object layers")) {
+        return false;
+    }
+    reader->layer = cfs_tmx_add_object_layer(reader->tmx, attribute(attributes, "name", ""));
+    return check_no_offset(reader, attributes);
+}
+
+/* Tiled 1.9 calls an object's type its class. */
+static bool start_object(struct reader *reader, const XML_Char **attributes)
+{
+    if (++reader->object_count > CFS_TMX_OBJECT_LIMIT) {
+        return cfs_fail(&reader->error, CFS_ERROR_TOO_BIG,
+                        "there are more than %d objects; remove some", CFS_TMX_OBJECT_LIMIT);
+    }
+    struct cfs_tmx_object *object =
+        cfs_tmx_add_object(reader->layer, attribute(attributes, "name", ""),
+                           attribute(attributes, "type", attribute(attributes, "class", "")));
+    reader->object = object;
+    object->oddity = attribute(attributes, "template", NULL) ? "an object from a template"
+                     : attribute(attributes, "gid", NULL)    ? "a tile as an object"
+                                                             : NULL;
+    const struct {
+        const char *name;
+        double *value;
+    } reals[] = {
+        {"x", &object->x},
+        {"y", &object->y},
+        {"width", &object->width},
+        {"height", &object->height},
+        {"rotation", &object->rotation},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(reals); i++) {
+        if (!cfs_tmx_real(reals[i].name, attribute(attributes, reals[i].name, "0"), reals[i].value,
+                          &reader->error)) {
+            return false;
         }
     }
-    return check_side(reader, attributes, "width", tmx->width) &&
-           check_side(reader, attributes, "height", tmx->height);
+    return cfs_tmx_number("an object's id", attribute(attributes, "id", "0"), UINT32_MAX,
+                          &object->id, &reader->error);
+}
+
+static bool start_point(struct reader *reader, const XML_Char **attributes G_GNUC_UNUSED)
+{
+    reader->object->is_point = true;
+    return true;
+}
+
+static bool start_polygon(struct reader *reader, const XML_Char **attributes)
+{
+    g_free(reader->object->points);
+    reader->object->points = g_strdup(attribute(attributes, "points", ""));
+    return true;
+}
+
+static bool start_other_shape(struct reader *reader, const XML_Char **attributes G_GNUC_UNUSED)
+{
+    reader->object->oddity = "an ellipse, an open line or a text";
+    return true;
 }
 
 static bool start_property(struct reader *reader, const XML_Char **attributes)
 {
-    GArray *properties = reader->layer ? reader->layer->properties : reader->tmx->properties;
+    GArray *properties = reader->object  ? reader->object->properties
+                         : reader->layer ? reader->layer->properties
+                                         : reader->tmx->properties;
     if (!check_count(reader, properties, CFS_TMX_COUNT_LIMIT, "properties")) {
         return false;
     }
@@ -197,6 +271,15 @@ static const struct element {
     {IN_MAP, IN_LAYER, "layer", start_layer},
     {IN_LAYER, IN_PROPERTIES, "properties", NULL},
     {IN_LAYER, IN_DATA, "data", start_data},
+    {IN_MAP, IN_OBJECT_LAYER, "objectgroup", start_object_layer},
+    {IN_OBJECT_LAYER, IN_PROPERTIES, "properties", NULL},
+    {IN_OBJECT_LAYER, IN_OBJECT, "object", start_object},
+    {IN_OBJECT, IN_PROPERTIES, "properties", NULL},
+    {IN_OBJECT, IN_LEAF, "point", start_point},
+    {IN_OBJECT, IN_LEAF, "polygon", start_polygon},
+    {IN_OBJECT, IN_EDITOR_PART, "ellipse", start_other_shape},
+    {IN_OBJECT, IN_EDITOR_PART, "polyline", start_other_shape},
+    {IN_OBJECT, IN_EDITOR_PART, "text", start_other_shape},
     {IN_PROPERTIES, IN_PROPERTY, "property", start_property},
     {IN_PROPERTY, IN_EDITOR_PART, "properties", NULL}, /* the members of a class */
     {IN_DATA, IN_LEAF, "tile", start_tile},
@@ -204,12 +287,12 @@ static const struct element {
 
 static bool refuse_element(struct reader *reader, const char *name, const XML_Char **attributes)
 {
-    static const char *const layers[][2] = {
-        {"objectgroup", "object layer"}, {"imagelayer", "image layer"}, {"group", "group"}};
+    static const char *const layers[][2] = {{"imagelayer", "image layer"}, {"group", "group"}};
     for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
         if (g_str_equal(name, layers[i][0])) {
             g_autofree char *shown = cfs_tmx_shown(attribute(attributes, "name", ""));
-            return refuse(reader, "the game cannot store the %s \"%s\"; keep only tile layers",
+            return refuse(reader,
+                          "the game cannot store the %s \"%s\"; keep only tile and object layers",
                           layers[i][1], shown);
         }
     }
@@ -253,11 +336,13 @@ static bool leave(struct reader *reader)
         g_free(*reader->value);
         *reader->value = g_strstrip(g_strdup(reader->text->str));
     }
-    if (context == IN_LAYER) {
-        if (!reader->layer->gids) {
-            return refuse(reader, "it has no <data>; save a map from Tiled");
-        }
+    if (context == IN_LAYER && !reader->layer->gids) {
+        return refuse(reader, "it has no <data>; save a map from Tiled");
+    }
+    if (context == IN_LAYER || context == IN_OBJECT_LAYER) {
         reader->layer = NULL;
+    } else if (context == IN_OBJECT) {
+        reader->object = NULL;
     }
     return true;
 }

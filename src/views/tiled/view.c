@@ -22,6 +22,9 @@ static void list(const cfs_snapshot *snapshot, GArray *files)
                 g_array_append_val(files, sheet);
             }
         }
+        for (size_t layer = 0; layer < scene->object_layer_count; layer++) {
+            writable |= !scene->objects[layer].asset->read_only;
+        }
         if (scene->layer_count > 0) {
             struct cfs_view_file map = {g_strconcat(scene->stem, EXTENSION, NULL), writable};
             g_array_append_val(files, map);

@@ -1,6 +1,8 @@
 /* Writes a scene as a .tmx file. Each element has a line of its own, as FEBuilder needs. */
 #include "cartfs/base/text.h"
 #include "cartfs/views/tiled/map_changes.h"
+#include "cartfs/views/tiled/objects.h"
+#include "cartfs/views/tiled/parts.h"
 #include "cartfs/views/tiled/scene.h"
 
 /* Each tileset reserves a gid for every 16-bit value, even those past the end of its sheet. Tiled
@@ -29,7 +31,7 @@ static uint32_t first_gid(size_t layer)
     return 1 + (uint32_t)layer * GIDS_PER_TILESET;
 }
 
-static void write_map(const struct writer *writer, size_t layer_count)
+static void write_map(const struct writer *writer, size_t layer_count, uint32_t next_object)
 {
     const struct cfs_tileset *tileset = &writer->scene->layers[0].tileset;
     struct cfs_colour colours[CFS_COLOUR_COUNT];
@@ -40,18 +42,43 @@ static void write_map(const struct writer *writer, size_t layer_count)
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
         "<map version=\"1.0\" orientation=\"orthogonal\" renderorder=\"right-down\" width=\"%u\" "
         "height=\"%u\" tilewidth=\"%u\" tileheight=\"%u\" infinite=\"0\" "
-        "backgroundcolor=\"#%02x%02x%02x\" nextlayerid=\"%zu\" nextobjectid=\"1\">\n",
+        "backgroundcolor=\"#%02x%02x%02x\" nextlayerid=\"%zu\" nextobjectid=\"%u\">\n",
         writer->width, writer->height, tileset->tile_width, tileset->tile_height, backdrop.red,
-        backdrop.green, backdrop.blue, layer_count + 1);
-    g_autofree char *title =
-        writer->scene->title ? cfs_text_show_line(writer->scene->title->content) : NULL;
-    if (title) {
-        g_autofree char *escaped = g_markup_escape_text(title, -1);
-        g_string_append_printf(writer->out,
-                               " <properties>\n"
-                               "  <property name=\"" CFS_TILED_TITLE "\" value=\"%s\"/>\n"
-                               " </properties>\n",
-                               escaped);
+        backdrop.green, backdrop.blue, layer_count + 1, next_object);
+}
+
+/* Does nothing if `value` is NULL. */
+static void append_property(GString *lines, const char *name, const char *value)
+{
+    g_autofree char *escaped = value ? g_markup_escape_text(value, -1) : NULL;
+    if (escaped) {
+        g_string_append_printf(lines, "  <property name=\"%s\" value=\"%s\"/>\n", name, escaped);
+    }
+}
+
+static void write_map_properties(const struct writer *writer)
+{
+    const struct cfs_scene *scene = writer->scene;
+    g_autofree char *title = scene->title ? cfs_text_show_line(scene->title->content) : NULL;
+    g_autofree char *parts = scene->list_parts ? cfs_tiled_parts_property(scene) : NULL;
+    g_autoptr(GString) lines = g_string_new(NULL);
+    append_property(lines, CFS_TILED_TITLE, title);
+    append_property(lines, CFS_TILED_PARTS, parts);
+    if (lines->len > 0) {
+        g_string_append_printf(writer->out, " <properties>\n%s </properties>\n", lines->str);
+    }
+}
+
+/* A name is the tile's type, which Tiled shows among its properties. */
+static void write_tile_names(GString *out, const struct cfs_tileset *tileset)
+{
+    for (uint32_t tile = 0; tileset->tile_name && tile < tileset->count; tile++) {
+        g_autofree char *name = tileset->tile_name(tileset, tile);
+        if (name) {
+            g_autofree char *line = cfs_text_one_line(name);
+            g_autofree char *escaped = g_markup_escape_text(line, -1);
+            g_string_append_printf(out, "  <tile id=\"%u\" type=\"%s\"/>\n", tile, escaped);
+        }
     }
 }
 
@@ -63,12 +90,13 @@ static void write_tileset(const struct writer *writer, size_t layer)
     g_autofree char *element = g_markup_printf_escaped(
         " <tileset firstgid=\"%u\" name=\"%s\" tilewidth=\"%u\" tileheight=\"%u\" "
         "tilecount=\"%u\" columns=\"%u\">\n"
-        "  <image source=\"%s\" width=\"%u\" height=\"%u\"/>\n"
-        " </tileset>\n",
+        "  <image source=\"%s\" width=\"%u\" height=\"%u\"/>\n",
         first_gid(layer), tileset->name, tileset->tile_width, tileset->tile_height, tileset->count,
         tileset->columns, image, tileset->columns * tileset->tile_width,
         (tileset->count + tileset->columns - 1) / tileset->columns * tileset->tile_height);
     g_string_append(writer->out, element);
+    write_tile_names(writer->out, tileset);
+    g_string_append(writer->out, " </tileset>\n");
 }
 
 static void open_layer(struct writer *writer, const char *name, bool visible)
@@ -95,11 +123,11 @@ static void close_layer(const struct writer *writer)
 static bool write_layer(struct writer *writer, size_t index, GError **error)
 {
     const struct cfs_layer *layer = &writer->scene->layers[index];
-    struct cfs_grid grid = cfs_layer_grid(layer);
+    g_autofree uint32_t *tiles = cfs_scene_tiles(writer->scene, index);
     for (uint32_t i = 0; i < writer->width * writer->height; i++) {
         uint32_t x = i % writer->width;
         uint32_t y = i / writer->width;
-        uint32_t tile = cfs_layer_tile(layer, cfs_grid_cell(&grid, x, y));
+        uint32_t tile = tiles[i];
         if (tile != CFS_NO_TILE && tile >= CFS_TMX_LAST_GID) {
             return cfs_fail(error, CFS_ERROR_TOO_BIG,
                             "the cell at %u,%u is 0x%x, too large for Tiled; use the text view", x,
@@ -137,6 +165,19 @@ static void write_map_change(struct writer *writer, const GArray *row)
     close_layer(writer);
 }
 
+/* The <map> tag needs the number of objects, so their layers are written first, and apart. Each
+ * object's id is below `*next_object`. */
+static char *object_layers_of(const struct cfs_scene *scene, size_t tile_layer_count,
+                              uint32_t *next_object)
+{
+    GString *out = g_string_new(NULL);
+    for (size_t i = 0; i < scene->object_layer_count; i++) {
+        cfs_tiled_write_objects(out, &scene->objects[i], (uint32_t)(tile_layer_count + i + 1),
+                                next_object);
+    }
+    return g_string_free(out, FALSE);
+}
+
 GBytes *cfs_tiled_write(const struct cfs_scene *scene, GError **error)
 {
     if (!cfs_scene_check(scene, error)) {
@@ -145,18 +186,27 @@ GBytes *cfs_tiled_write(const struct cfs_scene *scene, GError **error)
     const struct cfs_asset *list = scene->map_changes;
     g_autoptr(cfs_rows) map_changes =
         list ? cfs_rows_split(list, cfs_asset_content(list)) : cfs_rows_new();
-    struct cfs_grid size = cfs_layer_grid(&scene->layers[0]);
+    uint32_t width = 0, height = 0;
+    cfs_scene_measure(scene, &width, &height);
     size_t layer_count = scene->layer_count + map_changes->len;
-    if ((uint64_t)size.width * size.height > CFS_TMX_CELL_LIMIT / layer_count) {
+    if ((uint64_t)width * height > CFS_TMX_CELL_LIMIT / layer_count) {
         cfs_error_set(error, CFS_ERROR_TOO_BIG,
-                      "at %ux%u the layers have more than %d cells; use the text view", size.width,
-                      size.height, CFS_TMX_CELL_LIMIT);
+                      "at %ux%u the layers have more than %d cells; use the text view", width,
+                      height, CFS_TMX_CELL_LIMIT);
+        return NULL;
+    }
+    uint32_t next_object = 1;
+    g_autofree char *object_layers = object_layers_of(scene, layer_count, &next_object);
+    if (next_object > CFS_TMX_OBJECT_LIMIT + 1) {
+        cfs_error_set(error, CFS_ERROR_TOO_BIG,
+                      "the map has more than %d objects; use the text view", CFS_TMX_OBJECT_LIMIT);
         return NULL;
     }
     g_autoptr(GString) out = g_string_new(NULL);
-    g_autofree uint32_t *gids = g_new(uint32_t, size.width * size.height);
-    struct writer writer = {out, scene, size.width, size.height, gids, 0};
-    write_map(&writer, layer_count);
+    g_autofree uint32_t *gids = g_new(uint32_t, width * height);
+    struct writer writer = {out, scene, width, height, gids, 0};
+    write_map(&writer, layer_count + scene->object_layer_count, next_object);
+    write_map_properties(&writer);
     for (size_t i = 0; i < scene->layer_count; i++) {
         write_tileset(&writer, i);
     }
@@ -168,6 +218,6 @@ GBytes *cfs_tiled_write(const struct cfs_scene *scene, GError **error)
     for (guint i = 0; i < map_changes->len; i++) {
         write_map_change(&writer, cfs_rows_at(map_changes, i));
     }
-    g_string_append(out, "</map>\n");
+    g_string_append_printf(out, "%s</map>\n", object_layers);
     return g_string_free_to_bytes(g_steal_pointer(&out));
 }

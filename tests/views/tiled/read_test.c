@@ -52,8 +52,13 @@ static const struct {
     {"<map width=\"-2\" height=\"2\"/>", "width is \"-2\""},
     {"<map width=\"2\" height=\"2\" infinite=\"1\"/>", "the map is infinite"},
     {"<map width=\"2\" height=\"2\" orientation=\"isometric\"/>", "not orthogonal"},
-    {MAP("\n<objectgroup name=\"a&#10;b\"/>"), "line 2: the game cannot store the object layer "
-                                               "\"a\\x0ab\""},
+    {MAP("<objectgroup name=\"ai\" offsetx=\"8\"/>"),
+     "layer \"ai\": the game cannot store its offset"},
+    {MAP("<objectgroup><object x=\"1,5\"/></objectgroup>"), "x is \"1,5\"; give a number"},
+    {MAP("<objectgroup><object y=\"nan\"/></objectgroup>"), "y is \"nan\""},
+    {MAP("<objectgroup><object width=\"1e99\"/></objectgroup>"), "width is \"1e99\""},
+    {MAP("\n<imagelayer name=\"a&#10;b\"/>"), "line 2: the game cannot store the image layer "
+                                              "\"a\\x0ab\""},
     {MAP("<imagelayer name=\"sky\"/>"), "the image layer \"sky\""},
     {MAP("<group name=\"all\"/>"), "the group \"all\""},
     {MAP("<layer name=\"ground\" offsety=\"-0.5\"/>"),

@@ -1,0 +1,17 @@
+/* A scene that is assembled from grids (see `list_parts`) in Tiled. Painting a cell changes the
+ * grid that it shows. A map says nothing about a grid that it leaves as it is, since that grid has
+ * files of its own. */
+#pragma once
+
+#include "cartfs/views/tiled/cells.h"
+
+/* A map property with two checksums. The first covers what the map does not show: which grid lies
+ * where, and the cells that are hidden. If those change, the same tiles would mean something else.
+ * The second covers the tiles, and so tells whether the file has been painted on. */
+#define CFS_TILED_PARTS "Parts"
+
+char *cfs_tiled_parts_property(const struct cfs_scene *scene);
+
+/* There is a source for each of the scene's layers. */
+bool cfs_tiled_apply_parts(const struct cfs_scene *scene, const struct cfs_tiled_source *sources,
+                           cfs_changes *changes, GError **error);
