@@ -314,7 +314,10 @@ static void put_patterns(const struct builder *builder)
     for (unsigned id = 0; id < 56; id++) {
         if (id <= 12 || id % 4 == 0) {
             pattern = next;
-            uint8_t first = (uint8_t)(SMK_ITEM_BOX + id % 3 * 4);
+            uint8_t first = id < 8    ? SMK_ITEM_BOX
+                            : id < 12 ? SMK_BOOST
+                            : id < 16 ? SMK_BLOCK
+                                      : SMK_OIL;
             next = id < 20              ? PUT(builder, next, first, first + 1, first + 2, first + 3)
                    : id < 28 || id > 51 ? PUT(builder, next, C, N, C)
                                         : PUT(builder, next, N, N, C, N, N, N, N, N, N, N, C, N, C,

@@ -119,8 +119,8 @@ static void place_things(struct smk_track *track, const struct point *curve)
         uint8_t step;
         int8_t across;
     } stamps[] = {
-        {0, 12, -4},  {0, 12, -1},         {0, 12, 2},           {1, 60, -1},
-        {2, 84, 0},   {0xC0 | 28, 36, -2}, {0xC0 | 32, 108, -2}, {0x40 | 20, 132, -1},
+        {0, 12, -4},  {0, 12, -1},         {0, 12, 2},           {8, 60, -1},
+        {16, 84, 0},  {0xC0 | 28, 36, -2}, {0xC0 | 32, 108, -2}, {0x40 | 20, 132, -1},
         {0, 150, -1}, {0x80 | 24, 170, 0},
     };
     memset(track->overlay, 0xFF, sizeof track->overlay);

@@ -1,34 +1,16 @@
 /* The form of ai.bin. ai_bank.c finds and stores its two lists. */
 #include "cartfs/games/smk/ai.h"
 
-/* An area's shapes, after 0 for a rectangle. */
 enum {
-    TOP_LEFT = 0x02, /* a triangle goes by the corner that has its right angle */
-    TOP_RIGHT = 0x04,
-    BOTTOM_RIGHT = 0x06,
-    BOTTOM_LEFT = 0x08,
-    LAST_TRIANGLE = BOTTOM_LEFT,
     LAST_SHAPE = 0x0C,
     END_MARK = 0xFF,
     AREA_LIMIT = 127, /* the game's grid marks "no area" with 0x7F */
 };
 
-enum column {
-    SHAPE,
-    X,
-    Y,
-    WIDTH,
-    HEIGHT,
-    TARGET_X,
-    TARGET_Y,
-    FLAGS,
-    COLUMNS
-};
-
 /* A triangle stores one side for both. */
 static size_t area_size(uint32_t shape)
 {
-    return shape >= TOP_LEFT && shape <= LAST_TRIANGLE ? HEIGHT : HEIGHT + 1;
+    return cfs_smk_is_triangle(shape) ? CFS_SMK_AI_HEIGHT : CFS_SMK_AI_HEIGHT + 1;
 }
 
 struct cfs_smk_areas cfs_smk_measure_areas(struct cfs_span bytes)
@@ -51,13 +33,13 @@ static const char *shape_label(uint32_t value)
 {
     static const char *const labels[] = {"rectangle", "top left triangle", "top right triangle",
                                          "bottom right triangle", "bottom left triangle"};
-    return value % 2 == 0 && value <= LAST_TRIANGLE ? labels[value / 2] : NULL;
+    return value % 2 == 0 && value <= CFS_SMK_BOTTOM_LEFT ? labels[value / 2] : NULL;
 }
 
 static bool review_area(const struct cfs_review *review, struct cfs_span area, size_t at)
 {
-    uint8_t shape = area.data[SHAPE];
-    uint8_t width = area.data[WIDTH];
+    uint8_t shape = area.data[CFS_SMK_AI_SHAPE];
+    uint8_t width = area.data[CFS_SMK_AI_WIDTH];
     uint8_t height = area.data[area.size - 1];
     if (shape % 2 != 0 || shape > LAST_SHAPE) {
         return cfs_review_reject(
@@ -66,21 +48,21 @@ static bool review_area(const struct cfs_review *review, struct cfs_span area, s
             "6 or 8 for a triangle",
             shape, at);
     }
-    if (MAX(area.data[X], area.data[Y]) >= CFS_SMK_CELLS || MIN(width, height) == 0 ||
-        MAX(width, height) > CFS_SMK_CELLS) {
+    if (MAX(area.data[CFS_SMK_AI_X], area.data[CFS_SMK_AI_Y]) >= CFS_SMK_CELLS ||
+        MIN(width, height) == 0 || MAX(width, height) > CFS_SMK_CELLS) {
         return cfs_review_reject(
             review,
             "the area at offset 0x%zx is %ux%u at x %u, y %u; use sides of 1 to "
             "%d cells and coordinates below that",
-            at, width, height, area.data[X], area.data[Y], CFS_SMK_CELLS);
+            at, width, height, area.data[CFS_SMK_AI_X], area.data[CFS_SMK_AI_Y], CFS_SMK_CELLS);
     }
-    if (shape > LAST_TRIANGLE) {
+    if (shape > CFS_SMK_BOTTOM_LEFT) {
         cfs_warn(review->warnings, "Epic Edit misreads shape 0x%02x, at offset 0x%zx", shape, at);
     }
-    bool leftwards = shape == TOP_RIGHT || shape == BOTTOM_RIGHT;
-    bool upwards = shape == BOTTOM_RIGHT || shape == BOTTOM_LEFT;
-    if (width > (leftwards ? area.data[X] + 1 : CFS_SMK_CELLS - area.data[X]) ||
-        height > (upwards ? area.data[Y] + 1 : CFS_SMK_CELLS - area.data[Y])) {
+    if (width > (cfs_smk_runs_left(shape) ? area.data[CFS_SMK_AI_X] + 1
+                                          : CFS_SMK_CELLS - area.data[CFS_SMK_AI_X]) ||
+        height > (cfs_smk_runs_up(shape) ? area.data[CFS_SMK_AI_Y] + 1
+                                         : CFS_SMK_CELLS - area.data[CFS_SMK_AI_Y])) {
         cfs_warn(review->warnings, "the area at offset 0x%zx reaches past the map's edge", at);
     }
     return true;
@@ -123,15 +105,15 @@ void cfs_smk_ai_split(const struct cfs_asset *asset G_GNUC_UNUSED, struct cfs_sp
     struct cfs_smk_areas areas = cfs_smk_measure_areas(content);
     for (size_t i = 0, at = 0; i < areas.count; i++) {
         size_t size = area_size(content.data[at]);
-        uint32_t values[COLUMNS];
-        for (size_t column = SHAPE; column <= HEIGHT; column++) {
+        uint32_t values[CFS_SMK_AI_FIELDS];
+        for (size_t column = CFS_SMK_AI_SHAPE; column <= CFS_SMK_AI_HEIGHT; column++) {
             values[column] = cfs_span_u8(content, at + MIN(column, size - 1));
         }
         for (size_t byte = 0; byte < CFS_SMK_TARGET_SIZE; byte++) {
-            values[TARGET_X + byte] =
+            values[CFS_SMK_AI_TARGET_X + byte] =
                 cfs_span_u8(content, areas.size + i * CFS_SMK_TARGET_SIZE + byte);
         }
-        cfs_rows_add(rows, values, COLUMNS);
+        cfs_rows_add(rows, values, CFS_SMK_AI_FIELDS);
         at += size;
     }
 }
@@ -145,35 +127,36 @@ static void append_columns(GByteArray *out, const GArray *row, size_t first, siz
 
 GBytes *cfs_smk_ai_join(const struct cfs_asset *asset, const cfs_rows *rows, GError **error)
 {
-    static const uint32_t limits[COLUMNS] = {END_MARK - 1, 255, 255, 255, 255, 255, 255, 255};
+    static const uint32_t limits[CFS_SMK_AI_FIELDS] = {END_MARK - 1, 255, 255, 255,
+                                                       255,          255, 255, 255};
     g_autoptr(GByteArray) out = g_byte_array_new();
     for (size_t i = 0; i < rows->len; i++) {
         const GArray *row = cfs_rows_at(rows, i);
-        size_t size = area_size(cfs_row_value(row, SHAPE));
+        size_t size = area_size(cfs_row_value(row, CFS_SMK_AI_SHAPE));
         if (!cfs_smk_check_row(asset, rows, i, limits, error)) {
             return NULL;
         }
-        if (cfs_row_value(row, size - 1) != cfs_row_value(row, HEIGHT)) {
+        if (cfs_row_value(row, size - 1) != cfs_row_value(row, CFS_SMK_AI_HEIGHT)) {
             cfs_error_set(error, CFS_ERROR_INVALID,
                           "record %zu is a triangle; give it the same width and height", i);
             return NULL;
         }
-        append_columns(out, row, SHAPE, size);
+        append_columns(out, row, CFS_SMK_AI_SHAPE, size);
     }
     cfs_append_fill(out, END_MARK, 1);
     for (size_t i = 0; i < rows->len; i++) {
-        append_columns(out, cfs_rows_at(rows, i), TARGET_X, CFS_SMK_TARGET_SIZE);
+        append_columns(out, cfs_rows_at(rows, i), CFS_SMK_AI_TARGET_X, CFS_SMK_TARGET_SIZE);
     }
     return g_byte_array_free_to_bytes(g_steal_pointer(&out));
 }
 
-const struct cfs_field cfs_smk_ai_fields[COLUMNS] = {
-    [SHAPE] = {.name = "shape", .width = 1, .label = shape_label},
-    [X] = {.name = "x", .width = 1},
-    [Y] = {.name = "y", .width = 1},
-    [WIDTH] = {.name = "width", .width = 1},
-    [HEIGHT] = {.name = "height", .width = 1},
-    [TARGET_X] = {.name = "target-x", .width = 1},
-    [TARGET_Y] = {.name = "target-y", .width = 1},
-    [FLAGS] = {.name = "flags", .width = 1},
+const struct cfs_field cfs_smk_ai_fields[CFS_SMK_AI_FIELDS] = {
+    [CFS_SMK_AI_SHAPE] = {.name = "shape", .width = 1, .label = shape_label},
+    [CFS_SMK_AI_X] = {.name = "x", .width = 1},
+    [CFS_SMK_AI_Y] = {.name = "y", .width = 1},
+    [CFS_SMK_AI_WIDTH] = {.name = "width", .width = 1},
+    [CFS_SMK_AI_HEIGHT] = {.name = "height", .width = 1},
+    [CFS_SMK_AI_TARGET_X] = {.name = "target-x", .width = 1},
+    [CFS_SMK_AI_TARGET_Y] = {.name = "target-y", .width = 1},
+    [CFS_SMK_AI_FLAGS] = {.name = "flags", .width = 1},
 };

@@ -3,6 +3,7 @@
  * that bank; when the bank is full, as in the stock game, all the tracks move to another. */
 #include "cartfs/catalog/run.h"
 #include "cartfs/games/smk/ai.h"
+#include "cartfs/games/smk/playable.h"
 
 enum {
     BANK_OPERAND = 6, /* from the region's AI loader */
@@ -225,6 +226,7 @@ static const struct cfs_kind kind = {
     .max_size = CFS_SMK_AI_LIMIT,
     .measure = cfs_smk_ai_measure,
     .validate = cfs_smk_ai_validate,
+    .cross_check = cfs_smk_check_start,
     .store = store,
     .repack = repack,
 };

@@ -1,14 +1,20 @@
 #include "cartfs/games/smk/art.h"
 
-#include "cartfs/games/smk/layout.h"
+#include "cartfs/games/smk/layers.h"
 #include "cartfs/games/smk/overlay.h"
+#include "cartfs/games/smk/parts.h"
 
 enum {
     COLUMNS = 16,
     PATTERN_THEME = 1, /* patterns use the shared tiles, so any theme would do */
 };
 
-#define PATTERN_PATH "common/overlay-patterns/%02u.bin"
+/* The slot of a tileset's palette is its theme. */
+static char *name_tile(const struct cfs_tileset *tileset, uint32_t tile)
+{
+    uint32_t theme = tileset->palette.asset ? tileset->palette.asset->slot : CFS_SMK_THEMES;
+    return g_strdup(cfs_smk_property_name(tileset->context.catalog, theme, tile));
+}
 
 static struct cfs_tileset tileset_of(const cfs_catalog *catalog, uint32_t theme)
 {
@@ -19,6 +25,7 @@ static struct cfs_tileset tileset_of(const cfs_catalog *catalog, uint32_t theme)
         .columns = COLUMNS,
         .pixels = {.layout = CFS_PIXELS_PACKED, .depth = 4},
         .row_table_size = CFS_SMK_TILES,
+        .tile_name = name_tile,
         .context.catalog = catalog,
     };
     g_snprintf(tileset.name, sizeof tileset.name, "theme-%u", theme);
@@ -43,7 +50,7 @@ static void apply_stamp(const struct cfs_tileset *tileset, struct cfs_smk_stamp 
                         uint32_t *tiles)
 {
     const struct cfs_asset *pattern =
-        cfs_art_find(tileset->context.catalog, PATTERN_PATH, stamp.pattern);
+        cfs_art_find(tileset->context.catalog, CFS_SMK_PATTERN_PATH, stamp.pattern);
     if (!pattern || !pattern->content) {
         return;
     }
@@ -83,6 +90,28 @@ static const struct cfs_coding pattern_coding = {
     .empty_cell = CFS_SMK_PATTERN_GAP,
 };
 
+/* From the bottom up, so that in Tiled the large areas do not cover the small objects. */
+static void add_objects(struct cfs_scene *scene, const cfs_catalog *catalog, uint32_t track)
+{
+    const struct {
+        const char *name, *file;
+        const struct cfs_object_shape *shape;
+    } layers[] = {
+        {"ai", "ai", &cfs_smk_ai_objects},
+        {"lap line", "lap-line", &cfs_smk_lap_line_objects},
+        {"overlay", "overlay", &cfs_smk_overlay_objects},
+        {"obstacles", "objects", &cfs_smk_obstacle_objects},
+        {"start", "start",
+         track < CFS_SMK_RACES ? &cfs_smk_race_start_objects : &cfs_smk_battle_start_objects},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
+        const struct cfs_asset *asset = cfs_art_find(catalog, "tracks/%02u-%s/%s.bin", track,
+                                                     cfs_smk_track_slugs[track], layers[i].file);
+        cfs_scene_add_objects(scene, (struct cfs_object_layer){layers[i].name, layers[i].shape,
+                                                               asset, catalog, NULL});
+    }
+}
+
 /* Tiles whose palette is chosen where they are used, and which are therefore shown in grey. */
 static void add_planar_tiles(cfs_scenes *scenes, const struct cfs_asset *asset, uint8_t depth)
 {
@@ -98,7 +127,9 @@ static void list(const struct cfs_image *image, const cfs_catalog *catalog, cfs_
         if (map) {
             struct cfs_tileset tileset = tileset_of(catalog, cfs_span_u8(theme, 0) / 2U);
             tileset.context.bytes = image->parts[0];
-            cfs_scenes_add_map(scenes, map, tileset)->draw = draw_track;
+            struct cfs_scene *scene = cfs_scenes_add_map(scenes, map, tileset);
+            scene->draw = draw_track;
+            add_objects(scene, catalog, track);
         }
     }
     for (uint32_t theme = 0; theme < CFS_SMK_THEMES; theme++) {
@@ -112,7 +143,7 @@ static void list(const struct cfs_image *image, const cfs_catalog *catalog, cfs_
     struct cfs_tileset shared = tileset_of(catalog, PATTERN_THEME);
     cfs_scenes_add_tiles(scenes, shared.sources[1].asset, shared);
     for (uint32_t number = 0; number < CFS_SMK_PATTERNS; number++) {
-        g_autofree char *path = g_strdup_printf(PATTERN_PATH, number);
+        g_autofree char *path = g_strdup_printf(CFS_SMK_PATTERN_PATH, number);
         const struct cfs_asset *pattern = cfs_catalog_find(catalog, path);
         if (pattern) {
             cfs_scenes_add_map(scenes, pattern, shared)->layers[0].coding = &pattern_coding;

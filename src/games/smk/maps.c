@@ -1,5 +1,6 @@
 /* Track maps, which are packed twice, and the byte that gives each its theme. */
 #include "cartfs/games/smk/parts.h"
+#include "cartfs/games/smk/playable.h"
 
 /* The game unpacks the outer layer to 7F:C000 and the inner one from there. */
 enum {
@@ -32,31 +33,8 @@ static const struct cfs_kind theme_kind = {
     .shape = CFS_SMK_RECORDS(theme_fields, .size = 1, .count = 1),
     .size = 1,
     .validate = validate_theme,
+    .cross_check = cfs_smk_check_track_tiles,
 };
-
-/* A missing tile is drawn from whatever was in RAM. That is no reason to refuse: the theme or its
- * tileset may be the next thing to change. */
-static bool validate_map(const cfs_catalog *catalog, const struct cfs_asset *asset,
-                         struct cfs_span content, GPtrArray *warnings, GError **error G_GNUC_UNUSED)
-{
-    struct cfs_span byte = cfs_asset_content(cfs_smk_track_asset(catalog, asset->slot, "theme"));
-    if (byte.size == 0 || !theme_label(byte.data[0])) {
-        return true;
-    }
-    const struct cfs_asset *tileset = cfs_smk_theme_asset(catalog, byte.data[0] / 2u, "tileset");
-    size_t count = cfs_smk_tile_count(cfs_asset_content(tileset));
-    for (size_t i = 0; tileset->content && i < content.size; i++) {
-        if (content.data[i] >= count && content.data[i] < CFS_SMK_THEME_TILES) {
-            cfs_warn(warnings,
-                     "tile 0x%02x at x %zu, y %zu (offset 0x%zx) is past the %zu tiles of %s "
-                     "and will be drawn as garbage",
-                     content.data[i], i % CFS_SMK_MAP_SIDE, i / CFS_SMK_MAP_SIDE, i, count,
-                     tileset->path);
-            break;
-        }
-    }
-    return true;
-}
 
 static size_t stored_inner_size(const cfs_edit *edit, const struct cfs_asset *asset)
 {
@@ -115,7 +93,7 @@ static const struct cfs_exchange mkt = {.extension = "mkt", .convert = convert_m
     .noun = "track map",                                                                           \
     .shape = {.type = CFS_SHAPE_GRID,                                                              \
               .grid = {.cell_width = 1, .width = CFS_SMK_MAP_SIDE, .height = CFS_SMK_MAP_SIDE}},   \
-    .size = CFS_SMK_MAP_SIZE, .exchange = &mkt, .validate = validate_map
+    .size = CFS_SMK_MAP_SIZE, .exchange = &mkt, .cross_check = cfs_smk_check_track_tiles
 
 static const struct cfs_kind raw_map_kind = {MAP_KIND};
 

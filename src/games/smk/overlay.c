@@ -6,7 +6,6 @@ enum {
     END_POSITION = 0xFFFF,
     CLASS_SHIFT = 6,
     PATTERN_MASK = (1 << CLASS_SHIFT) - 1,
-    SIZE_CLASSES = 4,
 };
 
 #define PATTERN_KIND(columns, rows)                                                                \
@@ -18,15 +17,14 @@ enum {
         },                                                                                         \
     }
 
-static const struct cfs_kind pattern_kinds[SIZE_CLASSES] = {
+static const struct cfs_kind pattern_kinds[CFS_SMK_SIZE_CLASSES] = {
     PATTERN_KIND(2, 2),
     PATTERN_KIND(3, 1),
     PATTERN_KIND(1, 3),
     PATTERN_KIND(5, 5),
 };
 
-/* The game takes the class from each stamp; this is the one that the pattern was drawn for. */
-static uint32_t usual_class(uint32_t pattern)
+uint32_t cfs_smk_usual_class(uint32_t pattern)
 {
     return pattern < 20 ? 0 : pattern < 24 ? 1 : pattern < 28 ? 2 : pattern < 52 ? 3 : 1;
 }
@@ -75,11 +73,11 @@ static bool review_stamp(const struct cfs_review *review, size_t index, struct c
     if (stamp.x + stamp.width > CFS_SMK_MAP_SIDE) {
         cfs_warn(review->warnings, "the record at offset 0x%zx wraps around the right edge", at);
     }
-    if (stamp.size_class != usual_class(stamp.pattern)) {
+    if (stamp.size_class != cfs_smk_usual_class(stamp.pattern)) {
         cfs_warn(review->warnings,
                  "the record at offset 0x%zx has size class %u, but pattern %u is of class %u; "
                  "Epic Edit will drop it",
-                 at, stamp.size_class, stamp.pattern, usual_class(stamp.pattern));
+                 at, stamp.size_class, stamp.pattern, cfs_smk_usual_class(stamp.pattern));
     }
     return true;
 }
@@ -112,7 +110,7 @@ static void split_overlay(const struct cfs_asset *asset G_GNUC_UNUSED, struct cf
 
 static GBytes *join_overlay(const struct cfs_asset *asset, const cfs_rows *rows, GError **error)
 {
-    static const uint32_t limits[] = {PATTERN_MASK, SIZE_CLASSES - 1, CFS_SMK_MAP_SIDE - 1,
+    static const uint32_t limits[] = {PATTERN_MASK, CFS_SMK_SIZE_CLASSES - 1, CFS_SMK_MAP_SIDE - 1,
                                       END_POSITION / CFS_SMK_MAP_SIDE};
     if (rows->len > CFS_SMK_OVERLAY_SIZE / CFS_SMK_STAMP_SIZE) {
         cfs_error_set(error, CFS_ERROR_TOO_BIG, "%u records are too many; keep to %d", rows->len,
@@ -146,12 +144,34 @@ static GBytes *join_overlay(const struct cfs_asset *asset, const cfs_rows *rows,
 
 static const char *class_label(uint32_t value)
 {
-    static const char *const labels[SIZE_CLASSES] = {"2x2", "3x1", "1x3", "5x5"};
-    return value < SIZE_CLASSES ? labels[value] : NULL;
+    static const char *const labels[CFS_SMK_SIZE_CLASSES] = {"2x2", "3x1", "1x3", "5x5"};
+    return value < CFS_SMK_SIZE_CLASSES ? labels[value] : NULL;
 }
 
-static const struct cfs_field stamp_fields[] = {
-    {.name = "pattern", .width = 1},
+/* Each four patterns are alike. */
+const char *cfs_smk_pattern_name(uint32_t pattern)
+{
+    static const char *const names[CFS_SMK_PATTERNS / 4] = {
+        "item box",
+        "spent item box",
+        "zipper",
+        "block",
+        "oil",
+        "jump bar across",
+        "jump bar down",
+        "five coins as +",
+        "five coins as x",
+        "three coins rising",
+        "three coins falling",
+        "three coins across",
+        "three coins down",
+        "coin",
+    };
+    return pattern < CFS_SMK_PATTERNS ? names[pattern / 4] : NULL;
+}
+
+static const struct cfs_field stamp_fields[CFS_SMK_STAMP_FIELDS] = {
+    {.name = "pattern", .width = 1, .label = cfs_smk_pattern_name},
     {.name = "size", .width = 1, .label = class_label},
     {.name = "x", .width = 1},
     {.name = "y", .width = 2},
@@ -168,7 +188,7 @@ static const struct cfs_kind overlay_kind = {
  */
 static const char *check_sizes(struct cfs_span bytes, struct cfs_smk_location sizes)
 {
-    for (uint32_t i = 0; i < SIZE_CLASSES; i++) {
+    for (uint32_t i = 0; i < CFS_SMK_SIZE_CLASSES; i++) {
         if (cfs_span_u8(bytes, sizes.offset + 2 * i) != pattern_kinds[i].shape.grid.width ||
             cfs_span_u8(bytes, sizes.offset + 2 * i + 1) != pattern_kinds[i].shape.grid.height) {
             return "a hack has changed the sizes of the overlay patterns, and cartfs knows only "
@@ -200,7 +220,7 @@ void cfs_smk_scan_overlays(cfs_catalog *catalog, const struct cfs_image *image)
                    "overlay pattern pointers");
     for (uint32_t i = 0; i < CFS_SMK_PATTERNS; i++) {
         cfs_smk_scan_shared_record(catalog, image, cfs_naming_path(catalog, &patterns, i),
-                                   &pattern_kinds[usual_class(i)],
+                                   &pattern_kinds[cfs_smk_usual_class(i)],
                                    cfs_smk_follow_near(image->parts[0], pointers + 2 * i));
     }
     cfs_smk_protect(catalog, first_pattern, tables[CFS_SMK_TABLE_PATTERNS].read_only);

@@ -179,6 +179,18 @@ size_t cfs_smk_property_count(const cfs_catalog *catalog, uint32_t theme)
     return slice ? cfs_span_from(slice->stream, slice->part.offset).size : CFS_SMK_TILES;
 }
 
+const char *cfs_smk_property_name(const cfs_catalog *catalog, uint32_t theme, uint32_t tile)
+{
+    const struct cfs_asset *shared =
+        tile >= CFS_SMK_THEME_TILES ? cfs_catalog_find(catalog, host_path) : NULL;
+    if (shared) {
+        return property_label(cfs_span_u8(cfs_asset_content(shared), tile - CFS_SMK_THEME_TILES));
+    }
+    const struct cfs_asset *own =
+        theme < CFS_SMK_THEMES ? cfs_smk_theme_asset(catalog, theme, "properties") : NULL;
+    return own ? property_label(cfs_span_u8(cfs_asset_content(own), tile)) : NULL;
+}
+
 void cfs_smk_scan_properties(cfs_catalog *catalog, const struct cfs_image *image)
 {
     const struct cfs_smk_rom *rom = cfs_smk_rom_of(catalog);

@@ -1,5 +1,6 @@
 /* Where karts start, and where a lap ends. */
 #include "cartfs/games/smk/parts.h"
+#include "cartfs/games/smk/playable.h"
 
 enum {
     RACE_STARTS = 0xC8, /* from the region's start data */
@@ -71,6 +72,15 @@ static bool validate_lap_line(const cfs_catalog *catalog G_GNUC_UNUSED,
         {1, CFS_SMK_CELLS},
         {1, CFS_SMK_CELLS},
     };
+    uint32_t y = cfs_span_le16(content, 0);
+    uint32_t top = cfs_span_le16(content, 2) / CFS_SMK_CELLS * CFS_SMK_CELL_PIXELS;
+    uint32_t height = cfs_span_u8(content, 5) * (uint32_t)CFS_SMK_CELL_PIXELS;
+    if (height > 0 && (y < top || y >= top + height)) {
+        cfs_warn(warnings,
+                 "the lap line at y %u is outside its area, which covers y %u to %u, so no lap "
+                 "will ever count",
+                 y, top, top + height - 1);
+    }
     return review_fields(asset, content, bounds, G_N_ELEMENTS(bounds), warnings, error);
 }
 
@@ -101,20 +111,21 @@ static const struct cfs_field lap_line_fields[] = {
     {.name = "height", .offset = 5, .width = 1},
 };
 
-#define ONE_RECORD(noun_, fields_, size_, validate_)                                               \
+#define ONE_RECORD(noun_, fields_, size_, ...)                                                     \
     {                                                                                              \
         .noun = (noun_), .shape = CFS_SMK_RECORDS(fields_, .size = (size_), .count = 1),           \
-        .size = (size_), .validate = (validate_),                                                  \
+        .size = (size_), __VA_ARGS__                                                               \
     }
 
 static const struct cfs_kind race_start_kind =
-    ONE_RECORD("race start", race_fields, RACE_START_SIZE, validate_race_start);
-static const struct cfs_kind stock_battle_kind =
-    ONE_RECORD("battle start", stock_battle_fields, BATTLE_START_SIZE, validate_battle_start);
-static const struct cfs_kind moved_battle_kind =
-    ONE_RECORD("battle start", moved_battle_fields, BATTLE_START_SIZE, validate_battle_start);
+    ONE_RECORD("race start", race_fields, RACE_START_SIZE, .validate = validate_race_start,
+               .cross_check = cfs_smk_check_start);
+static const struct cfs_kind stock_battle_kind = ONE_RECORD(
+    "battle start", stock_battle_fields, BATTLE_START_SIZE, .validate = validate_battle_start);
+static const struct cfs_kind moved_battle_kind = ONE_RECORD(
+    "battle start", moved_battle_fields, BATTLE_START_SIZE, .validate = validate_battle_start);
 static const struct cfs_kind lap_line_kind =
-    ONE_RECORD("lap line", lap_line_fields, LAP_LINE_SIZE, validate_lap_line);
+    ONE_RECORD("lap line", lap_line_fields, LAP_LINE_SIZE, .validate = validate_lap_line);
 
 static const struct cfs_naming start_naming = CFS_SMK_TRACK_FILE("start");
 
@@ -169,6 +180,7 @@ void cfs_smk_scan_starts(cfs_catalog *catalog, const struct cfs_image *image)
         struct cfs_asset *start =
             cfs_smk_scan_record(catalog, image, cfs_naming_path(catalog, &start_naming, track),
                                 &race_start_kind, record);
+        start->slot = track;
         start->read_only = check_script(rom, image->parts[0], track, record);
     }
     for (uint32_t course = 0; course < CFS_SMK_BATTLES; course++) {

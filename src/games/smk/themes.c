@@ -1,5 +1,6 @@
 /* A theme's packed graphics. Where each may move is set by what Epic Edit's next save keeps. */
 #include "cartfs/games/smk/parts.h"
+#include "cartfs/games/smk/playable.h"
 
 enum {
     GHOST_VALLEY = 0,
@@ -84,6 +85,7 @@ static const struct cfs_kind tileset_kind = {
     .length = CFS_LENGTH_FREE,
     .max_size = FULL_TILESET_SIZE,
     .validate = validate_tileset,
+    .cross_check = cfs_smk_check_theme_tiles,
 };
 
 static const struct cfs_kind full_tileset_kind = {

@@ -47,7 +47,7 @@ TEST_WITH(a_track_is_drawn_with_its_tiles_and_its_overlay, .repeat = 2)
     map = fixture_patched(map, 4 * 128 + 5, BYTES(0xF0));
     map = fixture_patched(map, 5 * 128 + 5, BYTES(0xFE));
     struct painter painter = painter_of(project, map, _i);
-    bitmap_assert(bitmap_of(project, PNG_VIEW CIRCUIT "map.png"), 1024, 1024, &painter);
+    bitmap_assert(bitmap_unmarked(project, PNG_VIEW CIRCUIT "map.png"), 1024, 1024, &painter);
 }
 
 TEST(a_sheet_has_every_tile_sixteen_to_a_row)

@@ -13,6 +13,7 @@ enum {
     CFS_SMK_MAP_SIZE = CFS_SMK_MAP_SIDE * CFS_SMK_MAP_SIDE,
     CFS_SMK_PIXELS = CFS_SMK_MAP_SIDE * 8,
     CFS_SMK_CELLS = CFS_SMK_MAP_SIDE / 2, /* AI areas and lap lines count in 2 x 2 tiles */
+    CFS_SMK_CELL_PIXELS = CFS_SMK_PIXELS / CFS_SMK_CELLS,
 
     /* A tileset is a palette base (row * 16) for each of 256 tiles, then each tile's pixels: two a
      * byte, the left one in the low nibble. */

@@ -22,6 +22,9 @@ void cfs_smk_scan_orders(cfs_catalog *catalog, const struct cfs_image *image);
 /* The number of a theme's tiles for which Epic Edit can find a property. */
 size_t cfs_smk_property_count(const cfs_catalog *catalog, uint32_t theme);
 
+/* What a tile is to a kart in that theme, such as "grass"; NULL if that is not known. */
+const char *cfs_smk_property_name(const cfs_catalog *catalog, uint32_t theme, uint32_t tile);
+
 /* The placement of a kind that may lie anywhere that Epic Edit can read. */
 #define CFS_SMK_PLACEMENT(reuse_)                                                                  \
     {                                                                                              \
