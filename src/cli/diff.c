@@ -2,10 +2,23 @@
 #include "cartfs/cli/results.h"
 #include "cartfs/cli/versions.h"
 #include "cartfs/compare/marks.h"
+#include "cartfs/compare/names.h"
 #include "cartfs/compare/versions.h"
 #include "cartfs/project/original.h"
+#include "cartfs/views/scenes.h"
 
 static const char *const version_names[] = {"A", "B"};
+
+/* Each version's scenes, which name the values of its cells and fields. */
+struct naming {
+    const cfs_scenes *before, *after;
+};
+
+static char *name_value(const struct cfs_unit *unit, int64_t value, const struct cfs_asset *asset,
+                        const cfs_scenes *scenes)
+{
+    return value == CFS_NO_VALUE ? NULL : cfs_unit_name(unit, (uint32_t)value, asset, scenes);
+}
 
 static char *format_value(const struct cfs_unit *unit, int64_t value)
 {
@@ -13,25 +26,38 @@ static char *format_value(const struct cfs_unit *unit, int64_t value)
                                  : g_strdup_printf("%0*x", 2 * unit->width, (uint32_t)value);
 }
 
-static void print_asset(const struct cfs_asset_change *change, bool with_units)
+static void print_unit(const struct cfs_asset_change *change, const struct cfs_unit_change *unit,
+                       const struct naming *naming)
 {
-    g_autofree char *summary = cfs_asset_change_describe(change);
-    size_t stem = strlen(change->path) - (g_str_has_suffix(change->path, ".bin") ? 4 : 0);
-    cfs_print_line("%.*s: %s", (int)stem, change->path, summary);
-    for (guint i = 0; with_units && i < change->units->len; i++) {
-        const struct cfs_unit_change *unit =
-            &g_array_index(change->units, struct cfs_unit_change, i);
-        g_autofree char *where = cfs_unit_describe(&unit->unit);
-        g_autofree char *before = format_value(&unit->unit, unit->before);
-        g_autofree char *after = format_value(&unit->unit, unit->after);
+    g_autofree char *where = cfs_unit_describe(&unit->unit);
+    g_autofree char *before = format_value(&unit->unit, unit->before);
+    g_autofree char *after = format_value(&unit->unit, unit->after);
+    g_autofree char *was = name_value(&unit->unit, unit->before, change->before, naming->before);
+    g_autofree char *is = name_value(&unit->unit, unit->after, change->after, naming->after);
+    if (was || is) {
+        cfs_print_line("  %s: %s -> %s (%s -> %s)", where, before, after, was ? was : before,
+                       is ? is : after);
+    } else {
         cfs_print_line("  %s: %s -> %s", where, before, after);
     }
 }
 
-static void print_text(const cfs_diff *diff, const struct cfs_image *image, bool with_units)
+/* Here and below, `naming` is NULL unless each change is to be listed. */
+static void print_asset(const struct cfs_asset_change *change, const struct naming *naming)
+{
+    g_autofree char *summary = cfs_asset_change_describe(change);
+    size_t stem = strlen(change->path) - (g_str_has_suffix(change->path, ".bin") ? 4 : 0);
+    cfs_print_line("%.*s: %s", (int)stem, change->path, summary);
+    for (guint i = 0; naming && i < change->units->len; i++) {
+        print_unit(change, &g_array_index(change->units, struct cfs_unit_change, i), naming);
+    }
+}
+
+static void print_text(const cfs_diff *diff, const struct cfs_image *image,
+                       const struct naming *naming)
 {
     for (guint i = 0; i < diff->assets->len; i++) {
-        print_asset(&g_array_index(diff->assets, struct cfs_asset_change, i), with_units);
+        print_asset(&g_array_index(diff->assets, struct cfs_asset_change, i), naming);
     }
     for (guint i = 0; i < diff->ranges->len; i++) {
         const struct cfs_range_change *range =
@@ -59,7 +85,8 @@ static json_t *value_as_json(int64_t value)
     return value == CFS_NO_VALUE ? json_null() : json_integer(value);
 }
 
-static json_t *unit_as_json(const struct cfs_unit_change *change)
+static json_t *unit_as_json(const struct cfs_asset_change *asset,
+                            const struct cfs_unit_change *change, const struct naming *naming)
 {
     const struct cfs_unit *unit = &change->unit;
     json_t *json = unit->type == CFS_UNIT_CELL
@@ -70,10 +97,16 @@ static json_t *unit_as_json(const struct cfs_unit_change *change)
                        : json_pack("{sI}", "offset", (json_int_t)unit->offset);
     json_object_set_new(json, "before", value_as_json(change->before));
     json_object_set_new(json, "after", value_as_json(change->after));
+    g_autofree char *was = name_value(unit, change->before, asset->before, naming->before);
+    g_autofree char *is = name_value(unit, change->after, asset->after, naming->after);
+    if (was || is) {
+        json_object_set_new(json, "before_name", cfs_json_text(was));
+        json_object_set_new(json, "after_name", cfs_json_text(is));
+    }
     return json;
 }
 
-static json_t *asset_as_json(const struct cfs_asset_change *change, bool with_units)
+static json_t *asset_as_json(const struct cfs_asset_change *change, const struct naming *naming)
 {
     g_autofree char *summary = cfs_asset_change_describe(change);
     bool is_move = cfs_asset_change_is_move(change);
@@ -85,11 +118,13 @@ static json_t *asset_as_json(const struct cfs_asset_change *change, bool with_un
         json_pack("{so ss so sI}", "path", cfs_json_text(change->path), "status", status, "summary",
                   cfs_json_text(summary), "count", (json_int_t)change->units->len);
     json_object_set_new(json, "from", cfs_json_text(is_move ? change->before->path : NULL));
-    if (with_units) {
+    if (naming) {
         json_t *units = json_array();
         for (guint i = 0; i < change->units->len; i++) {
             json_array_append_new(
-                units, unit_as_json(&g_array_index(change->units, struct cfs_unit_change, i)));
+                units,
+                unit_as_json(change, &g_array_index(change->units, struct cfs_unit_change, i),
+                             naming));
         }
         json_object_set_new(json, "changes", units);
     }
@@ -116,14 +151,15 @@ static json_t *stale_as_json(const cfs_diff *diff, const struct cfs_image *image
     return stale;
 }
 
-static void print_json(const cfs_diff *diff, const struct cfs_image *image, bool with_units)
+static void print_json(const cfs_diff *diff, const struct cfs_image *image,
+                       const struct naming *naming)
 {
     json_t *assets = json_array();
     json_t *ranges = json_array();
     for (guint i = 0; i < diff->assets->len; i++) {
         json_array_append_new(
             assets,
-            asset_as_json(&g_array_index(diff->assets, struct cfs_asset_change, i), with_units));
+            asset_as_json(&g_array_index(diff->assets, struct cfs_asset_change, i), naming));
     }
     for (guint i = 0; i < diff->ranges->len; i++) {
         const struct cfs_range_change *range =
@@ -186,14 +222,18 @@ static enum cfs_exit run(struct cfs_call *call)
         return cfs_say_trouble(error);
     }
     cfs_snapshot *after = cfs_project_snapshot(second ? second : first);
-    g_autoptr(cfs_diff) diff = cfs_diff_new(second ? cfs_project_snapshot(first) : original, after);
+    cfs_snapshot *before = second ? cfs_project_snapshot(first) : original;
+    g_autoptr(cfs_diff) diff = cfs_diff_new(before, after);
     if (pictures && !write_pictures(diff, after, pictures, &error)) {
         return cfs_say_trouble(error);
     }
+    g_autoptr(cfs_scenes) old_scenes = cells ? cfs_view_scenes(before, NULL) : NULL;
+    g_autoptr(cfs_scenes) new_scenes = cells ? cfs_view_scenes(after, NULL) : NULL;
+    const struct naming naming = {old_scenes, new_scenes};
     if (call->json) {
-        print_json(diff, &after->image, cells);
+        print_json(diff, &after->image, cells ? &naming : NULL);
     } else {
-        print_text(diff, &after->image, cells);
+        print_text(diff, &after->image, cells ? &naming : NULL);
         warn_of_stale_copies(diff, &after->image);
     }
     return diff->assets->len + diff->ranges->len > 0 ? CFS_EXIT_FAILED : CFS_EXIT_OK;

@@ -19,8 +19,11 @@ static const struct cfs_asset_change *change_of(const cfs_diff *diff, const stru
 bool cfs_marks_apply(const cfs_diff *diff, const struct cfs_scene *scene)
 {
     for (size_t i = 0; i < scene->layer_count; i++) {
-        if (change_of(diff, scene->layers[i].grid)) {
-            return true;
+        g_autoptr(GArray) parts = cfs_scene_parts(scene, i);
+        for (guint part = 0; part < parts->len; part++) {
+            if (change_of(diff, g_array_index(parts, struct cfs_layer_part, part).grid)) {
+                return true;
+            }
         }
     }
     return false;
@@ -34,10 +37,11 @@ static void draw_frame(struct cfs_canvas cell, uint8_t colour)
     cfs_canvas_fill(cfs_canvas_part(cell, cell.width - 1, 0, 1, cell.height), colour);
 }
 
-static void mark_layer(struct cfs_canvas canvas, const struct cfs_layer *layer,
-                       const struct cfs_asset *old, uint8_t colour)
+static void mark_part(struct cfs_canvas canvas, const struct cfs_layer *layer,
+                      const struct cfs_layer_part *part, const struct cfs_asset *old,
+                      uint8_t colour)
 {
-    struct cfs_grid after = cfs_layer_grid(layer);
+    struct cfs_grid after = cfs_grid_of(part->grid, cfs_asset_content(part->grid));
     struct cfs_grid before =
         old && old->content ? cfs_grid_of(old, cfs_asset_content(old)) : (struct cfs_grid){0};
     uint32_t width = layer->tileset.tile_width;
@@ -46,7 +50,9 @@ static void mark_layer(struct cfs_canvas canvas, const struct cfs_layer *layer,
         for (uint32_t x = 0; x < after.width; x++) {
             if (x >= before.width || y >= before.height ||
                 cfs_grid_cell(&before, x, y) != cfs_grid_cell(&after, x, y)) {
-                draw_frame(cfs_canvas_part(canvas, x * width, y * height, width, height), colour);
+                draw_frame(cfs_canvas_part(canvas, (part->x + x) * width, (part->y + y) * height,
+                                           width, height),
+                           colour);
             }
         }
     }
@@ -61,9 +67,13 @@ GBytes *cfs_marks_draw(const cfs_diff *diff, const struct cfs_scene *scene, GErr
     uint8_t colour = 0;
     cfs_picture_add_colours(picture, &magenta, &colour, 1);
     for (size_t i = 0; i < scene->layer_count; i++) {
-        const struct cfs_asset_change *change = change_of(diff, scene->layers[i].grid);
-        if (change) {
-            mark_layer(picture->canvas, &scene->layers[i], change->before, colour);
+        g_autoptr(GArray) parts = cfs_scene_parts(scene, i);
+        for (guint index = 0; index < parts->len; index++) {
+            const struct cfs_layer_part *part = &g_array_index(parts, struct cfs_layer_part, index);
+            const struct cfs_asset_change *change = change_of(diff, part->grid);
+            if (change) {
+                mark_part(picture->canvas, &scene->layers[i], part, change->before, colour);
+            }
         }
     }
     return cfs_png_encode(picture, error);
