@@ -46,8 +46,7 @@ static void print_unit(const struct cfs_asset_change *change, const struct cfs_u
 static void print_asset(const struct cfs_asset_change *change, const struct naming *naming)
 {
     g_autofree char *summary = cfs_asset_change_describe(change);
-    size_t stem = strlen(change->path) - (g_str_has_suffix(change->path, ".bin") ? 4 : 0);
-    cfs_print_line("%.*s: %s", (int)stem, change->path, summary);
+    cfs_print_line("%.*s: %s", cfs_diff_stem_length(change->path), change->path, summary);
     for (guint i = 0; naming && i < change->units->len; i++) {
         print_unit(change, &g_array_index(change->units, struct cfs_unit_change, i), naming);
     }

@@ -254,6 +254,11 @@ static char *describe_content(const struct cfs_asset_change *change)
     return g_string_free(text, FALSE);
 }
 
+int cfs_diff_stem_length(const char *path)
+{
+    return (int)(strlen(path) - (g_str_has_suffix(path, ".bin") ? strlen(".bin") : 0));
+}
+
 char *cfs_asset_change_describe(const struct cfs_asset_change *change)
 {
     if (!cfs_asset_change_is_move(change)) {
@@ -261,5 +266,7 @@ char *cfs_asset_change_describe(const struct cfs_asset_change *change)
     }
     g_autofree char *edits =
         cfs_versions_agree(change->before, change->after) ? NULL : describe_content(change);
-    return g_strconcat("moved from ", change->before->path, edits ? ", " : NULL, edits, NULL);
+    const char *from = change->before->path;
+    return g_strdup_printf("moved from %.*s%s%s", cfs_diff_stem_length(from), from,
+                           edits ? ", " : "", edits ? edits : "");
 }

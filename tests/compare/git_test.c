@@ -182,6 +182,75 @@ TEST_WITH(git_merges_a_set_level_by_level, .repeat = G_N_ELEMENTS(ways))
     assert_clean_and_sound(SET);
 }
 
+static void change_on_branch(const char *branch, const char *command)
+{
+    start_branch(branch);
+    sh("%s", command);
+    commit();
+}
+
+TEST_WITH(git_merges_levels_that_both_authors_added, .repeat = G_N_ELEMENTS(ways))
+{
+    start_with_a_set();
+    change_on_branch("left",
+                     "cartfs add wolf maps/06 && echo Left | cartfs put wolf maps/06/name.txt");
+    change_on_branch("right",
+                     "cartfs add wolf maps/07 && echo Right | cartfs put wolf maps/07/name.txt");
+    assert_contains(sh("git diff main left"), "\n+maps/06/name.txt");
+
+    sh("%s", ways[_i]);
+    ck_assert_str_eq(sh("cartfs ls wolf by-name | tail -2"), "by-name/06-Left\nby-name/07-Right\n");
+    assert_clean_and_sound(SET);
+}
+
+static const char *const changes_to_the_head[] = {
+    "cartfs add wolf maps/06",
+    "cartfs rm wolf maps/05",
+    "cartfs mv wolf maps/04 maps/05 --swap",
+};
+
+/* Git then takes that side's head without asking the driver. */
+TEST_WITH(git_merges_a_set_whose_head_only_one_side_changed,
+          .repeat = 2 * G_N_ELEMENTS(changes_to_the_head))
+{
+    start_with_a_set();
+    change_on_branch("left", changes_to_the_head[_i / 2]);
+    const char *levels = sh("cartfs ls wolf by-name");
+    paint_on_branch("right", SET, "maps/01/plane1.bin", 71);
+
+    sh(_i % 2 ? "git checkout -q left && git merge right" : "git merge left");
+    ck_assert_str_eq(sh("cartfs ls wolf by-name"), levels);
+    ck_assert(is_painted(SET, "maps/01/plane1.bin", 71));
+    assert_clean_and_sound(SET);
+}
+
+TEST(an_edit_merged_by_git_follows_a_swap)
+{
+    start_with_a_set();
+    change_on_branch("left", "cartfs mv wolf maps/00 maps/01 --swap && cartfs add wolf maps/06");
+    paint_on_branch("right", SET, "maps/00/plane1.bin", 71);
+
+    sh("git merge left");
+    ck_assert_str_eq(sh("cartfs cat wolf maps/01/name.txt"), "Cellar\n");
+    ck_assert(is_painted(SET, "maps/01/plane1.bin", 71) &&
+              !is_painted(SET, "maps/00/plane1.bin", 71));
+}
+
+TEST(a_conflict_in_a_set_is_settled_for_all_its_files)
+{
+    start_with_a_set();
+    change_on_branch("left",
+                     "cartfs add wolf maps/06 && echo Left | cartfs put wolf maps/00/name.txt");
+    change_on_branch("right", "echo Right | cartfs put wolf maps/00/name.txt");
+    assert_contains(sh_fails(1, "git merge left"), "conflict: maps/00/name.txt");
+
+    sh("cartfs git-merge --ours " SET);
+    commit();
+    ck_assert_str_eq(sh("cartfs cat wolf maps/00/name.txt"), "Right\n");
+    sh("cartfs ls wolf maps/06");
+    assert_clean_and_sound(SET);
+}
+
 TEST(a_cherry_pick_of_a_set_stops_and_says_how_to_finish)
 {
     start_with_a_set();

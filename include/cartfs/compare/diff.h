@@ -44,3 +44,6 @@ bool cfs_asset_change_is_move(const struct cfs_asset_change *change);
 
 /* Such as "14 cells changed", "added" or "moved from maps/03.bin". */
 char *cfs_asset_change_describe(const struct cfs_asset_change *change);
+
+/* How much of an asset's path a line of the diff shows: all but `.bin`. */
+int cfs_diff_stem_length(const char *path);
