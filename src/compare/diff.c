@@ -2,6 +2,7 @@
 
 #include "cartfs/compare/moves.h"
 #include "cartfs/compare/non_asset.h"
+#include "cartfs/compare/slots.h"
 #include "cartfs/compare/unused.h"
 #include "cartfs/compare/versions.h"
 
@@ -118,14 +119,18 @@ static bool decodes(const struct cfs_asset *asset)
 static const char *label_at(const cfs_catalog *catalog, struct cfs_extent extent, bool is_unused)
 {
     bool is_claimed = cfs_extents_overlap(catalog->claimed, extent);
+    const char *table = NULL;
     for (guint i = 0; is_claimed && i < catalog->claims->len; i++) {
         const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
         bool is_content = claim->type == CFS_CLAIM_ASSET && claim->asset->content;
         if ((is_unused || !is_content) && cfs_extent_overlaps(claim->extent, extent)) {
-            return claim->label;
+            if (claim->type != CFS_CLAIM_BOOKKEEPING) {
+                return claim->label;
+            }
+            table = table ? table : claim->label;
         }
     }
-    return NULL;
+    return table;
 }
 
 static void list_ranges(cfs_diff *diff, cfs_snapshot *before, cfs_snapshot *after)
@@ -137,6 +142,13 @@ static void list_ranges(cfs_diff *diff, cfs_snapshot *before, cfs_snapshot *afte
     for (size_t i = 0; i < 2; i++) {
         cfs_extents_add_all(changed, non_asset->changed[i]);
         diff->stale[i] = cfs_extents_copy(non_asset->stale[i]);
+    }
+    for (guint i = 0; i < after->catalog->assets->len; i++) {
+        const struct cfs_asset *file = cfs_catalog_at(after->catalog, i);
+        if (cfs_slot_is_movable(after->catalog, file, before->catalog) &&
+            !cfs_versions_agree(file, cfs_catalog_find(before->catalog, file->path))) {
+            cfs_extents_add(changed, file->stored);
+        }
     }
     struct cfs_range_change *last = NULL;
     for (uint32_t i = 0; i < changed->count; i++) {

@@ -2,6 +2,7 @@
 #include "cartfs/compare/conflict.h"
 #include "cartfs/compare/merge_plan.h"
 #include "cartfs/compare/moves.h"
+#include "cartfs/compare/slots.h"
 #include "cartfs/compare/units.h"
 #include "cartfs/compare/versions.h"
 
@@ -221,6 +222,31 @@ static void take(cfs_merge *merge, const struct trio *trio, enum cfs_version sid
     }
 }
 
+/* Takes the pointers to unknown data that theirs changed, where cfs_merge_bytes cannot. */
+static void take_movable_slots(cfs_merge *merge, const struct cfs_merge_plan *plan)
+{
+    const cfs_catalog *theirs = merge->versions[CFS_THEIRS]->catalog;
+    for (guint i = 0; i < theirs->assets->len; i++) {
+        const struct cfs_asset *file = cfs_catalog_at(theirs, i);
+        if (!cfs_slot_is_movable(theirs, file, merge->versions[CFS_OURS]->catalog) &&
+            !cfs_slot_is_movable(theirs, file, merge->versions[CFS_BASE]->catalog)) {
+            continue;
+        }
+        struct trio trio = trio_at(merge, file->path);
+        if (agree(&trio, CFS_THEIRS, CFS_BASE) || agree(&trio, CFS_THEIRS, CFS_OURS)) {
+            continue;
+        }
+        bool is_disputed = !agree(&trio, CFS_OURS, CFS_BASE);
+        if (is_disputed) {
+            cfs_conflict_add(merge, CFS_SETTLED_BY_EITHER, "%s: both sides changed this pointer",
+                             file->path);
+        }
+        if (!is_disputed || settled_side(merge) == CFS_THEIRS) {
+            cfs_changes_set(plan->wanted, file->path, file->content);
+        }
+    }
+}
+
 void cfs_merge_assets(cfs_merge *merge, const struct cfs_merge_plan *plan)
 {
     g_autoptr(GPtrArray) paths =
@@ -241,4 +267,5 @@ void cfs_merge_assets(cfs_merge *merge, const struct cfs_merge_plan *plan)
         }
         take(merge, &trio, side, plan);
     }
+    take_movable_slots(merge, plan);
 }

@@ -372,19 +372,9 @@ static void report_warnings(struct cfs_batch *batch, struct job *job, GPtrArray 
     }
 }
 
-bool cfs_batch_apply(struct cfs_batch *batch, const cfs_changes *changes)
+static void apply_sets(struct cfs_batch *batch, const cfs_changes *changes)
 {
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
-    GError *failure = NULL;
-    cfs_changes_note_warnings(changes, batch->outcome->warnings);
-    for (guint i = 0; i < changes->len; i++) {
-        const struct cfs_change *change = cfs_changes_at(changes, i);
-        if (change->type != CFS_CHANGE_SET && !change_level(batch, change, changes, &failure)) {
-            cfs_notes_add_error(batch->outcome->failures, change->path, failure);
-            return false;
-        }
-        add_warnings(batch, change->path, batch->edit->warnings);
-    }
     for (guint i = 0; i < changes->len; i++) {
         const struct cfs_change *change = cfs_changes_at(changes, i);
         if (change->type == CFS_CHANGE_SET) {
@@ -406,6 +396,43 @@ bool cfs_batch_apply(struct cfs_batch *batch, const cfs_changes *changes)
         }
         g_bytes_unref(job->content);
         g_ptr_array_unref(job->warnings);
+    }
+}
+
+/* Unless `postponed` is NULL, a removal that the game forbids goes there instead of failing. */
+static bool apply_level(struct cfs_batch *batch, const struct cfs_change *change,
+                        const cfs_changes *changes, GPtrArray *postponed)
+{
+    g_autoptr(GError) failure = NULL;
+    if (change_level(batch, change, changes, &failure)) {
+        add_warnings(batch, change->path, batch->edit->warnings);
+        return true;
+    }
+    if (postponed && change->type == CFS_CHANGE_REMOVE && failure->code == CFS_ERROR_FORBIDDEN) {
+        restart_pass(batch->edit);
+        g_ptr_array_set_size(batch->edit->warnings, 0);
+        g_ptr_array_add(postponed, (gpointer)change);
+        return true;
+    }
+    cfs_notes_add_error(batch->outcome->failures, change->path, g_steal_pointer(&failure));
+    return false;
+}
+
+/* A level cannot be removed while something names it, and one of the sets may put an end to that.
+ */
+bool cfs_batch_apply(struct cfs_batch *batch, const cfs_changes *changes)
+{
+    g_autoptr(GPtrArray) postponed = g_ptr_array_new();
+    cfs_changes_note_warnings(changes, batch->outcome->warnings);
+    for (guint i = 0; i < changes->len; i++) {
+        const struct cfs_change *change = cfs_changes_at(changes, i);
+        if (change->type != CFS_CHANGE_SET && !apply_level(batch, change, changes, postponed)) {
+            return false;
+        }
+    }
+    apply_sets(batch, changes);
+    for (guint i = 0; i < postponed->len && batch->outcome->failures->len == 0; i++) {
+        apply_level(batch, postponed->pdata[i], changes, NULL);
     }
     return batch->outcome->failures->len == 0;
 }

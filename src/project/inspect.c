@@ -125,7 +125,13 @@ static void cross_check(cfs_report *report, const cfs_catalog *catalog)
     }
 }
 
-/* Slots that name one and the same blob are normal; anything else that overlaps is odd. */
+/* Slots may name one and the same blob, and a pointer may lie in a table that is bookkeeping. */
+static bool may_overlap(const struct cfs_claim *earlier, const struct cfs_claim *claim)
+{
+    return cfs_extent_equal(earlier->extent, claim->extent) ||
+           (earlier->type == CFS_CLAIM_BOOKKEEPING && claim->type == CFS_CLAIM_POINTER);
+}
+
 static void check_overlaps(cfs_report *report, const cfs_catalog *catalog)
 {
     const struct cfs_claim *furthest = NULL;
@@ -134,8 +140,7 @@ static void check_overlaps(cfs_report *report, const cfs_catalog *catalog)
         if (claim->asset && !claim->asset->content) {
             continue;
         }
-        bool are_twins = furthest && cfs_extent_equal(furthest->extent, claim->extent);
-        if (furthest && !are_twins && (claim->asset || furthest->asset) &&
+        if (furthest && !may_overlap(furthest, claim) && (claim->asset || furthest->asset) &&
             claim->asset != furthest->asset &&
             cfs_extent_overlaps(claim->extent, furthest->extent)) {
             const struct cfs_claim *subject = claim->asset ? claim : furthest;

@@ -21,7 +21,7 @@ struct cfs_change {
 };
 
 /* Of struct cfs_change, with no path set twice. Levels are added, removed and moved in the order
- * given, and before anything is set. */
+ * given, and before anything is set. A removal that the game forbids is tried again afterwards. */
 typedef GPtrArray cfs_changes;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_changes, g_ptr_array_unref)
 

@@ -2,7 +2,8 @@
 
 #include "cartfs/draw/diagram.h"
 #include "cartfs/games/fe/format.h"
-#include "cartfs/games/fe/layout.h"
+#include "cartfs/games/fe/kinds.h"
+#include "cartfs/games/fe/levels.h"
 
 enum {
     COLUMNS = 32
@@ -52,8 +53,34 @@ static struct cfs_tileset bare_tiles(const struct cfs_asset *asset)
     };
 }
 
-static struct cfs_tileset metatiles(const struct cfs_fe_layout *layout, uint32_t chapter)
+/* The sheet to paint on has the first palette row of a chapter that uses it, as the community's
+ * sheets do. */
+static struct cfs_tileset tiles_to_paint(const struct cfs_fe_layout *layout,
+                                         const struct cfs_asset *asset)
 {
+    struct cfs_tileset tileset = bare_tiles(asset);
+    for (enum cfs_fe_role role = CFS_FE_ROLE_TILESET; role <= CFS_FE_ROLE_TILESET2; role++) {
+        g_autoptr(GPtrArray) palettes = cfs_fe_partners(layout, asset, role, CFS_FE_ROLE_PALETTE);
+        if (palettes->len > 0 && !tileset.palette.asset) {
+            tileset.palette = palette_of(palettes->pdata[0]);
+            tileset.set_colours = NULL;
+        }
+    }
+    return tileset;
+}
+
+/* Terrain 0 is what the metatiles that nobody drew have, so it gives no name. */
+static char *name_terrain(const struct cfs_tileset *tileset, uint32_t tile)
+{
+    struct cfs_span config = cfs_art_content(tileset->metatiles.asset);
+    uint8_t terrain =
+        tile < CFS_FE_METATILES ? cfs_span_u8(config, CFS_FE_CONFIG_TERRAINS + tile) : 0;
+    return terrain ? g_strdup(cfs_fe_terrain_name(terrain)) : NULL;
+}
+
+static struct cfs_tileset metatiles(const cfs_catalog *catalog, uint32_t chapter)
+{
+    const struct cfs_fe_layout *layout = catalog->detail;
     struct cfs_tileset tileset = {
         .tile_width = 2 * CFS_TILE_SIDE,
         .tile_height = 2 * CFS_TILE_SIDE,
@@ -67,6 +94,8 @@ static struct cfs_tileset metatiles(const struct cfs_fe_layout *layout, uint32_t
                       .asset = cfs_fe_chapter_asset(layout, chapter, CFS_FE_ROLE_CONFIG)},
         .palette = palette_of(cfs_fe_chapter_asset(layout, chapter, CFS_FE_ROLE_PALETTE)),
         .set_colours = set_black_backdrop,
+        .tile_name = name_terrain,
+        .context = {.catalog = catalog, .asset = layout->entries[chapter]},
     };
     struct cfs_span entry = cfs_asset_content(layout->entries[chapter]);
     g_snprintf(tileset.name, sizeof tileset.name, "%02X%02X%02X%02X",
@@ -103,6 +132,14 @@ static void set_art_properties(struct cfs_scene *scene, const struct cfs_fe_layo
     }
 }
 
+static bool add_map_changes(const struct cfs_scene *scene, const cfs_rows *records,
+                            cfs_changes *changes, GError **error)
+{
+    const struct cfs_tileset *tileset = &scene->layers[0].tileset;
+    return cfs_fe_add_map_changes(tileset->context.catalog, tileset->context.asset, records,
+                                  changes, error);
+}
+
 static void set_map(struct cfs_scene *scene, const struct cfs_asset *map,
                     struct cfs_tileset tileset, const struct cfs_asset *changes)
 {
@@ -126,9 +163,9 @@ static void add_slots(const struct cfs_fe_layout *layout, uint32_t index, GHashT
         }
         if (slot->list == CFS_FE_TILESETS) {
             cfs_scenes_add_sheet(scenes, slot->asset, bare_tiles(slot->asset));
+            cfs_scenes_add_tiles(scenes, slot->asset, tiles_to_paint(layout, slot->asset));
         } else if (slot->list == CFS_FE_PALETTES) {
-            cfs_scenes_add_sheet(scenes, slot->asset,
-                                 cfs_tileset_of_swatches(palette_of(slot->asset), CFS_PALETTE_ROW));
+            cfs_scenes_add_palette(scenes, palette_of(slot->asset), CFS_PALETTE_ROW);
         } else if (!g_hash_table_contains(named, slot->asset)) {
             struct cfs_tileset numbers = cfs_diagram_tileset("metatiles", CFS_FE_METATILES);
             numbers.columns = COLUMNS;
@@ -146,12 +183,13 @@ static void list(const struct cfs_image *image G_GNUC_UNUSED, const cfs_catalog 
         const struct cfs_asset *entry = layout->entries[chapter];
         const struct cfs_asset *map = cfs_fe_chapter_asset(layout, chapter, CFS_FE_ROLE_MAP);
         if (map) {
-            struct cfs_tileset tileset = metatiles(layout, chapter);
+            struct cfs_tileset tileset = metatiles(catalog, chapter);
             g_hash_table_add(named, (gpointer)map);
             cfs_scenes_add(scenes, entry, "tileset")->sheet = tileset;
             struct cfs_scene *scene = cfs_scenes_add(scenes, entry, "map");
             set_map(scene, map, tileset,
                     cfs_fe_chapter_asset(layout, chapter, CFS_FE_ROLE_CHANGES));
+            scene->add_map_changes = add_map_changes;
             set_art_properties(scene, layout, cfs_asset_content(entry));
         }
     }

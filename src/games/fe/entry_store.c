@@ -84,16 +84,6 @@ static bool check_new_index(const struct retarget *retarget, enum cfs_fe_role ro
     return true;
 }
 
-static unsigned count_uses(const struct cfs_fe_layout *layout, struct cfs_span entry,
-                           const struct cfs_fe_slot *slot)
-{
-    unsigned uses = 0;
-    for (enum cfs_fe_role role = 0; role < CFS_FE_ROLE_COUNT; role++) {
-        uses += cfs_fe_named_slot(layout, entry, role) == slot;
-    }
-    return uses;
-}
-
 /* Once no chapter names a slot, only its content tells its type. Refuses if that would give the
  * wrong type, and warns if it would give none. */
 static bool check_old_index(const struct retarget *retarget, enum cfs_fe_role role, GError **error)
@@ -101,8 +91,8 @@ static bool check_old_index(const struct retarget *retarget, enum cfs_fe_role ro
     const struct cfs_fe_layout *layout = retarget->layout;
     const struct cfs_fe_slot *slot = cfs_fe_named_slot(layout, retarget->old, role);
     if (!slot || !slot->asset || !slot->asset->content ||
-        slot->uses > count_uses(layout, retarget->old, slot) ||
-        count_uses(layout, retarget->entry, slot) > 0 ||
+        slot->uses > cfs_fe_count_uses(layout, retarget->old, slot) ||
+        cfs_fe_count_uses(layout, retarget->entry, slot) > 0 ||
         cfs_fe_identify(retarget->rom, slot, slot->covered_by) == slot->list) {
         return true;
     }

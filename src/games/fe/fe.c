@@ -1,7 +1,8 @@
 /* Fire Emblem on the Game Boy Advance: FE6, FE7 and FE8. */
 #include "cartfs/games/fe/art.h"
 #include "cartfs/games/fe/kinds.h"
-#include "cartfs/games/game.h"
+#include "cartfs/games/fe/levels.h"
+#include "cartfs/games/fe/split.h"
 #include "cartfs/image/gba.h"
 
 enum {
@@ -49,10 +50,10 @@ static void add_list(cfs_catalog *catalog, const struct cfs_image *image, enum c
         if (!slot) {
             continue;
         }
-        bool unserved = slot->list == CFS_FE_WORLD_EVENTS || slot->list == CFS_FE_NO_LIST;
-        if (!unserved && slot->list == list) {
+        if (slot->list == list) {
             add_slot(catalog, image, slot, index);
-        } else if (unserved && g_bit_nth_lsf(slot->covered_by | slot->named_as, -1) == (int)list &&
+        } else if (slot->list == CFS_FE_NO_LIST &&
+                   g_bit_nth_lsf(slot->covered_by | slot->named_as, -1) == (int)list &&
                    cfs_fe_follow(rom, rom, slot->offset, &target)) {
             cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, (struct cfs_extent){target, 1},
                            cfs_scan_text(catalog, "the target of slot %02x", index));
@@ -108,18 +109,25 @@ static void add_chapter(cfs_catalog *catalog, const struct cfs_image *image,
     }
 }
 
-static void claim_locations(cfs_catalog *catalog, const struct cfs_fe_version *version)
+/* Lists in the form that a save gives them are bookkeeping, since two copies of one hack may have
+ * them at different offsets. */
+static void claim_tables(cfs_catalog *catalog, struct cfs_span rom)
 {
+    const struct cfs_fe_layout *layout = catalog->detail;
     cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
-                   (struct cfs_extent){version->chapter_locations[0], CFS_FE_POINTER_SIZE},
+                   (struct cfs_extent){layout->version->chapter_locations[0], CFS_FE_POINTER_SIZE},
                    "the code's pointer to the chapter table");
-    for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
-        if (version->list_locations[list]) {
-            cfs_scan_claim(catalog, CFS_CLAIM_RESERVED,
-                           (struct cfs_extent){version->list_locations[list], CFS_FE_POINTER_SIZE},
-                           cfs_scan_text(catalog, "the code's pointer to the list of %s",
-                                         cfs_fe_tables[list].name));
-        }
+    struct cfs_extent split = cfs_fe_split_extent(layout, rom);
+    if (split.length > 0) {
+        cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, split, "the split pointer lists");
+    }
+    struct cfs_fe_location locations[CFS_FE_LOCATION_LIMIT];
+    size_t count = cfs_fe_list_locations(layout->version, locations);
+    for (size_t i = 0; i < count; i++) {
+        cfs_scan_claim(catalog, split.length > 0 ? CFS_CLAIM_BOOKKEEPING : CFS_CLAIM_RESERVED,
+                       (struct cfs_extent){locations[i].offset, CFS_FE_POINTER_SIZE},
+                       cfs_scan_text(catalog, "the code's pointer to the list of %s",
+                                     cfs_fe_tables[locations[i].list].name));
     }
 }
 
@@ -139,7 +147,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
             "layout; edit the ROM before applying that patch",
             layout->version->multiplier_location, layout->stated_entry_size);
     }
-    claim_locations(catalog, layout->version);
+    claim_tables(catalog, rom);
     for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
         add_list(catalog, image, list);
     }
@@ -156,8 +164,11 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
         .limit = CFS_GBA_LIMIT,
         .step = 4,
         .filler = FILLER,
-        .advice = "a GBA ROM ends at 32 MiB, so simplify this, or cut unused padding off the end "
-                  "of the file",
+        .advice =
+            "a GBA ROM ends at 32 MiB, so simplify this, or name padding that nothing uses in a "
+            "profile beside the ROM, IMAGE.profile, with the lines `[profile]`, `format = 1`, "
+            "`extends = fe` and "
+            "`free = FIRST-LAST of 0xff`",
     };
     return true;
 }
@@ -168,6 +179,8 @@ const struct cfs_game cfs_game_fe = {
     .platform = CFS_PLATFORM_GBA,
     .probe = probe,
     .scan = scan,
+    .expand = cfs_fe_expand,
     .inspect = cfs_fe_inspect,
+    .levels = &cfs_fe_levels,
     .art = &cfs_fe_art,
 };

@@ -72,7 +72,7 @@ static const char *const terrains[] = {
     "mast",
 };
 
-static const char *terrain_label(uint32_t id)
+const char *cfs_fe_terrain_name(uint32_t id)
 {
     return id < G_N_ELEMENTS(terrains) ? terrains[id] : NULL;
 }
@@ -86,7 +86,7 @@ static const struct cfs_field metatile_fields[] = {
      .offset = CFS_FE_CONFIG_TERRAINS,
      .width = 1,
      .stride = 1,
-     .label = terrain_label},
+     .label = cfs_fe_terrain_name},
 };
 
 /* The game's own configs have palette rows and terrains that are out of range. So each of the two

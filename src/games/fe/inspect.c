@@ -1,5 +1,6 @@
 /* What `info` and `check` say about a Fire Emblem ROM as a whole. */
 #include "cartfs/games/fe/kinds.h"
+#include "cartfs/games/fe/split.h"
 #include "cartfs/image/gba.h"
 
 static GVariant *list_patches(const struct cfs_fe_layout *layout)
@@ -66,6 +67,38 @@ static void check_tables(struct cfs_span rom, const struct cfs_fe_layout *layout
     check_second_location(rom, version, CFS_FE_PALETTES, version->palette_reload_location, report);
     check_second_location(rom, version, CFS_FE_PALETTE_ANIMATIONS,
                           version->animation_restart_location, report);
+}
+
+/* Event Assembler writes each slot at its stock offset, wherever the code reads it. */
+static void check_stock_list(struct cfs_span rom, const struct cfs_fe_layout *layout,
+                             struct cfs_report *report)
+{
+    const struct cfs_fe_version *version = layout->version;
+    uint32_t table_end = cfs_fe_entry_extent(layout, layout->chapter_count).offset;
+    if (cfs_fe_split_extent(layout, rom).length == 0 ||
+        (layout->chapter_table < version->list && table_end > version->list)) {
+        return;
+    }
+    g_autoptr(GString) indexes = g_string_new(NULL);
+    for (uint32_t index = 1; index < version->slot_count; index++) {
+        uint32_t at = index * CFS_FE_POINTER_SIZE;
+        uint32_t target = 0;
+        bool is_lost = cfs_fe_follow(rom, rom, version->list + at, &target);
+        for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
+            is_lost &= !layout->lists[list] || cfs_span_le32(rom, layout->lists[list] + at) !=
+                                                   cfs_span_le32(rom, version->list + at);
+        }
+        if (is_lost) {
+            g_string_append_printf(indexes, " %02x", index);
+        }
+    }
+    if (indexes->len > 0) {
+        cfs_report_finding(
+            report, CFS_SEVERITY_WARNING, NULL,
+            "the game no longer reads the stock list at 0x%x, but these of its slots hold "
+            "pointers of their own, as after an Event Assembler patch:%s",
+            version->list, indexes->str);
+    }
 }
 
 static void check_chapter_locations(struct cfs_span rom, const struct cfs_fe_layout *layout,
@@ -198,6 +231,7 @@ void cfs_fe_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
         cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "read-only: %s", catalog->read_only);
     }
     check_tables(rom, layout, report);
+    check_stock_list(rom, layout, report);
     check_chapter_locations(rom, layout, report);
     check_chapter_count(rom, layout, report);
     check_slots(rom, layout, report);

@@ -1,5 +1,7 @@
 #include "cartfs/games/fe/layout.h"
 
+#include "cartfs/catalog/edit.h"
+
 enum {
     FIRST_INDEX_AT = 0x04
 };
@@ -22,6 +24,13 @@ bool cfs_fe_follow(struct cfs_span rom, struct cfs_span bytes, size_t at, uint32
     struct cfs_address stored = {cfs_span_le32(bytes, at)};
     return cfs_pointer_resolve((struct cfs_pointer_format)CFS_FE_POINTER, stored, target) &&
            *target < rom.size;
+}
+
+void cfs_fe_point(cfs_edit *edit, uint32_t at, uint32_t target)
+{
+    cfs_edit_permit(edit, (struct cfs_extent){at, CFS_FE_POINTER_SIZE});
+    cfs_edit_repoint(edit, &(struct cfs_pointer_location){.offset = at, .format = CFS_FE_POINTER},
+                     target);
 }
 
 struct cfs_extent cfs_fe_entry_extent(const struct cfs_fe_layout *layout, uint32_t chapter)
@@ -47,6 +56,16 @@ struct cfs_fe_slot *cfs_fe_named_slot(const struct cfs_fe_layout *layout, struct
                                       enum cfs_fe_role role)
 {
     return layout->slots[cfs_fe_roles[role].list][cfs_fe_index(layout, entry, role)];
+}
+
+unsigned cfs_fe_count_uses(const struct cfs_fe_layout *layout, struct cfs_span entry,
+                           const struct cfs_fe_slot *slot)
+{
+    unsigned uses = 0;
+    for (enum cfs_fe_role role = 0; role < CFS_FE_ROLE_COUNT; role++) {
+        uses += cfs_fe_named_slot(layout, entry, role) == slot;
+    }
+    return uses;
 }
 
 const struct cfs_asset *cfs_fe_chapter_asset(const struct cfs_fe_layout *layout, uint32_t chapter,

@@ -87,6 +87,7 @@ static void make_slots(cfs_catalog *catalog, struct cfs_fe_layout *layout, struc
         }
         struct cfs_fe_slot *slot = slot_at(catalog, layout, offset);
         slot->covered_by |= index < layout->lengths[list] ? 1u << list : 0;
+        slot->is_null = cfs_span_le32(rom, offset) == 0;
         layout->slots[list][index] = slot;
     }
 }

@@ -4,8 +4,6 @@
 #include "cartfs/games/review.h"
 
 enum {
-    SCREEN_WIDTH = 15,
-    SCREEN_HEIGHT = 10,
     MINIMAP_WIDTH = 60,
     MINIMAP_HEIGHT = 62,
     MAR_SCALE = 8, /* a .mar holds each cell times this */
@@ -31,9 +29,9 @@ static bool check_size(const struct cfs_grid *map, const struct cfs_grid *old, G
                               map->width, map->height, ram, CFS_FE_MAP_RAM)) {
         return false;
     }
-    if (resized && (map->width < SCREEN_WIDTH || map->height < SCREEN_HEIGHT)) {
+    if (resized && (map->width < CFS_FE_SCREEN_WIDTH || map->height < CFS_FE_SCREEN_HEIGHT)) {
         cfs_warn(warnings, "a %ux%u map does not fill the %dx%d screen", map->width, map->height,
-                 SCREEN_WIDTH, SCREEN_HEIGHT);
+                 CFS_FE_SCREEN_WIDTH, CFS_FE_SCREEN_HEIGHT);
     }
     if (map->width > MINIMAP_WIDTH || map->height > MINIMAP_HEIGHT) {
         cfs_warn(warnings, "the minimap may misdraw a %ux%u map; it is made for %dx%d at most",

@@ -14,6 +14,6 @@ const struct cfs_table cfs_fe_tables[CFS_FE_LIST_COUNT] = {
     [CFS_FE_TILE_ANIMATIONS] = TABLE("tile-animations", NULL),
     [CFS_FE_PALETTE_ANIMATIONS] = TABLE("palette-animations", NULL),
     [CFS_FE_EVENTS] = TABLE("events", NULL),
-    [CFS_FE_WORLD_EVENTS] = {.name = "world-map events"},
+    [CFS_FE_WORLD_EVENTS] = TABLE("world-map-events", NULL),
     [CFS_FE_PALETTES] = TABLE("palettes", &cfs_fe_palette_kind),
 };

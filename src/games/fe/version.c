@@ -101,6 +101,22 @@ static const struct cfs_fe_version versions[] = {
     },
 };
 
+size_t cfs_fe_list_locations(const struct cfs_fe_version *version,
+                             struct cfs_fe_location locations[CFS_FE_LOCATION_LIMIT])
+{
+    size_t count = 0;
+    for (enum cfs_fe_list list = 0; list < CFS_FE_LIST_COUNT; list++) {
+        if (version->list_locations[list]) {
+            locations[count++] = (struct cfs_fe_location){version->list_locations[list], list};
+        }
+    }
+    locations[count++] =
+        (struct cfs_fe_location){version->palette_reload_location, CFS_FE_PALETTES};
+    locations[count++] =
+        (struct cfs_fe_location){version->animation_restart_location, CFS_FE_PALETTE_ANIMATIONS};
+    return count;
+}
+
 /* The last letter of a game code is its region. */
 enum {
     GAME_LETTERS = 3,

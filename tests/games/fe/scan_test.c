@@ -19,9 +19,10 @@ TEST_WITH(every_release_opens_with_stock_moved_or_split_tables, .repeat = FE_REL
 
     assert_chapters(project, facts->chapter_count + (moved ? 2 : 0),
                     moved ? 0xFE : facts->slot_count - 1);
-    /* Entries; 14 assets with a pointer each; 5 pointers to what is not served. */
-    ck_assert_uint_eq(catalog_of(project)->assets->len,
-                      facts->chapter_count + 2 * 14 + 5 + (moved ? 4 : 0));
+    /* Entries; 14 assets with a pointer each; 5 pointers to what is not served, or 6 in FE6. */
+    ck_assert_uint_eq(catalog_of(project)->assets->len, facts->chapter_count + 2 * 14 + 5 +
+                                                            (moved ? 4 : 0) +
+                                                            (options.release == FE6));
     ck_assert_uint_eq(fixture_content(project, "chapters/00/entry.bin").size, facts->entry_size);
     ck_assert_uint_eq(fixture_content(project, "maps/08.bin").size, 2 + 2 * 22 * 14);
     ck_assert_str_eq(link_of(project, "chapters/02/tile-config.bin"), "tile-configs/10.bin");

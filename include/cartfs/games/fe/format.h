@@ -9,6 +9,8 @@ enum {
     CFS_FE_CELL_SIZE = 2,
     CFS_FE_CELL_STEP = 4, /* a cell is the metatile's number times this */
     CFS_FE_METATILES = 1024,
+    CFS_FE_SCREEN_WIDTH = 15, /* metatiles */
+    CFS_FE_SCREEN_HEIGHT = 10,
     CFS_FE_MAP_RAM = 1976, /* bytes in each of the game's per-cell work maps */
 };
 

@@ -20,6 +20,9 @@ extern const struct cfs_kind cfs_fe_tileset_kind;
 extern const struct cfs_kind cfs_fe_palette_kind;
 extern const struct cfs_kind cfs_fe_changes_kind;
 
+/* NULL for an id that has no name. */
+const char *cfs_fe_terrain_name(uint32_t id);
+
 const struct cfs_kind *cfs_fe_entry_kind(const struct cfs_fe_layout *layout);
 
 /* Stores an entry, after checking each index that changed. */

@@ -43,7 +43,7 @@ struct cfs_fe_role_rules {
 
 extern const struct cfs_fe_role_rules cfs_fe_roles[CFS_FE_ROLE_COUNT];
 
-/* By list. World-map events, which have no files, have only their `name`. */
+/* By list. Those without a `kind` have only their pointers served. */
 extern const struct cfs_table cfs_fe_tables[CFS_FE_LIST_COUNT];
 
 struct cfs_fe_slot {
@@ -52,6 +52,7 @@ struct cfs_fe_slot {
     unsigned covered_by; /* a bit for each list that is known to reach this far */
     unsigned named_as;   /* a bit for each list through which a chapter names it */
     unsigned uses;       /* how many fields of all the entries name it */
+    bool is_null;
 
     const struct cfs_asset *asset, *pointer_file; /* NULL where there is none */
 };
@@ -95,6 +96,9 @@ uint32_t cfs_fe_find_stray_chapter(const struct cfs_fe_layout *layout, struct cf
 /* Whether the pointer at `at` in `bytes` leads into `rom`, and where. */
 bool cfs_fe_follow(struct cfs_span rom, struct cfs_span bytes, size_t at, uint32_t *target);
 
+/* Writes a pointer to `target` at `at`, which the caller has checked: the verifier permits it. */
+void cfs_fe_point(cfs_edit *edit, uint32_t at, uint32_t target);
+
 struct cfs_extent cfs_fe_entry_extent(const struct cfs_fe_layout *layout, uint32_t chapter);
 
 /* The offset of a role's index in an entry, and its value (0 in a release without the role). */
@@ -105,6 +109,10 @@ uint8_t cfs_fe_index(const struct cfs_fe_layout *layout, struct cfs_span entry,
 /* The slot that `entry` names, whatever it holds; NULL if there is none. */
 struct cfs_fe_slot *cfs_fe_named_slot(const struct cfs_fe_layout *layout, struct cfs_span entry,
                                       enum cfs_fe_role role);
+
+/* How many of the entry's fields name the slot. */
+unsigned cfs_fe_count_uses(const struct cfs_fe_layout *layout, struct cfs_span entry,
+                           const struct cfs_fe_slot *slot);
 
 /* NULL unless the chapter names an asset of the right kind, which may still be damaged. */
 const struct cfs_asset *cfs_fe_chapter_asset(const struct cfs_fe_layout *layout, uint32_t chapter,

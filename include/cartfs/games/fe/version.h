@@ -22,6 +22,7 @@ enum cfs_fe_list {
 
 enum {
     CFS_FE_CHAPTER_LOCATIONS = 6,
+    CFS_FE_LOCATION_LIMIT = CFS_FE_LIST_COUNT + 2,
 };
 
 /* A pointer location is the offset of a pointer in the game's code; 0 is none. */
@@ -40,6 +41,16 @@ struct cfs_fe_version {
     uint32_t palette_reload_location, animation_restart_location;
     uint32_t list, slot_count;
 };
+
+/* A pointer in the code to one of the lists. */
+struct cfs_fe_location {
+    uint32_t offset;
+    enum cfs_fe_list list;
+};
+
+/* Gives all that the release has, and returns their number. Two kinds may share an offset. */
+size_t cfs_fe_list_locations(const struct cfs_fe_version *version,
+                             struct cfs_fe_location locations[CFS_FE_LOCATION_LIMIT]);
 
 /* Whether the header names one of the three games, in any region. */
 bool cfs_fe_recognise(struct cfs_span rom);
