@@ -2,8 +2,9 @@ VERSION   := 0.1.0
 BUILD     ?= build
 CFLAGS    ?= -O2 -g
 LIBRARIES := glib-2.0 fuse3 libxxhash jansson zlib libzip libpng expat
+# A newer compiler may warn of new things, so only STRICT=1 makes warnings errors.
 WARNINGS  := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-             -Wwrite-strings -Wvla -Werror
+             -Wwrite-strings -Wvla $(if $(STRICT),-Werror)
 
 # Expanded when first used, so that `make test` can install the libraries beforehand.
 once = $(eval $1 := $$(shell $2))$($1)

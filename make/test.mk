@@ -1,4 +1,5 @@
 # Tests and lint. ONLY=codecs/lz5 runs the test files whose path under tests/ starts so;
+# REPORTS=DIR has Check write a TAP and an XML report of each test there;
 # FILES='a.c b.c' limits `format` and `lint` to those files.
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -9,7 +10,7 @@ JOBS       := -j$(shell nproc)
 HARNESS    := $(call objects,$(SUPPORT_SOURCES) $(SAMPLE_SOURCES))
 FILES      ?= $(sort $(shell find src include tests -name '*.[ch]'))
 
-.PHONY: test run-tests test-sanitized test-tools test-tools-sanitized run-tool-tests lint format
+.PHONY: test run-tests test-soak test-32-bit test-sanitized test-tools test-tools-sanitized run-tool-tests lint format
 
 # Optimising the tests themselves takes longer than it saves.
 $(call objects,$(TEST_SOURCES)): override CFLAGS += -O0
@@ -27,6 +28,14 @@ test:
 	@scripts/install-packages build test
 	@$(MAKE) --no-print-directory $(JOBS) run-tests
 
+test-soak:
+	@$(MAKE) --no-print-directory TEST_OPTIONS=--soak test
+
+test-32-bit:
+	@scripts/install-packages build test i386
+	@PKG_CONFIG_LIBDIR=/usr/lib/i386-linux-gnu/pkgconfig:/usr/share/pkgconfig \
+	    $(MAKE) --no-print-directory BUILD=$(BUILD)/32-bit CFLAGS='-O1 -m32' test
+
 test-sanitized:
 	@$(MAKE) --no-print-directory $(SANITIZED) test
 
@@ -38,10 +47,10 @@ test-tools:
 	@$(MAKE) --no-print-directory $(JOBS) run-tool-tests
 
 run-tests: $(BUILD)/tests $(BUILD)/make-samples all
-	$< $(ONLY)
+	$< $(TEST_OPTIONS) $(if $(REPORTS),--reports='$(REPORTS)') $(ONLY)
 
 run-tool-tests: $(BUILD)/tool-tests all
-	$< $(ONLY)
+	$< $(if $(REPORTS),--reports='$(REPORTS)') $(ONLY)
 
 format:
 	@clang-format -i $(FILES)

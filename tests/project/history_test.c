@@ -153,7 +153,7 @@ TEST(undo_restores_the_alloc_map_so_that_the_same_saves_give_the_same_bytes)
     assert_same_bytes(test_read("ted5/GAMEMAPS.WL6"), once);
 }
 
-TEST_WITH(the_history_is_bounded_and_the_original_stays, .timeout = 120)
+TEST_WITH(the_history_is_bounded_and_the_original_stays, .soak = 1, .timeout = 120)
 {
     g_autoptr(cfs_project) project = fixture_open(fixture_sample("ted5"));
     struct cfs_span original = test_read("ted5/GAMEMAPS.WL6");

@@ -1,12 +1,17 @@
-/* Usage: tests [PREFIX...]
+/* Usage: tests [--soak] [--reports=DIR] [PREFIX...]
  * Runs the tests whose "folder/file/name" starts with a prefix, or all of them, several at
- * a time. It names those that fail and those that are slow. */
+ * a time. It names those that fail and those that are slow.
+ *
+ * Check runs one test at a time, so each round of each test gets a Check runner of its own, and
+ * worker processes take those in turn. */
 #include <ftw.h>
 #include <mntent.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/mount.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,6 +21,7 @@
 
 enum {
     DEFAULT_TIMEOUT = 60,
+    GRACE_SECONDS = 10,
     OPEN_FOLDERS = 16,
     SLOW_SECONDS = 5
 };
@@ -28,6 +34,8 @@ struct entry {
 
 static GArray *entries;
 static char *sandbox;
+static gboolean runs_soaks;
+static char *report_folder; /* NULL for no reports */
 
 void test_register(const char *file, const TTest *test, struct test_options options)
 {
@@ -69,10 +77,10 @@ static int remove_below_top(const char *path, const struct stat *status G_GNUC_U
     return 0;
 }
 
-/* Runs in the parent, so also after a test that failed or timed out. */
-static void empty_sandbox(void)
+/* The innermost come first. */
+static GPtrArray *list_mounts(void)
 {
-    g_autoptr(GPtrArray) mounted = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *mounted = g_ptr_array_new_with_free_func(g_free);
     FILE *mounts = setmntent("/proc/self/mounts", "r");
     for (const struct mntent *mount = getmntent(mounts); mount; mount = getmntent(mounts)) {
         if (g_str_has_prefix(mount->mnt_dir, sandbox)) {
@@ -80,6 +88,29 @@ static void empty_sandbox(void)
         }
     }
     endmntent(mounts);
+    return mounted;
+}
+
+/* A process that waits for a hung mount cannot be killed, so Check's timeout would wait for ever. A
+ * forced unmount ends the wait. */
+static pid_t start_watchdog(int timeout)
+{
+    pid_t watchdog = fork();
+    if (watchdog == 0) {
+        sleep((unsigned)timeout + GRACE_SECONDS);
+        const GPtrArray *mounted = list_mounts();
+        for (guint i = 0; i < mounted->len; i++) {
+            umount2(mounted->pdata[i], MNT_FORCE);
+        }
+        _exit(EXIT_SUCCESS);
+    }
+    return watchdog;
+}
+
+/* Runs in the parent, so also after a test that failed or timed out. */
+static void empty_sandbox(void)
+{
+    g_autoptr(GPtrArray) mounted = list_mounts();
     for (guint i = 0; i < mounted->len; i++) {
         run((const char *[]){"fusermount3", "-uz", mounted->pdata[i], NULL});
     }
@@ -116,10 +147,15 @@ static int print_reports(const char *reports)
     return count;
 }
 
-static bool is_selected(const struct entry *entry, char **prefixes)
+static char *name_of(const struct entry *entry)
 {
     int stem = (int)(strlen(entry->file) - strlen("_test.c"));
-    g_autofree char *name = g_strdup_printf("%.*s/%s", stem, entry->file, entry->test->name);
+    return g_strdup_printf("%.*s/%s", stem, entry->file, entry->test->name);
+}
+
+static bool is_selected(const struct entry *entry, char **prefixes)
+{
+    g_autofree char *name = name_of(entry);
     bool selected = !*prefixes;
     for (; *prefixes; prefixes++) {
         selected = selected || g_str_has_prefix(name, *prefixes);
@@ -138,19 +174,38 @@ struct job {
     int round;
 };
 
+/* NULL if no reports are wanted. */
+static char *report_path(const struct job *job, const char *extension)
+{
+    g_autofree char *name = g_strdelimit(name_of(job->entry), "/", '.');
+    return report_folder
+               ? g_strdup_printf("%s/%s.%d.%s", report_folder, name, job->round, extension)
+               : NULL;
+}
+
 static bool run_job(const struct job *job)
 {
     const struct entry *entry = job->entry;
     TCase *test_case = tcase_create(entry->file);
     tcase_add_unchecked_fixture(test_case, NULL, empty_sandbox);
     tcase_add_checked_fixture(test_case, enter_empty_folder, NULL);
-    tcase_set_timeout(test_case, entry->options.timeout ? entry->options.timeout : DEFAULT_TIMEOUT);
+    int timeout = entry->options.timeout ? entry->options.timeout : DEFAULT_TIMEOUT;
+    tcase_set_timeout(test_case, timeout);
     tcase_add_loop_test(test_case, entry->test, job->round, job->round + 1);
     Suite *suite = suite_create("cartfs");
     suite_add_tcase(suite, test_case);
     SRunner *runner = srunner_create(suite);
+    g_autofree char *tap = report_path(job, "tap");
+    g_autofree char *xml = report_path(job, "xml");
+    srunner_set_tap(runner, tap);
+    srunner_set_xml(runner, xml);
+    pid_t watchdog = start_watchdog(timeout);
     gint64 start = g_get_monotonic_time();
     srunner_run_all(runner, CK_SILENT);
+    if (watchdog > 0) {
+        kill(watchdog, SIGKILL);
+        waitpid(watchdog, NULL, 0);
+    }
     double seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     bool passed = srunner_ntests_failed(runner) == 0;
     if (!passed) {
@@ -190,12 +245,15 @@ static GArray *list_jobs(char **prefixes, int *skipped)
     for (guint i = 0; i < entries->len; i++) {
         const struct entry *entry = &g_array_index(entries, struct entry, i);
         int rounds = is_selected(entry, prefixes) ? MAX(entry->options.repeat, 1) : 0;
-        const char *reason = rounds && entry->options.skip ? entry->options.skip() : NULL;
+        int first_soak = MAX(rounds - entry->options.soak, 0);
+        int first = runs_soaks ? first_soak : 0;
+        int end = runs_soaks ? rounds : first_soak;
+        const char *reason = first < end && entry->options.skip ? entry->options.skip() : NULL;
         if (reason) {
             printf("skipped %s: %s\n", entry->test->name, reason);
-            *skipped += rounds;
+            *skipped += end - first;
         }
-        for (struct job job = {entry, 0}; !reason && job.round < rounds; job.round++) {
+        for (struct job job = {entry, first}; !reason && job.round < end; job.round++) {
             g_array_append_val(jobs, job);
         }
     }
@@ -203,8 +261,32 @@ static GArray *list_jobs(char **prefixes, int *skipped)
     return jobs;
 }
 
-int main(int argc G_GNUC_UNUSED, char **argv)
+static bool parse_options(int *argc, char ***argv)
 {
+    const GOptionEntry options[] = {
+        {"soak", 0, 0, G_OPTION_ARG_NONE, &runs_soaks, "run the long tests instead", NULL},
+        {"reports", 0, 0, G_OPTION_ARG_FILENAME, &report_folder, "write TAP and XML there", "DIR"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new("[PREFIX...]");
+    g_option_context_add_main_entries(context, options, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse(context, argc, argv, &error)) {
+        fprintf(stderr, "%s\n", error->message);
+        return false;
+    }
+    if (report_folder && g_mkdir_with_parents(report_folder, 0777) != 0) {
+        perror(report_folder);
+        return false;
+    }
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    if (!parse_options(&argc, &argv)) {
+        return EXIT_FAILURE;
+    }
     g_autofree char *reports = g_dir_make_tmp("cartfs-reports-XXXXXX", NULL);
     prepare_environment(reports);
     int skipped = 0;

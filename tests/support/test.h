@@ -9,7 +9,9 @@
 #include "cartfs/base/span.h"
 
 struct test_options {
-    int repeat;  /* runs the test this many times, with `_i` counting from 0 */
+    int repeat; /* runs the test this many times, with `_i` counting from 0 */
+    /* How many of the last rounds are left to `make test-soak`, to keep `make test` short. */
+    int soak;
     int timeout; /* seconds; 60 unless given */
     /* Returns why the test cannot run on this machine, or NULL if it can. */
     const char *(*skip)(void);

@@ -267,7 +267,7 @@ TEST_WITH(tileinfo_is_unpacked_and_saved_into_both_heads_whichever_leads, .repea
 
 static const char *const samples[] = {"ted5", "ted5-maptemp", "ted5-dreams"};
 
-TEST_WITH(a_thousand_saves_with_remounts_leak_no_space, .repeat = 3, .timeout = 180)
+TEST_WITH(a_thousand_saves_with_remounts_leak_no_space, .repeat = 3, .soak = 3, .timeout = 180)
 {
     const char *image = fixture_sample(samples[_i]);
     g_autoptr(cfs_project) project = fixture_open(image);
