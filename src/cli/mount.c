@@ -14,7 +14,7 @@ static const char *const idle_options[] = {
 };
 
 struct settings {
-    gboolean foreground, read_only, views;
+    gboolean foreground, read_only, views, allows_delete;
     GString *for_fuse;
 };
 
@@ -86,6 +86,7 @@ static enum cfs_exit serve(const struct cfs_call *call, const struct settings *s
     struct cfs_tree_options options = {
         .read_only = settings->read_only,
         .lists_views = settings->views,
+        .allows_delete = settings->allows_delete,
         .log = settings->foreground ? log_to_terminal : log_to_system,
     };
     g_autoptr(cfs_server) server =
@@ -113,6 +114,8 @@ static enum cfs_exit run(struct cfs_call *call)
          "stay in front, and log each save", NULL},
         {"read-only", 0, 0, G_OPTION_ARG_NONE, &settings.read_only, "refuse every write", NULL},
         {"views", 0, 0, G_OPTION_ARG_NONE, &settings.views, "list views/ in the root", NULL},
+        {"allow-delete", 0, 0, G_OPTION_ARG_NONE, &settings.allows_delete, "let rm remove levels",
+         NULL},
         {"options", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &lists,
          "mount options, with commas between", "OPTS"},
         G_OPTION_ENTRY_NULL,

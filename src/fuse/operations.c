@@ -5,10 +5,10 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cartfs/fuse/mount_point.h"
+#include "cartfs/fuse/process.h"
 
 enum {
     LONG_TIMEOUT = 24 * 60 * 60, /* seconds */
@@ -47,14 +47,26 @@ static pid_t process_of(fuse_req_t request)
     struct cfs_requests *requests = fuse_req_userdata(request);
     pid_t thread = fuse_req_ctx(request)->pid;
     if (thread != requests->thread) {
-        g_autofree char *path = g_strdup_printf("/proc/%d/status", thread);
-        g_autofree char *status = NULL;
-        const char *field =
-            g_file_get_contents(path, &status, NULL, NULL) ? strstr(status, "\nTgid:") : NULL;
         requests->thread = thread;
-        requests->process = field ? (pid_t)strtol(field + strlen("\nTgid:"), NULL, 10) : thread;
+        requests->process = cfs_process_of_thread(thread);
     }
     return requests->process;
+}
+
+/* For a request that seldom needs it, since finding the process reads a file. */
+static pid_t process_if_needed(fuse_req_t request)
+{
+    return cfs_tree_needs_process(tree_of(request)) ? process_of(request) : 0;
+}
+
+static struct cfs_name name_of(fuse_req_t request, fuse_ino_t folder, const char *text)
+{
+    return (struct cfs_name){folder, text, process_if_needed(request)};
+}
+
+static bool may_change_level(fuse_req_t request, fuse_ino_t folder, const char *text)
+{
+    return cfs_tree_is_slot(tree_of(request), (struct cfs_name){folder, text, 0});
 }
 
 static struct fuse_entry_param entry_of(const struct cfs_status *status)
@@ -93,7 +105,7 @@ static void on_init(void *requests G_GNUC_UNUSED, struct fuse_conn_info *connect
 static void on_lookup(fuse_req_t request, fuse_ino_t folder, const char *name)
 {
     struct cfs_status status;
-    int failure = cfs_tree_lookup(tree_of(request), (struct cfs_name){folder, name}, &status);
+    int failure = cfs_tree_lookup(tree_of(request), name_of(request, folder, name), &status);
     reply_entry(request, failure, &status);
 }
 
@@ -158,20 +170,20 @@ static void on_readlink(fuse_req_t request, fuse_ino_t inode)
 
 static void on_mkdir(fuse_req_t request, fuse_ino_t folder, const char *name, mode_t mode)
 {
-    if (defer(request, false)) {
+    if (defer(request, may_change_level(request, folder, name))) {
         return;
     }
     struct cfs_status status;
-    struct cfs_name place = {folder, name};
+    struct cfs_name place = {folder, name, process_of(request)};
     reply_entry(request, cfs_tree_make_folder(tree_of(request), place, mode, &status), &status);
 }
 
 static void on_rmdir(fuse_req_t request, fuse_ino_t folder, const char *name)
 {
-    if (defer(request, false)) {
+    if (defer(request, may_change_level(request, folder, name))) {
         return;
     }
-    struct cfs_name place = {folder, name};
+    struct cfs_name place = name_of(request, folder, name);
     fuse_reply_err(request, cfs_tree_remove_folder(tree_of(request), place));
 }
 
@@ -190,10 +202,10 @@ static void on_link(fuse_req_t request, fuse_ino_t inode G_GNUC_UNUSED,
 
 static void on_unlink(fuse_req_t request, fuse_ino_t folder, const char *name)
 {
-    if (defer(request, false)) {
+    if (defer(request, may_change_level(request, folder, name))) {
         return;
     }
-    fuse_reply_err(request, cfs_tree_unlink(tree_of(request), (struct cfs_name){folder, name}));
+    fuse_reply_err(request, cfs_tree_unlink(tree_of(request), name_of(request, folder, name)));
 }
 
 static void on_symlink(fuse_req_t request, const char *text, fuse_ino_t folder, const char *name)
@@ -202,7 +214,7 @@ static void on_symlink(fuse_req_t request, const char *text, fuse_ino_t folder, 
         return;
     }
     struct cfs_status status;
-    struct cfs_name place = {folder, name};
+    struct cfs_name place = name_of(request, folder, name);
     reply_entry(request, cfs_tree_symlink(tree_of(request), place, text, &status), &status);
 }
 
@@ -212,11 +224,15 @@ static void on_rename(fuse_req_t request, fuse_ino_t folder, const char *name,
     if (defer(request, true)) {
         return;
     }
-    struct cfs_name from = {folder, name};
-    struct cfs_name to = {new_folder, new_name};
-    fuse_reply_err(request, flags & ~(unsigned)RENAME_NOREPLACE
-                                ? EINVAL
-                                : cfs_tree_rename(tree_of(request), from, to, flags == 0));
+    struct cfs_name from = name_of(request, folder, name);
+    struct cfs_name to = name_of(request, new_folder, new_name);
+    int failure = EINVAL;
+    if (flags == RENAME_EXCHANGE) {
+        failure = cfs_tree_exchange(tree_of(request), from, to);
+    } else if (flags == 0 || flags == RENAME_NOREPLACE) {
+        failure = cfs_tree_rename(tree_of(request), from, to, flags == 0);
+    }
+    fuse_reply_err(request, failure);
 }
 
 static void on_open(fuse_req_t request, fuse_ino_t inode, struct fuse_file_info *file)
@@ -228,14 +244,17 @@ static void on_open(fuse_req_t request, fuse_ino_t inode, struct fuse_file_info 
     }
     struct cfs_opened opened;
     int failure =
-        cfs_tree_open(tree, inode, file->flags, only_reads ? 0 : process_of(request), &opened);
+        cfs_tree_open(tree, inode, file->flags,
+                      only_reads ? process_if_needed(request) : process_of(request), &opened);
     if (failure) {
         fuse_reply_err(request, failure);
         return;
     }
     file->fh = (uintptr_t)opened.handle;
     file->keep_cache = opened.keep_cache;
+#if FUSE_VERSION >= FUSE_MAKE_VERSION(3, 11)
     file->noflush = only_reads;
+#endif
     file->cache_readdir = true;
     if (fuse_reply_open(request, file) != 0) {
         cfs_tree_release(tree, opened.handle);
@@ -251,7 +270,7 @@ static void on_create(fuse_req_t request, fuse_ino_t folder, const char *name, m
     cfs_tree *tree = tree_of(request);
     struct cfs_status status;
     struct cfs_opened opened;
-    int failure = cfs_tree_create(tree, (struct cfs_name){folder, name}, file->flags, mode,
+    int failure = cfs_tree_create(tree, name_of(request, folder, name), file->flags, mode,
                                   process_of(request), &status, &opened);
     if (failure) {
         fuse_reply_err(request, failure);
@@ -328,7 +347,7 @@ static struct fuse_entry_param describe(cfs_tree *tree, fuse_ino_t folder,
 {
     struct cfs_status status;
     if (with_status && !child->name_only &&
-        cfs_tree_lookup(tree, (struct cfs_name){folder, child->name}, &status) == 0) {
+        cfs_tree_lookup(tree, (struct cfs_name){folder, child->name, CFS_ANYONE}, &status) == 0) {
         return entry_of(&status);
     }
     return (struct fuse_entry_param){.attr = {.st_ino = child->inode, .st_mode = child->format}};

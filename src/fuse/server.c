@@ -10,6 +10,7 @@
 
 #include "cartfs/fuse/mount_point.h"
 #include "cartfs/fuse/operations.h"
+#include "cartfs/fuse/process.h"
 #include "cartfs/fuse/watch.h"
 
 enum {
@@ -42,6 +43,11 @@ static void invalidate(struct cfs_tree_host *host, uint64_t inode)
     if (server->is_serving) {
         fuse_lowlevel_notify_inval_inode(server->session, inode, -1, 0);
     }
+}
+
+static pid_t forked_from(struct cfs_tree_host *host G_GNUC_UNUSED, pid_t process)
+{
+    return cfs_process_forked_from(process);
 }
 
 /* Gives the signals that end a mount. */
@@ -113,7 +119,7 @@ cfs_server *cfs_server_mount(cfs_project *project, const char *folder,
     }
     g_autoptr(cfs_server) server = g_new(cfs_server, 1);
     *server = (cfs_server){
-        .host = {tell_time, invalidate},
+        .host = {tell_time, invalidate, forked_from, NULL},
         .log = options.log,
         .folder = g_strdup(folder),
         .watch = {.descriptor = -1},

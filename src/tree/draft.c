@@ -52,6 +52,7 @@ void cfs_draft_bind(cfs_tree *tree, struct cfs_draft *draft, const char *path)
     withdraw(tree, draft);
     draft->path = g_strdup(path);
     g_ptr_array_add(tree->drafts, draft);
+    draft->is_new = !cfs_listing_find(tree->listing, path);
     draft->base = cfs_tree_fingerprint(tree, path);
     cfs_draft_mark_clean(draft);
 }
@@ -135,6 +136,14 @@ bool cfs_draft_awaits_size(cfs_tree *tree, const struct cfs_draft *draft)
 enum cfs_fullness cfs_draft_fullness(cfs_tree *tree, const struct cfs_draft *draft)
 {
     const struct cfs_asset *asset = asset_of(tree, draft);
-    return asset ? cfs_asset_fullness(asset, cfs_span_of_array(draft->bytes))
-                 : CFS_FULLNESS_UNKNOWN;
+    if (!asset) {
+        return CFS_FULLNESS_UNKNOWN;
+    }
+    /* A list that may grow cannot say when it is complete. But a hex editor that never closes the
+     * file keeps its length, and must go on saving. */
+    bool is_list =
+        asset->kind->length == CFS_LENGTH_FREE && asset->kind->shape.type != CFS_SHAPE_TEXT;
+    return is_list && draft->bytes->len == cfs_asset_content(asset).size
+               ? CFS_FULLNESS_COMPLETE
+               : cfs_asset_fullness(asset, cfs_span_of_array(draft->bytes));
 }

@@ -1,5 +1,5 @@
 /* What a folder lists: the image's names that are not removed, scratch names, and the reports. */
-#include "cartfs/tree/draft.h"
+#include "cartfs/tree/arrival.h"
 #include "cartfs/tree/name.h"
 #include "cartfs/tree/resolve.h"
 
@@ -27,6 +27,18 @@ static void add_listed(cfs_tree *tree, const char *path, GArray *children)
         bool is_hidden = !tree->options.lists_views && strcmp(entry->path, CFS_VIEWS_FOLDER) == 0;
         if (node && node->role == CFS_ROLE_LISTED && !is_hidden) {
             add(children, entry->name, node, entry->view != NULL);
+        }
+    }
+}
+
+/* The files that will add a level once they are saved. */
+static void add_new(const cfs_tree *tree, const char *path, GArray *children)
+{
+    for (guint i = 0; i < tree->drafts->len; i++) {
+        const struct cfs_draft *draft = tree->drafts->pdata[i];
+        g_autofree char *above = draft->is_new ? cfs_name_folder(draft->path) : NULL;
+        if (g_strcmp0(above, path) == 0) {
+            add(children, draft->path + strlen(path) + (*path ? 1 : 0), draft->node, false);
         }
     }
 }
@@ -65,7 +77,9 @@ const GArray *cfs_tree_list(cfs_tree *tree, cfs_handle *folder, bool rewind)
         add(children, CFS_WARNINGS_NAME, cfs_node_at(tree, CFS_WARNINGS_NAME), false);
     }
     if (node->role == CFS_ROLE_LISTED) {
+        cfs_arrival_note_listing(tree, node->path, folder->opener);
         add_listed(tree, node->path, children);
+        add_new(tree, node->path, children);
     }
     add_scratch(tree, node->path, children);
     return children;

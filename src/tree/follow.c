@@ -2,24 +2,69 @@
 
 #include "cartfs/tree/warnings.h"
 
-static void note_replaced_contents(cfs_tree *tree, const cfs_catalog *after)
+/* The paths of the assets that came, went or changed. Pointers follow the other assets, and count
+ * only if none of those did. */
+static GPtrArray *list_changed(const cfs_catalog *before, const cfs_catalog *after)
 {
-    const cfs_catalog *before = cfs_listing_snapshot(tree->listing)->catalog;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) pointers = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < before->assets->len; i++) {
         const struct cfs_asset *old = cfs_catalog_at(before, i);
         const struct cfs_asset *now = cfs_catalog_find(after, old->path);
-        if (!old->content || (now && now->content && g_bytes_equal(old->content, now->content))) {
-            continue;
+        if (!now || (now->content != old->content && !cfs_asset_holds(old, now->content))) {
+            g_ptr_array_add(old->kind->is_pointer ? pointers : paths, g_strdup(old->path));
         }
-        cfs_warnings_clear(tree, old->path);
-        uint64_t key = cfs_tree_content_key(old->path, old->content);
-        g_hash_table_add(tree->earlier_contents, g_memdup2(&key, sizeof key));
+    }
+    for (guint i = 0; i < after->assets->len; i++) {
+        const struct cfs_asset *now = cfs_catalog_at(after, i);
+        if (!now->kind->is_pointer && !cfs_catalog_find(before, now->path)) {
+            g_ptr_array_add(paths, g_strdup(now->path));
+        }
+    }
+    return paths->len > 0 ? g_steal_pointer(&paths) : g_steal_pointer(&pointers);
+}
+
+static void note_changes(cfs_tree *tree, const cfs_catalog *after)
+{
+    const cfs_catalog *before = cfs_listing_snapshot(tree->listing)->catalog;
+    g_autoptr(GPtrArray) paths = list_changed(before, after);
+    for (guint i = 0; i < paths->len; i++) {
+        const struct cfs_asset *old = cfs_catalog_find(before, paths->pdata[i]);
+        cfs_warnings_clear(tree, paths->pdata[i]);
+        if (old && old->content) {
+            uint64_t key = cfs_tree_content_key(old->path, old->content);
+            g_hash_table_add(tree->earlier_contents, g_memdup2(&key, sizeof key));
+        }
+    }
+    if (paths->len > 0 && tree->host->changed) {
+        tree->host->changed(tree->host, paths);
+    }
+}
+
+/* A copy of a tree may make a folder or a symlink before it adds the level that has that name. */
+static void adopt_scratch(cfs_tree *tree)
+{
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    for (GTreeNode *at = g_tree_node_first(tree->scratch); at; at = g_tree_node_next(at)) {
+        struct cfs_node *node = g_tree_node_value(at);
+        const struct cfs_entry *entry =
+            node->type == CFS_ENTRY_FILE ? NULL : cfs_listing_find(tree->listing, node->path);
+        if (entry && entry->type == node->type) {
+            g_ptr_array_add(nodes, node);
+        }
+    }
+    for (guint i = 0; i < nodes->len; i++) {
+        struct cfs_node *node = nodes->pdata[i];
+        g_autofree char *path = g_strdup(node->path);
+        cfs_draft_free(tree, node->draft);
+        cfs_node_rename(tree, node, path, CFS_ROLE_LISTED);
     }
 }
 
 static void follow_draft(cfs_tree *tree, struct cfs_draft *draft, bool is_saver)
 {
     uint64_t fingerprint = cfs_tree_fingerprint(tree, draft->path);
+    draft->is_new = draft->is_new && fingerprint == 0;
     if (is_saver || fingerprint == cfs_span_hash(cfs_span_of_array(draft->bytes))) {
         draft->base = fingerprint;
     } else if (fingerprint != draft->base) {
@@ -33,7 +78,7 @@ void cfs_tree_follow(cfs_tree *tree, const struct cfs_draft *saver)
     if (snapshot == cfs_listing_snapshot(tree->listing)) {
         return;
     }
-    note_replaced_contents(tree, snapshot->catalog);
+    note_changes(tree, snapshot->catalog);
     cfs_tree_drop_contents(tree);
     cfs_listing_free(tree->listing);
     tree->listing = cfs_listing_new_for_mount(snapshot);
@@ -46,6 +91,7 @@ void cfs_tree_follow(cfs_tree *tree, const struct cfs_draft *saver)
             follow_draft(tree, draft, draft == saver);
         }
     }
+    adopt_scratch(tree);
     g_autoptr(GList) cached_statuses = g_hash_table_get_keys(tree->cached_statuses);
     for (const GList *at = cached_statuses; at; at = at->next) {
         cfs_node_invalidate(tree, at->data);

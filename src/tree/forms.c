@@ -198,6 +198,27 @@ static void warn_of_overruled(const struct contest *contest, const struct cfs_fo
     }
 }
 
+/* An asset that does not exist yet has no other forms. */
+static void pass_on(const struct cfs_change *change, cfs_changes *changes)
+{
+    if (change->type == CFS_CHANGE_SET) {
+        cfs_changes_set(changes, change->path, change->content);
+    } else {
+        cfs_changes_add_level(changes, change->type, change->path, change->from);
+    }
+    cfs_changes_copy_warnings(changes, change);
+}
+
+void cfs_forms_note_added(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
+                          const char *path)
+{
+    struct contest contest = contest_for(tree, copy, path);
+    if (contest.asset && contest.asset->content && contest.written->forms->len == 0) {
+        g_clear_pointer(&contest.written->before, g_bytes_unref);
+        add_form(&contest, write, contest.asset->content);
+    }
+}
+
 struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
                                  const cfs_changes *said)
 {
@@ -206,6 +227,11 @@ struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct c
     for (guint i = 0; i < said->len; i++) {
         const struct cfs_change *change = cfs_changes_at(said, i);
         struct contest contest = contest_for(tree, copy, change->path);
+        if (!contest.asset || change->type != CFS_CHANGE_SET) {
+            pass_on(change, ruling.changes);
+            changes_an_asset = true;
+            continue;
+        }
         const struct cfs_form *form = add_form(&contest, write, change->content);
         consult_history(&contest, form);
         const struct cfs_form *winner = find_winner(&contest);

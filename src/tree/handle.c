@@ -63,7 +63,7 @@ struct cfs_opened cfs_handle_open(cfs_tree *tree, struct cfs_node *node, int fla
     g_hash_table_add(tree->handles, handle);
     node->handles++;
     if (is_for_writing(flags)) {
-        handle->step = (uint64_t)g_random_int() << 32 | g_random_int() | 1;
+        handle->step = cfs_tree_new_step();
         handle->draft = draft_of(tree, node);
         g_ptr_array_add(handle->draft->writers, handle);
     }
@@ -77,7 +77,7 @@ struct cfs_opened cfs_handle_open(cfs_tree *tree, struct cfs_node *node, int fla
 static bool check_listed(cfs_tree *tree, const struct cfs_node *node, int flags, GError **error)
 {
     const struct cfs_entry *file = cfs_listing_find(tree->listing, node->path);
-    if (is_for_writing(flags) && !cfs_listing_check_writable(tree->listing, file, error)) {
+    if (file && is_for_writing(flags) && !cfs_listing_check_writable(tree->listing, file, error)) {
         return false;
     }
     if (node->type != CFS_ENTRY_FILE || node->draft || (flags & O_TRUNC)) {

@@ -4,7 +4,10 @@
 #include <fcntl.h>
 #include <limits.h>
 
+#include "cartfs/tree/arrival.h"
 #include "cartfs/tree/handle.h"
+#include "cartfs/tree/level.h"
+#include "cartfs/tree/refusal.h"
 #include "cartfs/tree/resolve.h"
 #include "cartfs/tree/status.h"
 
@@ -25,6 +28,17 @@ int cfs_name_resolve(cfs_tree *tree, struct cfs_name name, char **path)
 int cfs_name_resolve_to_change(cfs_tree *tree, struct cfs_name name, char **path)
 {
     return tree->options.read_only ? EROFS : cfs_name_resolve(tree, name, path);
+}
+
+bool cfs_tree_is_slot(cfs_tree *tree, struct cfs_name name)
+{
+    g_autofree char *path = NULL;
+    if (cfs_name_resolve(tree, name, &path) != 0) {
+        return false;
+    }
+    const char *in_view = cfs_listing_path_in_view(path);
+    return cfs_level_is_slot(tree, in_view ? in_view : path, CFS_ENTRY_FOLDER) ||
+           (tree->options.allows_delete && cfs_level_is_slot(tree, path, CFS_ENTRY_FILE));
 }
 
 GPtrArray *cfs_name_list_scratch(const cfs_tree *tree, const char *folder)
@@ -60,7 +74,7 @@ bool cfs_name_check_scratch(cfs_tree *tree, const char *path, enum cfs_entry_typ
     }
     return !looks_listed(tree, path, type) ||
            cfs_fail(error, CFS_ERROR_FORBIDDEN,
-                    "%s: the image has no such asset, and a mount adds none; check the name", path);
+                    "%s: the image has no such asset, and no slot for one; check the name", path);
 }
 
 void cfs_name_remove(cfs_tree *tree, const char *path)
@@ -97,6 +111,11 @@ void cfs_name_restore_due(cfs_tree *tree, int64_t now)
     }
 }
 
+struct cfs_node *cfs_name_find(cfs_tree *tree, const char *path, pid_t process)
+{
+    return cfs_arrival_hides(tree, path, process) ? NULL : cfs_node_at(tree, path);
+}
+
 static int refer_to(cfs_tree *tree, struct cfs_node *node, struct cfs_status *status)
 {
     if (!node) {
@@ -109,9 +128,11 @@ static int refer_to(cfs_tree *tree, struct cfs_node *node, struct cfs_status *st
 
 int cfs_tree_lookup(cfs_tree *tree, struct cfs_name name, struct cfs_status *status)
 {
+    /* Whoever looks right after a copier has exited must see what became of its level. */
+    cfs_arrivals_end_due(tree);
     g_autofree char *path = NULL;
     int failure = cfs_name_resolve(tree, name, &path);
-    return failure ? failure : refer_to(tree, cfs_node_at(tree, path), status);
+    return failure ? failure : refer_to(tree, cfs_name_find(tree, path, name.process), status);
 }
 
 static struct cfs_node *add_scratch(cfs_tree *tree, const char *path, enum cfs_entry_type type,
@@ -142,6 +163,17 @@ static struct cfs_node *recreate(cfs_tree *tree, const struct cfs_entry *entry, 
     return node;
 }
 
+static struct cfs_node *create_unlisted(cfs_tree *tree, const char *path, GError **error)
+{
+    g_autofree char *level = cfs_level_made_at(tree, path, CFS_ENTRY_FILE);
+    if (!level) {
+        return add_scratch(tree, path, CFS_ENTRY_FILE, CFS_SPAN_TEXT(""), error);
+    }
+    struct cfs_node *node = cfs_node_new(tree, path, CFS_ROLE_LISTED, CFS_ENTRY_FILE);
+    cfs_draft_bind(tree, cfs_draft_new(tree, node, CFS_SPAN_TEXT("")), path);
+    return node;
+}
+
 int cfs_tree_create(cfs_tree *tree, struct cfs_name name, int flags, mode_t mode, pid_t process,
                     struct cfs_status *status, struct cfs_opened *opened)
 {
@@ -150,7 +182,7 @@ int cfs_tree_create(cfs_tree *tree, struct cfs_name name, int flags, mode_t mode
     if (failure) {
         return failure;
     }
-    struct cfs_node *node = cfs_node_at(tree, path);
+    struct cfs_node *node = cfs_name_find(tree, path, process);
     if (node) {
         /* It came back since the caller looked. */
         return flags & O_EXCL ? EEXIST : ESTALE;
@@ -158,8 +190,7 @@ int cfs_tree_create(cfs_tree *tree, struct cfs_name name, int flags, mode_t mode
     cfs_name_restore(tree, path);
     const struct cfs_entry *entry = cfs_listing_find(tree->listing, path);
     g_autoptr(GError) error = NULL;
-    node = entry ? recreate(tree, entry, &error)
-                 : add_scratch(tree, path, CFS_ENTRY_FILE, CFS_SPAN_TEXT(""), &error);
+    node = entry ? recreate(tree, entry, &error) : create_unlisted(tree, path, &error);
     if (!node) {
         return cfs_tree_log_error(tree, error);
     }
@@ -204,56 +235,16 @@ int cfs_tree_make_folder(cfs_tree *tree, struct cfs_name name, mode_t mode,
         return EEXIST;
     }
     g_autoptr(GError) error = NULL;
+    g_autofree char *level = cfs_level_made_at(tree, path, CFS_ENTRY_FOLDER);
+    if (level) {
+        return cfs_arrival_begin(tree, path, level, name.process, &error)
+                   ? refer_to(tree, cfs_node_at(tree, path), status)
+                   : cfs_refusal_note(tree, path, error);
+    }
     struct cfs_node *node = add_scratch(tree, path, CFS_ENTRY_FOLDER, CFS_SPAN_TEXT(""), &error);
     if (!node) {
         return cfs_tree_log_error(tree, error);
     }
     node->mode = mode & 0777;
     return refer_to(tree, node, status);
-}
-
-int cfs_tree_remove_folder(cfs_tree *tree, struct cfs_name name)
-{
-    g_autofree char *path = NULL;
-    int failure = cfs_name_resolve_to_change(tree, name, &path);
-    if (failure) {
-        return failure;
-    }
-    struct cfs_node *node = cfs_node_at(tree, path);
-    if (!node || node->type != CFS_ENTRY_FOLDER) {
-        return node ? ENOTDIR : ENOENT;
-    }
-    if (node->role != CFS_ROLE_SCRATCH) {
-        return EPERM;
-    }
-    g_autoptr(GPtrArray) inside = cfs_name_list_scratch(tree, path);
-    if (inside->len > 0) {
-        return ENOTEMPTY;
-    }
-    cfs_node_unlink(tree, node, NULL);
-    cfs_node_touch_folder_of(tree, path);
-    return 0;
-}
-
-int cfs_tree_unlink(cfs_tree *tree, struct cfs_name name)
-{
-    g_autofree char *path = NULL;
-    int failure = cfs_name_resolve_to_change(tree, name, &path);
-    if (failure) {
-        return failure;
-    }
-    struct cfs_node *node = cfs_node_at(tree, path);
-    if (!node) {
-        return ENOENT;
-    }
-    if (node->type == CFS_ENTRY_FOLDER || node->role == CFS_ROLE_REPORT) {
-        return EPERM;
-    }
-    if (cfs_listing_find(tree->listing, path)) {
-        cfs_name_remove(tree, path);
-    }
-    g_autoptr(GBytes) last_content = cfs_node_last_content(tree, node);
-    cfs_node_unlink(tree, node, last_content);
-    cfs_node_touch_folder_of(tree, path);
-    return 0;
 }

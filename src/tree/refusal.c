@@ -4,7 +4,7 @@
 #include "cartfs/tree/node.h"
 
 struct refusal {
-    int number;
+    int number; /* 0 for a note, which stands for no content */
     char *line;
     pid_t author;
     int64_t time;
@@ -46,11 +46,17 @@ void cfs_refusals_start(cfs_tree *tree)
     tree->next_keeping = INT64_MAX;
 }
 
+static const char *without_path(const char *reason, const char *path)
+{
+    bool has_it = g_str_has_prefix(reason, path) && g_str_has_prefix(reason + strlen(path), ": ");
+    return has_it ? reason + strlen(path) + strlen(": ") : reason;
+}
+
 bool cfs_keep_aside(cfs_tree *tree, enum cfs_keeping keeping, const char *path,
                     struct cfs_span content, const char *reason, char **line)
 {
     g_autofree char *prefix = g_strconcat(path, ": ", NULL);
-    reason += g_str_has_prefix(reason, prefix) ? strlen(prefix) : 0;
+    reason = without_path(reason, path);
     g_autoptr(GError) error = NULL;
     g_autofree char *copy = cfs_project_keep(tree->project, keeping, path, content, reason, &error);
     g_autofree char *text = copy
@@ -86,22 +92,76 @@ static void hold(cfs_tree *tree, const char *path, const char *reason, struct cf
     tree->next_keeping = MIN(tree->next_keeping, tree->host->now(tree->host) + CFS_KEEPING_TIME);
 }
 
+/* Takes the refusal's line. */
+static void enter(cfs_tree *tree, const char *path, struct refusal refusal)
+{
+    cfs_tree_log(tree, CFS_LOG_ERROR, "refused %s", refusal.line);
+    refusal.time = tree->host->now(tree->host);
+    g_tree_insert(tree->refusals, g_strdup(path), g_memdup2(&refusal, sizeof refusal));
+    renew_errors_file(tree);
+}
+
 int cfs_refusal_add(cfs_tree *tree, const char *path, pid_t author, struct cfs_span content,
                     const GError *error)
 {
-    struct refusal *refusal = g_new(struct refusal, 1);
-    if (!cfs_keep_aside(tree, CFS_KEEP_REFUSED, path, content, error->message, &refusal->line) &&
+    struct refusal refusal = {cfs_error_to_errno(error), .author = author,
+                              .fingerprint = cfs_span_hash(content)};
+    if (!cfs_keep_aside(tree, CFS_KEEP_REFUSED, path, content, error->message, &refusal.line) &&
         content.size > 0) {
         hold(tree, path, error->message, content);
     }
-    cfs_tree_log(tree, CFS_LOG_ERROR, "refused %s", refusal->line);
-    refusal->number = cfs_error_to_errno(error);
-    refusal->author = author;
-    refusal->time = tree->host->now(tree->host);
-    refusal->fingerprint = cfs_span_hash(content);
-    g_tree_insert(tree->refusals, g_strdup(path), refusal);
-    renew_errors_file(tree);
-    return refusal->number;
+    enter(tree, path, refusal);
+    return refusal.number;
+}
+
+int cfs_refusal_add_folder(cfs_tree *tree, const char *folder, const char *result,
+                           const cfs_incoming_files *files, const GError *error)
+{
+    const char *reason = without_path(error->message, folder);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s: %s: %s", folder, result, reason);
+    const char *separator = "; kept in ";
+    for (guint i = 0; i < files->len; i++) {
+        const struct cfs_incoming_file *file = files->pdata[i];
+        struct cfs_span content = cfs_span_of(file->content);
+        g_autofree char *copy =
+            cfs_project_keep(tree->project, CFS_KEEP_REFUSED, file->name, content, reason, NULL);
+        if (copy) {
+            g_string_append_printf(text, "%s%s", separator, copy);
+            separator = ", ";
+        } else {
+            hold(tree, file->name, reason, content);
+            g_string_append_printf(text, "; not kept yet: %s", file->name);
+            separator = "; kept in ";
+        }
+    }
+    enter(tree, folder,
+          (struct refusal){cfs_error_to_errno(error), .line = cfs_text_one_line(text->str)});
+    return cfs_error_to_errno(error);
+}
+
+int cfs_refusal_note(cfs_tree *tree, const char *path, const GError *error)
+{
+    if (cfs_refusal_find(tree, path)) {
+        return cfs_tree_log_error(tree, error);
+    }
+    g_autofree char *text = g_strconcat(path, ": ", without_path(error->message, path), NULL);
+    enter(tree, path, (struct refusal){.line = cfs_text_one_line(text)});
+    return cfs_error_to_errno(error);
+}
+
+void cfs_refusals_clear_notes(cfs_tree *tree)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (GTreeNode *at = g_tree_node_first(tree->refusals); at; at = g_tree_node_next(at)) {
+        const struct refusal *refusal = g_tree_node_value(at);
+        if (refusal->number == 0) {
+            g_ptr_array_add(paths, g_tree_node_key(at));
+        }
+    }
+    for (guint i = 0; i < paths->len; i++) {
+        cfs_refusal_clear(tree, paths->pdata[i]);
+    }
 }
 
 static bool keep_late(cfs_tree *tree, const struct unkept *unkept)
@@ -156,7 +216,9 @@ GPtrArray *cfs_tree_list_refusals(const cfs_tree *tree)
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     for (GTreeNode *at = g_tree_node_first(tree->refusals); at; at = g_tree_node_next(at)) {
         const struct refusal *refusal = g_tree_node_value(at);
-        g_ptr_array_add(lines, g_strdup(refusal->line));
+        if (refusal->number) {
+            g_ptr_array_add(lines, g_strdup(refusal->line));
+        }
     }
     return lines;
 }
@@ -164,10 +226,10 @@ GPtrArray *cfs_tree_list_refusals(const cfs_tree *tree)
 GBytes *cfs_refusals_text(cfs_tree *tree)
 {
     if (!tree->errors) {
-        g_autoptr(GPtrArray) lines = cfs_tree_list_refusals(tree);
         GString *text = g_string_new(NULL);
-        for (guint i = 0; i < lines->len; i++) {
-            g_string_append_printf(text, "%s\n", (const char *)lines->pdata[i]);
+        for (GTreeNode *at = g_tree_node_first(tree->refusals); at; at = g_tree_node_next(at)) {
+            const struct refusal *refusal = g_tree_node_value(at);
+            g_string_append_printf(text, "%s\n", refusal->line);
         }
         tree->errors = g_string_free_to_bytes(text);
     }

@@ -1,7 +1,10 @@
 /* An asset is a name: renaming onto it saves, and renaming it away makes a scratch file. As on any
- * file system, the inode that is renamed takes the name. */
+ * file system, the inode that is renamed takes the name. A rename into a free slot moves or adds
+ * a level. */
 #include <errno.h>
 
+#include "cartfs/tree/arrival.h"
+#include "cartfs/tree/level.h"
 #include "cartfs/tree/name.h"
 #include "cartfs/tree/refusal.h"
 #include "cartfs/tree/resolve.h"
@@ -66,16 +69,20 @@ static int move_to_scratch(cfs_tree *tree, const renaming *move)
     return 0;
 }
 
+static void bind_or_free(cfs_tree *tree, struct cfs_draft *draft, const char *path)
+{
+    if (draft->writers->len > 0) {
+        cfs_draft_bind(tree, draft, path);
+    } else {
+        cfs_draft_free(tree, draft);
+    }
+}
+
 /* `saved` is the listed path that the source stands for from now on. If that is not the name it was
  * given, the name is a symlink's, and goes back to the symlink. */
 static void take_over(cfs_tree *tree, const renaming *move, const char *saved)
 {
-    struct cfs_draft *draft = vacate(tree, move);
-    if (draft->writers->len > 0) {
-        cfs_draft_bind(tree, draft, saved);
-    } else {
-        cfs_draft_free(tree, draft);
-    }
+    bind_or_free(tree, vacate(tree, move), saved);
     if (strcmp(saved, move->to) == 0) {
         cfs_node_rename(tree, move->source, move->to, CFS_ROLE_LISTED);
     } else {
@@ -84,6 +91,7 @@ static void take_over(cfs_tree *tree, const renaming *move, const char *saved)
     }
 }
 
+/* `entry` is NULL for a file that adds a level. */
 static int move_onto_listed(cfs_tree *tree, const renaming *move, const struct cfs_entry *entry)
 {
     if (move->source->type == CFS_ENTRY_SYMLINK) {
@@ -94,7 +102,7 @@ static int move_onto_listed(cfs_tree *tree, const renaming *move, const struct c
         take_over(tree, move, move->to);
         return 0;
     }
-    g_autofree char *saved = g_strdup(entry->target ? entry->target : entry->path);
+    g_autofree char *saved = g_strdup(entry && entry->target ? entry->target : move->to);
     if (cfs_tree_is_folder(tree, saved)) {
         cfs_tree_log(tree, CFS_LOG_ERROR, "%s: leads to a folder; name a file in it", move->to);
         return EISDIR;
@@ -113,6 +121,59 @@ static int move_onto_listed(cfs_tree *tree, const renaming *move, const struct c
     return 0;
 }
 
+/* Gives a scratch folder, and all that is in it, their new names. */
+static void rename_scratch(cfs_tree *tree, const char *from, const char *to)
+{
+    g_autoptr(GPtrArray) inside = cfs_name_list_scratch(tree, from);
+    g_ptr_array_add(inside, g_tree_lookup(tree->scratch, from));
+    for (guint i = 0; i < inside->len; i++) {
+        struct cfs_node *node = inside->pdata[i];
+        g_autofree char *path = g_strconcat(to, node->path + strlen(from), NULL);
+        cfs_node_rename(tree, node, path, CFS_ROLE_SCRATCH);
+    }
+}
+
+/* Each of the files that the level took stands for its asset from now on. */
+static void adopt_files(cfs_tree *tree, const cfs_incoming_files *files)
+{
+    for (guint i = 0; i < files->len; i++) {
+        const struct cfs_incoming_file *file = files->pdata[i];
+        struct cfs_node *node = g_tree_lookup(tree->scratch, file->name);
+        if (cfs_listing_find(tree->listing, file->name)) {
+            bind_or_free(tree, node->draft, file->name);
+            cfs_node_rename(tree, node, file->name, CFS_ROLE_LISTED);
+        }
+    }
+}
+
+/* A scratch folder that is renamed into a free slot adds the level that it holds, all at once. */
+static int add_folder(cfs_tree *tree, const renaming *move, const char *level)
+{
+    g_autoptr(cfs_incoming_files) files = cfs_incoming_files_new();
+    g_autoptr(GPtrArray) inside = cfs_name_list_scratch(tree, move->from);
+    for (guint i = 0; i < inside->len; i++) {
+        const struct cfs_node *node = inside->pdata[i];
+        g_autofree char *path = g_strconcat(move->to, node->path + strlen(move->from), NULL);
+        g_autoptr(GBytes) content = cfs_node_content(tree, node, NULL);
+        if (node->type == CFS_ENTRY_FILE) {
+            cfs_incoming_files_add(files, path, path, content);
+        }
+    }
+    /* With its new name the folder is adopted as soon as the image has the level. */
+    rename_scratch(tree, move->from, move->to);
+    g_autoptr(GError) error = NULL;
+    if (!cfs_level_fill(tree, (struct cfs_filling){.level = level, .files = files}, &error)) {
+        if (move->source->role == CFS_ROLE_SCRATCH) {
+            rename_scratch(tree, move->to, move->from);
+        }
+        return cfs_refusal_note(tree, move->to, error);
+    }
+    adopt_files(tree, files);
+    cfs_refusal_clear(tree, move->to);
+    cfs_node_touch_folder_of(tree, move->from);
+    return 0;
+}
+
 /* A scratch folder takes what is in it along, and never replaces anything of the image. */
 static int move_folder(cfs_tree *tree, const renaming *move)
 {
@@ -123,18 +184,16 @@ static int move_folder(cfs_tree *tree, const renaming *move)
     if (cfs_listing_find(tree->listing, move->to)) {
         return EPERM;
     }
+    g_autofree char *level = cfs_level_made_at(tree, move->to, CFS_ENTRY_FOLDER);
+    if (level) {
+        return add_folder(tree, move, level);
+    }
     g_autoptr(GError) error = NULL;
     if (!cfs_name_check_scratch(tree, move->to, CFS_ENTRY_FOLDER, &error)) {
         return cfs_tree_log_error(tree, error);
     }
     vacate(tree, move);
-    g_autoptr(GPtrArray) inside = cfs_name_list_scratch(tree, move->from);
-    g_ptr_array_add(inside, move->source);
-    for (guint i = 0; i < inside->len; i++) {
-        struct cfs_node *node = inside->pdata[i];
-        g_autofree char *path = g_strconcat(move->to, node->path + strlen(move->from), NULL);
-        cfs_node_rename(tree, node, path, CFS_ROLE_SCRATCH);
-    }
+    rename_scratch(tree, move->from, move->to);
     return 0;
 }
 
@@ -144,14 +203,14 @@ static bool is_fixed(const struct cfs_node *node)
                     (node->role == CFS_ROLE_LISTED && node->type == CFS_ENTRY_FOLDER));
 }
 
-static int prepare(cfs_tree *tree, renaming *move, bool may_replace)
+static int prepare(cfs_tree *tree, renaming *move, bool may_replace, pid_t process)
 {
     move->source = cfs_node_at(tree, move->from);
     move->replaced = cfs_node_at(tree, move->to);
     if (!move->source) {
         return ENOENT;
     }
-    if (move->replaced && !may_replace) {
+    if (move->replaced && !may_replace && cfs_name_find(tree, move->to, process)) {
         return EEXIST;
     }
     if (is_fixed(move->source) || is_fixed(move->replaced)) {
@@ -175,20 +234,76 @@ static int prepare(cfs_tree *tree, renaming *move, bool may_replace)
     return 0;
 }
 
+/* Whether the name is a level's own, and `other` a slot of the same kind. */
+static bool is_level_for(cfs_tree *tree, const char *path, const char *other)
+{
+    const struct cfs_node *node = cfs_node_at(tree, path);
+    g_autofree char *above = cfs_name_folder(other);
+    return node && node->role == CFS_ROLE_LISTED && cfs_listing_find(tree->listing, path) &&
+           cfs_level_is_slot(tree, path, node->type) &&
+           cfs_level_is_slot(tree, other, node->type) && !g_tree_lookup(tree->scratch, above) &&
+           !g_str_equal(path, other);
+}
+
+/* A file that is renamed onto a taken slot is saved there, as any other would be. */
+static bool moves_a_level(cfs_tree *tree, const renaming *move)
+{
+    return is_level_for(tree, move->from, move->to) &&
+           (cfs_tree_is_folder(tree, move->from) ||
+            (!cfs_listing_find(tree->listing, move->to) && !cfs_node_at(tree, move->to)));
+}
+
+static int move_level(cfs_tree *tree, const renaming *move, bool swaps)
+{
+    cfs_arrivals_end(tree, move->from);
+    cfs_arrivals_end(tree, move->to);
+    g_autoptr(GError) error = NULL;
+    if (!cfs_level_move(tree, move->from, move->to, swaps, &error)) {
+        return cfs_refusal_note(tree, move->to, error);
+    }
+    cfs_node_touch_folder_of(tree, move->from);
+    cfs_node_touch_folder_of(tree, move->to);
+    return 0;
+}
+
+static int resolve(cfs_tree *tree, struct cfs_name from, struct cfs_name to, renaming *move)
+{
+    int failure = cfs_name_resolve_to_change(tree, from, &move->from);
+    return failure ? failure : cfs_name_resolve(tree, to, &move->to);
+}
+
+int cfs_tree_exchange(cfs_tree *tree, struct cfs_name one, struct cfs_name other)
+{
+    g_auto(renaming) move = {0};
+    int failure = resolve(tree, one, other, &move);
+    if (failure) {
+        return failure;
+    }
+    return is_level_for(tree, move.from, move.to) && is_level_for(tree, move.to, move.from)
+               ? move_level(tree, &move, true)
+               : EINVAL;
+}
+
 int cfs_tree_rename(cfs_tree *tree, struct cfs_name from, struct cfs_name to, bool may_replace)
 {
     g_auto(renaming) move = {0};
-    int failure = cfs_name_resolve_to_change(tree, from, &move.from);
-    failure = failure ? failure : cfs_name_resolve(tree, to, &move.to);
-    failure = failure ? failure : prepare(tree, &move, may_replace);
+    int failure = resolve(tree, from, to, &move);
+    if (!failure && moves_a_level(tree, &move)) {
+        return !may_replace && cfs_node_at(tree, move.to) ? EEXIST : move_level(tree, &move, false);
+    }
+    failure = failure ? failure : prepare(tree, &move, may_replace, to.process);
     if (failure || move.source == move.replaced) {
         return failure;
     }
     const struct cfs_entry *entry = cfs_listing_find(tree->listing, move.to);
+    g_autofree char *level = entry || move.source->type != CFS_ENTRY_FILE
+                                 ? NULL
+                                 : cfs_level_made_at(tree, move.to, CFS_ENTRY_FILE);
     if (move.source->type == CFS_ENTRY_FOLDER) {
         failure = move_folder(tree, &move);
     } else {
-        failure = entry ? move_onto_listed(tree, &move, entry) : move_to_scratch(tree, &move);
+        failure =
+            entry || level ? move_onto_listed(tree, &move, entry) : move_to_scratch(tree, &move);
     }
     cfs_name_restore(tree, move.to);
     return failure;

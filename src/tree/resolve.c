@@ -25,7 +25,7 @@ static bool has_its_name(cfs_tree *tree, const struct cfs_node *node)
 {
     if (node->role == CFS_ROLE_LISTED) {
         const struct cfs_entry *entry = cfs_listing_find(tree->listing, node->path);
-        return entry && entry->type == node->type;
+        return entry ? entry->type == node->type : node->draft && node->draft->is_new;
     }
     return node->path && (node->role != CFS_ROLE_REPORT || report_has_lines(tree, node->path));
 }

@@ -1,7 +1,9 @@
 #include "cartfs/tree/save.h"
 
+#include "cartfs/tree/arrival.h"
 #include "cartfs/tree/follow.h"
 #include "cartfs/tree/forms.h"
+#include "cartfs/tree/level.h"
 #include "cartfs/tree/refusal.h"
 #include "cartfs/tree/warnings.h"
 
@@ -32,7 +34,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(save_plan, clear_plan)
 static bool changes_its_asset(const cfs_catalog *catalog, const struct cfs_change *change)
 {
     const struct cfs_asset *asset = cfs_catalog_find(catalog, change->path);
-    if (!asset || !asset->content) {
+    if (!asset || !asset->content || change->type != CFS_CHANGE_SET) {
         return true;
     }
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
@@ -53,11 +55,21 @@ static bool changes_anything(const cfs_tree *tree, const cfs_changes *changes)
     return false;
 }
 
+static bool parse_new(cfs_tree *tree, const struct attempt *attempt, const char *level,
+                      cfs_changes *changes, GError **error)
+{
+    g_autoptr(cfs_incoming_files) files = cfs_incoming_files_new();
+    cfs_incoming_files_add(files, attempt->path, attempt->path, attempt->content);
+    return cfs_level_read(tree, (struct cfs_filling){.level = level, .files = files}, changes,
+                          error);
+}
+
 static bool parse(cfs_tree *tree, const struct attempt *attempt, cfs_changes *changes,
                   GError **error)
 {
     const struct cfs_entry *file = cfs_listing_find(tree->listing, attempt->path);
-    if (!file || (attempt->draft && !attempt->draft->node)) {
+    g_autofree char *level = file ? NULL : cfs_level_made_at(tree, attempt->path, CFS_ENTRY_FILE);
+    if ((!file && !level) || (attempt->draft && !attempt->draft->node)) {
         return cfs_fail(error, CFS_ERROR_STALE,
                         "someone else changed it since it was opened; "
                         "open it again and repeat the edit");
@@ -76,7 +88,8 @@ static bool parse(cfs_tree *tree, const struct attempt *attempt, cfs_changes *ch
                         "an empty file is never saved through a mount; "
                         "write all of it, or empty a list with `cartfs put`");
     }
-    return cfs_listing_parse(tree->listing, file, attempt->content, changes, error);
+    return file ? cfs_listing_parse(tree->listing, file, attempt->content, changes, error)
+                : parse_new(tree, attempt, level, changes, error);
 }
 
 static bool make_plan(cfs_tree *tree, const struct attempt *attempt, save_plan *plan,
@@ -103,16 +116,42 @@ static bool make_plan(cfs_tree *tree, const struct attempt *attempt, save_plan *
            cfs_copy_check_pointer(tree, attempt->copy, said, error);
 }
 
-static void report(cfs_tree *tree, const cfs_outcome *outcome, const save_plan *plan)
+static bool would_save(cfs_tree *tree, const cfs_changes *changes, GError **error)
 {
-    for (guint i = 0; i < outcome->saved->len; i++) {
-        g_autofree char *line =
-            cfs_saved_describe(&g_array_index(outcome->saved, struct cfs_saved, i));
-        cfs_tree_log(tree, CFS_LOG_NOTE, "saved %s", line);
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    struct cfs_save_options options = {.through_mount = true, .dry_run = true};
+    return cfs_project_save(tree->project, changes, options, outcome, error);
+}
+
+/* A size file is saved together with the grids of the same copy that waited for it, so that the
+ * image never holds the old grids cropped. */
+static void add_waiting_grids(cfs_tree *tree, const struct attempt *attempt, cfs_changes *changes)
+{
+    const cfs_catalog *catalog = cfs_listing_snapshot(tree->listing)->catalog;
+    guint count = changes->len;
+    for (guint i = 0; attempt->copy && i < attempt->copy->retries->len; i++) {
+        const struct cfs_retry *retry = attempt->copy->retries->pdata[i];
+        const struct cfs_asset *grid = cfs_catalog_find(catalog, retry->file);
+        if (grid && g_strcmp0(grid->size_path, attempt->path) == 0 &&
+            cfs_refusal_find(tree, retry->file)) {
+            cfs_changes_set(changes, retry->file, retry->content);
+        }
     }
-    cfs_warnings_add(tree, outcome->warnings);
-    if (plan->is_ruled) {
-        cfs_warnings_add(tree, plan->ruling.warnings);
+    if (changes->len > count && !would_save(tree, changes, NULL)) {
+        g_ptr_array_set_size(changes, (gint)count);
+    }
+}
+
+static void note_saved(cfs_tree *tree, const struct attempt *attempt, const save_plan *plan,
+                       const cfs_catalog *before)
+{
+    cfs_copy_saved(tree, attempt->copy, before, plan->pointer);
+    for (guint i = 0; plan->is_ruled && i < plan->ruling.changes->len; i++) {
+        const char *path = cfs_changes_at(plan->ruling.changes, i)->path;
+        if (!cfs_catalog_find(before, path)) {
+            struct cfs_write write = {attempt->path, attempt->step, attempt->is_retry};
+            cfs_forms_note_added(tree, attempt->copy, write, path);
+        }
     }
 }
 
@@ -125,25 +164,22 @@ static bool save_locked(cfs_tree *tree, const struct attempt *attempt, save_plan
     if (tree->generation != planned && !make_plan(tree, attempt, plan, error)) {
         return false;
     }
+    add_waiting_grids(tree, attempt, plan->ruling.changes);
     g_autoptr(cfs_snapshot) before = cfs_snapshot_ref(cfs_project_snapshot(tree->project));
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     struct cfs_save_options options = {.step = attempt->step, .through_mount = true};
     bool saved = cfs_project_save(tree->project, plan->ruling.changes, options, outcome, error);
     cfs_tree_follow(tree, saved ? attempt->draft : NULL);
     if (saved) {
-        report(tree, outcome, plan);
+        cfs_warnings_report(tree, outcome);
+    }
+    if (saved && plan->is_ruled) {
+        cfs_warnings_add(tree, plan->ruling.warnings);
     }
     if (saved && attempt->copy) {
-        cfs_copy_saved(tree, attempt->copy, before->catalog, plan->pointer);
+        note_saved(tree, attempt, plan, before->catalog);
     }
     return saved;
-}
-
-static bool would_save(cfs_tree *tree, const cfs_changes *changes, GError **error)
-{
-    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-    struct cfs_save_options options = {.through_mount = true, .dry_run = true};
-    return cfs_project_save(tree->project, changes, options, outcome, error);
 }
 
 static bool carry_out(cfs_tree *tree, const struct attempt *attempt, save_plan *plan,
@@ -229,6 +265,12 @@ static void run_retries(cfs_tree *tree, struct cfs_copy *copy, uint64_t tried)
 
 static int save_or_refuse(cfs_tree *tree, struct attempt attempt, pid_t author)
 {
+    struct cfs_arrival *arrival = cfs_arrival_collecting(tree, attempt.path, author);
+    if (arrival) {
+        return attempt.is_dry_run ? 0
+                                  : cfs_arrival_collect(tree, arrival, attempt.path,
+                                                        attempt.content, attempt.draft, author);
+    }
     uint64_t generation = tree->generation;
     attempt.copy = cfs_copy_of(tree, author);
     if (attempt.copy) {

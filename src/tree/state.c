@@ -34,6 +34,22 @@ void cfs_tree_drop_contents(cfs_tree *tree)
     tree->contents_size = 0;
 }
 
+uint64_t cfs_tree_new_step(void)
+{
+    return (uint64_t)g_random_int() << 32 | g_random_int() | 1;
+}
+
+bool cfs_tree_needs_process(const cfs_tree *tree)
+{
+    return g_tree_nnodes(tree->arrivals) > 0;
+}
+
+struct cfs_arrival *cfs_tree_arrival_of(const cfs_tree *tree, const char *path)
+{
+    g_autofree char *folder = cfs_tree_needs_process(tree) ? cfs_name_folder(path) : NULL;
+    return folder ? g_tree_lookup(tree->arrivals, folder) : NULL;
+}
+
 bool cfs_tree_is_folder(const cfs_tree *tree, const char *path)
 {
     const struct cfs_entry *entry = cfs_listing_find(tree->listing, path);

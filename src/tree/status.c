@@ -18,7 +18,16 @@ static mode_t permissions_of(cfs_tree *tree, const struct cfs_node *node)
         return 0755;
     }
     const struct cfs_entry *entry = cfs_listing_find(tree->listing, node->path);
-    return entry && entry->writable && !tree->options.read_only ? 0644 : 0444;
+    return (entry ? entry->writable : node->draft != NULL) && !tree->options.read_only ? 0644
+                                                                                       : 0444;
+}
+
+/* A scratch file may be renamed onto a symlink, which then has to reappear. A new file may be
+ * refused. And the files of an arriving level exist for some processes only. */
+static bool name_lasts(const cfs_tree *tree, const struct cfs_node *node)
+{
+    return node->role == CFS_ROLE_LISTED && !(node->draft && node->draft->is_new) &&
+           !cfs_tree_arrival_of(tree, node->path);
 }
 
 void cfs_node_status(cfs_tree *tree, struct cfs_node *node, struct cfs_status *status)
@@ -39,8 +48,7 @@ void cfs_node_status(cfs_tree *tree, struct cfs_node *node, struct cfs_status *s
                  .st_ctim = node->changed},
         /* A release may take a draft back after its close has returned. */
         .stat_lasts = !node->draft,
-        /* A scratch file may be renamed onto a symlink, which then has to reappear. */
-        .name_lasts = node->role == CFS_ROLE_LISTED,
+        .name_lasts = name_lasts(tree, node),
     };
     /* The kernel applies an answer whenever the asker next runs, which may be after the draft has
      * been taken back. The draft's size would then cut another process's read short. Invalidating

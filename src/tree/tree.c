@@ -1,6 +1,7 @@
 /* Starting and ending a tree, and its timers. */
 #include <unistd.h>
 
+#include "cartfs/tree/arrival.h"
 #include "cartfs/tree/copy.h"
 #include "cartfs/tree/name.h"
 #include "cartfs/tree/refusal.h"
@@ -39,6 +40,7 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
         .next_return = INT64_MAX,
         .handles = g_hash_table_new(NULL, NULL),
         .drafts = g_ptr_array_new(),
+        .arrivals = g_tree_new((GCompareFunc)g_strcmp0),
         .earlier_contents = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
     };
     cfs_refusals_start(tree);
@@ -57,6 +59,7 @@ void cfs_tree_free(cfs_tree *tree)
     }
     g_hash_table_unref(tree->earlier_contents);
     g_hash_table_unref(tree->copies);
+    g_tree_unref(tree->arrivals);
     g_tree_unref(tree->warnings);
     g_bytes_unref(tree->errors);
     g_bytes_unref(tree->lent);
@@ -105,7 +108,9 @@ int64_t cfs_tree_run_timers(cfs_tree *tree)
             save_quiet_draft(tree, draft);
         }
     }
+    cfs_arrivals_end_due(tree);
     int64_t next = MIN(tree->next_return, tree->next_keeping);
+    next = cfs_tree_needs_process(tree) ? MIN(next, now + CFS_ARRIVAL_TIME) : next;
     for (guint i = 0; i < tree->drafts->len; i++) {
         const struct cfs_draft *draft = tree->drafts->pdata[i];
         next = MIN(next, draft->deadline);
@@ -139,6 +144,7 @@ void cfs_tree_release_all(cfs_tree *tree, bool writers_closed)
     for (const GList *at = handles; at; at = at->next) {
         cfs_tree_release(tree, at->data);
     }
+    cfs_arrivals_end(tree, NULL);
 }
 
 size_t cfs_tree_count_handles(const cfs_tree *tree)
@@ -148,6 +154,7 @@ size_t cfs_tree_count_handles(const cfs_tree *tree)
 
 bool cfs_tree_keep_all(cfs_tree *tree, GPtrArray *scratch_lines)
 {
+    cfs_arrivals_end(tree, NULL);
     bool all_are_kept = cfs_refusals_keep(tree);
     for (GTreeNode *at = g_tree_node_first(tree->scratch); at; at = g_tree_node_next(at)) {
         const struct cfs_node *node = g_tree_node_value(at);

@@ -27,9 +27,21 @@ void cfs_warnings_add(cfs_tree *tree, const cfs_notes *warnings)
     }
 }
 
+void cfs_warnings_report(cfs_tree *tree, const cfs_outcome *outcome)
+{
+    for (guint i = 0; i < outcome->saved->len; i++) {
+        g_autofree char *line =
+            cfs_saved_describe(&g_array_index(outcome->saved, struct cfs_saved, i));
+        cfs_tree_log(tree, CFS_LOG_NOTE, "saved %s", line);
+    }
+    cfs_warnings_add(tree, outcome->warnings);
+}
+
 void cfs_warnings_clear(cfs_tree *tree, const char *path)
 {
-    if (g_tree_remove(tree->warnings, path)) {
+    g_autofree char *folder = cfs_name_folder(path);
+    bool had_own = g_tree_remove(tree->warnings, path);
+    if (g_tree_remove(tree->warnings, folder) || had_own) {
         cfs_node_renew_report(tree, CFS_WARNINGS_NAME);
     }
 }

@@ -131,6 +131,11 @@ static void invalidate(struct cfs_tree_host *host G_GNUC_UNUSED, uint64_t inode)
     g_hash_table_add(toy.invalidated, GSIZE_TO_POINTER(inode));
 }
 
+static pid_t forked_from(struct cfs_tree_host *host G_GNUC_UNUSED, pid_t process)
+{
+    return process == toy.exited ? 0 : process == TOY_FORK ? TOY_OPENER : process;
+}
+
 static void log_line(enum cfs_log_level level G_GNUC_UNUSED, const char *line)
 {
     g_string_append_printf(toy.log, "%s\n", line);
@@ -139,7 +144,7 @@ static void log_line(enum cfs_log_level level G_GNUC_UNUSED, const char *line)
 static void start_tree(cfs_project *project, struct cfs_tree_options options)
 {
     toy = (struct toy){
-        .host = {tell_time, invalidate},
+        .host = {tell_time, invalidate, forked_from, NULL},
         .project = project,
         .io = cfs_system_io,
         .process = TOY_OPENER,
@@ -205,12 +210,12 @@ void toy_put(const char *path, const char *text)
 
 struct cfs_name toy_name(const char *path)
 {
-    struct cfs_name place = {CFS_ROOT_INODE, path};
+    struct cfs_name place = {CFS_ROOT_INODE, path, toy.process};
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
         g_autofree char *name = g_strndup(place.text, (size_t)(slash - place.text));
         struct cfs_status status = {0};
-        cfs_tree_lookup(toy.tree, (struct cfs_name){place.folder, name}, &status);
-        place = (struct cfs_name){status.stat.st_ino, slash + 1};
+        cfs_tree_lookup(toy.tree, (struct cfs_name){place.folder, name, toy.process}, &status);
+        place = (struct cfs_name){status.stat.st_ino, slash + 1, toy.process};
     }
     return place;
 }

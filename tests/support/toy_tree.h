@@ -24,6 +24,7 @@
 enum {
     TOY_OPENER = 100, /* the process that opens files, unless a test sets another */
     TOY_CHILD = 101,
+    TOY_FORK = 99, /* a child of the opener that runs the same program */
 };
 
 struct toy {
@@ -33,6 +34,7 @@ struct toy {
     struct cfs_io io; /* the project's; a test may replace its functions */
     int64_t now;
     pid_t process;
+    pid_t exited;            /* a process that no longer runs; or 0 */
     GHashTable *invalidated; /* inodes */
     GString *log;
 };

@@ -13,6 +13,7 @@ struct cfs_draft {
     uint64_t step;      /* the undo step of the handle that changed it last */
     pid_t author;       /* the opener of that handle */
 
+    bool is_new; /* its file is not listed yet: saving it adds a level */
     bool is_dirty;
     bool is_rewritten; /* truncated or created since its last save */
     bool was_told;     /* a write has failed because it is stale */

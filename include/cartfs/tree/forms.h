@@ -23,6 +23,10 @@ void cfs_ruling_clear(struct cfs_ruling *ruling);
 struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
                                  const cfs_changes *said);
 
+/* Once a file has added the asset at `path`: records its content as what that file said. */
+void cfs_forms_note_added(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
+                          const char *path);
+
 /* Once the ruling is saved: has the sidecar remember the forms that lost. */
 void cfs_forms_confirm(cfs_tree *tree, struct cfs_copy *copy, const cfs_changes *changes);
 

@@ -1,6 +1,7 @@
 /* The last refusal of each path, which stands until a good save of that path. */
 #pragma once
 
+#include "cartfs/tree/incoming.h"
 #include "cartfs/tree/state.h"
 
 void cfs_refusals_start(cfs_tree *tree);
@@ -10,6 +11,15 @@ void cfs_refusals_start(cfs_tree *tree);
 int cfs_refusal_add(cfs_tree *tree, const char *path, pid_t author, struct cfs_span content,
                     const GError *error);
 void cfs_refusal_clear(cfs_tree *tree, const char *path);
+
+/* The same for a folder of files, in one line. `result` says what became of the level. */
+int cfs_refusal_add_folder(cfs_tree *tree, const char *folder, const char *result,
+                           const cfs_incoming_files *files, const GError *error);
+
+/* For a refused mkdir, rename or removal, which loses nothing: logs the reason, lists it in
+ * ERRORS.txt until the next of those succeeds, and gives the errno. */
+int cfs_refusal_note(cfs_tree *tree, const char *path, const GError *error);
+void cfs_refusals_clear_notes(cfs_tree *tree);
 
 /* Tries again to keep the content that no disk had space for. False while some is still only in
  * memory. */

@@ -1,6 +1,6 @@
 /* The tree's state, for src/tree/ only. Each of the files that serve a mount calls only those
  * before it: state, node, draft, refusal and warnings, resolve, follow, status, copy and forms,
- * save, handle, name, rename and folder, tree. */
+ * level, arrival, save, handle, name, then rename, remove and folder, tree. */
 #pragma once
 
 #include "cartfs/tree/listing.h"
@@ -39,6 +39,7 @@ struct cfs_tree {
     int64_t next_keeping; /* when to try again */
     GTree *warnings;      /* lines of WARNINGS.txt, by path */
 
+    GTree *arrivals;              /* struct cfs_arrival by folder */
     GHashTable *copies;           /* struct cfs_copy by process */
     GHashTable *earlier_contents; /* the cfs_tree_content_key of all that assets once held */
 };
@@ -51,6 +52,12 @@ int cfs_tree_log_error(const cfs_tree *tree, const GError *error);
 
 /* The path of the folder that holds `path`; the root holds itself. */
 char *cfs_name_folder(const char *path);
+
+/* A number for the saves that are to be one undo step. */
+uint64_t cfs_tree_new_step(void);
+
+/* The arrival in whose folder `path` lies; NULL if there is none. */
+struct cfs_arrival *cfs_tree_arrival_of(const cfs_tree *tree, const char *path);
 
 bool cfs_tree_is_folder(const cfs_tree *tree, const char *path);
 bool cfs_tree_is_pointer(const cfs_tree *tree, const char *path);

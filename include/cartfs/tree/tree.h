@@ -16,6 +16,9 @@
 /* As the process of a write: a page of a mapping. 0 is any process outside our PID namespace. */
 #define CFS_MAPPING ((pid_t)-1)
 
+/* As the process of a lookup: none in particular. */
+#define CFS_ANYONE ((pid_t)-2)
+
 enum {
     CFS_ROOT_INODE = 1,
     CFS_QUIET_TIME = 200 * 1000, /* microseconds without a write, after which a draft is saved */
@@ -23,6 +26,7 @@ enum {
     CFS_RETURN_TIME = 1000 * 1000,     /* microseconds until a removed name comes back */
     CFS_KEEPING_TIME = 1000 * 1000,    /* microseconds between tries to keep a refused edit */
     CFS_COPY_PAUSE = 30 * 1000 * 1000, /* microseconds without a save that end a process's copy */
+    CFS_ARRIVAL_TIME = 20 * 1000, /* microseconds between looks at whether a folder's maker runs */
     CFS_SCRATCH_FILE_LIMIT = 65536,
     CFS_SCRATCH_BYTE_LIMIT = 256 << 20,
 };
@@ -42,6 +46,7 @@ typedef void cfs_log_function(enum cfs_log_level level, const char *line);
 struct cfs_tree_options {
     bool read_only;
     bool lists_views;
+    bool allows_delete; /* removing a level's file or folder removes the level */
     cfs_log_function *log;
 };
 
@@ -50,6 +55,10 @@ struct cfs_tree_host {
     int64_t (*now)(struct cfs_tree_host *host); /* monotonic, in microseconds */
     /* A status that was given out for this inode may no longer hold. */
     void (*invalidate)(struct cfs_tree_host *host, uint64_t inode);
+    /* The parent of a process if it runs the same program, or else that process; 0 if it exited. */
+    pid_t (*forked_from)(struct cfs_tree_host *host, pid_t process);
+    /* Optional: the image on disk has changed, in the assets at these paths. */
+    void (*changed)(struct cfs_tree_host *host, const GPtrArray *paths);
 };
 
 struct cfs_status {
@@ -62,6 +71,7 @@ struct cfs_status {
 struct cfs_name {
     uint64_t folder;
     const char *text;
+    pid_t process; /* that asks; needed by mkdir, and while cfs_tree_needs_process is true */
 };
 
 struct cfs_opened {
@@ -88,6 +98,9 @@ void cfs_tree_refresh(cfs_tree *tree);
 /* Does what is due. Returns the host's time at which to call again, or INT64_MAX. */
 int64_t cfs_tree_run_timers(cfs_tree *tree);
 
+/* Whether an answer may now depend on which process looks up a name or opens a folder. */
+bool cfs_tree_needs_process(const cfs_tree *tree);
+
 /* Saves or keeps aside every draft, and releases every handle. Unless the writers are known to have
  * closed their files, only a draft that can say it is complete is saved. */
 void cfs_tree_release_all(cfs_tree *tree, bool writers_closed);
@@ -98,7 +111,7 @@ size_t cfs_tree_count_handles(const cfs_tree *tree);
  */
 bool cfs_tree_keep_all(cfs_tree *tree, GPtrArray *scratch_lines);
 
-/* The lines of ERRORS.txt. */
+/* The lines of ERRORS.txt that stand for content which is not in the image. */
 GPtrArray *cfs_tree_list_refusals(const cfs_tree *tree);
 
 /* Each success of these four counts one reference to the inode, which cfs_tree_forget drops. */
@@ -111,9 +124,15 @@ int cfs_tree_make_folder(cfs_tree *tree, struct cfs_name name, mode_t mode,
                          struct cfs_status *status);
 void cfs_tree_forget(cfs_tree *tree, uint64_t inode, uint64_t count);
 
+/* Whether making or removing this name could save, and so wait for the sidecar's lock. */
+bool cfs_tree_is_slot(cfs_tree *tree, struct cfs_name name);
+
 int cfs_tree_unlink(cfs_tree *tree, struct cfs_name name);
 int cfs_tree_remove_folder(cfs_tree *tree, struct cfs_name name);
 int cfs_tree_rename(cfs_tree *tree, struct cfs_name from, struct cfs_name to, bool may_replace);
+
+/* Swaps two levels. */
+int cfs_tree_exchange(cfs_tree *tree, struct cfs_name one, struct cfs_name other);
 
 int cfs_tree_stat(cfs_tree *tree, uint64_t inode, struct cfs_status *status);
 int cfs_tree_read_link(cfs_tree *tree, uint64_t inode, char **text);

@@ -8,5 +8,8 @@ void cfs_warnings_start(cfs_tree *tree);
 /* Logs and lists each "PATH: text". */
 void cfs_warnings_add(cfs_tree *tree, const cfs_notes *warnings);
 
-/* For an asset whose content has changed. */
+/* Logs what a save did, and adds its warnings. */
+void cfs_warnings_report(cfs_tree *tree, const cfs_outcome *outcome);
+
+/* For an asset whose content has changed. It also clears those about the folder that holds it. */
 void cfs_warnings_clear(cfs_tree *tree, const char *path);
