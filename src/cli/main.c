@@ -106,7 +106,7 @@ static enum cfs_exit dispatch(int argc, char **argv)
         return CFS_EXIT_OK;
     }
     /* `mount -t fuse.cartfs` ends up running `cartfs IMAGE DIR -o OPTIONS`. */
-    if (argc == 5 && g_str_equal(argv[3], "-o")) {
+    if (argc > 3 && g_str_has_prefix(argv[3], "-o") && argc == (argv[3][2] ? 4 : 5)) {
         return run(&cfs_command_mount, argv);
     }
     cfs_say("%s: no such command; see `cartfs --help`", argv[1]);

@@ -13,6 +13,8 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "cartfs/fuse/advice.h"
+
 #define DEVICE "/dev/fuse"
 #define HELPER "fusermount3"
 
@@ -37,26 +39,44 @@ char *cfs_mount_point_resolve(const char *folder, GError **error)
     return resolved;
 }
 
-static bool is_cartfs(const char *folder)
+/* The source of the cartfs mount there; NULL if there is none. */
+static char *find_mount(const char *folder, bool *is_writable)
 {
-    bool found = false;
+    char *source = NULL;
     FILE *mounts = setmntent("/proc/self/mounts", "re");
     if (!mounts) {
-        return false;
+        return NULL;
     }
     /* Of several mounts on one folder the last is on top. */
     for (const struct mntent *mount = getmntent(mounts); mount; mount = getmntent(mounts)) {
         if (strcmp(mount->mnt_dir, folder) == 0) {
-            found = strcmp(mount->mnt_type, "fuse." CFS_SUBTYPE) == 0;
+            g_free(source);
+            source = strcmp(mount->mnt_type, "fuse." CFS_SUBTYPE) == 0 ? g_strdup(mount->mnt_fsname)
+                                                                       : NULL;
+            *is_writable = source && hasmntopt(mount, MNTOPT_RW);
         }
     }
     endmntent(mounts);
-    return found;
+    return source;
+}
+
+char *cfs_mount_point_source(const char *folder)
+{
+    bool is_writable = false;
+    return find_mount(folder, &is_writable);
+}
+
+bool cfs_mount_point_is_writable(const char *folder)
+{
+    bool is_writable = false;
+    g_free(find_mount(folder, &is_writable));
+    return is_writable;
 }
 
 enum cfs_mount_state cfs_mount_point_state(const char *folder)
 {
-    if (!is_cartfs(folder)) {
+    g_autofree char *source = cfs_mount_point_source(folder);
+    if (!source) {
         return CFS_MOUNT_NONE;
     }
     /* Unlike stat, this is never answered from the kernel's cache. */
@@ -111,19 +131,59 @@ static bool take_off(const char *folder, bool even_if_busy, GError **error)
                                    g_strchomp(complaint));
 }
 
-static bool check_device(GError **error)
+static bool check_device(const char *folder, GError **error)
 {
     int device = open(DEVICE, O_RDWR | O_CLOEXEC);
     if (device >= 0) {
         close(device);
         return true;
     }
-    return cfs_fail(
-        error, CFS_ERROR_FAILED,
-        DEVICE ": %s; %s, or work without a mount through `cartfs cat` and `cartfs put`",
-        g_strerror(errno),
-        errno == EACCES ? "have it made mode 0666"
-                        : "run `sudo modprobe fuse` (for a container, `--device " DEVICE "`)");
+    int number = errno;
+    struct cfs_surroundings around = cfs_surroundings_of(folder, "");
+    g_autofree char *advice = cfs_advice_for_device(&around, number);
+    return cfs_fail(error, CFS_ERROR_FAILED,
+                    DEVICE
+                    ": %s; %s, or work without a mount through `cartfs cat` and `cartfs put`",
+                    g_strerror(number), advice);
+}
+
+static bool fail_not_mounted(const char *folder, GError **error)
+{
+    return cfs_fail(error, CFS_ERROR_INVALID,
+                    "%s: is not a cartfs mount; `findmnt -t fuse.cartfs` lists those that are",
+                    folder);
+}
+
+static bool fail_remount(const char *folder, int number, GError **error)
+{
+    if (number == EBUSY) {
+        return cfs_fail(error, CFS_ERROR_FAILED,
+                        "%s: has files open for writing; close them, then remount again", folder);
+    }
+    return number == EPERM
+               ? cfs_fail(error, CFS_ERROR_READ_ONLY,
+                          "%s: only root may remount; unmount it, and mount it again", folder)
+               : cfs_fail_system(error, number, "remount", folder);
+}
+
+bool cfs_mount_point_remount(const char *folder, bool read_only, GError **error)
+{
+    struct statvfs present;
+    if (cfs_mount_point_state(folder) != CFS_MOUNT_LIVE || statvfs(folder, &present) != 0) {
+        return fail_not_mounted(folder, error);
+    }
+    /* These have the same values for statvfs as for mount, which would otherwise clear them. */
+    unsigned long kept = present.f_flag & (ST_NOSUID | ST_NODEV | ST_NOEXEC);
+    if (mount(NULL, folder, NULL, MS_REMOUNT | kept | (read_only ? MS_RDONLY : 0), NULL) != 0) {
+        return fail_remount(folder, errno, error);
+    }
+    int root = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int failure = root >= 0 && ioctl(root, CFS_IOCTL_REMOUNTED) == 0 ? 0 : errno;
+    if (root >= 0) {
+        close(root);
+    }
+    /* The kernel alone keeps a mount from being written, even one that we may not enter. */
+    return read_only || !failure || cfs_fail_system(error, failure, "remount", folder);
 }
 
 bool cfs_mount_point_prepare(const char *folder, GError **error)
@@ -141,7 +201,7 @@ bool cfs_mount_point_prepare(const char *folder, GError **error)
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "%s: is not a folder; the image comes first, then an empty folder", folder);
     }
-    if (!check_device(error)) {
+    if (!check_device(folder, error)) {
         return false;
     }
     if (geteuid() == 0) {
@@ -209,9 +269,7 @@ bool cfs_mount_point_unmount(const char *folder, cfs_unmount_report *unmount_rep
     unmount_report->scratch = g_ptr_array_new_with_free_func(g_free);
     enum cfs_mount_state state = cfs_mount_point_state(folder);
     if (state == CFS_MOUNT_NONE) {
-        return cfs_fail(error, CFS_ERROR_INVALID,
-                        "%s: is not a cartfs mount; `findmnt -t fuse.cartfs` lists those that are",
-                        folder);
+        return fail_not_mounted(folder, error);
     }
     if (state == CFS_MOUNT_DEAD) {
         unmount_report->was_dead = true;

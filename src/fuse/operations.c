@@ -440,6 +440,12 @@ static void on_ioctl(fuse_req_t request, fuse_ino_t inode, unsigned command,
     if (command == CFS_IOCTL_UNMOUNT_REPORT && defer(request, false)) {
         return;
     }
+    if (command == CFS_IOCTL_REMOUNTED) {
+        const struct cfs_requests *requests = fuse_req_userdata(request);
+        cfs_tree_set_read_only(requests->tree, !cfs_mount_point_is_writable(requests->folder));
+        fuse_reply_ioctl(request, 0, NULL, 0);
+        return;
+    }
     struct cfs_unmount_report_line line;
     int failure = ENOTTY;
     if (inode == CFS_ROOT_INODE && command == CFS_IOCTL_UNMOUNT_REPORT && in_size == sizeof line &&

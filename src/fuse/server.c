@@ -8,7 +8,9 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "cartfs/fuse/advice.h"
 #include "cartfs/fuse/mount_point.h"
+#include "cartfs/fuse/on_save.h"
 #include "cartfs/fuse/operations.h"
 #include "cartfs/fuse/process.h"
 #include "cartfs/fuse/watch.h"
@@ -27,6 +29,7 @@ struct cfs_server {
     struct fuse_session *session;
     struct fuse_buf buffer;
     struct cfs_watch watch;
+    cfs_on_save *on_save; /* or NULL */
     int signals;
     bool is_serving;
 };
@@ -50,6 +53,14 @@ static pid_t forked_from(struct cfs_tree_host *host G_GNUC_UNUSED, pid_t process
     return cfs_process_forked_from(process);
 }
 
+static void note_change(struct cfs_tree_host *host, const GPtrArray *paths)
+{
+    const cfs_server *server = (const cfs_server *)host;
+    if (server->on_save) {
+        cfs_on_save_add(server->on_save, paths);
+    }
+}
+
 /* Gives the signals that end a mount. */
 static sigset_t block_signals(void)
 {
@@ -71,26 +82,46 @@ static void say_nothing(enum fuse_log_level level G_GNUC_UNUSED, const char *for
 {
 }
 
-static bool start_session(cfs_server *server, const char *image, bool read_only,
-                          const char *mount_options, GError **error)
+static struct fuse_session *new_session(cfs_server *server, const char *options)
 {
-    g_autofree char *source = g_strconcat("fsname=", image, NULL);
-    g_autofree char *options = g_strdup("-osubtype=" CFS_SUBTYPE ",default_permissions");
-    fuse_opt_add_opt_escaped(&options, source);
-    if (*mount_options) {
-        fuse_opt_add_opt(&options, mount_options);
-    }
-    fuse_opt_add_opt(&options, read_only ? "ro" : "rw");
-
-    char *words[] = {(char *)CFS_SUBTYPE, options, NULL};
-    struct fuse_args arguments = FUSE_ARGS_INIT(2, words);
+    const char *words[] = {CFS_SUBTYPE, "-o", options, NULL};
+    struct fuse_args arguments = FUSE_ARGS_INIT(3, (char **)words);
     fuse_set_log_func(say_nothing);
-    server->session =
+    struct fuse_session *session =
         fuse_session_new(&arguments, &cfs_operations, sizeof cfs_operations, &server->requests);
     fuse_set_log_func(NULL);
     fuse_opt_free_args(&arguments);
-    return server->session || cfs_fail(error, CFS_ERROR_UNSUPPORTED,
-                                       "-o %s: not all of these are mount options", mount_options);
+    return session;
+}
+
+/* libfuse does not tell which option it refused, so each is tried alone. */
+static bool fail_options(cfs_server *server, const char *options, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit(options, ",", -1);
+    for (char **option = words; *option; option++) {
+        struct fuse_session *session = new_session(server, *option);
+        if (!session) {
+            return cfs_fail(error, CFS_ERROR_UNSUPPORTED, "-o %s: there is no such mount option",
+                            *option);
+        }
+        fuse_session_destroy(session);
+    }
+    return cfs_fail(error, CFS_ERROR_UNSUPPORTED, "-o %s: these options do not go together",
+                    options);
+}
+
+static bool start_session(cfs_server *server, const char *image, struct cfs_server_options options,
+                          GError **error)
+{
+    g_autofree char *source = g_strconcat("fsname=", image, NULL);
+    g_autofree char *all = g_strdup("subtype=" CFS_SUBTYPE ",default_permissions");
+    fuse_opt_add_opt_escaped(&all, source);
+    if (*options.for_fuse) {
+        fuse_opt_add_opt(&all, options.for_fuse);
+    }
+    fuse_opt_add_opt(&all, options.tree.read_only ? "ro" : "rw");
+    server->session = new_session(server, all);
+    return server->session || fail_options(server, options.for_fuse, error);
 }
 
 static bool check_hides_nothing(const cfs_project *project, const char *folder, GError **error)
@@ -111,30 +142,31 @@ static bool check_hides_nothing(const cfs_project *project, const char *folder, 
 }
 
 cfs_server *cfs_server_mount(cfs_project *project, const char *folder,
-                             struct cfs_tree_options options, const char *mount_options,
-                             GError **error)
+                             struct cfs_server_options options, GError **error)
 {
     if (!check_hides_nothing(project, folder, error)) {
         return NULL;
     }
     g_autoptr(cfs_server) server = g_new(cfs_server, 1);
     *server = (cfs_server){
-        .host = {tell_time, invalidate, forked_from, NULL},
-        .log = options.log,
+        .host = {tell_time, invalidate, forked_from, note_change},
+        .log = options.tree.log,
         .folder = g_strdup(folder),
         .watch = {.descriptor = -1},
         .signals = -1,
     };
-    if (!start_session(server, cfs_project_file(project, 0), options.read_only, mount_options,
-                       error)) {
+    if (options.on_save) {
+        server->on_save =
+            cfs_on_save_new(options.on_save, cfs_project_file(project, 0), folder, server->log);
+    }
+    if (!start_session(server, cfs_project_file(project, 0), options, error)) {
         return NULL;
     }
     sigset_t signals = block_signals();
     if (fuse_session_mount(server->session, folder) != 0) {
-        cfs_error_set(error, CFS_ERROR_FAILED,
-                      "%s: the system refused the mount; mount on a folder of your own, and in a "
-                      "container add `--cap-add SYS_ADMIN`",
-                      folder);
+        struct cfs_surroundings around = cfs_surroundings_of(folder, options.for_fuse);
+        cfs_error_set(error, CFS_ERROR_FAILED, "%s: the system refused the mount; %s", folder,
+                      cfs_advice_for_mount(&around));
         return NULL;
     }
     server->device = cfs_mount_point_device(folder);
@@ -145,7 +177,8 @@ cfs_server *cfs_server_mount(cfs_project *project, const char *folder,
         return NULL;
     }
     server->watch = cfs_watch_start(project);
-    server->requests.tree = cfs_tree_new(project, options, &server->host);
+    server->requests.tree = cfs_tree_new(project, options.tree, &server->host);
+    server->requests.folder = server->folder;
     server->requests.backlog = (struct cfs_backlog){.project = project, .session = server->session};
     /* A request can be withdrawn between the poll and the read. */
     fcntl(fuse_session_fd(server->session), F_SETFL, O_NONBLOCK);
@@ -177,6 +210,8 @@ static int run_timers(cfs_server *server)
     int64_t retry = cfs_backlog_retry(&server->requests.backlog);
     int64_t next = cfs_tree_run_timers(server->requests.tree);
     next = MIN(next, MIN(retry, server->watch.due));
+    int64_t next_run = server->on_save ? cfs_on_save_advance(server->on_save) : INT64_MAX;
+    next = MIN(next, next_run);
     return next == INT64_MAX ? -1 : (int)(MAX(next - g_get_monotonic_time() + 999, 0) / 1000);
 }
 
@@ -279,6 +314,7 @@ void cfs_server_free(cfs_server *server)
         unmount_own(server);
         fuse_session_destroy(server->session);
     }
+    g_clear_pointer(&server->on_save, cfs_on_save_free);
     free(server->buffer.mem);
     cfs_watch_stop(&server->watch);
     if (server->signals >= 0) {

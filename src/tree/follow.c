@@ -92,10 +92,7 @@ void cfs_tree_follow(cfs_tree *tree, const struct cfs_draft *saver)
         }
     }
     adopt_scratch(tree);
-    g_autoptr(GList) cached_statuses = g_hash_table_get_keys(tree->cached_statuses);
-    for (const GList *at = cached_statuses; at; at = at->next) {
-        cfs_node_invalidate(tree, at->data);
-    }
+    cfs_node_invalidate_all(tree);
 }
 
 void cfs_tree_refresh(cfs_tree *tree)

@@ -52,6 +52,14 @@ void cfs_node_invalidate(cfs_tree *tree, struct cfs_node *node)
     }
 }
 
+void cfs_node_invalidate_all(cfs_tree *tree)
+{
+    g_autoptr(GList) nodes = g_hash_table_get_keys(tree->cached_statuses);
+    for (const GList *at = nodes; at; at = at->next) {
+        cfs_node_invalidate(tree, at->data);
+    }
+}
+
 /* The new time is what makes the kernel drop the pages that it has. */
 void cfs_node_touch(cfs_tree *tree, struct cfs_node *node)
 {

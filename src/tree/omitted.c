@@ -67,7 +67,8 @@ void cfs_omitted_remove(cfs_listing *listing, const cfs_proposals *proposals, cf
     g_autoptr(GHashTable) shown = list_shown(listing, proposals);
     g_autoptr(GHashTable) kept = list_kept(proposals);
     g_autoptr(GHashTable) removed = new_set();
-    for (guint i = 0; i < catalog->assets->len; i++) {
+    /* The last first, since a set with no head can lose only its last map. */
+    for (guint i = catalog->assets->len; i-- > 0;) {
         const char *path = cfs_catalog_at(catalog, i)->path;
         g_auto(GStrv) prefixes = list_prefixes(path);
         char **level = prefixes;

@@ -11,15 +11,18 @@ static mode_t permissions_of(cfs_tree *tree, const struct cfs_node *node)
     if (node->type == CFS_ENTRY_SYMLINK) {
         return 0777;
     }
-    if (node->role == CFS_ROLE_SCRATCH) {
+    /* Every file has the same owner, so under a mask another user's scratch file must follow it. */
+    if (node->role == CFS_ROLE_SCRATCH && !tree->options.has_umask) {
         return node->mode;
     }
     if (node->type == CFS_ENTRY_FOLDER) {
-        return 0755;
+        return 0777 & ~tree->options.umask;
     }
-    const struct cfs_entry *entry = cfs_listing_find(tree->listing, node->path);
-    return (entry ? entry->writable : node->draft != NULL) && !tree->options.read_only ? 0644
-                                                                                       : 0444;
+    bool is_writable = node->role == CFS_ROLE_SCRATCH || (node->draft && node->draft->is_new);
+    const struct cfs_entry *entry =
+        is_writable ? NULL : cfs_listing_find(tree->listing, node->path);
+    is_writable = (is_writable || (entry && entry->writable)) && !tree->options.read_only;
+    return (is_writable ? 0666U : 0444U) & ~tree->options.umask;
 }
 
 /* A scratch file may be renamed onto a symlink, which then has to reappear. A new file may be
@@ -39,8 +42,8 @@ void cfs_node_status(cfs_tree *tree, struct cfs_node *node, struct cfs_status *s
         .stat = {.st_ino = node->inode,
                  .st_mode = cfs_node_format(node) | node->mode,
                  .st_nlink = node->path != NULL,
-                 .st_uid = tree->owner,
-                 .st_gid = tree->group,
+                 .st_uid = tree->options.owner,
+                 .st_gid = tree->options.group,
                  .st_size = (off_t)size,
                  .st_blocks = (blkcnt_t)((size + 511) / 512),
                  .st_atim = node->modified,
@@ -85,6 +88,12 @@ int cfs_tree_read_link(cfs_tree *tree, uint64_t inode, char **text)
     g_autoptr(GBytes) content = cfs_node_content(tree, node, NULL);
     *text = g_strndup(g_bytes_get_data(content, NULL), g_bytes_get_size(content));
     return 0;
+}
+
+void cfs_tree_set_read_only(cfs_tree *tree, bool read_only)
+{
+    tree->options.read_only = read_only;
+    cfs_node_invalidate_all(tree);
 }
 
 int cfs_tree_set_mode(cfs_tree *tree, uint64_t inode, mode_t mode)

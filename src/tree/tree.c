@@ -21,13 +21,14 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
 {
     struct stat image = {0};
     stat(cfs_project_file(project, 0), &image);
+    options.owner = options.has_owner ? options.owner : getuid();
+    options.group = options.has_group ? options.group : getgid();
+    options.umask = options.has_umask ? options.umask : 022;
     cfs_tree *tree = g_new(cfs_tree, 1);
     *tree = (cfs_tree){
         .project = project,
         .options = options,
         .host = host,
-        .owner = getuid(),
-        .group = getgid(),
         .listing = cfs_listing_new_for_mount(cfs_project_snapshot(project)),
         .generation = 1,
         .changed_at = image.st_mtim,

@@ -24,6 +24,15 @@ enum cfs_mount_state cfs_mount_point_state(const char *folder);
 /* The device of what is on top there, or 0. The mount itself is not asked, so it may call this. */
 dev_t cfs_mount_point_device(const char *folder);
 
+/* The image of the cartfs mount there; NULL if there is none. */
+char *cfs_mount_point_source(const char *folder);
+
+/* Whether a cartfs mount is there, and the kernel lets it be written. A mount may call this too. */
+bool cfs_mount_point_is_writable(const char *folder);
+
+/* Makes a mount read-only or writable, and leaves its other options. Only root may. */
+bool cfs_mount_point_remount(const char *folder, bool read_only, GError **error);
+
 /* Fails unless this user could mount there now. Takes a dead mount off. */
 bool cfs_mount_point_prepare(const char *folder, GError **error);
 
@@ -53,3 +62,6 @@ struct cfs_unmount_report_line {
 };
 
 #define CFS_IOCTL_UNMOUNT_REPORT _IOWR('c', 0xf5, struct cfs_unmount_report_line)
+
+/* Has a mount ask the kernel whether it is read-only. */
+#define CFS_IOCTL_REMOUNTED _IO('c', 0xf6)

@@ -10,6 +10,7 @@
 /* A session's user data. */
 struct cfs_requests {
     cfs_tree *tree;
+    const char *folder; /* the mount point */
     struct cfs_backlog backlog;
     pid_t thread, process;     /* the last caller whose process was looked up */
     GPtrArray *unmount_report; /* the lines that `cartfs unmount` is fetching; or NULL */

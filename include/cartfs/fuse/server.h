@@ -5,12 +5,17 @@
 
 typedef struct cfs_server cfs_server;
 
-/* Mounts on `folder`, a resolved path; requests wait until cfs_server_run. `mount_options` are
- * libfuse's, with commas between, and fail with CFS_ERROR_UNSUPPORTED if it does not know them.
- * From here on the signals that end a mount are blocked. Borrows the project. */
+struct cfs_server_options {
+    struct cfs_tree_options tree;
+    const char *for_fuse; /* libfuse's mount options, with commas between */
+    const char *on_save;  /* a shell command; or NULL */
+};
+
+/* Mounts on `folder`, a resolved path; requests wait until cfs_server_run. Fails with
+ * CFS_ERROR_UNSUPPORTED for an option that libfuse does not know. From here on the signals that end
+ * a mount are blocked. Borrows the project. */
 cfs_server *cfs_server_mount(cfs_project *project, const char *folder,
-                             struct cfs_tree_options options, const char *mount_options,
-                             GError **error);
+                             struct cfs_server_options options, GError **error);
 
 /* Goes on in the background, with no terminal and no standard streams; the caller exits with 0. */
 bool cfs_server_detach(GError **error);

@@ -43,6 +43,7 @@ void cfs_node_stamp(struct cfs_node *node);
 
 /* Has the host drop its cached status, and has the node compared with the image again. */
 void cfs_node_invalidate(cfs_tree *tree, struct cfs_node *node);
+void cfs_node_invalidate_all(cfs_tree *tree);
 
 /* Both, after a change that the host has not seen. */
 void cfs_node_touch(cfs_tree *tree, struct cfs_node *node);

@@ -10,8 +10,6 @@ struct cfs_tree {
     cfs_project *project;
     struct cfs_tree_options options;
     struct cfs_tree_host *host;
-    uid_t owner;
-    gid_t group;
 
     cfs_listing *listing;
     uint64_t generation;        /* counts the listings, from 1 */

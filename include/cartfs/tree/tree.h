@@ -46,7 +46,11 @@ typedef void cfs_log_function(enum cfs_log_level level, const char *line);
 struct cfs_tree_options {
     bool read_only;
     bool lists_views;
-    bool allows_delete; /* removing a level's file or folder removes the level */
+    bool allows_delete;                   /* removing a level's file or folder removes the level */
+    bool has_owner, has_group, has_umask; /* else this process's ids, and a mask of 022 */
+    uid_t owner;
+    gid_t group;
+    mode_t umask;
     cfs_log_function *log;
 };
 
@@ -91,6 +95,8 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
                        struct cfs_tree_host *host);
 void cfs_tree_free(cfs_tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_tree, cfs_tree_free)
+
+void cfs_tree_set_read_only(cfs_tree *tree, bool read_only);
 
 /* Takes in what other programs did to the image. Calls that could answer stale do it themselves. */
 void cfs_tree_refresh(cfs_tree *tree);
