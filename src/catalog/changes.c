@@ -81,6 +81,17 @@ bool cfs_level_holds(const char *level, const char *path)
     return strncmp(path, level, length) == 0 && (path[length] == '\0' || path[length] == '/');
 }
 
+bool cfs_changes_adds(const cfs_changes *changes, const char *path)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        const struct cfs_change *change = cfs_changes_at(changes, i);
+        if (change->type == CFS_CHANGE_ADD && cfs_level_holds(change->path, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 char *cfs_move_exchange(const struct cfs_change *move, const char *path)
 {
     if (cfs_level_holds(move->from, path)) {

@@ -7,6 +7,7 @@
 
 enum {
     POLLING_TIME = 20 * 1000, /* microseconds between looks at whether a run has ended */
+    GATHERING_TIME = 1000 * 1000,
     /* Behind a slow command, changes past this many join the last run that waits. */
     WAITING_LIMIT = 16,
     /* Linux takes at most 128 KiB in one variable. */
@@ -19,7 +20,9 @@ struct cfs_on_save {
     GStrv environment;
     cfs_log_function *log;
     GQueue waiting; /* a GPtrArray of paths for each run */
-    GPid running;   /* or 0 */
+    int64_t last_change;
+    bool is_gathering; /* more changes join the last run that waits */
+    GPid running;      /* or 0 */
 };
 
 cfs_on_save *cfs_on_save_new(const char *command, const char *image, const char *mount_point,
@@ -48,7 +51,8 @@ static void add_paths(GPtrArray *run, const GPtrArray *paths)
 
 void cfs_on_save_add(cfs_on_save *on_save, const GPtrArray *paths)
 {
-    if (on_save->waiting.length < WAITING_LIMIT) {
+    on_save->last_change = g_get_monotonic_time();
+    if (!on_save->is_gathering && on_save->waiting.length < WAITING_LIMIT) {
         g_queue_push_tail(&on_save->waiting, g_ptr_array_new_with_free_func(g_free));
     }
     add_paths(g_queue_peek_tail(&on_save->waiting), paths);
@@ -101,7 +105,7 @@ static void start(cfs_on_save *on_save)
     }
 }
 
-int64_t cfs_on_save_advance(cfs_on_save *on_save)
+int64_t cfs_on_save_advance(cfs_on_save *on_save, bool may_go_on)
 {
     int status = 0;
     if (on_save->running && waitpid(on_save->running, &status, WNOHANG) != 0) {
@@ -111,10 +115,13 @@ int64_t cfs_on_save_advance(cfs_on_save *on_save)
             warn(on_save, error->message);
         }
     }
-    while (!on_save->running && on_save->waiting.length > 0) {
+    int64_t now = g_get_monotonic_time();
+    on_save->is_gathering =
+        may_go_on && on_save->waiting.length > 0 && now - on_save->last_change < GATHERING_TIME;
+    while (!on_save->running && on_save->waiting.length > (on_save->is_gathering ? 1U : 0U)) {
         start(on_save);
     }
-    return on_save->running ? g_get_monotonic_time() + POLLING_TIME : INT64_MAX;
+    return on_save->running || on_save->is_gathering ? now + POLLING_TIME : INT64_MAX;
 }
 
 void cfs_on_save_free(cfs_on_save *on_save)

@@ -56,7 +56,7 @@ static pid_t process_of(fuse_req_t request)
 /* For a request that seldom needs it, since finding the process reads a file. */
 static pid_t process_if_needed(fuse_req_t request)
 {
-    return cfs_tree_needs_process(tree_of(request)) ? process_of(request) : 0;
+    return cfs_tree_has_arrivals(tree_of(request)) ? process_of(request) : 0;
 }
 
 static struct cfs_name name_of(fuse_req_t request, fuse_ino_t folder, const char *text)

@@ -210,7 +210,10 @@ static int run_timers(cfs_server *server)
     int64_t retry = cfs_backlog_retry(&server->requests.backlog);
     int64_t next = cfs_tree_run_timers(server->requests.tree);
     next = MIN(next, MIN(retry, server->watch.due));
-    int64_t next_run = server->on_save ? cfs_on_save_advance(server->on_save) : INT64_MAX;
+    int64_t next_run =
+        server->on_save
+            ? cfs_on_save_advance(server->on_save, cfs_tree_has_arrivals(server->requests.tree))
+            : INT64_MAX;
     next = MIN(next, next_run);
     return next == INT64_MAX ? -1 : (int)(MAX(next - g_get_monotonic_time() + 999, 0) / 1000);
 }

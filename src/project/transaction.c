@@ -37,7 +37,8 @@ static void list_saved(const cfs_changes *changes, const cfs_catalog *before,
 {
     for (guint i = 0; i < changes->len; i++) {
         const struct cfs_change *change = cfs_changes_at(changes, i);
-        const struct cfs_asset *old = cfs_catalog_find(before, change->path);
+        const struct cfs_asset *old =
+            cfs_changes_adds(changes, change->path) ? NULL : cfs_catalog_find(before, change->path);
         const struct cfs_asset *now = cfs_catalog_find(after, change->path);
         if (change->type != CFS_CHANGE_SET) {
             struct cfs_saved level = {.path = g_strdup(change->path),
@@ -50,7 +51,7 @@ static void list_saved(const cfs_changes *changes, const cfs_catalog *before,
                 .size = (uint32_t)cfs_asset_content(now).size,
                 .old_stored = old ? old->stored.length : 0,
                 .new_stored = now->stored.length,
-                .moved = has_moved(before, after, now),
+                .moved = old && has_moved(before, after, now),
             };
             g_array_append_val(outcome->saved, saved);
         }

@@ -256,7 +256,8 @@ bool cfs_arrival_hides(cfs_tree *tree, const char *path, pid_t process)
 struct cfs_arrival *cfs_arrival_collecting(cfs_tree *tree, const char *path, pid_t author)
 {
     struct cfs_arrival *arrival = author ? cfs_tree_arrival_of(tree, path) : NULL;
-    if (!arrival || !is_maker(tree, arrival, author)) {
+    const struct cfs_entry *entry = cfs_listing_find(tree->listing, path);
+    if (!arrival || (entry && !entry->writable) || !is_maker(tree, arrival, author)) {
         return NULL;
     }
     /* A copy writes each file once, so this is an edit of the finished level. */

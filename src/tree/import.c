@@ -76,6 +76,29 @@ static bool list_folder(const char *level, const char *folder, cfs_incoming_file
     return cfs_notes_check(failures, error);
 }
 
+/* The name of the file with this extension in which some view shows a level's whole folder, as
+ * map.tmx does. NULL if there is none. */
+static char *name_of_whole(cfs_listing *listing, const char *level, const char *extension)
+{
+    for (const struct cfs_view *const *view = cfs_views; *view; view++) {
+        g_autofree char *path = cfs_outside_path(*view, level);
+        const struct cfs_entry *folder = cfs_listing_find(listing, path);
+        const GPtrArray *children =
+            folder && folder->children ? cfs_listing_children(listing, folder) : NULL;
+        g_autoptr(GPtrArray) writable = g_ptr_array_new();
+        for (guint i = 0; children && i < children->len; i++) {
+            const struct cfs_entry *child = children->pdata[i];
+            if (child->writable) {
+                g_ptr_array_add(writable, child->path);
+            }
+        }
+        if (writable->len == 1 && g_str_has_suffix(writable->pdata[0], extension)) {
+            return g_strdup(cfs_listing_path_in_view(writable->pdata[0]));
+        }
+    }
+    return NULL;
+}
+
 /* The file's extension chooses its view. With none that a view has, it is the level's own file. */
 static bool list_file(const cfs_project *project, const char *level, const char *file,
                       cfs_incoming_files *files, GError **error)
@@ -85,13 +108,15 @@ static bool list_file(const cfs_project *project, const char *level, const char 
     if (!blank) {
         return false;
     }
-    g_autofree char *base = g_path_get_basename(file);
+    g_autofree char *lower = g_ascii_strdown(file, -1);
+    g_autofree char *base = g_path_get_basename(lower);
     const char *dot = strchr(base, '.');
     g_autofree char *name = NULL;
     for (; dot && !name; dot = strchr(dot + 1, '.')) {
         name = g_strdup_printf("%.*s%s", (int)strcspn(level, "."), level, dot);
         if (!cfs_outside_find(blank, name)) {
-            g_clear_pointer(&name, g_free);
+            g_free(name);
+            name = name_of_whole(blank, level, dot);
         }
     }
     cfs_incoming_files_add(files, name ? name : level, file, content);

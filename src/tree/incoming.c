@@ -170,6 +170,9 @@ static void explain_unknown(const reading *read, const struct cfs_incoming_file 
 static void read_name(const reading *read, const struct cfs_incoming_file *file,
                       cfs_proposals *proposals, cfs_outcome *found)
 {
+    if (cfs_outside_is_picture(file->name)) {
+        return;
+    }
     cfs_listing *listing = listing_for(read, file->name);
     const struct cfs_entry *entry = cfs_outside_find(listing, file->name);
     GError *failure = NULL;
@@ -313,7 +316,7 @@ static void append_additions(const reading *read, const cfs_proposals *proposals
     for (guint i = 0; i < read->levels->len; i++) {
         const struct cfs_change *change = cfs_changes_at(read->levels, i);
         if (i < given ||
-            (speaks_of(proposals, change->path) && !cfs_slots_adds(changes, change->path))) {
+            (speaks_of(proposals, change->path) && !cfs_changes_adds(changes, change->path))) {
             cfs_changes_add_level(changes, change->type, change->path, change->from);
         }
     }
@@ -327,7 +330,7 @@ static void append_sets(const reading *read, const cfs_proposals *proposals, cfs
     const cfs_catalog *later = catalog_of(latest(read));
     for (guint i = 0; i < proposals->all->len; i++) {
         const struct cfs_proposal *proposal = proposals->all->pdata[i];
-        if (!holds(now, proposal) || cfs_slots_adds(read->levels, proposal->path) ||
+        if (!holds(now, proposal) || cfs_changes_adds(read->levels, proposal->path) ||
             (cfs_catalog_find(later, proposal->path) && !holds(later, proposal))) {
             cfs_changes_set(changes, proposal->path, proposal->content);
         }

@@ -14,6 +14,18 @@ bool cfs_level_is_slot(const cfs_tree *tree, const char *path, enum cfs_entry_ty
                (type == CFS_ENTRY_FOLDER ? CFS_SLOT_FOLDER : CFS_SLOT_FILE);
 }
 
+/* A folder is if any of its files is. */
+static bool is_writable(cfs_listing *listing, const struct cfs_entry *entry)
+{
+    const GPtrArray *children = entry->children ? cfs_listing_children(listing, entry) : NULL;
+    bool has_one = entry->writable;
+    for (guint i = 0; children && i < children->len; i++) {
+        const struct cfs_entry *child = children->pdata[i];
+        has_one = has_one || child->writable;
+    }
+    return has_one;
+}
+
 char *cfs_level_made_at(cfs_tree *tree, const char *path, enum cfs_entry_type type)
 {
     g_autofree char *above = cfs_name_folder(path);
@@ -28,10 +40,8 @@ char *cfs_level_made_at(cfs_tree *tree, const char *path, enum cfs_entry_type ty
     g_autoptr(cfs_listing) blank =
         level ? cfs_slots_preview_blank(tree->project, level, NULL) : NULL;
     const struct cfs_entry *entry = blank ? cfs_listing_find(blank, path) : NULL;
-    const struct cfs_entry *first = entry && entry->type == CFS_ENTRY_FOLDER
-                                        ? cfs_listing_children(blank, entry)->pdata[0]
-                                        : entry;
-    return entry && entry->type == type && first->writable ? g_steal_pointer(&level) : NULL;
+    return entry && entry->type == type && is_writable(blank, entry) ? g_steal_pointer(&level)
+                                                                     : NULL;
 }
 
 static bool lock(cfs_tree *tree, GError **error)

@@ -76,6 +76,12 @@ bool cfs_outside_is_asset_shaped(cfs_listing *listing, const char *name)
     return is_shaped;
 }
 
+bool cfs_outside_is_picture(const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return g_str_has_suffix(lower, ".png") && !g_str_has_suffix(lower, ".tiles.png");
+}
+
 struct walk {
     cfs_listing *listing;
     const char *folder;
@@ -89,8 +95,8 @@ static bool is_passed_over(const struct walk *walk, const char *name, const char
         return false;
     }
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    bool is_picture = g_str_has_suffix(lower, ".png") && !g_str_has_suffix(lower, ".tiles.png");
-    if (is_picture || g_str_equal(lower, "pointers") || g_str_equal(lower, CFS_VIEWS_FOLDER)) {
+    if (cfs_outside_is_picture(name) || g_str_equal(lower, "pointers") ||
+        g_str_equal(lower, CFS_VIEWS_FOLDER)) {
         return true;
     }
     const struct cfs_entry *same = cfs_listing_find(walk->listing, name);

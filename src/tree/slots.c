@@ -26,10 +26,10 @@ char *cfs_slot_lacked(cfs_listing *listing, const char *name)
         }
         last = slash + 1;
     }
-    /* A view gives a level's file, or its whole folder, an extension of its own. */
-    g_autofree char *stem = g_strndup(path, (size_t)(last - path) + strcspn(last, "."));
-    g_autofree char *file = g_strconcat(stem, ".bin", NULL);
-    return is_free(listing, stem)   ? g_steal_pointer(&stem)
+    /* A view gives a level's file an extension of its own. */
+    int stem = (int)((size_t)(last - path) + strcspn(last, "."));
+    g_autofree char *file = g_strdup_printf("%.*s.bin", stem, path);
+    return is_free(listing, path)   ? g_steal_pointer(&path)
            : is_free(listing, file) ? g_steal_pointer(&file)
                                     : NULL;
 }
@@ -60,15 +60,4 @@ void cfs_slots_copy_changes(cfs_changes *changes, const cfs_changes *more)
             cfs_changes_add_level(changes, change->type, change->path, change->from);
         }
     }
-}
-
-bool cfs_slots_adds(const cfs_changes *changes, const char *path)
-{
-    for (guint i = 0; i < changes->len; i++) {
-        const struct cfs_change *change = cfs_changes_at(changes, i);
-        if (change->type == CFS_CHANGE_ADD && cfs_level_holds(change->path, path)) {
-            return true;
-        }
-    }
-    return false;
 }

@@ -39,14 +39,14 @@ uint64_t cfs_tree_new_step(void)
     return (uint64_t)g_random_int() << 32 | g_random_int() | 1;
 }
 
-bool cfs_tree_needs_process(const cfs_tree *tree)
+bool cfs_tree_has_arrivals(const cfs_tree *tree)
 {
     return g_tree_nnodes(tree->arrivals) > 0;
 }
 
 struct cfs_arrival *cfs_tree_arrival_of(const cfs_tree *tree, const char *path)
 {
-    g_autofree char *folder = cfs_tree_needs_process(tree) ? cfs_name_folder(path) : NULL;
+    g_autofree char *folder = cfs_tree_has_arrivals(tree) ? cfs_name_folder(path) : NULL;
     return folder ? g_tree_lookup(tree->arrivals, folder) : NULL;
 }
 

@@ -25,12 +25,12 @@ static mode_t permissions_of(cfs_tree *tree, const struct cfs_node *node)
     return (is_writable ? 0666U : 0444U) & ~tree->options.umask;
 }
 
-/* A scratch file may be renamed onto a symlink, which then has to reappear. A new file may be
- * refused. And the files of an arriving level exist for some processes only. */
+/* A scratch file may be renamed onto a symlink, which then has to reappear. A new file or an
+ * arriving level may be refused, and that level's files exist for some processes only. */
 static bool name_lasts(const cfs_tree *tree, const struct cfs_node *node)
 {
     return node->role == CFS_ROLE_LISTED && !(node->draft && node->draft->is_new) &&
-           !cfs_tree_arrival_of(tree, node->path);
+           !cfs_tree_arrival_of(tree, node->path) && !g_tree_lookup(tree->arrivals, node->path);
 }
 
 void cfs_node_status(cfs_tree *tree, struct cfs_node *node, struct cfs_status *status)

@@ -111,7 +111,7 @@ int64_t cfs_tree_run_timers(cfs_tree *tree)
     }
     cfs_arrivals_end_due(tree);
     int64_t next = MIN(tree->next_return, tree->next_keeping);
-    next = cfs_tree_needs_process(tree) ? MIN(next, now + CFS_ARRIVAL_TIME) : next;
+    next = cfs_tree_has_arrivals(tree) ? MIN(next, now + CFS_ARRIVAL_TIME) : next;
     for (guint i = 0; i < tree->drafts->len; i++) {
         const struct cfs_draft *draft = tree->drafts->pdata[i];
         next = MIN(next, draft->deadline);

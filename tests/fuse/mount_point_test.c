@@ -25,7 +25,7 @@ static void enter_system(const char *mode)
     sh("cp \"$(command -v cartfs)\" . && chown -R 65534:65534 . && mount --bind . /mnt");
     sh("mount -t tmpfs -o mode=755 none /dev && mknod -m 666 /dev/null c 1 3");
     if (mode) {
-        sh("mknod -m %s /dev/fuse c 10 229", mode);
+        sh("mknod -m %s /dev/fuse c 10 229 && chgrp daemon /dev/fuse", mode);
     }
     ck_assert_int_eq(chdir("/mnt"), 0);
 }
@@ -35,6 +35,7 @@ static const struct {
 } devices[] = {
     {NULL, "cartfs: /dev/fuse: No such file or directory; ", "modprobe fuse"},
     {"600", "cartfs: /dev/fuse: Permission denied; ", "mode 0666"},
+    {"660", "cartfs: /dev/fuse: Permission denied; ", "usermod -aG daemon"},
 };
 
 TEST_WITH(a_device_that_will_not_open_gets_one_line_with_cause_and_cure,
@@ -57,4 +58,27 @@ TEST_WITH(a_user_mounts_saves_and_unmounts_without_root, .skip = needs_root)
        "./cartfs mount $IMAGE mnt; [ -O $FILE -a -G $FILE ]; cp new $FILE; ./cartfs unmount mnt; "
        "[ ! -e $FILE ]; ./cartfs cat $IMAGE $PLANE | cmp - new'");
     ck_assert_str_eq(sh("find ted5 ! -user 65534"), "");
+}
+
+TEST_WITH(a_user_who_may_not_let_others_in_is_told_of_fuse_conf, .skip = needs_root)
+{
+    enter_system("666");
+    sh("echo '#user_allow_other' > conf && mount --bind conf /etc/fuse.conf");
+    assert_contains(sh_fails(1, "trap 'umount -lq mnt || true' EXIT; " AS_NOBODY
+                                "./cartfs mount $IMAGE mnt -o allow_other"),
+                    "refused the mount; allow_other needs the line `user_allow_other`");
+}
+
+TEST_WITH(remount_switches_between_read_only_and_writable, .skip = needs_root)
+{
+    prepare_sample();
+    sh("cartfs mount $IMAGE mnt -o ro,noexec && [ $(stat -c %%a $FILE) = 444 ]");
+    sh("cartfs $IMAGE mnt -o rw,remount,user_id=0 && [ $(stat -c %%a $FILE) = 644 ] && cp new "
+       "$FILE");
+    assert_contains(sh_fails(1, "exec 5<> $FILE; cartfs $IMAGE mnt -o remount,ro"),
+                    "open for writing");
+    sh("cartfs $IMAGE mnt -o remount,ro");
+    assert_contains(sh_fails(1, "cp old $FILE"), "Read-only file system");
+    assert_contains(sh("findmnt -n -o OPTIONS mnt"), "ro,nosuid,nodev,noexec");
+    assert_contains(sh_fails(1, "cartfs $IMAGE ted5 -o remount,ro"), "is not a cartfs mount");
 }

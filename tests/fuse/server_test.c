@@ -34,7 +34,34 @@ MOUNT_TEST(mount_takes_the_form_and_the_options_of_mount_fuse3)
     sh("ls mnt | grep -x views && findmnt -n mnt | grep -F 'a, b/'");
     assert_contains(sh_fails(1, "cp new $FILE"), "Read-only file system");
     sh("cartfs unmount mnt");
-    assert_contains(sh_fails(2, "cartfs mount 'a, b' mnt -o colour"), "-o colour: ");
+    assert_contains(sh_fails(2, "cartfs mount 'a, b' mnt -o nodev,colour,noexec"), "-o colour: ");
+    assert_contains(sh_fails(2, "cartfs mount 'a, b' mnt -o umask=9"),
+                    "-o umask=9: needs an octal");
+    assert_contains(sh_fails(2, "cartfs mount 'a, b' mnt -o uid=me"), "-o uid=me: needs a number");
+}
+
+MOUNT_TEST(options_may_follow_the_dash_o_at_once_and_the_later_of_two_wins)
+{
+    prepare_sample();
+    sh("cartfs mount $IMAGE mnt -oro && ! cp new $FILE && cartfs unmount mnt");
+    sh("cartfs $IMAGE mnt -oro,rw && cp new $FILE && cartfs unmount mnt");
+    sh("cartfs mount $IMAGE mnt --read-only -o rw && ! cp old $FILE");
+}
+
+MOUNT_TEST(uid_gid_and_umask_set_what_stat_shows)
+{
+    prepare_sample();
+    sh("cartfs mount $IMAGE mnt -o uid=1234,gid=5678,umask=002");
+    ck_assert_str_eq(sh("stat -c '%%u %%g %%a' $FILE mnt/maps mnt/pointers/maps.tsv"),
+                     "1234 5678 664\n1234 5678 775\n1234 5678 444\n");
+}
+
+MOUNT_TEST(mount_8_may_ask_again_for_a_set_that_it_knows_by_its_folder)
+{
+    prepare_sample();
+    ck_assert_str_eq(sh("cartfs ted5 mnt -o rw && cartfs ted5 mnt -o rw && findmnt -n mnt | wc -l"),
+                     "1\n");
+    assert_contains(sh_fails(1, "cp -r ted5 other && cartfs other mnt -o rw"), "already a cartfs");
 }
 
 MOUNT_TEST(the_option_max_read_leaves_a_mount_that_works)

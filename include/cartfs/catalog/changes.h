@@ -55,5 +55,8 @@ static inline const struct cfs_change *cfs_changes_at(const cfs_changes *changes
 /* Whether `path` is the level itself or a file in its folder. */
 bool cfs_level_holds(const char *level, const char *path);
 
+/* Whether one of the changes adds a level that holds `path`. */
+bool cfs_changes_adds(const cfs_changes *changes, const char *path);
+
 /* The path that a move gives to the file at `path`, which is `path` if it lies in neither slot. */
 char *cfs_move_exchange(const struct cfs_change *move, const char *path);

@@ -16,5 +16,5 @@ void cfs_on_save_free(cfs_on_save *on_save);
 void cfs_on_save_add(cfs_on_save *on_save, const GPtrArray *paths);
 
 /* Starts the next run once the last has ended. Returns the monotonic time at which to call again,
- * or INT64_MAX. */
-int64_t cfs_on_save_advance(cfs_on_save *on_save);
+ * or INT64_MAX. While a step `may_go_on`, changes in quick succession make one run. */
+int64_t cfs_on_save_advance(cfs_on_save *on_save, bool may_go_on);

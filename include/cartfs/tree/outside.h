@@ -21,6 +21,9 @@ const struct cfs_entry *cfs_outside_find(cfs_listing *listing, const char *name)
 /* Whether the name differs only in its numbers from one that cfs_outside_find knows. */
 bool cfs_outside_is_asset_shaped(cfs_listing *listing, const char *name);
 
+/* Whether it is a PNG that is only for looking at. */
+bool cfs_outside_is_picture(const char *name);
+
 /* The names of the files in a folder, in order, except dot-files. Given a listing, it also leaves
  * out pictures, pointers, the tree's own symlinks, and top folders that the image does not have.
  * Adds a failure for each folder that cannot be read. */

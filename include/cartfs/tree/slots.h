@@ -8,7 +8,7 @@
 enum cfs_slot cfs_slot_at(const cfs_listing *listing, const char *path);
 
 /* The outermost level that the image lacks and that a file or folder of this name would be part of:
- * maps/10 for maps/10/plane0.txt and for views/tiled/maps/10.tmx. NULL if there is none. */
+ * maps/10 for maps/10/plane0.txt and for views/tiled/maps/10/map.tmx. NULL if there is none. */
 char *cfs_slot_lacked(cfs_listing *listing, const char *name);
 
 /* The image as it would be after `changes`. Nothing is saved. */
@@ -20,6 +20,3 @@ cfs_listing *cfs_slots_preview_blank(const cfs_project *project, const char *lev
 
 /* Appends the changes of `more` that add, remove or move a level. */
 void cfs_slots_copy_changes(cfs_changes *changes, const cfs_changes *more);
-
-/* Whether one of the changes adds a level that holds `path`. */
-bool cfs_slots_adds(const cfs_changes *changes, const char *path);

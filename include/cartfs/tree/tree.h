@@ -75,7 +75,7 @@ struct cfs_status {
 struct cfs_name {
     uint64_t folder;
     const char *text;
-    pid_t process; /* that asks; needed by mkdir, and while cfs_tree_needs_process is true */
+    pid_t process; /* that asks; needed by mkdir, and while cfs_tree_has_arrivals is true */
 };
 
 struct cfs_opened {
@@ -104,8 +104,9 @@ void cfs_tree_refresh(cfs_tree *tree);
 /* Does what is due. Returns the host's time at which to call again, or INT64_MAX. */
 int64_t cfs_tree_run_timers(cfs_tree *tree);
 
-/* Whether an answer may now depend on which process looks up a name or opens a folder. */
-bool cfs_tree_needs_process(const cfs_tree *tree);
+/* Whether the process that made a level's folder may still be filling it. An answer may then depend
+ * on which process looks up a name or opens a folder. */
+bool cfs_tree_has_arrivals(const cfs_tree *tree);
 
 /* Saves or keeps aside every draft, and releases every handle. Unless the writers are known to have
  * closed their files, only a draft that can say it is complete is saved. */
