@@ -53,3 +53,34 @@ TEST(a_colour_past_the_end_of_a_palette_is_black)
 {
     ck_assert_uint_eq(rgb_of(CFS_COLOURS_BGR555, "ff7f ff", 1), 0);
 }
+
+TEST(the_nes_keeps_each_bitplane_apart)
+{
+    struct cfs_span tile = test_hex("00a0000000000000 0060000000000000");
+    ck_assert_uint_eq(row_of((struct cfs_pixel_format){CFS_PIXELS_PLANES, 2, 0}, tile, 1),
+                      0x12300000);
+}
+
+/* Reading is checked against the definitions above, so this checks writing. */
+TEST_WITH(a_tile_that_is_redrawn_pixel_by_pixel_has_the_same_bytes, .repeat = CFS_PIXELS_PLANES + 1)
+{
+    struct cfs_span tile =
+        test_hex("0123456789abcdef f1e2d3c4b5a69788 13579bdf02468ace 0f1e2d3c4b5a6978");
+    for (uint8_t depth = 1; depth <= 4; depth *= 2) {
+        const struct cfs_pixel_format format = {(enum cfs_pixel_layout)_i, depth, 0};
+        uint8_t copy[CFS_LARGEST_TILE];
+        memset(copy, 0x5A, sizeof copy);
+        for (uint32_t i = 0; i < CFS_TILE_SIDE * CFS_TILE_SIDE; i++) {
+            cfs_tile_put_pixel(&format, copy, i % 8, i / 8,
+                               cfs_tile_pixel(&format, tile, i % 8, i / 8));
+        }
+        ck_assert_mem_eq(copy, tile.data, cfs_tile_size(&format));
+    }
+}
+
+TEST(a_mega_drive_colour_is_cut_to_three_bits_and_keeps_its_unused_ones)
+{
+    uint8_t word[] = {0xF1, 0x11};
+    cfs_palette_put_colour(CFS_COLOURS_MEGA_DRIVE, word, (struct cfs_colour){36, 146, 255, 255});
+    assert_same_bytes(CFS_SPAN(word), test_hex("ff93"));
+}

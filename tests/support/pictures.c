@@ -106,6 +106,15 @@ cfs_project *picture_sample(const char *name)
     return fixture_open(fixture_sample(name));
 }
 
+void picture_replace_art(cfs_project *project, const struct cfs_art *art)
+{
+    static struct cfs_game game;
+    cfs_snapshot *snapshot = cfs_project_snapshot(project);
+    game = *snapshot->game;
+    game.art = art;
+    snapshot->game = &game;
+}
+
 /* Splits a path views/NAME/REST. Calling the view directly is much faster than going through a
  * listing for each file. */
 static const struct cfs_view *view_of(const char *path, const char **rest)

@@ -43,6 +43,9 @@ void bitmap_assert(struct bitmap bitmap, uint32_t width, uint32_t height,
 /* Opens a sample. */
 cfs_project *picture_sample(const char *name);
 
+/* Has the project's game drawn by `art`, which may be NULL, from now on. */
+void picture_replace_art(cfs_project *project, const struct cfs_art *art);
+
 /* The files of a view whose names end with `ending`. */
 GPtrArray *picture_list(cfs_project *project, const char *view, const char *ending);
 

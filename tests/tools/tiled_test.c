@@ -1,4 +1,7 @@
 /* Tiled itself, on a real mount. */
+#include "cartfs/views/scenes.h"
+#include "cartfs/views/tiled/tmx.h"
+
 #include "support/pictures.h"
 
 #define HEADLESS "QT_QPA_PLATFORM=offscreen XDG_RUNTIME_DIR=$PWD timeout 60 "
@@ -47,6 +50,13 @@ static void save_with_tiled(const char *from, const char *to)
     sh(HEADLESS "tiled --export-map tmx %s %s", from, to);
 }
 
+/* Opens a sample that is there already. */
+static cfs_project *open_sample(const char *name)
+{
+    g_autofree char *image = g_build_filename(name, sample_find(name)->image, NULL);
+    return fixture_open(image);
+}
+
 static const char *checksums(const char *sample)
 {
     return sh("find %s -maxdepth 1 -type f | sort | xargs cksum", sample);
@@ -73,12 +83,15 @@ TEST_WITH(tiled_draws_what_the_picture_shows, .repeat = G_N_ELEMENTS(levels), .t
         level->clear_extras();
     }
 
-    sh(HEADLESS "tmxrasterizer --no-smoothing mnt/" TILED_VIEW "%s.tmx theirs.png", level->stem);
-    sh("cp mnt/" PNG_VIEW "%s.png ours.png", level->stem);
+    g_autofree char *map = g_strconcat("mnt/" TILED_VIEW, level->stem, ".tmx", NULL);
+    sh("sed -n 's/.*<objectgroup.* name=\"\\([^\"]*\\).*/--hide-layer=\\1/p' %s > hidden", map);
+    sh(HEADLESS "xargs -a hidden -d '\\n' tmxrasterizer --no-smoothing %s theirs.png", map);
     sh("cartfs unmount mnt");
 
+    g_autoptr(cfs_project) project = open_sample(level->sample);
+    g_autofree char *picture = g_strconcat(PNG_VIEW, level->stem, ".png", NULL);
     struct bitmap theirs = on_backdrop(bitmap_decode(test_read("theirs.png")));
-    ck_assert_str_eq(bitmap_difference(bitmap_decode(test_read("ours.png")), theirs), "same");
+    ck_assert_str_eq(bitmap_difference(bitmap_unmarked(project, picture), theirs), "same");
 }
 
 TEST_WITH(tiled_saves_onto_the_mount, .repeat = G_N_ELEMENTS(levels), .timeout = 120)
@@ -155,4 +168,104 @@ TEST_WITH(each_of_tileds_layer_formats_is_read, .repeat = G_N_ELEMENTS(formats),
     sh("cartfs unmount mnt");
 
     ck_assert_str_eq(checksums("fe"), untouched);
+}
+
+/* The number of rows that `ours` has and `theirs` lacks, in any order, since a game may sort them.
+ */
+static guint count_own_rows(const struct cfs_object_layer *ours,
+                            const struct cfs_object_layer *theirs)
+{
+    g_autoptr(cfs_objects) own = cfs_objects_read(ours);
+    g_autoptr(cfs_objects) other = cfs_objects_read(theirs);
+    for (guint i = 0; i < other->rows->len; i++) {
+        for (guint j = 0; j < own->rows->len; j++) {
+            if (memcmp(cfs_row_values(cfs_rows_at(own->rows, j)),
+                       cfs_row_values(cfs_rows_at(other->rows, i)),
+                       own->field_count * sizeof(uint32_t)) == 0) {
+                g_ptr_array_remove_index(own->rows, j);
+                break;
+            }
+        }
+    }
+    return own->rows->len;
+}
+
+/* Moves the layer's last object, which is a target if it has any, up or down by a step of the
+ * game's grid. Returns false if the layer is empty. */
+static bool move_object(const char *file, const struct cfs_scene *scene, size_t layer)
+{
+    g_autoptr(cfs_tmx) tmx = cfs_tmx_read(test_read(file), NULL);
+    ck_assert(tmx && tmx->object_layers->len == scene->object_layer_count);
+    const GArray *objects = g_array_index(tmx->object_layers, struct cfs_tmx_layer, layer).objects;
+    if (objects->len == 0) {
+        return false;
+    }
+    const struct cfs_tmx_object *last =
+        &g_array_index(objects, struct cfs_tmx_object, objects->len - 1);
+    const struct cfs_object_shape *shape = scene->objects[layer].shape;
+    int step = MAX(shape->unit, shape->target_unit);
+    g_autofree char *tag = g_strdup_printf("<object id=\"%u\"", last->id);
+    g_autofree char *y = g_strdup_printf("%d", (int)last->y + (last->y >= 2 * step ? -step : step));
+    tmx_write_file(file, tmx_with_attribute(tmx_read_file(file), tag, "y", y));
+    return true;
+}
+
+/* Returns false if the layer has no object to move. */
+static bool try_layer(const char *sample, const struct cfs_scene *scene, size_t layer)
+{
+    g_autofree char *name = g_strconcat(scene->stem, ".tmx", NULL);
+    g_autofree char *map = g_strconcat("mnt/" TILED_VIEW, name, NULL);
+    sh("cp %s copy.tmx", map);
+    if (!move_object("copy.tmx", scene, layer)) {
+        return false;
+    }
+    const char *untouched = checksums(sample);
+    save_with_tiled(map, map);
+    ck_assert_str_eq(checksums(sample), untouched);
+
+    sh("cp %s old.tmx", map);
+    save_with_tiled("copy.tmx", map);
+    g_autoptr(cfs_project) project = open_sample(sample);
+    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(cfs_project_snapshot(project), name);
+    const struct cfs_scene *after = cfs_scenes_find(scenes, name, ".tmx");
+    for (size_t i = 0; i < scene->object_layer_count; i++) {
+        if (!cfs_object_layer_is_guide(&scene->objects[i])) {
+            ck_assert_uint_eq(count_own_rows(&scene->objects[i], &after->objects[i]), i == layer);
+            ck_assert_uint_eq(count_own_rows(&after->objects[i], &scene->objects[i]), i == layer);
+        }
+    }
+    sh("cp old.tmx %s && test ! -e mnt/ERRORS.txt", map);
+    return true;
+}
+
+/* Tries one layer of each shape. Returns how many there were. */
+static guint try_sample(const char *sample)
+{
+    picture_mount(sample);
+    g_autoptr(cfs_project) project = open_sample(sample);
+    g_autoptr(cfs_scenes) scenes = cfs_view_scenes(cfs_project_snapshot(project), "");
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < scenes->len; i++) {
+        const struct cfs_scene *scene = cfs_scenes_at(scenes, i);
+        for (size_t layer = 0; scene->layer_count > 0 && layer < scene->object_layer_count;
+             layer++) {
+            const struct cfs_object_layer *list = &scene->objects[layer];
+            if (!cfs_object_layer_is_guide(list) && !list->asset->read_only &&
+                !g_hash_table_contains(tried, list->shape) && try_layer(sample, scene, layer)) {
+                g_hash_table_add(tried, (gpointer)list->shape);
+            }
+        }
+    }
+    sh("cartfs unmount mnt && rmdir mnt");
+    return g_hash_table_size(tried);
+}
+
+TEST_WITH(tiled_saves_every_object_layer_and_a_move_changes_one_record, .timeout = 300)
+{
+    const guint mario_karts = 6;
+    guint count = 0;
+    for (int i = 0; i < sample_count(); i++) {
+        count += try_sample(sample_at(i)->name);
+    }
+    ck_assert_uint_ge(count, mario_karts);
 }

@@ -49,6 +49,7 @@ static void assert_every_map_round_trips(cfs_project *project)
     struct cfs_span image = test_read(cfs_project_file(project, 0));
     g_autoptr(GPtrArray) paths = picture_list(project, TILED_VIEW, ".tmx");
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const char *first = NULL;
     const char *edited = NULL;
     for (guint i = paths->len; i-- > 0;) {
         const char *text = tmx_of(project, paths->pdata[i]);
@@ -59,8 +60,12 @@ static void assert_every_map_round_trips(cfs_project *project)
         for (guint j = 0; j < changes->len; j++) {
             g_hash_table_add(shown, g_strdup(cfs_changes_at(changes, j)->path));
         }
-        edited = assert_one_cell_edit(project, paths->pdata[i], text,
-                                      fixture_asset(project, cfs_changes_at(changes, 0)->path));
+        /* An assembled map has no grid of its own; parts_test.c paints one. */
+        if (!strstr(text, "<property name=\"Parts\"")) {
+            first = paths->pdata[i];
+            edited = assert_one_cell_edit(project, first, text,
+                                          fixture_asset(project, cfs_changes_at(changes, 0)->path));
+        }
     }
     const cfs_catalog *catalog = cfs_project_snapshot(project)->catalog;
     for (guint i = 0; i < catalog->assets->len; i++) {
@@ -70,7 +75,6 @@ static void assert_every_map_round_trips(cfs_project *project)
         }
     }
 
-    const char *first = paths->pdata[0];
     ck_assert_str_eq(tmx_save(project, first, tmx_of(project, first)), "");
     assert_same_bytes(test_read(cfs_project_file(project, 0)), image);
     tmx_save(project, first, edited);
@@ -112,11 +116,7 @@ TEST_WITH(each_sheet_has_the_size_that_its_maps_state, .repeat = sample_count())
 TEST(a_game_with_no_art_gets_numbered_tiles)
 {
     g_autoptr(cfs_project) project = picture_sample("smk");
-    cfs_snapshot *snapshot = cfs_project_snapshot(project);
-    static struct cfs_game bare;
-    bare = *snapshot->game;
-    bare.art = NULL;
-    snapshot->game = &bare;
+    picture_replace_art(project, NULL);
 
     const char *path = TILED_VIEW "common/overlay-patterns/00.tmx";
     tmx_save(project, path, tmx_with_gid(tmx_of(project, path), 0, 3, 1 + 0x71));
