@@ -13,14 +13,16 @@ static enum cfs_exit print_draft(const char *path, enum cfs_platform platform,
         return CFS_EXIT_FAILED;
     }
     g_autoptr(cfs_probe) probe = cfs_probe_run(console, image, CFS_PROBE_MILLISECONDS);
-    g_autofree char *draft = cfs_probe_draft(probe, image);
+    size_t tables = 0;
+    g_autofree char *draft = cfs_probe_draft(probe, image, &tables);
     fputs(draft, stdout);
     if (probe->is_cut_short) {
         cfs_say("%s: so much of it nearly decodes that the search stopped early; there may be more "
                 "tables",
                 path);
-    } else if (probe->tables->len == 0) {
-        cfs_say("%s: no run of pointers leads to lz5 or gba-lz77 data; add tables from your notes",
+    } else if (tables == 0) {
+        cfs_say("%s: no run of pointers leads to data in a codec that can be told from noise; add "
+                "tables from your notes",
                 path);
     }
     return CFS_EXIT_OK;
@@ -51,7 +53,8 @@ const struct cfs_command cfs_command_probe = {
     .name = "probe",
     .usage = "IMAGE",
     .summary = "Print a draft profile for a game that cartfs does not know",
-    .details = "Looks for runs of pointers whose targets decode as lz5 or gba-lz77. It only reads.",
+    .details = "Looks for tables of pointers to compressed data, and says how sure it is of each.\n"
+               "It only reads.",
     .examples = "  cartfs probe game.sfc > draft.profile\n"
                 "  cartfs ls --profile draft.profile game.sfc",
     .required_arguments = 1,

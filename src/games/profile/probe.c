@@ -1,37 +1,51 @@
-/* Only lz5 and gba-lz77 are tried, because the other codecs can decode almost any bytes. */
+/* Finds the pointers that lead to streams: in plain lists, in arrays of records, and alone. */
 #include "cartfs/games/profile/probe.h"
-
-#include <time.h>
 
 #include "cartfs/games/profile/profile.h"
 
 enum {
-    SMALLEST_PLAIN = 32,
-    LARGEST_PLAIN = 0x40000,
+    LONG_LIST = 8, /* in a list of this many pointers, two distinctive streams are enough */
+    LONG_RUN = 32,
+    LARGEST_RECORD = 64,
+    MOST_HITS = 1 << 19, /* of pointers that lead to streams; it bounds memory and time */
     GBA_LZ77_TYPE = 0x10,
-    FEWEST = 4,              /* distinct targets that a table needs */
-    LONG_LIST = 8,           /* in a run of this many pointers, two gba-lz77 targets are enough */
-    DISTINCTIVE_SIZE = 1024, /* two targets of the same size, if this large, are no coincidence */
-    DECODES_PER_CLOCK = 64,  /* how often the deadline is tested */
+
+    ON_GBA = 1 << CFS_PLATFORM_GBA,
+    ON_MEGA_DRIVE = 1 << CFS_PLATFORM_MEGA_DRIVE,
+    ON_OTHERS = 0xffff & ~(ON_GBA | ON_MEGA_DRIVE),
 };
 
-struct member {
-    uint32_t index; /* in its run */
-    uint32_t target, packed, plain;
-    uint32_t layers;
+/* A flat file is tried with all of them. The codecs that are not here can decode almost any bytes,
+ * or like lzss have too many layouts. Where a table reads equally well in two, the earlier wins:
+ * what lz1 writes suits an lz5 game too, and lz2 reads HAL's other copies without complaint. */
+static const struct cfs_probe_codec codecs[] = {
+    {&cfs_codec_gba_lz77, ON_GBA | ON_MEGA_DRIVE, true, GBA_LZ77_TYPE},
+    {&cfs_codec_kosinski, ON_MEGA_DRIVE, .is_distinctive = true},
+    {&cfs_codec_kosinski_moduled, ON_MEGA_DRIVE, .is_distinctive = true},
+    {&cfs_codec_nemesis, ON_MEGA_DRIVE, .is_distinctive = true},
+    {&cfs_codec_enigma, ON_MEGA_DRIVE, .is_distinctive = false},
+    {&cfs_codec_lz1, ON_OTHERS, .is_distinctive = false},
+    {&cfs_codec_lz5, ON_OTHERS, .is_distinctive = false},
+    {&cfs_codec_hal, ON_OTHERS, .is_distinctive = false},
+    {&cfs_codec_lz2, ON_OTHERS, .is_distinctive = false},
 };
 
+/* The search for one codec's streams, through pointers of one format. */
 struct search {
     cfs_probe *probe;
     struct cfs_span image;
+    const struct cfs_probe_codec *codec;
+    cfs_probe_streams *streams;
     struct cfs_pointer_format format;
     uint8_t *is_pointed_at; /* a bitmap of the offsets that pointers lead to; only on the GBA */
-    clock_t deadline;
-    uint32_t decodes;
+    GArray *entries;        /* of struct cfs_probe_entry: the table that is being gathered */
+    cfs_extents *claimed;   /* the pointers that this codec has dealt with */
+    uint32_t hits;
+};
 
-    /* The current run of pointers. `length` counts null ones too, and `targets` does not. */
+/* A run of pointers that lie end to end. `length` counts null ones too, and `targets` does not. */
+struct list {
     uint32_t start, length, targets;
-    GArray *members; /* of struct member */
 };
 
 static bool follow(const struct search *search, uint32_t at, uint32_t *target)
@@ -47,237 +61,218 @@ static bool is_pointed_at(const struct search *search, uint32_t offset)
     return search->is_pointed_at && search->is_pointed_at[offset / 8] >> offset % 8 & 1;
 }
 
-static GBytes *unpack(struct search *search, const struct cfs_codec *codec, struct cfs_span stream,
-                      size_t *used)
+/* Adds the pointer at `at` to `entries` if it leads to a stream. */
+static bool try_pointer(struct search *search, uint32_t at, GArray *entries)
 {
-    /* A run of zeros is valid lz5, and would be decoded to its end for nothing. */
-    bool is_likely = codec == &cfs_codec_gba_lz77 ? cfs_span_u8(stream, 0) == GBA_LZ77_TYPE
-                                                  : cfs_span_le32(stream, 0) != 0;
-    if (!is_likely || search->probe->is_cut_short) {
-        return NULL;
-    }
-    if (++search->decodes % DECODES_PER_CLOCK == 0 && clock() > search->deadline) {
-        search->probe->is_cut_short = true;
-    }
-    return codec->decode(&(struct cfs_codec_options){0}, stream, LARGEST_PLAIN, used, NULL);
-}
-
-/* Adds the entry to the members if its target unpacks to more than its packed size. */
-static bool try_entry(struct search *search, const struct cfs_codec *codec, uint32_t index)
-{
-    const struct cfs_console *console = search->probe->console;
     uint32_t target = 0;
-    if (!follow(search, search->start + index * search->format.width, &target) ||
-        target % console->alignment != 0) {
+    const struct cfs_probe_stream *stream =
+        follow(search, at, &target) ? cfs_probe_stream_at(search->streams, target) : NULL;
+    if (!stream || search->hits == MOST_HITS) {
         return false;
     }
-    size_t bound = console->bank_size ? console->bank_size - target % console->bank_size : SIZE_MAX;
-    size_t used = 0;
-    g_autoptr(GBytes) outer =
-        unpack(search, codec, cfs_span_slice(search->image, target, bound), &used);
-    if (!outer) {
-        return false;
-    }
-    size_t inner_used = 0;
-    g_autoptr(GBytes) inner = unpack(search, codec, cfs_span_of(outer), &inner_used);
-    bool is_double = inner && inner_used == g_bytes_get_size(outer);
-    size_t plain = g_bytes_get_size(is_double ? inner : outer);
-    if (plain < SMALLEST_PLAIN || plain <= used) {
-        return false;
-    }
-    struct member member = {index, target, (uint32_t)used, (uint32_t)plain, is_double ? 2 : 1};
-    g_array_append_val(search->members, member);
+    struct cfs_probe_entry entry = {at, *stream};
+    g_array_append_val(entries, entry);
+    search->hits++;
     return true;
 }
 
-static int compare(uint32_t a, uint32_t b)
+/* Makes a table of the gathered entries if they are enough, and starts afresh. `start` is where
+ * their list begins. If something points there, the slot numbers are made the game's own. */
+static bool end_table(struct search *search, uint32_t start, uint32_t stride, uint32_t fewest)
 {
-    return (a > b) - (a < b);
+    struct cfs_probe_run run = {search->format, stride,
+                                is_pointed_at(search, start) ? start : UINT32_MAX};
+    bool is_table = cfs_probe_tables_add(search->probe->tables, run, search->entries, fewest);
+    /* A long run that is no table is not tried again from each of its pointers. */
+    bool is_settled = is_table || search->entries->len >= LONG_RUN;
+    for (guint i = 0; is_settled && i < search->entries->len; i++) {
+        uint32_t at = g_array_index(search->entries, struct cfs_probe_entry, i).at;
+        cfs_extents_add(search->claimed, (struct cfs_extent){at, search->format.width});
+    }
+    g_array_set_size(search->entries, 0);
+    return is_table;
 }
 
-static int by_likeness(gconstpointer a, gconstpointer b)
+static bool try_slot(struct search *search, struct list list, uint32_t slot)
 {
-    const struct member *left = a;
-    const struct member *right = b;
-    int order = compare(left->layers, right->layers);
-    order = order ? order : compare(left->plain, right->plain);
-    return order ? order : compare(left->target, right->target);
+    return try_pointer(search, list.start + slot * search->format.width, search->entries);
 }
 
-/* The number of distinct targets among members that are sorted with by_likeness. */
-static uint32_t count_targets(const struct member *members, size_t count)
+/* A distinctive stream is no accident, so a table's slots may be scattered among others. */
+static void find_scattered_slots(struct search *search, struct list list)
 {
-    uint32_t targets = 0;
-    for (size_t i = 0; i < count; i++) {
-        targets += i == 0 || members[i].target != members[i - 1].target;
+    for (uint32_t slot = 0; slot < list.length; slot++) {
+        try_slot(search, list, slot);
     }
-    return targets;
+    end_table(search, list.start, search->format.width,
+              list.targets < LONG_LIST ? CFS_PROBE_FEWEST : 2);
 }
 
-static void add_table(struct search *search, const struct cfs_codec *codec,
-                      const struct member *members, size_t count)
+/* For other codecs a table needs CFS_PROBE_FEWEST consecutive slots. Trying only one slot in that
+ * many cannot miss such a group. */
+static void find_consecutive_slots(struct search *search, struct list list)
 {
-    /* If something points at the run's start, the table starts there, so that its slot numbers are
-     * the game's own. */
-    uint32_t first = is_pointed_at(search, search->start) ? 0 : UINT32_MAX;
-    for (size_t i = 0; i < count; i++) {
-        first = MIN(first, members[i].index);
-    }
-    struct cfs_probe_table table = {
-        .offset = search->start + first * search->format.width,
-        .pointer = search->format,
-        .chain = {.outer = codec, .inner = members->layers == 2 ? codec : NULL},
-        .slots = cfs_extents_new(),
-        .smallest = members->plain,
-        .largest = members[count - 1].plain,
-    };
-    for (size_t i = 0; i < count; i++) {
-        cfs_extents_add(table.slots, (struct cfs_extent){members[i].index - first, 1});
-        table.packed +=
-            i == 0 || members[i].target != members[i - 1].target ? members[i].packed : 0;
-    }
-    g_array_append_val(search->probe->tables, table);
-}
-
-/* One run may hold several kinds of asset. Each unpacked size that enough targets share gets a
- * table of its own, and all the other targets share one table. */
-static void add_tables(struct search *search, const struct cfs_codec *codec, uint32_t fewest)
-{
-    g_array_sort(search->members, by_likeness);
-    const struct member *members = (const struct member *)search->members->data;
-    size_t count = search->members->len;
-    if (count_targets(members, count) < fewest) {
-        return;
-    }
-    g_autoptr(GArray) rest = g_array_new(FALSE, FALSE, sizeof(struct member));
-    for (size_t at = 0, end = 0; at < count; at = end) {
-        while (end < count && members[end].layers == members[at].layers &&
-               members[end].plain == members[at].plain) {
-            end++;
-        }
-        if (count_targets(members + at, end - at) >=
-            (members[at].plain < DISTINCTIVE_SIZE ? FEWEST : 2)) {
-            add_table(search, codec, members + at, end - at);
-        } else {
-            g_array_append_vals(rest, members + at, (guint)(end - at));
-        }
-        if (rest->len > 0 && (end == count || members[end].layers != members[at].layers)) {
-            add_table(search, codec, (const struct member *)rest->data, rest->len);
-            g_array_set_size(rest, 0);
-        }
-    }
-}
-
-/* Random bytes almost never decode as gba-lz77, so a table's slots may be scattered among others.
- */
-static void find_gba_lz77(struct search *search)
-{
-    g_array_set_size(search->members, 0);
-    for (uint32_t index = 0; index < search->length; index++) {
-        try_entry(search, &cfs_codec_gba_lz77, index);
-    }
-    add_tables(search, &cfs_codec_gba_lz77, search->targets < LONG_LIST ? FEWEST : 2);
-}
-
-/* One offset in a few hundred decodes as lz5 by chance, so a table needs FEWEST consecutive slots.
- * Trying only every FEWEST-th slot cannot miss such a group. */
-static void find_lz5(struct search *search)
-{
-    for (uint32_t index = FEWEST - 1; index < search->length; index += FEWEST) {
-        g_array_set_size(search->members, 0);
-        if (!try_entry(search, &cfs_codec_lz5, index)) {
+    for (uint32_t slot = CFS_PROBE_FEWEST - 1; slot < list.length; slot += CFS_PROBE_FEWEST) {
+        if (!try_slot(search, list, slot)) {
             continue;
         }
-        uint32_t first = index;
-        while (first > 0 && try_entry(search, &cfs_codec_lz5, first - 1)) {
+        uint32_t first = slot;
+        while (first > 0 && try_slot(search, list, first - 1)) {
             first--;
         }
         do {
-            index++;
-        } while (index < search->length && try_entry(search, &cfs_codec_lz5, index));
-        add_tables(search, &cfs_codec_lz5, FEWEST);
+            slot++;
+        } while (slot < list.length && try_slot(search, list, slot));
+        end_table(search, list.start, search->format.width, CFS_PROBE_FEWEST);
     }
 }
 
-static void end_run(struct search *search, uint32_t next_start)
+static void end_list(struct search *search, struct list *list, uint32_t next_start)
 {
-    if (search->targets >= FEWEST) {
-        enum cfs_platform platform = search->probe->console->platform;
-        if (platform != CFS_PLATFORM_SNES) {
-            find_gba_lz77(search);
-        }
-        if (platform != CFS_PLATFORM_GBA) {
-            find_lz5(search);
-        }
+    if (list->targets >= CFS_PROBE_FEWEST && search->codec->is_distinctive) {
+        find_scattered_slots(search, *list);
+    } else if (list->targets >= CFS_PROBE_FEWEST) {
+        find_consecutive_slots(search, *list);
     }
-    search->start = next_start;
-    search->length = search->targets = 0;
+    *list = (struct list){.start = next_start};
 }
 
-static void walk_entries(struct search *search, uint32_t at)
+static void find_lists(struct search *search, uint32_t at)
 {
     uint32_t width = search->format.width;
-    search->start = at;
-    for (; at + width <= search->image.size && !search->probe->is_cut_short; at += width) {
+    struct list list = {.start = at};
+    for (; at + width <= search->image.size; at += width) {
         uint32_t target = 0;
         bool has_target = follow(search, at, &target);
-        if (is_pointed_at(search, at) || search->length == CFS_PROFILE_ENTRY_LIMIT) {
-            end_run(search, at);
+        if (is_pointed_at(search, at) || list.length == CFS_PROFILE_ENTRY_LIMIT) {
+            end_list(search, &list, at);
         }
         if (has_target || cfs_span_int(search->image, at, width, CFS_LITTLE_ENDIAN) == 0) {
-            search->length++;
-            search->targets += has_target;
+            list.length++;
+            list.targets += has_target;
         } else {
-            end_run(search, at + width);
+            end_list(search, &list, at + width);
         }
     }
-    end_run(search, at);
+    end_list(search, &list, at);
 }
 
-static void search_format(struct search *search, uint8_t width, enum cfs_byte_order order)
+static bool is_claimed(const struct search *search, uint32_t at)
+{
+    return cfs_extents_overlap(search->claimed, (struct cfs_extent){at, search->format.width});
+}
+
+/* Whether the pointer at `first` begins a table of records of this size. */
+static bool try_records(struct search *search, uint32_t first, uint32_t stride)
+{
+    for (uint32_t at = first; search->entries->len < CFS_PROFILE_ENTRY_LIMIT &&
+                              !is_claimed(search, at) &&
+                              try_pointer(search, at, search->entries);) {
+        at += stride;
+    }
+    return end_table(search, first, stride, CFS_PROBE_FEWEST);
+}
+
+/* Takes each pointer to a stream that no table has yet as the start of an array of records, the
+ * smaller the better, or else as a stray. `at` is the first offset at which a pointer may lie. */
+static void find_records(struct search *search, uint32_t at)
+{
+    uint32_t step = search->probe->console->alignment;
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(struct cfs_probe_entry));
+    for (; at < search->image.size; at += step) {
+        try_pointer(search, at, found);
+    }
+    for (guint i = 0; i < found->len; i++) {
+        const struct cfs_probe_entry *entry = &g_array_index(found, struct cfs_probe_entry, i);
+        bool has_table = is_claimed(search, entry->at);
+        for (guint later = 1; !has_table && i + later < found->len; later++) {
+            uint32_t stride = entry[later].at - entry->at;
+            if (stride > LARGEST_RECORD) {
+                break;
+            }
+            has_table = stride >= search->format.width && try_records(search, entry->at, stride);
+        }
+        if (!has_table) {
+            g_array_append_val(search->probe->strays, *entry);
+        }
+    }
+}
+
+static struct cfs_pointer_format reshaped(struct cfs_pointer_format format, uint8_t width,
+                                          enum cfs_byte_order order)
+{
+    format.width = width;
+    format.order = order;
+    return format;
+}
+
+static void search_with(struct search *search, struct cfs_pointer_format format)
+{
+    search->format = format;
+    for (uint32_t at = 0; at < format.width; at += search->probe->console->alignment) {
+        find_lists(search, at);
+    }
+    if (search->codec->is_distinctive) {
+        find_records(search, 0);
+    }
+}
+
+static void search_codec(struct search *search)
 {
     const struct cfs_console *console = search->probe->console;
-    search->format = console->pointer;
-    search->format.width = width;
-    search->format.order = order;
-
-    /* Only on the GBA is a word that looks like a pointer almost certain to be one. */
-    g_autofree uint8_t *named =
-        console->platform == CFS_PLATFORM_GBA ? g_malloc0(search->image.size / 8 + 1) : NULL;
-    for (uint32_t at = 0, target = 0; named && at < search->image.size; at += width) {
-        if (follow(search, at, &target)) {
-            named[target / 8] |= (uint8_t)(1U << target % 8);
-        }
-    }
-    search->is_pointed_at = named;
-    for (uint32_t phase = 0; phase < width; phase += console->alignment) {
-        walk_entries(search, phase);
+    search_with(search, console->pointer);
+    if (console->platform == CFS_PLATFORM_SNES) {
+        search_with(search, reshaped(console->pointer, 4, CFS_LITTLE_ENDIAN));
+    } else if (console->platform == CFS_PLATFORM_FLAT) {
+        search_with(search, reshaped(console->pointer, 4, CFS_BIG_ENDIAN));
+    } else if (console->platform == CFS_PLATFORM_MEGA_DRIVE && search->codec->is_distinctive) {
+        /* The 68000 ignores a pointer's top byte, so games keep flags there. */
+        search->format = reshaped(console->pointer, 3, CFS_BIG_ENDIAN);
+        find_records(search, 1);
     }
 }
 
-static void clear_table(gpointer table)
+/* Only on the GBA is a word that looks like a pointer almost certain to be one. */
+static uint8_t *map_pointed_at(const struct search *search)
 {
-    cfs_extents_free(((struct cfs_probe_table *)table)->slots);
+    if (search->probe->console->platform != CFS_PLATFORM_GBA) {
+        return NULL;
+    }
+    uint8_t *bitmap = g_malloc0(search->image.size / 8 + 1);
+    for (uint32_t at = 0, target = 0; at < search->image.size; at += search->format.width) {
+        if (follow(search, at, &target)) {
+            bitmap[target / 8] |= (uint8_t)(1U << target % 8);
+        }
+    }
+    return bitmap;
 }
 
 cfs_probe *cfs_probe_run(const struct cfs_console *console, struct cfs_span image,
                          uint32_t milliseconds)
 {
     cfs_probe *probe = g_new(cfs_probe, 1);
-    *probe = (cfs_probe){console, g_array_new(FALSE, FALSE, sizeof(struct cfs_probe_table)), false};
-    g_array_set_clear_func(probe->tables, clear_table);
-    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(struct member));
+    *probe = (cfs_probe){console, cfs_probe_tables_new(),
+                         g_array_new(FALSE, FALSE, sizeof(struct cfs_probe_entry)), false};
+    clock_t deadline = clock() + (clock_t)milliseconds * (CLOCKS_PER_SEC / 1000);
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(struct cfs_probe_entry));
     struct search search = {
         .probe = probe,
         .image = cfs_span_slice(image, 0, console->largest),
-        .deadline = clock() + (clock_t)milliseconds * (CLOCKS_PER_SEC / 1000),
-        .members = members,
+        .format = console->pointer,
+        .entries = entries,
     };
-    search_format(&search, console->pointer.width, console->pointer.order);
-    if (console->platform == CFS_PLATFORM_SNES) {
-        search_format(&search, 4, CFS_LITTLE_ENDIAN);
-    } else if (console->platform == CFS_PLATFORM_FLAT) {
-        search_format(&search, 4, CFS_BIG_ENDIAN);
+    g_autofree uint8_t *bitmap = search.is_pointed_at = map_pointed_at(&search);
+    for (size_t i = 0; i < G_N_ELEMENTS(codecs) && !probe->is_cut_short; i++) {
+        if (console->platform == CFS_PLATFORM_FLAT ||
+            codecs[i].platforms >> console->platform & 1) {
+            g_autoptr(cfs_extents) claimed = search.claimed = cfs_extents_new();
+            g_autoptr(cfs_probe_streams) streams = search.streams =
+                cfs_probe_streams_new(&codecs[i], console, search.image, deadline);
+            search.codec = &codecs[i];
+            search_codec(&search);
+            probe->is_cut_short =
+                cfs_probe_streams_ran_out_of_time(streams) || search.hits == MOST_HITS;
+        }
     }
     return probe;
 }
@@ -285,5 +280,6 @@ cfs_probe *cfs_probe_run(const struct cfs_console *console, struct cfs_span imag
 void cfs_probe_free(cfs_probe *probe)
 {
     g_array_unref(probe->tables);
+    g_array_unref(probe->strays);
     g_free(probe);
 }

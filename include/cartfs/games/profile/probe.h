@@ -1,26 +1,18 @@
 /* Looking for tables of pointers to packed data in an image that nothing describes. */
 #pragma once
 
-#include "cartfs/games/game.h"
+#include "cartfs/games/profile/probe_tables.h"
 
 enum {
     /* The limit on processor time. Only a file crafted to be slow to decode reaches it. */
-    CFS_PROBE_MILLISECONDS = 1200
+    CFS_PROBE_MILLISECONDS = 10000
 };
 
-/* Slots of one run of pointers whose targets are alike. */
-struct cfs_probe_table {
-    uint32_t offset; /* of slot 0 */
-    struct cfs_pointer_format pointer;
-    struct cfs_chain chain;
-    cfs_extents *slots;
-    uint32_t smallest, largest; /* unpacked */
-    uint32_t packed;            /* all its targets together */
-};
-
+/* Different tables may be readings of the same pointers; the draft chooses among them. */
 typedef struct cfs_probe {
     const struct cfs_console *console;
     GArray *tables; /* of struct cfs_probe_table */
+    GArray *strays; /* of struct cfs_probe_entry: pointers to distinctive streams, in no table */
     bool is_cut_short;
 } cfs_probe;
 
@@ -29,5 +21,6 @@ cfs_probe *cfs_probe_run(const struct cfs_console *console, struct cfs_span imag
 void cfs_probe_free(cfs_probe *probe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_probe, cfs_probe_free)
 
-/* The text of a profile that opens the image. It has the tables that hold the most data. */
-char *cfs_probe_draft(const cfs_probe *probe, struct cfs_span image);
+/* The text of a profile that opens the image. It has the surest and largest tables that do not
+ * overlap. `*table_count` receives how many. */
+char *cfs_probe_draft(const cfs_probe *probe, struct cfs_span image, size_t *table_count);
