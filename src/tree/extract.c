@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cartfs/compare/moves.h"
 #include "cartfs/image/file.h"
 #include "cartfs/tree/outside.h"
 #include "cartfs/tree/slots.h"
@@ -74,10 +75,18 @@ static void add_failure(cfs_notes *failures, GError *failure)
  * user's own, such as maps/10/notes.txt, is shaped like none of the view's. */
 static bool is_of_a_gone_level(const cfs_project *project, cfs_listing *listing, const char *path)
 {
-    g_autofree char *level =
-        cfs_listing_find(listing, path) ? NULL : cfs_slot_lacked(listing, path);
-    if (!level || cfs_listing_is_asset_shaped(listing, path)) {
-        return level != NULL;
+    if (cfs_listing_find(listing, path)) {
+        return false;
+    }
+    g_autofree char *level = cfs_slot_lacked(listing, path);
+    if (!level) {
+        /* The sheet of a plane that is gone lies in the folder of a map that is not. */
+        const char *name = cfs_listing_path_in_view(path);
+        g_autofree char *owner = name ? cfs_level_of(cfs_listing_snapshot(listing), name) : NULL;
+        return owner && cfs_outside_is_picture(name) && cfs_listing_is_asset_shaped(listing, path);
+    }
+    if (cfs_listing_is_asset_shaped(listing, path)) {
+        return true;
     }
     /* The last level of a kind leaves no file of its shape. */
     g_autoptr(cfs_listing) blank = cfs_slots_preview_blank(project, level, NULL);

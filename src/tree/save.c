@@ -182,12 +182,26 @@ static bool save_locked(cfs_tree *tree, const struct attempt *attempt, save_plan
     return saved;
 }
 
+/* A file that changes nothing may still be odd, as a .tmx that was drawn for another tileset. */
+static void report_file_warnings(cfs_tree *tree, const cfs_changes *changes)
+{
+    g_autoptr(cfs_notes) warnings = cfs_notes_new();
+    cfs_changes_note_warnings(changes, warnings);
+    for (guint i = 0; i < warnings->len; i++) {
+        cfs_warnings_clear(tree, cfs_notes_at(warnings, i)->path);
+    }
+    cfs_warnings_add(tree, warnings);
+}
+
 static bool carry_out(cfs_tree *tree, const struct attempt *attempt, save_plan *plan,
                       GError **error)
 {
     /* Locking makes the sidecar, which unchanged content must not do. But while the image does not
      * load, nobody can say that the disk holds this content. */
     if (!tree->load_error && !changes_anything(tree, plan->ruling.changes)) {
+        if (!attempt->is_dry_run) {
+            report_file_warnings(tree, plan->ruling.changes);
+        }
         return true;
     }
     if (attempt->is_dry_run) {

@@ -1,5 +1,7 @@
 /* kill -9 at random moments. */
 #include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "cartfs/project/history.h"
@@ -28,7 +30,7 @@ static GPid start(const char *const *argv)
 
 static GPid start_mount(const char *image, const char *path)
 {
-    GPid pid = start((const char *[]){"cartfs", "mount", "-f", image, "m", NULL});
+    GPid pid = start((const char *[]){"cartfs", "mount", "-f", "--allow-delete", image, "m", NULL});
     g_autoptr(GBytes) content = NULL;
     while (!(content = try_read("m", path))) {
         ck_assert_int_eq(waitpid(pid, NULL, WNOHANG), 0);
@@ -89,6 +91,105 @@ TEST_WITH(no_acknowledged_save_is_lost_to_a_kill, .repeat = G_N_ELEMENTS(samples
         ck_assert_uint_eq(count_steps(project), saves);
     }
     sh("cartfs unmount m; cartfs check %s && cartfs undo %s %u", image, image, saves);
+    sh("diff -r -x '*.cartfs' first %s", samples[_i]);
+}
+
+/* A level goes round these states: it is copied in, moved, and removed. */
+enum stage {
+    ABSENT,
+    COPIED,
+    MOVED,
+    STAGE_COUNT,
+    BLANK = STAGE_COUNT, /* what the mkdir of a copy adds */
+};
+
+static const char *const level_files[] = {"name.txt", "plane0.bin", "plane1.bin", "plane2.bin",
+                                          "size.txt"};
+
+static bool copy_file_in(const char *name)
+{
+    g_autofree char *source = g_build_filename("level", name, NULL);
+    g_autofree char *target = g_build_filename("m/maps/40", name, NULL);
+    g_autoptr(GBytes) content = try_read(".", source);
+    struct cfs_span bytes = cfs_span_of(content);
+    int file = open(target, O_WRONLY | O_CREAT | O_EXCL, 0644);
+    bool written = file >= 0 && write(file, bytes.data, bytes.size) == (ssize_t)bytes.size;
+    return file >= 0 && close(file) == 0 && written;
+}
+
+/* Whether the mount acknowledged all of the step to the next stage. */
+static bool advance(enum stage stage)
+{
+    if (stage == COPIED) {
+        return rename("m/maps/40", "m/maps/41") == 0;
+    }
+    bool done = stage == MOVED || mkdir("m/maps/40", 0755) == 0;
+    for (size_t i = 0; done && i < G_N_ELEMENTS(level_files); i++) {
+        g_autofree char *moved = g_build_filename("m/maps/41", level_files[i], NULL);
+        done = stage == MOVED ? unlink(moved) == 0 : copy_file_in(level_files[i]);
+    }
+    return done && (stage == ABSENT || rmdir("m/maps/41") == 0);
+}
+
+static bool holds_level(const cfs_project *project, const char *level, const char *folder)
+{
+    bool is_same = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(level_files); i++) {
+        g_autofree char *path = g_build_filename(level, level_files[i], NULL);
+        g_autoptr(GBytes) wanted = try_read(folder, level_files[i]);
+        const struct cfs_asset *asset =
+            cfs_catalog_find(cfs_project_snapshot(project)->catalog, path);
+        is_same = is_same && cfs_asset_holds(asset, wanted);
+    }
+    return is_same;
+}
+
+/* Fails unless the image has one whole level or none. */
+static enum stage stage_of(const cfs_project *project)
+{
+    const cfs_catalog *catalog = cfs_project_snapshot(project)->catalog;
+    if (cfs_catalog_has_level(catalog, "maps/41")) {
+        ck_assert(holds_level(project, "maps/41", "level"));
+        ck_assert(!cfs_catalog_has_level(catalog, "maps/40"));
+        return MOVED;
+    }
+    if (!cfs_catalog_has_level(catalog, "maps/40")) {
+        return ABSENT;
+    }
+    bool is_blank = holds_level(project, "maps/40", "blank");
+    ck_assert(is_blank || holds_level(project, "maps/40", "level"));
+    return is_blank ? BLANK : COPIED;
+}
+
+TEST_WITH(a_kill_leaves_a_whole_level_or_none, .repeat = 2, .timeout = 240, .skip = needs_fuse)
+{
+    const char *image = fixture_sample(samples[_i]);
+    sh("mkdir m && cp -r %s first && cp -r first other && cartfs add other maps/40", samples[_i]);
+    sh("cartfs extract other all && mv all/maps/00 level && mv all/maps/40 blank");
+    g_autoptr(cfs_project) project = fixture_open(image);
+    g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)_i);
+    guint steps = 0;
+    for (int round = 0; round < KILLS / 2; round++) {
+        GPid mount = start_mount(image, PLANE);
+        gint64 began = g_get_monotonic_time();
+        ck_assert(advance(steps++ % STAGE_COUNT));
+        double delay = g_rand_double_range(random, 0, 4) * (double)(g_get_monotonic_time() - began);
+        pid_t killer = kill_later(mount, (gulong)delay);
+        while (advance(steps % STAGE_COUNT)) {
+            steps++;
+        }
+        waitpid(killer, NULL, 0);
+        waitpid(mount, NULL, 0);
+
+        fixture_reopen(&project);
+        if (stage_of(project) == BLANK) {
+            sh("cartfs undo %s", image);
+            fixture_reopen(&project);
+        }
+        steps += stage_of(project) == (steps + 1) % STAGE_COUNT;
+        ck_assert_int_eq(stage_of(project), steps % STAGE_COUNT);
+    }
+    sh("cartfs unmount m; cartfs check %s && cartfs undo %s %u", image, image, steps);
     sh("diff -r -x '*.cartfs' first %s", samples[_i]);
 }
 

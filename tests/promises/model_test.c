@@ -2,14 +2,18 @@
 #include "promises/files.h"
 
 enum {
-    OPERATIONS = 60,
-    GRIDS = 4
+    OPERATIONS = 80,
+    GRIDS = 4,
+    SPARE_SLOTS = 3
 };
 
 enum operation {
     SAVE,
     RESIZE,
     RETARGET,
+    ADD,
+    MOVE,
+    REMOVE,
     UNDO,
     REMOUNT,
     OPERATION_COUNT
@@ -167,6 +171,89 @@ static bool retarget(struct run *run, const struct cfs_asset *asset, const struc
     return true;
 }
 
+/* A slot that no sample uses; NULL if the game has none of that name. */
+static char *spare_slot(const struct run *run, uint32_t index)
+{
+    const cfs_snapshot *snapshot = cfs_project_snapshot(run->project);
+    const struct cfs_levels *levels = snapshot->game->levels;
+    bool is_folder = fixture_asset(run->project, run->grids[0])->size_path != NULL;
+    g_autofree char *path = g_strdup_printf("maps/%u%s", 40 + index, is_folder ? "" : ".bin");
+    return levels && levels->slot(snapshot->catalog, path) != CFS_SLOT_NONE ? g_steal_pointer(&path)
+                                                                            : NULL;
+}
+
+static bool has_level(const struct run *run, const char *level)
+{
+    g_autoptr(GList) paths = g_hash_table_get_keys(present(run));
+    const GList *path = paths;
+    while (path && !cfs_level_holds(level, path->data)) {
+        path = path->next;
+    }
+    return path != NULL;
+}
+
+/* The first spare slot, from a random one on, that is taken or free as asked; NULL if none is. */
+static char *pick_slot(const struct run *run, bool taken)
+{
+    uint32_t first = pick(run, SPARE_SLOTS);
+    for (uint32_t i = 0; i < SPARE_SLOTS; i++) {
+        g_autofree char *slot = spare_slot(run, (first + i) % SPARE_SLOTS);
+        if (slot && has_level(run, slot) == taken) {
+            return g_steal_pointer(&slot);
+        }
+    }
+    return NULL;
+}
+
+static void compare_spare_slots(const struct run *run)
+{
+    for (uint32_t i = 0; i < SPARE_SLOTS; i++) {
+        g_autofree char *slot = spare_slot(run, i);
+        g_autofree char *file = slot ? g_build_filename("m", slot, NULL) : NULL;
+        /* Unlike a stat, an open sees an undo at once. */
+        int descriptor = file ? open(file, O_RDONLY | O_CLOEXEC) : -1;
+        ck_assert_int_eq(descriptor >= 0, slot && has_level(run, slot));
+        close(descriptor);
+    }
+}
+
+/* Makes a step in which the files of the level `from` are copied `to`, unless that is NULL. */
+static void transfer(struct run *run, const char *from, const char *to, bool keeps)
+{
+    GHashTable *before = present(run);
+    GHashTable *model = push_model(run);
+    g_autoptr(GList) paths = g_hash_table_get_keys(before);
+    for (const GList *at = paths; at; at = at->next) {
+        const char *path = at->data;
+        if (to && cfs_level_holds(from, path)) {
+            g_autofree char *twin = g_strconcat(to, path + strlen(from), NULL);
+            set(model, twin, cfs_span_of(g_hash_table_lookup(before, path)));
+            compare(run, twin);
+        }
+        if (!keeps && cfs_level_holds(from, path)) {
+            g_hash_table_remove(model, path);
+        }
+    }
+}
+
+static bool change_level(struct run *run, enum operation operation, const struct cfs_asset *grid)
+{
+    g_autofree char *from = operation != ADD  ? pick_slot(run, true)
+                            : grid->size_path ? g_path_get_dirname(grid->path)
+                                              : g_strdup(grid->path);
+    g_autofree char *to = operation == REMOVE ? NULL : pick_slot(run, false);
+    if (!from || (!to && operation != REMOVE)) {
+        return false;
+    }
+    if (to) {
+        sh("%s m/%s m/%s", operation == ADD ? "cp -rL" : "mv", from, to);
+    } else {
+        sh("rm -r m/%s", from);
+    }
+    transfer(run, from, to, operation == ADD);
+    return true;
+}
+
 static bool operate(struct run *run, enum operation operation)
 {
     ck_assert(cfs_project_refresh(run->project, NULL));
@@ -182,12 +269,16 @@ static bool operate(struct run *run, enum operation operation)
         return retarget(
             run, asset,
             fixture_asset(run->project, run->grids[(grid + 1 + pick(run, GRIDS - 1)) % GRIDS]));
+    case ADD:
+    case MOVE:
+    case REMOVE:
+        return change_level(run, operation, asset);
     case UNDO:
         sh_fails(run->models->len == 1, "cartfs undo %s", run->image);
         g_ptr_array_set_size(run->models, (int)MAX(run->models->len - 1, 1));
         return true;
     default:
-        sh("cartfs unmount m; cartfs mount %s m", run->image);
+        sh("cartfs unmount m; cartfs mount %s m --allow-delete", run->image);
         compare_all(run);
         return true;
     }
@@ -196,7 +287,8 @@ static bool operate(struct run *run, enum operation operation)
 TEST_WITH(a_mount_behaves_like_a_dictionary, .repeat = sample_count(), .timeout = 180,
           .skip = needs_fuse)
 {
-    static const enum operation mix[] = {SAVE, SAVE, SAVE, RESIZE, RESIZE, RETARGET, UNDO, REMOUNT};
+    static const enum operation mix[] = {SAVE, SAVE, SAVE,   RESIZE, RESIZE, RETARGET,
+                                         ADD,  MOVE, REMOVE, UNDO,   REMOUNT};
     const char *image = fixture_sample(sample_at(_i)->name);
     g_autoptr(cfs_project) project = fixture_open(image);
     g_auto(GStrv) grids = fixture_grids(project, sample_at(_i));
@@ -214,7 +306,7 @@ TEST_WITH(a_mount_behaves_like_a_dictionary, .repeat = sample_count(), .timeout 
             set(model, asset->path, cfs_asset_content(asset));
         }
     }
-    sh("mkdir m && cartfs mount %s m", image);
+    sh("mkdir m && cartfs mount %s m --allow-delete", image);
     for (int i = 0; i < OPERATIONS; i++) {
         /* Every kind comes early once, whatever the seed. */
         enum operation operation =
@@ -223,9 +315,12 @@ TEST_WITH(a_mount_behaves_like_a_dictionary, .repeat = sample_count(), .timeout 
         for (size_t grid = 0; grid < GRIDS; grid++) {
             compare(&run, grids[grid]);
         }
+        compare_spare_slots(&run);
     }
     compare_all(&run);
     sh("cartfs unmount m; cartfs check %s", image);
     ck_assert_int_gt(run.done[SAVE], 0);
     ck_assert_int_gt(run.done[RETARGET], 0);
+    bool has_slots = g_strv_contains((const char *[]){"ted5", "fe", NULL}, sample_at(_i)->game);
+    ck_assert_int_eq(run.done[ADD] > 0 && run.done[MOVE] > 0 && run.done[REMOVE] > 0, has_slots);
 }

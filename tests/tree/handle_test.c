@@ -1,4 +1,5 @@
 /* When a draft commits, and how a bad one is reported. */
+#include "support/fixture.h"
 #include "support/toy_tree.h"
 
 #define MAP "maps/00.bin"
@@ -277,4 +278,20 @@ TEST(a_read_only_tree_changes_nothing)
     assert_errno(toy_save("tmp", "x"), EROFS);
     assert_errno(toy_rename(MAP, "tmp"), EROFS);
     assert_errno(cfs_tree_unlink(toy.tree, toy_name(MAP)), EROFS);
+}
+
+TEST(a_file_that_may_grow_is_complete_at_its_present_length)
+{
+    toy_start_on(fixture_sample("fe"));
+    cfs_handle *editor = toy_open("tilesets/01.bin", O_RDWR);
+    size_t size = fixture_content(toy.project, "tilesets/01.bin").size;
+    assert_ok(toy_write(editor, 40, "Z"));
+    toy_wait(CFS_QUIET_TIME);
+    ck_assert_int_eq(fixture_content(toy.project, "tilesets/01.bin").data[40], 'Z');
+
+    assert_ok(cfs_tree_resize(toy.tree, editor, toy.process, size - 32));
+    toy_wait(CFS_QUIET_TIME);
+    ck_assert_uint_eq(fixture_content(toy.project, "tilesets/01.bin").size, size);
+    assert_ok(toy_close(editor));
+    ck_assert_uint_eq(fixture_content(toy.project, "tilesets/01.bin").size, size - 32);
 }
