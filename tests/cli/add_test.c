@@ -90,6 +90,18 @@ TEST_WITH(import_adds_levels_and_only_with_delete_removes_them, .repeat = G_N_EL
     assert_contains(sh("cartfs import ted5 mod --delete"), "nothing differs");
 }
 
+static const char *const packings[] = {"ted5", "ted5-maptemp", "ted5-dreams"};
+
+TEST_WITH(one_import_edits_adds_and_removes_maps_in_each_packing, .repeat = G_N_ELEMENTS(packings))
+{
+    fixture_sample(packings[_i]);
+    sh("mv %s set && cp -r set edited && cartfs extract set stock", packings[_i]);
+    sh("echo 20x30 | cartfs put edited maps/00/size.txt");
+    sh("cartfs add edited maps/20 stock/maps/00 && cartfs rm edited maps/01");
+    sh("cartfs extract edited mod && cartfs import set mod --delete && cartfs check set");
+    sh("cartfs extract set built && diff -r mod built");
+}
+
 TEST_WITH(import_adds_and_removes_single_planes, .repeat = 2)
 {
     start("raw");

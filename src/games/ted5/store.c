@@ -237,6 +237,20 @@ static bool copy_header(struct draft *draft, GError **error)
     return place_header(draft, error);
 }
 
+static struct cfs_extent own_mark(const struct draft *draft)
+{
+    return own(draft, cfs_ted5_find_mark(cfs_edit_image(draft->edit), draft->format, draft->old));
+}
+
+/* A save that changes the head too leaves the data in use as it is, and the head switches over. */
+static bool move_frozen_header(struct draft *draft, GError **error)
+{
+    cfs_release(draft->edit, draft->name, CFS_REUSE_POOL, own(draft, draft->old->stored));
+    cfs_release(draft->edit, draft->name, CFS_REUSE_POOL, own_mark(draft));
+    cfs_ted5_warn_of_moved_header(draft->edit, "the map's header has moved");
+    return place_header(draft, error);
+}
+
 static bool store_apart(struct draft *draft, const struct cfs_placement *rules, GError **error)
 {
     for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
@@ -249,6 +263,10 @@ static bool store_apart(struct draft *draft, const struct cfs_placement *rules, 
     }
     if (!draft->old->exists) {
         return place_header(draft, error);
+    }
+    if (cfs_edit_is_frozen(draft->edit, own(draft, draft->old->stored)) &&
+        draft->ted5->set.numbering == CFS_TED5_BY_HEAD) {
+        return move_frozen_header(draft, error);
     }
     return own(draft, draft->old->stored).length > 0 ? overwrite_header(draft, error)
                                                      : copy_header(draft, error);
@@ -266,11 +284,6 @@ static bool fits_in_place(const struct draft *draft)
     }
     return own(draft, draft->old->stored).length > 0 &&
            !cfs_edit_is_frozen(draft->edit, draft->old->stored);
-}
-
-static struct cfs_extent own_mark(const struct draft *draft)
-{
-    return own(draft, cfs_ted5_find_mark(cfs_edit_image(draft->edit), draft->format, draft->old));
 }
 
 /* Releases all of the old map but the run of bytes that begins with its header, which is returned.
