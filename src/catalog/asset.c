@@ -29,7 +29,8 @@ size_t cfs_asset_measure(const struct cfs_asset *asset, struct cfs_span content)
 enum cfs_fullness cfs_asset_fullness(const struct cfs_asset *asset, struct cfs_span content)
 {
     if (asset->kind->length == CFS_LENGTH_FREE) {
-        return CFS_FULLNESS_UNKNOWN;
+        return asset->size > 0 && content.size == asset->size ? CFS_FULLNESS_COMPLETE
+                                                              : CFS_FULLNESS_UNKNOWN;
     }
     return content.size < cfs_asset_measure(asset, content) ? CFS_FULLNESS_SHORT
                                                             : CFS_FULLNESS_COMPLETE;

@@ -101,16 +101,43 @@ GArray *cfs_rows_add(cfs_rows *rows, const uint32_t *values, size_t count)
     return row;
 }
 
+static uint32_t largest_value(const struct cfs_field *field)
+{
+    return UINT32_MAX >> (32 - (field->bits ? field->bits : 8 * field->width));
+}
+
+uint32_t cfs_field_get(const struct cfs_field *field, struct cfs_span content, size_t at)
+{
+    return cfs_span_int(content, at, field->width, field->order) >> field->shift &
+           largest_value(field);
+}
+
+void cfs_field_put(const struct cfs_field *field, uint8_t *at, uint32_t value)
+{
+    uint32_t mask = largest_value(field) << field->shift;
+    uint32_t old = cfs_span_int((struct cfs_span){at, field->width}, 0, field->width, field->order);
+    cfs_put_int(at, field->width, field->order, (old & ~mask) | (value << field->shift & mask));
+}
+
+/* Where record `index` begins, if records are `stride` bytes apart. */
+static size_t record_offset(const struct cfs_record_shape *shape, size_t index, size_t stride)
+{
+    return shape->head && index > 0 ? shape->head->size + (index - 1) * stride : index * stride;
+}
+
 size_t cfs_field_offset(const struct cfs_record_shape *shape, const struct cfs_field *field,
                         size_t record)
 {
-    return field->offset + record * (field->stride ? field->stride : shape->size);
+    return field->offset +
+           record_offset(shape, record, field->stride ? field->stride : shape->size);
 }
 
 size_t cfs_records_count(const struct cfs_record_shape *shape, size_t content_size)
 {
-    size_t body = content_size - MIN(content_size, shape->trailer);
-    return shape->count ? shape->count : body / shape->size;
+    size_t heads = shape->head != NULL;
+    size_t others = record_offset(shape, heads, shape->size) + shape->trailer;
+    size_t body = content_size - MIN(content_size, others);
+    return shape->count ? shape->count : heads + body / shape->size;
 }
 
 cfs_rows *cfs_rows_split(const struct cfs_asset *asset, struct cfs_span content)
@@ -123,10 +150,10 @@ cfs_rows *cfs_rows_split(const struct cfs_asset *asset, struct cfs_span content)
     }
     for (size_t record = 0; record < cfs_records_count(shape, content.size); record++) {
         GArray *row = cfs_rows_add(rows, NULL, 0);
-        for (size_t i = 0; i < shape->field_count; i++) {
-            const struct cfs_field *field = &shape->fields[i];
-            size_t at = cfs_field_offset(shape, field, record);
-            uint32_t value = cfs_span_int(content, at, field->width, field->order);
+        const struct cfs_record_shape *own = cfs_record_shape_at(shape, record);
+        for (size_t i = 0; i < own->field_count; i++) {
+            const struct cfs_field *field = &own->fields[i];
+            uint32_t value = cfs_field_get(field, content, cfs_field_offset(shape, field, record));
             g_array_append_val(row, value);
         }
     }
@@ -147,9 +174,11 @@ static GByteArray *resized_records(const struct cfs_asset *asset, size_t count, 
                       asset->kind->noun, old_count);
         return NULL;
     } else {
-        cfs_append(bytes, cfs_span_slice(old, 0, MIN(count, old_count) * shape->size));
-        cfs_append_fill(bytes, 0, count * shape->size - bytes->len);
-        cfs_append(bytes, cfs_span_from(old, old_count * shape->size));
+        size_t end = record_offset(shape, count, shape->size);
+        size_t old_end = record_offset(shape, old_count, shape->size);
+        cfs_append(bytes, cfs_span_slice(old, 0, MIN(end, old_end)));
+        cfs_append_fill(bytes, 0, end - bytes->len);
+        cfs_append(bytes, cfs_span_from(old, old_end));
     }
     return g_steal_pointer(&bytes);
 }
@@ -160,21 +189,27 @@ GBytes *cfs_rows_join(const struct cfs_asset *asset, const cfs_rows *rows, GErro
     if (shape->join) {
         return shape->join(asset, rows, error);
     }
-    GByteArray *bytes = resized_records(asset, rows->len, error);
+    g_autoptr(GByteArray) bytes = resized_records(asset, rows->len, error);
     if (!bytes) {
         return NULL;
     }
     for (size_t record = 0; record < rows->len; record++) {
-        for (size_t i = 0; i < shape->field_count; i++) {
-            const struct cfs_field *field = &shape->fields[i];
+        const struct cfs_record_shape *own = cfs_record_shape_at(shape, record);
+        for (size_t i = 0; i < own->field_count; i++) {
+            const struct cfs_field *field = &own->fields[i];
             size_t at = cfs_field_offset(shape, field, record);
+            uint32_t value = cfs_row_value(cfs_rows_at(rows, record), i);
+            if (value > largest_value(field)) {
+                cfs_error_set(error, CFS_ERROR_INVALID, "`%s` is 0x%x; it can be at most 0x%x",
+                              field->name, value, largest_value(field));
+                return NULL;
+            }
             if (at + field->width <= bytes->len) {
-                cfs_put_int(bytes->data + at, field->width, field->order,
-                            cfs_row_value(cfs_rows_at(rows, record), i));
+                cfs_field_put(field, bytes->data + at, value);
             }
         }
     }
-    return g_byte_array_free_to_bytes(bytes);
+    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
 }
 
 bool cfs_rows_change(const struct cfs_asset *asset, const cfs_rows *rows, cfs_changes *changes,

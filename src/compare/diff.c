@@ -56,10 +56,11 @@ static int64_t value_in(const cfs_rows *rows, uint32_t record, size_t index)
 
 static void compare_rows(struct cfs_asset_change *change)
 {
-    const struct cfs_record_shape *shape = &change->after->kind->shape.records;
+    const struct cfs_record_shape *records = &change->after->kind->shape.records;
     g_autoptr(cfs_rows) old = cfs_rows_split(change->before, cfs_asset_content(change->before));
     g_autoptr(cfs_rows) new = cfs_rows_split(change->after, cfs_asset_content(change->after));
     for (uint32_t record = 0; record < MAX(old->len, new->len); record++) {
+        const struct cfs_record_shape *shape = cfs_record_shape_at(records, record);
         for (size_t i = 0; i < shape->field_count || shape->tail; i++) {
             const struct cfs_field *field =
                 i < shape->field_count ? &shape->fields[i] : shape->tail;

@@ -58,7 +58,7 @@ static GBytes *merge_units(cfs_merge *merge, const struct trio *trio)
                              digits, base, digits, ours, digits, theirs);
         }
         if (ours == base || merge->preferred == CFS_THEIRS) {
-            cfs_put_int(merged + unit->offset, unit->width, unit->order, theirs);
+            cfs_unit_put(unit, merged, theirs);
         }
     }
     return g_bytes_new_take(merged, content.size);

@@ -16,7 +16,7 @@ bool cfs_units_line_up(const struct cfs_asset *a, const struct cfs_asset *b)
         return cfs_grid_of(a, first).width == cfs_grid_of(b, second).width;
     }
     return shape->type == CFS_SHAPE_BYTES ||
-           (!shape->records.split && (shape->records.count || a->kind->length == CFS_LENGTH_FIXED));
+           (!shape->records.split && (shape->records.count || a->size > 0));
 }
 
 struct listing {
@@ -51,8 +51,9 @@ static void add_fields(struct listing *listing, const struct cfs_record_shape *s
 {
     size_t count = cfs_records_count(shape, listing->size);
     for (uint32_t record = 0; record < count; record++) {
-        for (size_t i = 0; i < shape->field_count; i++) {
-            const struct cfs_field *field = &shape->fields[i];
+        const struct cfs_record_shape *own = cfs_record_shape_at(shape, record);
+        for (size_t i = 0; i < own->field_count; i++) {
+            const struct cfs_field *field = &own->fields[i];
             add(listing, (struct cfs_unit){
                              .type = CFS_UNIT_FIELD,
                              .record = record,
@@ -60,6 +61,8 @@ static void add_fields(struct listing *listing, const struct cfs_record_shape *s
                              .offset = (uint32_t)cfs_field_offset(shape, field, record),
                              .width = field->width,
                              .order = field->order,
+                             .shift = field->shift,
+                             .bits = field->bits,
                          });
         }
     }
@@ -95,9 +98,22 @@ GArray *cfs_units_list(const struct cfs_asset *asset)
     return listing.units;
 }
 
+static struct cfs_field field_of(const struct cfs_unit *unit)
+{
+    return (struct cfs_field){
+        .width = unit->width, .order = unit->order, .shift = unit->shift, .bits = unit->bits};
+}
+
 uint32_t cfs_unit_value(const struct cfs_unit *unit, const struct cfs_asset *asset)
 {
-    return cfs_span_int(cfs_asset_content(asset), unit->offset, unit->width, unit->order);
+    struct cfs_field field = field_of(unit);
+    return cfs_field_get(&field, cfs_asset_content(asset), unit->offset);
+}
+
+void cfs_unit_put(const struct cfs_unit *unit, uint8_t *content, uint32_t value)
+{
+    struct cfs_field field = field_of(unit);
+    cfs_field_put(&field, content + unit->offset, value);
 }
 
 char *cfs_unit_describe(const struct cfs_unit *unit)

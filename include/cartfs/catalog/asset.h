@@ -119,7 +119,7 @@ struct cfs_asset {
     GArray *locations; /* of struct cfs_pointer_location; NULL if none. All move together */
     GPtrArray *links;  /* path prefixes of files that a write may change; or NULL */
 
-    uint32_t size;          /* if its length is fixed */
+    uint32_t size;          /* if its length is fixed; if that is free, 0 or one that is complete */
     uint16_t width, height; /* of a grid with no size fields */
     const char *size_path;  /* the "WxH" text asset that resizes such a grid; NULL if none does */
 

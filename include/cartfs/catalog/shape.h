@@ -33,7 +33,21 @@ struct cfs_field {
     enum cfs_byte_order order;
     uint16_t stride; /* for a field kept in an array of its own; 0 is the record's size */
     const char *(*label)(uint32_t value); /* optional: the name of a known id, else NULL */
+
+    /* Unless `bits` is 0, the value is that many bits of those bytes, from bit `shift` up. Fields
+     * that share a byte must cover all of it between them. */
+    uint8_t shift, bits;
 };
+
+/* The bytes that it takes to write out any value of the field. */
+static inline uint8_t cfs_field_value_width(const struct cfs_field *field)
+{
+    return field->bits ? (uint8_t)((field->bits + 7) / 8) : field->width;
+}
+
+/* Read and write the field's value in the bytes that begin at `at`. */
+uint32_t cfs_field_get(const struct cfs_field *field, struct cfs_span content, size_t at);
+void cfs_field_put(const struct cfs_field *field, uint8_t *at, uint32_t value);
 
 /* Records as numbers: a GArray of uint32_t for each, holding its fields and then its tail. */
 typedef GPtrArray cfs_rows;
@@ -52,7 +66,25 @@ struct cfs_record_shape {
      * keeps what it can of whatever else `asset` holds now. */
     void (*split)(const struct cfs_asset *asset, struct cfs_span content, cfs_rows *rows);
     GBytes *(*join)(const struct cfs_asset *asset, const cfs_rows *rows, GError **error);
+
+    /* Optional, for a plain array: the fields and size of one record that comes before the others.
+     * It counts as record 0. */
+    const struct cfs_record_shape *head;
+
+    /* Optional: a comment for record `index`, where that takes more than its fields' labels. NULL
+     * leaves it to those. The caller frees it. */
+    char *(*describe)(const struct cfs_asset *asset, const GArray *row, size_t index);
+
+    /* Optional: the shape that an earlier release wrote as text, so that such files still read. */
+    const struct cfs_record_shape *former;
 };
+
+/* The shape that has the fields of record `index`. */
+static inline const struct cfs_record_shape *
+cfs_record_shape_at(const struct cfs_record_shape *shape, size_t index)
+{
+    return shape->head && index == 0 ? shape->head : shape;
+}
 
 struct cfs_shape {
     enum cfs_shape_type type;

@@ -17,16 +17,18 @@ struct cfs_unit {
     uint32_t offset;   /* in the content; of a byte, or of any unit that cfs_units_list gave */
     uint8_t width;     /* 1 to 4 bytes */
     enum cfs_byte_order order;
+    uint8_t shift, bits; /* as in a struct cfs_field */
 };
 
 /* Whether each unit of the one lies where it does in the other. Not so for grids of different
- * sizes, nor for lists whose length may vary. Both must decode. */
+ * sizes, nor for lists that say where they end. Both must decode. */
 bool cfs_units_line_up(const struct cfs_asset *a, const struct cfs_asset *b);
 
 /* Of struct cfs_unit, covering all the content of an asset that lines up with some other. */
 GArray *cfs_units_list(const struct cfs_asset *asset);
 
 uint32_t cfs_unit_value(const struct cfs_unit *unit, const struct cfs_asset *asset);
+void cfs_unit_put(const struct cfs_unit *unit, uint8_t *content, uint32_t value);
 
 /* "cell 3,14", "record 2 speed" or "byte 0x1f". */
 char *cfs_unit_describe(const struct cfs_unit *unit);

@@ -108,8 +108,10 @@ static void read_fields(cfs_ini *ini, const struct cfs_setting *list, enum cfs_b
             (uint8_t)(*item.text ? cfs_item_number(ini, item, 1, is_gap ? UINT8_MAX : 4) : 1);
         if (!is_gap) {
             struct cfs_field *field = &fields[records->field_count++];
-            *field =
-                (struct cfs_field){cfs_item_name(ini, name), records->size, width, order, 0, NULL};
+            *field = (struct cfs_field){.name = cfs_item_name(ini, name),
+                                        .offset = records->size,
+                                        .width = width,
+                                        .order = order};
             if (!g_hash_table_add(names, (gpointer)field->name)) {
                 cfs_ini_fail(ini, item.line, "two fields are `%s`; rename one", field->name);
             }

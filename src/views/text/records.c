@@ -1,4 +1,5 @@
-/* A line of field names, a record a line, then `end`. */
+/* A line of field names, a record a line, then `end`. A list with a head has that record first,
+ * under a line of names of its own. */
 #include "cartfs/base/text.h"
 #include "cartfs/views/rows.h"
 #include "cartfs/views/text/form.h"
@@ -8,11 +9,16 @@ static const struct cfs_field *field_at(const struct cfs_record_shape *shape, si
     return index < shape->field_count ? &shape->fields[index] : shape->tail;
 }
 
+static size_t digits_of(const struct cfs_field *field)
+{
+    return (size_t)2 * cfs_field_value_width(field);
+}
+
 /* Pads a field's column, in which `used` characters are already written. A column's width depends
  * only on the shape, so editing one record never shifts the text of another. */
 static void pad(GString *text, const struct cfs_field *field, size_t used)
 {
-    for (size_t i = used; i < MAX(strlen(field->name), (size_t)2 * field->width) + 2; i++) {
+    for (size_t i = used; i < MAX(strlen(field->name), digits_of(field)) + 2; i++) {
         g_string_append_c(text, ' ');
     }
 }
@@ -57,24 +63,41 @@ static void write_labels(const struct cfs_record_shape *shape, const GArray *row
     }
 }
 
+static void write_row(const struct cfs_asset *asset, const GArray *row, size_t index, GString *text)
+{
+    const struct cfs_record_shape *shape = cfs_record_shape_at(&asset->kind->shape.records, index);
+    for (guint i = 0; i < row->len; i++) {
+        const struct cfs_field *field = field_at(shape, i);
+        cfs_text_append_hex(text, cfs_field_value_width(field), cfs_row_value(row, i));
+        if (i < shape->field_count) {
+            pad(text, field, digits_of(field));
+        } else {
+            g_string_append_c(text, ' ');
+        }
+    }
+    g_autofree char *comment = shape->describe ? shape->describe(asset, row, index) : NULL;
+    if (comment) {
+        g_autofree char *line = cfs_text_one_line(comment);
+        g_string_append_printf(text, "# %s", line);
+    } else {
+        write_labels(shape, row, text);
+    }
+    end_line(text);
+}
+
 static void write_records(const struct cfs_asset *asset, GString *text)
 {
     const struct cfs_record_shape *shape = &asset->kind->shape.records;
     g_autoptr(cfs_rows) rows = cfs_rows_split(asset, cfs_asset_content(asset));
+    guint record = 0;
+    if (shape->head) {
+        write_header(shape->head, text);
+        write_row(asset, cfs_rows_at(rows, record++), 0, text);
+        g_string_append_c(text, '\n');
+    }
     write_header(shape, text);
-    for (guint record = 0; record < rows->len; record++) {
-        const GArray *row = cfs_rows_at(rows, record);
-        for (guint i = 0; i < row->len; i++) {
-            const struct cfs_field *field = field_at(shape, i);
-            cfs_text_append_hex(text, field->width, cfs_row_value(row, i));
-            if (i < shape->field_count) {
-                pad(text, field, (size_t)2 * field->width);
-            } else {
-                g_string_append_c(text, ' ');
-            }
-        }
-        write_labels(shape, row, text);
-        end_line(text);
+    for (; record < rows->len; record++) {
+        write_row(asset, cfs_rows_at(rows, record), record, text);
     }
     g_string_append(text, "end\n");
 }
@@ -105,7 +128,7 @@ static bool read_row(const struct cfs_record_shape *shape, struct cfs_reader *re
         const struct cfs_field *field = field_at(shape, row->len);
         g_autofree char *what = g_strconcat("`", field->name, "`", NULL);
         uint32_t value = 0;
-        if (!cfs_reader_hex(reader, what, field->width, &value, error)) {
+        if (!cfs_reader_hex(reader, what, cfs_field_value_width(field), &value, error)) {
             return false;
         }
         g_array_append_val(row, value);
@@ -135,6 +158,17 @@ static bool read_rows(const struct cfs_asset *asset, struct bounds bounds,
                       struct cfs_reader *reader, cfs_rows *rows, GArray *places, GError **error)
 {
     const struct cfs_kind *kind = asset->kind;
+    const struct cfs_record_shape *head = kind->shape.records.head;
+    if (head) {
+        g_array_append_val(places, *reader);
+        if (!read_header(head, reader, error) ||
+            !read_row(head, reader, cfs_rows_add(rows, NULL, 0), error)) {
+            return false;
+        }
+    }
+    if (!read_header(&kind->shape.records, reader, error)) {
+        return false;
+    }
     while (cfs_reader_in_list(reader)) {
         if (rows->len == bounds.most) {
             return cfs_reader_expected(reader, error, "`end`, as this %s has no room for record %u",
@@ -179,14 +213,13 @@ static guint find_refused_row(const struct cfs_asset *asset, const cfs_rows *row
     return first;
 }
 
-static bool read_records(const struct cfs_asset *asset, struct cfs_reader *reader,
-                         cfs_changes *changes, GError **error)
+static bool read_list(const struct cfs_asset *asset, struct cfs_reader *reader,
+                      cfs_changes *changes, GError **error)
 {
     g_autoptr(cfs_rows) present = cfs_rows_split(asset, cfs_asset_content(asset));
     g_autoptr(cfs_rows) rows = cfs_rows_new();
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(struct cfs_reader));
-    if (!read_header(&asset->kind->shape.records, reader, error) ||
-        !read_rows(asset, bounds_of(asset, present->len), reader, rows, places, error)) {
+    if (!read_rows(asset, bounds_of(asset, present->len), reader, rows, places, error)) {
         return false;
     }
     /* Unchanged rows keep the asset's exact bytes. Joining them again might fail or give other
@@ -203,6 +236,22 @@ static bool read_records(const struct cfs_asset *asset, struct cfs_reader *reade
     }
     cfs_changes_set(changes, asset->path, content);
     return true;
+}
+
+/* The line of field names tells whether an earlier release wrote the text. */
+static bool read_records(const struct cfs_asset *asset, struct cfs_reader *reader,
+                         cfs_changes *changes, GError **error)
+{
+    const struct cfs_record_shape *former = asset->kind->shape.records.former;
+    struct cfs_reader ahead = *reader;
+    if (!former || !read_header(former, &ahead, NULL)) {
+        return read_list(asset, reader, changes, error);
+    }
+    struct cfs_kind former_kind = *asset->kind;
+    former_kind.shape.records = *former;
+    struct cfs_asset former_asset = *asset;
+    former_asset.kind = &former_kind;
+    return read_list(&former_asset, reader, changes, error);
 }
 
 const struct cfs_text_form cfs_text_records = {

@@ -24,6 +24,32 @@ static const struct cfs_kind pair_kind = {
     .noun = "pair",
     .shape.records = {.fields = fields, .field_count = 2, .size = 4},
 };
+
+/* A count of lives, then words that each hold a row and a column. */
+static const struct cfs_field lives_field = {.name = "lives", .width = 1};
+static const struct cfs_record_shape lives_head = {
+    .fields = &lives_field, .field_count = 1, .size = 1};
+static const struct cfs_field packed_fields[] = {
+    {.name = "row", .width = 2, .bits = 9},
+    {.name = "column", .width = 2, .shift = 9, .bits = 7},
+};
+
+static char *describe_spot(const struct cfs_asset *asset G_GNUC_UNUSED, const GArray *row,
+                           size_t index)
+{
+    return cfs_row_value(row, 1) ? g_strdup_printf("spot\n%zu", index) : NULL;
+}
+
+static const struct cfs_kind headed_kind = {
+    .noun = "room",
+    .shape.records = {.fields = packed_fields,
+                      .field_count = 2,
+                      .size = 2,
+                      .head = &lives_head,
+                      .describe = describe_spot},
+    .length = CFS_LENGTH_FREE,
+    .max_size = 9,
+};
 static const struct cfs_kind sized_kind = {.shape.grid = {.cell_width = 2, .size_width = 1}};
 static const struct cfs_kind fixed_kind = {.noun = "screen", .shape.grid = {.cell_width = 1}};
 static const struct cfs_kind bytes_kind = {.noun = "tune"};
@@ -43,10 +69,13 @@ static const struct subject list = {&cfs_text_records, &list_kind, "01aa0010 03b
 static const struct subject pair = {&cfs_text_records, &pair_kind, "02000000 00000000",
                                     "enemy  x\n02     0000  # two\\x0alines\\x0d\xef\xbf\xbd\n"
                                     "00     0000\nend\n"};
+static const struct subject headed = {&cfs_text_records, &headed_kind, "03 0107 ff00",
+                                      "lives\n03\n\nrow   column\n0101  03      # spot\\x0a1\n"
+                                      "00ff  00\nend\n"};
 static const struct subject bytes = {&cfs_text_bytes, &bytes_kind,
                                      "000102030405060708090a0b0c0d0e0f 1a",
                                      "00 01 02 03 04 05 06 07 08 09 0a 0b 0c 0d 0e 0f\n1a\nend\n"};
-static const struct subject *const subjects[] = {&grid, &screen, &list, &pair, &bytes};
+static const struct subject *const subjects[] = {&grid, &screen, &list, &pair, &headed, &bytes};
 
 static struct cfs_span span_of(const char *text)
 {
@@ -162,6 +191,9 @@ static const struct {
     {&pair, "enemy x\n1 1\nend\n", "line 3, column 1: expected record 2 of the 2"},
     {&pair, "enemy x\n1 1\n1 1\n1 1\nend\n",
      "line 4, column 1: expected `end`, as this pair has no"},
+    {&headed, "lives\n3\nrow column\n1 1\n1 80\nend\n",
+     "line 5, column 1: `column` is 0x80; it can be at most 0x7f"},
+    {&headed, "lives\nrow column\nend\n", "line 2, column 1: expected `lives` as up to 2 hex"},
     {&bytes, "00 0102\nend\n", "line 1, column 4: expected a byte as up to 2 hex digits"},
 };
 
@@ -187,6 +219,12 @@ TEST(the_size_line_resizes)
 TEST(an_edit_keeps_the_bytes_that_rows_do_not_show)
 {
     assert_reads(&list, "enemy x\n1 10\n4 f00\n5 6\nend\n", "01aa0010 04bb0f00 05000006 ff");
+}
+
+TEST(fields_that_share_bytes_are_written_apart)
+{
+    assert_reads(&headed, "lives\n4\nrow column\n1ff 0\n0 7f\n1 1\nend\n", "04 ff01 00fe 0102");
+    assert_reads(&headed, "lives\n4\nrow column\nend\n", "04");
 }
 
 TEST(a_list_can_be_emptied_on_purpose)

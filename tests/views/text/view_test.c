@@ -92,9 +92,13 @@ static GBytes *edit_a_field(const cfs_snapshot *snapshot, const struct cfs_asset
         return NULL;
     }
     GArray *row = rows->pdata[rows->len / 2];
+    size_t line = FIRST_ROW + rows->len / 2;
+    if (asset->kind->shape.records.head && rows->len > 1) {
+        line += 2; /* a blank line, and the second line of field names */
+    }
     GBytes *found = NULL;
     for (guint i = 0; i < row->len; i++) {
-        g_autoptr(GBytes) edited = texts_flip(snapshot, asset, FIRST_ROW + rows->len / 2, i);
+        g_autoptr(GBytes) edited = texts_flip(snapshot, asset, line, i);
         if (!edited) {
             continue;
         }
