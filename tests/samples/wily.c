@@ -111,6 +111,20 @@ static void add_crab_robot(uint8_t *rom)
     }
 }
 
+/* Balls of four sizes in the console's tile format: four bits a pixel, the left one on top. */
+static void add_shot_tiles(uint8_t *rom)
+{
+    memset(rom + 0x7F37C, 0, 171 * 32);
+    for (uint32_t pixel = 0; pixel < 171 * 64; pixel++) {
+        uint32_t tile = pixel / 64;
+        int x = (int)(pixel % 8) * 2 - 7;
+        int y = (int)(pixel / 8 % 8) * 2 - 7;
+        int depth = 12 + 14 * (int)(tile % 4) - x * x - y * y;
+        uint32_t colour = depth > 0 ? MIN(4 + tile / 4 % 5 + (uint32_t)depth / 5, 15) : 0;
+        rom[0x7F37C + pixel / 2] |= (uint8_t)(colour << (pixel % 2 ? 0 : 4));
+    }
+}
+
 /* Fixes the checksums, with a word of its made-up code chosen to give the cartridge's checksum. */
 static void sum_like_the_cartridge(uint8_t *rom)
 {
@@ -191,6 +205,7 @@ uint8_t *wily_sample_new(void)
     add_header(rom);
     add_start_up_check(rom);
     add_crab_robot(rom);
+    add_shot_tiles(rom);
     wily_sample_add_stages(rom, random);
     add_tracks(rom);
     add_tables(rom, random);

@@ -1,16 +1,17 @@
 #include "cartfs/games/wily/art.h"
 
 #include "cartfs/draw/diagram.h"
+#include "cartfs/games/wily/enemies.h"
 #include "cartfs/games/wily/layout.h"
 #include "cartfs/games/wily/stage_kinds.h"
 #include "cartfs/games/wily/survey.h"
 
 enum {
-    BLOCK_SIDE = 16, /* in the game's pixels */
     BLOCKS = 256,
     STAGE_BLOCK_SIDE = 8, /* a whole stage is drawn at half size */
     STAGE_COLUMNS = 8,
     MARK_SIDE = 11,
+    TILE_COLUMNS = 16,
 
     FLAGS_SHIFT = 8,
     FLAG_RIGHT = 0x10,
@@ -51,7 +52,7 @@ static void paint_block(const struct cfs_tileset *tileset, uint32_t block, struc
 /* Draws each object's id on a screen of any scale: on yellow for an item, and on red otherwise. */
 static void mark_objects(struct cfs_span list, struct cfs_canvas screen)
 {
-    uint32_t scale = CFS_WILY_SCREEN_WIDTH * BLOCK_SIDE / screen.width;
+    uint32_t scale = CFS_WILY_SCREEN_WIDTH * CFS_WILY_BLOCK_SIDE / screen.width;
     for (; list.size >= CFS_WILY_OBJECT_SIZE; list = cfs_span_from(list, CFS_WILY_OBJECT_SIZE)) {
         uint32_t x = CLAMP(list.data[CFS_WILY_OBJECT_X] / scale, MARK_SIDE / 2,
                            screen.width - 1 - MARK_SIDE / 2);
@@ -92,21 +93,35 @@ static void paint_screen(const struct cfs_tileset *tileset, uint32_t number,
                       CFS_WHITE);
 }
 
+/* The ways in which a map's cell lets its screen scroll. The vertical ones are not certain. */
+static const struct {
+    uint8_t flag;
+    const char *name;
+    enum cfs_direction direction;
+    uint32_t x, y; /* of its arrow: 0, 1 or 2 halves of the way across */
+} arrows[] = {
+    {FLAG_RIGHT, "right", CFS_RIGHT, 2, 1},
+    {FLAG_LEFT, "left", CFS_LEFT, 0, 1},
+    {FLAG_DOWN, "down", CFS_DOWN, 1, 2},
+    {FLAG_UP, "up", CFS_UP, 1, 0},
+};
+
+static char *name_flags(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_t flags)
+{
+    GString *name = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(arrows); i++) {
+        if (flags & arrows[i].flag) {
+            g_string_append_printf(name, "%s%s", name->len ? ", " : "scrolls ", arrows[i].name);
+        }
+    }
+    return g_string_free(name, name->len == 0);
+}
+
 /* Draws the flags' value beside the screen's number, and an arrow for each way that the screen may
  * scroll. */
 static void paint_flags(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_t flags,
                         struct cfs_canvas canvas)
 {
-    static const struct {
-        uint8_t flag;
-        enum cfs_direction direction;
-        uint32_t x, y; /* 0, 1 or 2 halves of the way across */
-    } arrows[] = {
-        {FLAG_RIGHT, CFS_RIGHT, 2, 1},
-        {FLAG_LEFT, CFS_LEFT, 0, 1},
-        {FLAG_DOWN, CFS_DOWN, 1, 2},
-        {FLAG_UP, CFS_UP, 1, 0},
-    };
     uint8_t ink = cfs_diagram_colour(CFS_GREEN, CFS_VIVID);
     for (size_t i = 0; i < G_N_ELEMENTS(arrows); i++) {
         if (flags & arrows[i].flag) {
@@ -175,8 +190,15 @@ static void add_stage(const cfs_catalog *catalog, const struct cfs_asset *map, c
     for (uint32_t number = 0; number < stage->screens.count; number++) {
         g_autofree char *path = g_strdup_printf("%s/screens/%02x.bin", folder, number);
         const struct cfs_asset *screen = cfs_catalog_find(catalog, path);
-        if (screen) {
-            cfs_scenes_add_map(scenes, screen, blocks)->draw = draw_screen;
+        if (cfs_scenes_want(scenes, screen)) {
+            struct cfs_scene *scene = cfs_scenes_add_map(scenes, screen, blocks);
+            const struct cfs_asset *list =
+                cfs_art_find(catalog, "%s/enemies/%02x.bin", folder, number);
+            scene->draw = draw_screen;
+            cfs_scene_add_objects(scene, (struct cfs_object_layer){.name = "objects",
+                                                                   .shape = &cfs_wily_object_shape,
+                                                                   .asset = list,
+                                                                   .catalog = catalog});
         }
     }
 
@@ -186,10 +208,28 @@ static void add_stage(const cfs_catalog *catalog, const struct cfs_asset *map, c
     screens.paint = paint_screen;
     struct cfs_tileset flags = of_screens(blocks, "flags", UINT8_MAX + 1);
     flags.paint = paint_flags;
+    flags.tile_name = name_flags;
     struct cfs_scene *scene = cfs_scenes_add(scenes, map, NULL);
     scene->layers[0] = (struct cfs_layer){"screens", map, &screen_coding, screens};
     scene->layers[1] = (struct cfs_layer){"flags", map, &flags_coding, flags};
     scene->layer_count = 2;
+}
+
+/* Their palette is not known, so they are shown in grey. */
+static void add_shot_tiles(const cfs_catalog *catalog, cfs_scenes *scenes)
+{
+    const struct cfs_asset *asset = cfs_catalog_find(catalog, CFS_WILY_SHOT_TILES_PATH);
+    struct cfs_tileset tiles = {
+        .name = "shots",
+        .tile_width = CFS_TILE_SIDE,
+        .tile_height = CFS_TILE_SIDE,
+        .columns = TILE_COLUMNS,
+        .pixels = {.layout = CFS_PIXELS_PACKED_HIGH, .depth = 4},
+    };
+    tiles.count = CFS_WILY_SHOT_TILES_SIZE / cfs_tile_size(&tiles.pixels);
+    tiles.sources[0] = (struct cfs_tile_source){asset, 0, tiles.count};
+    cfs_scenes_add_sheet(scenes, asset, tiles);
+    cfs_scenes_add_tiles(scenes, asset, tiles);
 }
 
 static void list(const struct cfs_image *image G_GNUC_UNUSED, const cfs_catalog *catalog,
@@ -201,9 +241,10 @@ static void list(const struct cfs_image *image G_GNUC_UNUSED, const cfs_catalog 
             add_stage(catalog, asset, scenes);
         } else if (g_str_has_prefix(asset->path, "palettes/")) {
             struct cfs_palette palette = {asset, CFS_COLOURS_MEGA_DRIVE};
-            cfs_scenes_add_sheet(scenes, asset, cfs_tileset_of_swatches(palette, CFS_PALETTE_ROW));
+            cfs_scenes_add_palette(scenes, palette, CFS_PALETTE_ROW);
         }
     }
+    add_shot_tiles(catalog, scenes);
 }
 
 const struct cfs_art cfs_wily_art = {list};

@@ -97,6 +97,25 @@ const char *cfs_wily_enemy_name(uint32_t id)
     return NAME_IN(names, id);
 }
 
+bool cfs_wily_is_boss(uint32_t id)
+{
+    static const struct {
+        uint8_t first, last;
+    } bosses[] = {{0x14, 0x1B}, {0x1D, 0x1E}, {0x41, 0x4E}, {0x74, 0x7C},
+                  {0x80, 0x80}, {0xA7, 0xAD}, {0xB8, 0xB9}};
+    for (size_t i = 0; i < G_N_ELEMENTS(bosses); i++) {
+        if (id >= bosses[i].first && id <= bosses[i].last) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *cfs_wily_item_name(uint32_t id)
+{
+    return id == 0x01 ? "small health" : NULL;
+}
+
 const char *cfs_wily_track_name(uint32_t number)
 {
     static const char *const names[] = {

@@ -1,6 +1,6 @@
 #include "cartfs/games/wily/parts.h"
 
-#include "cartfs/games/wily/stage_kinds.h"
+#include "cartfs/games/wily/enemies.h"
 
 /* More than either free area holds, so a longer reservation would protect nothing more. */
 enum {

@@ -1,14 +1,12 @@
 #include "cartfs/games/wily/stage_kinds.h"
 
 #include "cartfs/games/review.h"
-#include "cartfs/games/wily/names.h"
 #include "cartfs/games/wily/store.h"
 #include "cartfs/games/wily/survey.h"
 
-/* The game's own limits are unknown. These only bound what a stray pointer can make us read. */
+/* The game's own limit is unknown. This only bounds what a stray pointer can make us read. */
 enum {
-    MOST_CELLS = 128 * 128,
-    MOST_OBJECTS = 256,
+    MOST_CELLS = 128 * 128
 };
 
 /* Refuses a map that names a screen which the stage lacks, unless it already named that one. */
@@ -47,7 +45,9 @@ static bool validate_map(const cfs_catalog *catalog G_GNUC_UNUSED, const struct 
     }
     const struct cfs_wily_stage *stage = asset->detail;
     uint32_t needed = cfs_wily_screens_needed(content);
-    if (needed > stage->screens.count) {
+    if (needed == 0) {
+        cfs_warn(warnings, "every cell is empty, so the stage has no screen to start on");
+    } else if (needed > stage->screens.count) {
         cfs_warn(warnings, "names screen %02x, but the stage has %u screens", needed - 1,
                  stage->screens.count);
     } else if (stage->enemies.count > 0 && needed > stage->enemies.count) {
@@ -110,47 +110,4 @@ const struct cfs_kind cfs_wily_tsa_properties_kind = {
     .noun = "table of TSA properties",
     .placement = CFS_WILY_UNMEASURED,
     .max_size = 0x100,
-};
-
-static size_t measure_list(struct cfs_span list)
-{
-    size_t at = 0;
-    while (cfs_span_u8(list, at + CFS_WILY_OBJECT_ID) != 0) {
-        at += CFS_WILY_OBJECT_SIZE;
-    }
-    return at + CFS_WILY_LIST_END_SIZE;
-}
-
-static const char *flip_name(uint32_t value)
-{
-    static const char *const names[] = {NULL, "mirrored", "upside down"};
-    return value < G_N_ELEMENTS(names) ? names[value] : NULL;
-}
-
-static const char *mode_name(uint32_t value)
-{
-    return value == CFS_WILY_MODE_ITEM ? "item: the id is not an enemy's" : NULL;
-}
-
-static const struct cfs_field object_fields[] = {
-    {.name = "number", .offset = 0, .width = 1},
-    {.name = "id", .offset = CFS_WILY_OBJECT_ID, .width = 1, .label = cfs_wily_enemy_name},
-    {.name = "x", .offset = CFS_WILY_OBJECT_X, .width = 1},
-    {.name = "y", .offset = CFS_WILY_OBJECT_Y, .width = 1},
-    {.name = "flip", .offset = 4, .width = 1, .label = flip_name},
-    {.name = "byte5", .offset = 5, .width = 1},
-    {.name = "byte6", .offset = 6, .width = 1},
-    {.name = "mode", .offset = CFS_WILY_OBJECT_MODE, .width = 1, .label = mode_name},
-};
-
-const struct cfs_kind cfs_wily_enemy_list_kind = {
-    .noun = "enemy list",
-    .shape = {.type = CFS_SHAPE_RECORDS,
-              .records = {object_fields, G_N_ELEMENTS(object_fields), .size = CFS_WILY_OBJECT_SIZE,
-                          .trailer = CFS_WILY_LIST_END_SIZE}},
-    .placement = CFS_WILY_MOVABLE,
-    .length = CFS_LENGTH_STATED,
-    .max_size = MOST_OBJECTS * CFS_WILY_OBJECT_SIZE + CFS_WILY_LIST_END_SIZE,
-    .measure = measure_list,
-    .store = cfs_wily_store_member,
 };

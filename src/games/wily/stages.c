@@ -1,4 +1,5 @@
 /* The level table, and a folder for each stage in it. */
+#include "cartfs/games/wily/enemies.h"
 #include "cartfs/games/wily/names.h"
 #include "cartfs/games/wily/parts.h"
 #include "cartfs/games/wily/stage_kinds.h"

@@ -7,7 +7,7 @@ static const uint32_t edges[] = {
     CFS_WILY_ENEMY_PROPERTIES,
     CFS_WILY_SCORES,
     CFS_WILY_ENEMY_POINTERS,
-    0x7F37C, /* tiles for shots and the life bar */
+    CFS_WILY_SHOT_TILES,
     0x8870E, /* sprites */
     CFS_WILY_LEVELS,
     0x1DC480, /* graphics */

@@ -1,4 +1,4 @@
-/* What never changes size: enemy properties, the small tables, and palettes. */
+/* What never changes size: enemy properties, the small tables, the shots' tiles and palettes. */
 #include "cartfs/catalog/table.h"
 #include "cartfs/games/review.h"
 #include "cartfs/games/wily/names.h"
@@ -184,6 +184,39 @@ static const struct {
     {"tables/scores.bin", &scores_kind, &unknown, CFS_WILY_SCORES},
 };
 
+static bool validate_tiles(const cfs_catalog *catalog G_GNUC_UNUSED, const struct cfs_asset *asset,
+                           struct cfs_span content G_GNUC_UNUSED, GPtrArray *warnings,
+                           GError **error G_GNUC_UNUSED)
+{
+    if (asset->read_only) {
+        cfs_warn(warnings, "read-only: %s", asset->read_only);
+    }
+    return true;
+}
+
+static const struct cfs_kind shot_tiles_kind = {
+    .noun = "tileset",
+    .placement = {.why_immovable = "no pointer to it is known"},
+    .max_size = CFS_WILY_SHOT_TILES_SIZE,
+    .validate = validate_tiles,
+};
+
+/* Any bytes are valid tiles, so only a pointer into them can show that they are something else.
+ * The file then ends there. */
+static void scan_shot_tiles(const struct cfs_wily_scan *scan)
+{
+    struct cfs_asset *tiles =
+        cfs_scan_asset(scan->catalog, CFS_WILY_SHOT_TILES_PATH, &shot_tiles_kind);
+    uint32_t length =
+        cfs_wily_length_to_boundary(scan->survey, CFS_WILY_SHOT_TILES, CFS_WILY_SHOT_TILES_SIZE);
+    cfs_scan_load(scan->catalog, tiles, scan->image, CFS_WILY_SHOT_TILES, length);
+    if (length < CFS_WILY_SHOT_TILES_SIZE) {
+        tiles->read_only = cfs_scan_text(
+            scan->catalog, "a pointer leads to 0x%x, so other data lies among these tiles",
+            CFS_WILY_SHOT_TILES + length);
+    }
+}
+
 static const char *palette_path(const struct cfs_wily_scan *scan, uint32_t slot)
 {
     return cfs_scan_text(scan->catalog, "palettes/%02x.bin", slot);
@@ -222,6 +255,7 @@ void cfs_wily_scan_tables(const struct cfs_wily_scan *scan)
         cfs_scan_load(catalog, table, scan->image, tables[i].offset, tables[i].kind->max_size);
         set_rule(catalog, table, tables[i].rule);
     }
+    scan_shot_tiles(scan);
     for (uint32_t slot = 0; slot < scan->survey->palette_count; slot++) {
         const char *number = cfs_scan_text(catalog, "%02x", slot);
         uint32_t location = cfs_wily_slot(CFS_WILY_PALETTE_POINTERS, slot);

@@ -24,6 +24,8 @@ enum {
     CFS_WILY_SCORES = 0x707F8,
     CFS_WILY_SCORES_END = 0x709CC,     /* at the latest: other data is in use here */
     CFS_WILY_ENEMY_POINTERS = 0x779C4, /* to each stage's table of enemy lists */
+    CFS_WILY_SHOT_TILES = 0x7F37C,     /* shots, the life bar and the like */
+    CFS_WILY_SHOT_TILES_SIZE = 171 * 32,
     CFS_WILY_LEVELS = 0x100000,
     CFS_WILY_PALETTE_POINTERS = 0x1E0C00,
     CFS_WILY_KNOWN_PALETTE = 0x0A,    /* Cut Man's, so the table is at least this long */
@@ -60,6 +62,7 @@ enum {
     CFS_WILY_EMPTY_CELL = 0xFFFF, /* any other has flags above and a screen's number below */
     CFS_WILY_SCREEN_WIDTH = 16,   /* blocks, a byte each */
     CFS_WILY_SCREEN_HEIGHT = 15,
+    CFS_WILY_BLOCK_SIDE = 16, /* pixels */
     CFS_WILY_OBJECT_SIZE = 8, /* a record of an enemy list */
     CFS_WILY_OBJECT_ID = 1,   /* 0 here ends the list */
     CFS_WILY_OBJECT_X = 2,    /* pixels inside the screen */
@@ -68,6 +71,8 @@ enum {
     CFS_WILY_MODE_ITEM = 2,
     CFS_WILY_LIST_END_SIZE = 2,
 };
+
+#define CFS_WILY_SHOT_TILES_PATH "tilesets/shots.bin"
 
 #define CFS_WILY_POINTER                                                                           \
     {                                                                                              \

@@ -1,5 +1,5 @@
 /* The kinds of file in a stage's folder. A map's `detail` is its struct cfs_wily_stage; that of a
- * screen or an enemy list is its struct cfs_wily_table. */
+ * screen is its struct cfs_wily_table. */
 #pragma once
 
 #include "cartfs/catalog/catalog.h"
@@ -9,4 +9,3 @@ extern const struct cfs_kind cfs_wily_continue_points_kind;
 extern const struct cfs_kind cfs_wily_screen_kind;
 extern const struct cfs_kind cfs_wily_tsa_kind;
 extern const struct cfs_kind cfs_wily_tsa_properties_kind;
-extern const struct cfs_kind cfs_wily_enemy_list_kind;
