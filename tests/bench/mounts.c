@@ -95,6 +95,28 @@ static void time_repack(void)
                  "save som with a repack, open to disk");
 }
 
+static double time_step(const char *image, const char *command, const char *arguments)
+{
+    g_autofree char *line = g_strdup_printf("cartfs %s %s %s", command, image, arguments);
+    g_autofree char *undo = g_strdup_printf("cartfs undo %s > /dev/null", image);
+    return bench_command(line, 0, undo, 7);
+}
+
+/* The longer header is the first map's, so every other header is shifted. */
+static void time_mana_additions(void)
+{
+    const char *image = bench_sample("som");
+    bench_shell("cartfs cat %s maps/250/header.bin > objects", image);
+    bench_shell("cartfs cat %s palettes/025.bin > colours", image);
+    double plain = time_step(image, "put", "palettes/024.bin colours");
+    bench_report((struct bench_row){NULL, time_step(image, "put", "maps/016/header.bin objects"),
+                                    2 * plain, plain, "a plain put"},
+                 "add objects to a Mana map");
+    bench_report((struct bench_row){NULL, time_step(image, "add", "pieces/0950.bin"), 2 * plain,
+                                    plain, "a plain put"},
+                 "add a Mana piece");
+}
+
 void bench_mounts(void)
 {
     const char *corpus = g_getenv("CARTFS_CORPUS");
@@ -114,4 +136,5 @@ void bench_mounts(void)
     sample_write_file(".", "large.gba", cfs_span_of_array(rom));
     measure((struct subject){"fe 32 MiB", "large.gba", "maps/08.bin", 100, 100});
     time_repack();
+    time_mana_additions();
 }

@@ -11,6 +11,7 @@ enum {
     BANK = 0x80000,
     VILLAGE_MAP = 131, /* draws piece 14 */
     VILLAGE_PAIR = 6,
+    VILLAGE_DOORS = 12,
 };
 
 /* One of the three tables of map data, and where its next entry goes. */
@@ -67,7 +68,8 @@ static void append_header(struct list *list, uint32_t map)
 
 static void append_triggers(struct list *list, uint32_t map)
 {
-    for (uint32_t i = 0; i < map % 4 && map != SAMPLE_SOM_WITHOUT_TRIGGERS; i++) {
+    uint32_t count = map == VILLAGE_MAP ? VILLAGE_DOORS : map % 4;
+    for (uint32_t i = 0; i < count && map != SAMPLE_SOM_WITHOUT_TRIGGERS; i++) {
         sample_som_put(list->rom, list->end, 2, i == 2 ? map : 0x800 + 2 * map + i);
         list->end += 2;
     }
@@ -114,6 +116,19 @@ static void put_maps(uint8_t *rom)
     }
 }
 
+/* The two doors that a map's triggers may name lead to the maps beside it. The others are zeros. */
+static void put_doors(uint8_t *rom)
+{
+    for (uint32_t door = 2 * FIRST_MAP; door < 2 * (SAMPLE_SOM_LAST_MAP + 1); door++) {
+        uint32_t map = door % 2 ? door / 2 + 1 : door / 2 - 1;
+        uint32_t x = 2 + door % 5;
+        uint32_t y = 3 + door % 3;
+        uint32_t arrival = door % 5;
+        sample_som_put(rom, BANK + 0x3000 + 4 * door, 4,
+                       (has_header(map) ? map : VILLAGE_MAP) | x << 9 | y << 17 | arrival << 24);
+    }
+}
+
 /* The instructions that hold the addresses of the tables, amid bytes that stand for the rest. */
 static void put_code(uint8_t *rom)
 {
@@ -122,8 +137,9 @@ static void put_code(uint8_t *rom)
     } long_loads[] = {
         {0xB667, 0xC84000},  {0xB66F, 0xC80000},  {0xBEEB, 0xC84000},  {0xBEF0, 0xC80000},
         {0xC464, 0xC87000},  {0xC487, 0xC87000},  {0xC48D, 0xC87002},  {0xCB96, 0xC85000},
-        {0xCB9C, 0xC85002},  {0x1F657, 0xCC8000}, {0x2A046, 0xCB0400}, {0x2A052, 0xCB0000},
-        {0x2A078, 0xCB4000}, {0x2A07E, 0xCB4002},
+        {0xCB9C, 0xC85002},  {0x1E7DF, 0xC83000}, {0x1E7E8, 0xC83001}, {0x1E7F2, 0xC83002},
+        {0x1F657, 0xCC8000}, {0x2A046, 0xCB0400}, {0x2A052, 0xCB0000}, {0x2A078, 0xCB4000},
+        {0x2A07E, 0xCB4002},
     };
     static const uint32_t bank_loads[] = {0xC46C, 0xC494, 0xCBA4};
     for (int at = 0; at < 0x8000; at++) {
@@ -163,6 +179,7 @@ GByteArray *sample_som_new(void)
     sample_som_put_art(rom);
     sample_som_put_pieces(rom);
     put_maps(rom);
+    put_doors(rom);
     put_cartridge_header(rom);
     return g_byte_array_new_take(rom, ROM_SIZE);
 }

@@ -1,8 +1,9 @@
 #include "cartfs/games/som/art.h"
 
 #include "cartfs/draw/diagram.h"
-#include "cartfs/games/som/placements.h"
-#include "cartfs/games/som/som.h"
+#include "cartfs/games/som/header.h"
+#include "cartfs/games/som/layers.h"
+#include "cartfs/games/som/triggers.h"
 
 enum {
     COLUMNS = 16,
@@ -82,6 +83,24 @@ static void set_colours(const struct cfs_tileset *tileset, struct cfs_colour *co
     }
 }
 
+static char *name_tile(const struct cfs_tileset *tileset, uint32_t tile)
+{
+    const struct cfs_som *som = tileset->context.catalog->detail;
+    struct cfs_span header = cfs_asset_content(tileset->context.asset);
+    uint32_t number = cfs_som_header_tileset(header);
+    uint32_t in_set = tileset->metatiles.first + tile;
+    if (number >= som->tileset_count || tile >= tileset->count) {
+        return NULL;
+    }
+    if (som->doors[number][in_set]) {
+        return g_strdup("door");
+    }
+    if (in_set % CFS_SOM_HALF_TILES + cfs_som_header_trigger_tiles(header) >= CFS_SOM_HALF_TILES) {
+        return g_strdup("trigger");
+    }
+    return cfs_som_is_solid(som, tileset->context.bytes, number, in_set) ? g_strdup("solid") : NULL;
+}
+
 /* Both halves of the tileset that a map's header names. */
 static struct cfs_tileset tileset_of(struct cfs_span rom, const cfs_catalog *catalog,
                                      const struct cfs_asset *header)
@@ -89,14 +108,15 @@ static struct cfs_tileset tileset_of(struct cfs_span rom, const cfs_catalog *cat
     const struct cfs_som *som = catalog->detail;
     uint32_t number = cfs_som_header_tileset(cfs_asset_content(header));
     return (struct cfs_tileset){
-        .tile_width = 2 * CFS_TILE_SIDE,
-        .tile_height = 2 * CFS_TILE_SIDE,
+        .tile_width = CFS_SOM_TILE_SIDE,
+        .tile_height = CFS_SOM_TILE_SIDE,
         .count = CFS_SOM_TILESET_TILES,
         .columns = COLUMNS,
         .metatiles.format = &cfs_snes_entry,
         .metatiles.asset = number < CFS_SOM_TILESET_COUNT ? som->tilesets[number] : NULL,
         .read_tile = read_tile,
         .set_colours = set_colours,
+        .tile_name = name_tile,
         .context = {catalog, header, rom},
     };
 }
@@ -113,53 +133,64 @@ static struct cfs_tileset half_of(struct cfs_tileset tileset, size_t layer)
     return tileset;
 }
 
-struct layer {
-    uint32_t width, height; /* those of its first piece */
-    uint32_t *tiles;        /* NULL until it has one */
-};
-
-static void copy_piece(struct layer *layer, const struct cfs_som_placement *at,
-                       const struct cfs_asset *piece)
-{
-    struct cfs_grid grid = cfs_grid_of(piece, cfs_asset_content(piece));
-    if (!layer->tiles) {
-        *layer =
-            (struct layer){grid.width, grid.height, g_new0(uint32_t, grid.width * grid.height)};
-    }
-    for (uint32_t y = at->y; y < MIN(at->y + grid.height, layer->height); y++) {
-        for (uint32_t x = at->x; x < MIN(at->x + grid.width, layer->width); x++) {
-            layer->tiles[y * layer->width + x] = cfs_grid_cell(&grid, x - at->x, y - at->y);
-        }
-    }
-}
-
-/* The map as a new game shows it, when every event flag is 0. */
+/* The map as a new game shows it. It is as large as layer 1, where it has that. */
 static cfs_picture *draw_map(const struct cfs_scene *scene, GError **error)
 {
     const struct cfs_som *som = scene->sheet.context.catalog->detail;
-    struct layer layers[2] = {0};
-    struct cfs_cursor list = {.span = cfs_art_content(som->maps[scene->asset->slot].placements)};
-    for (struct cfs_som_placement at = {0}; cfs_som_placement_next(&list, &at);) {
-        const struct cfs_asset *piece = som->slots[at.piece].piece;
-        if (at.range >> 4 == 0 && piece && piece->content) {
-            copy_piece(&layers[cfs_som_placement_layer(&at)], &at, piece);
-        }
-    }
-    const struct layer *size = &layers[layers[0].tiles ? 0 : 1];
+    g_auto(cfs_som_layer) front = cfs_som_layer_compose(som, scene->asset->slot, 0);
+    g_auto(cfs_som_layer) back = cfs_som_layer_compose(som, scene->asset->slot, 1);
+    const cfs_som_layer *size = front.tiles ? &front : &back;
     cfs_picture *picture =
         cfs_tileset_new_picture(&scene->sheet, MAX(size->width, 1), MAX(size->height, 1), error);
-    /* Back to front: the low-priority tiles of layers 1 and 0, then their high-priority tiles. */
+    /* Back to front: the low-priority tiles of both layers, then their high-priority tiles. */
     for (size_t pass = 0; picture && pass < 4; pass++) {
         size_t index = 1 - pass % 2;
-        const struct layer *layer = &layers[index];
+        const cfs_som_layer *layer = index == 0 ? &front : &back;
         struct cfs_tileset tileset = half_of(scene->sheet, index);
         tileset.metatiles.hides_high_priority = pass < 2;
         tileset.metatiles.hides_low_priority = pass >= 2;
         cfs_tileset_draw(&tileset, layer->tiles, layer->width, layer->height, picture->canvas);
     }
-    g_free(layers[0].tiles);
-    g_free(layers[1].tiles);
     return picture;
+}
+
+static const char *const layer_names[CFS_SOM_LAYERS] = {"layer1", "layer2"};
+
+static void list_parts(const struct cfs_scene *scene, size_t layer, GArray *parts)
+{
+    const struct cfs_som *som = scene->sheet.context.catalog->detail;
+    size_t index = scene->layers[layer].name == layer_names[1];
+    for (struct cfs_som_shown shown = cfs_som_shown_begin(som, scene->asset->slot, index);
+         cfs_som_shown_next(&shown);) {
+        struct cfs_layer_part part = {shown.piece, shown.at.x, shown.at.y};
+        g_array_append_val(parts, part);
+    }
+}
+
+static void add_map(cfs_scenes *scenes, const struct cfs_som_map *map, struct cfs_tileset tileset)
+{
+    const cfs_catalog *catalog = tileset.context.catalog;
+    struct cfs_scene *scene = cfs_scenes_add(scenes, map->header, "map");
+    scene->sheet = tileset;
+    scene->draw = draw_map;
+    scene->list_parts = list_parts;
+    for (size_t index = CFS_SOM_LAYERS; index-- > 0;) {
+        struct cfs_som_shown first = cfs_som_shown_begin(catalog->detail, map->header->slot, index);
+        if (cfs_som_shown_next(&first)) {
+            scene->layers[scene->layer_count++] =
+                (struct cfs_layer){.name = layer_names[index],
+                                   .grid = first.piece,
+                                   .tileset = half_of(tileset, index)};
+        }
+    }
+    cfs_scene_add_objects(scene, (struct cfs_object_layer){.name = "doors",
+                                                           .shape = &cfs_som_exit_shape,
+                                                           .asset = map->triggers,
+                                                           .catalog = catalog});
+    cfs_scene_add_objects(scene, (struct cfs_object_layer){.name = "objects",
+                                                           .shape = &cfs_som_object_shape,
+                                                           .asset = map->header,
+                                                           .catalog = catalog});
 }
 
 /* A piece or a tileset names no graphics, so it is drawn with those of the first map to use it. */
@@ -203,9 +234,7 @@ static void list(const struct cfs_image *image, const cfs_catalog *catalog, cfs_
             note_uses(&uses, map);
         }
         if (cfs_scenes_want(scenes, map->header)) {
-            struct cfs_scene *scene = cfs_scenes_add(scenes, map->header, "map");
-            scene->sheet = tileset_of(rom, catalog, map->header);
-            scene->draw = draw_map;
+            add_map(scenes, map, tileset_of(rom, catalog, map->header));
         }
     }
     for (size_t id = 0; id < CFS_SOM_PIECE_COUNT; id++) {
@@ -226,8 +255,7 @@ static void list(const struct cfs_image *image, const cfs_catalog *catalog, cfs_
     for (size_t i = 0; i < CFS_SOM_PALETTE_COUNT; i++) {
         if (cfs_scenes_want(scenes, som->palettes[i])) {
             struct cfs_palette palette = {som->palettes[i], CFS_COLOURS_BGR555};
-            cfs_scenes_add_sheet(scenes, palette.asset,
-                                 cfs_tileset_of_swatches(palette, ROW_COLOURS));
+            cfs_scenes_add_palette(scenes, palette, ROW_COLOURS);
         }
     }
 }

@@ -3,7 +3,10 @@
 
 #include "cartfs/games/console.h"
 #include "cartfs/games/som/art.h"
+#include "cartfs/games/som/doors.h"
+#include "cartfs/games/som/levels.h"
 #include "cartfs/games/som/repack.h"
+#include "cartfs/games/som/shift.h"
 #include "cartfs/games/som/space.h"
 #include "cartfs/image/snes.h"
 
@@ -67,7 +70,9 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     cfs_som_scan_maps(catalog, image, som);
     cfs_som_scan_pieces(catalog, image, som);
     cfs_som_space_mark_foreign(catalog, rom);
+    cfs_som_declare_gaps(catalog, som, rom);
     cfs_som_link_maps(catalog, som);
+    cfs_som_scan_doors(catalog, image, som);
     cfs_som_scan_tiles(catalog, image, som);
     return true;
 }
@@ -117,6 +122,7 @@ const struct cfs_game cfs_game_som = {
     .fix_checksums = cfs_console_fix_checksums,
     .expand = cfs_som_expand,
     .inspect = inspect,
+    .levels = &cfs_som_levels,
     .was_misread = cfs_som_was_misread,
     .art = &cfs_som_art,
 };

@@ -1,9 +1,7 @@
 #include "cartfs/games/som/lists.h"
 
 enum {
-    WORD_SIZE = 2,
-    TRIGGER_REACH = 68 * WORD_SIZE, /* an entry event, three trigger tiles and 64 doors */
-    CODE_AFTER_HEADERS = 0x8E0B0,   /* the first byte past the stock headers known to be code */
+    CODE_AFTER_HEADERS = 0x8E0B0, /* the first byte past the stock headers known to be code */
 };
 
 /* The state of a search for all the lists. */
@@ -18,7 +16,7 @@ struct survey {
 static uint32_t start_of(const struct survey *survey, const struct cfs_som_list_table *table,
                          uint32_t map)
 {
-    return table->bank + cfs_span_le16(survey->rom, table->offset + WORD_SIZE * map);
+    return table->bank + cfs_span_le16(survey->rom, table->offset + CFS_SOM_WORD_SIZE * map);
 }
 
 /* The part of `extent` before the first byte that it has in common with `set`. */
@@ -65,12 +63,28 @@ static struct cfs_extent up_to_next_list(const struct survey *survey,
     return cfs_extent_between(start, end);
 }
 
+/* The length of the triggers that begin `bytes`, which reach to the next data. They end at our
+ * filler, or where only FF is left. Zeros may be triggers, so those count. */
+static uint32_t measure_open_list(struct cfs_span bytes)
+{
+    uint32_t length = 0;
+    for (; length < CFS_SOM_TRIGGER_REACH && cfs_span_holds(bytes, length, CFS_SOM_WORD_SIZE);
+         length += CFS_SOM_WORD_SIZE) {
+        struct cfs_span rest = cfs_span_from(bytes, length);
+        if (cfs_span_le16(rest, 0) == CFS_SOM_FILLER_WORD ||
+            cfs_span_count_leading(rest, 0xFF) == rest.size) {
+            break;
+        }
+    }
+    return length;
+}
+
 /* The game reads a trigger by its number and never looks at the next map's word. */
 static struct cfs_som_list trigger_list(const struct survey *survey,
                                         const struct cfs_som_list_table *table, uint32_t map)
 {
     struct cfs_som_list list = stated_list(survey, table, map);
-    if (list.end == CFS_SOM_END_STATED && list.extent.length <= TRIGGER_REACH &&
+    if (list.end == CFS_SOM_END_STATED && list.extent.length <= CFS_SOM_TRIGGER_REACH &&
         !cfs_extents_overlap(survey->taken, list.extent)) {
         return list;
     }
@@ -79,7 +93,7 @@ static struct cfs_som_list trigger_list(const struct survey *survey,
     if (list.end == CFS_SOM_END_STATED && extent.length == list.extent.length) {
         return list;
     }
-    extent.length = MIN(extent.length, TRIGGER_REACH) / WORD_SIZE * WORD_SIZE;
+    extent.length = measure_open_list(cfs_span_slice(survey->rom, extent.offset, extent.length));
     return (struct cfs_som_list){.extent = extent, .end = CFS_SOM_END_OPEN};
 }
 
@@ -120,27 +134,61 @@ static void find_lists(const struct survey *survey, bool existing)
     }
 }
 
+const char *cfs_som_list_name(enum cfs_som_list_type type)
+{
+    static const char *const names[CFS_SOM_LIST_TYPES] = {[CFS_SOM_HEADERS] = "header",
+                                                          [CFS_SOM_PLACEMENTS] = "placements",
+                                                          [CFS_SOM_TRIGGERS] = "triggers"};
+    return names[type];
+}
+
+uint32_t cfs_som_next_other_list(const struct cfs_som_lists *lists, const struct cfs_som_run *run,
+                                 uint32_t from)
+{
+    uint32_t next = UINT32_MAX;
+    for (size_t type = 0; type < CFS_SOM_LIST_TYPES; type++) {
+        const struct cfs_som_list_table *table = &lists->tables[type];
+        for (const struct cfs_som_run *other = table->runs; other < table->runs + table->run_count;
+             other++) {
+            for (uint32_t map = other->first_map; other != run && map <= other->last_map; map++) {
+                uint32_t start = table->lists[map].extent.offset;
+                next = lists->exists[map] && start >= from ? MIN(next, start) : next;
+            }
+        }
+    }
+    return next;
+}
+
 static void find_runs(const struct survey *survey, struct cfs_som_list_table *table)
 {
-    uint32_t bank_end = (uint32_t)MIN(table->bank + CFS_SOM_BANK_SIZE, survey->rom.size);
     uint32_t first = 0;
+    bool has_map = false;
     for (uint32_t map = 0; map < CFS_SOM_MAP_COUNT; map++) {
         const struct cfs_som_list *list = &table->lists[map];
+        has_map = has_map || survey->lists->exists[map];
         if (list->end == CFS_SOM_END_STATED && map + 1 < CFS_SOM_MAP_COUNT) {
             continue;
         }
         uint32_t end =
             list->end == CFS_SOM_END_GAP ? list->extent.offset : cfs_extent_end(list->extent);
-        struct cfs_som_run run = {
-            .first_map = first,
-            .last_map = map,
-            .extent = cfs_extent_between(table->lists[first].extent.offset, end),
-            .limit = cfs_extent_end(cut_at(survey->taken, cfs_extent_between(end, bank_end))),
-        };
-        if (run.extent.length > 0) {
-            table->runs[table->run_count++] = run;
+        struct cfs_extent extent = cfs_extent_between(table->lists[first].extent.offset, end);
+        if (extent.length > 0 || has_map) {
+            table->runs[table->run_count++] =
+                (struct cfs_som_run){.first_map = first, .last_map = map, .extent = extent};
         }
         first = map + 1;
+        has_map = false;
+    }
+}
+
+/* A word must be able to say where a run ends, so the bank's last byte is never part of one. */
+static void find_limits(const struct survey *survey, struct cfs_som_list_table *table)
+{
+    uint32_t bank_end = (uint32_t)MIN(table->bank + UINT16_MAX, survey->rom.size);
+    for (struct cfs_som_run *run = table->runs; run < table->runs + table->run_count; run++) {
+        uint32_t end = cfs_extent_end(run->extent);
+        uint32_t next = MIN(cfs_som_next_other_list(survey->lists, run, end), bank_end);
+        run->limit = cfs_extent_end(cut_at(survey->taken, cfs_extent_between(end, next)));
     }
 }
 
@@ -182,6 +230,9 @@ void cfs_som_lists_find(struct cfs_som_lists *lists, const struct cfs_som_code *
 
     for (struct cfs_som_list_table *table = tables; table < tables + CFS_SOM_LIST_TYPES; table++) {
         find_runs(&survey, table);
+    }
+    for (struct cfs_som_list_table *table = tables; table < tables + CFS_SOM_LIST_TYPES; table++) {
+        find_limits(&survey, table);
         for (uint32_t map = 0; map < CFS_SOM_MAP_COUNT; map++) {
             table->lists[map].is_shared = cfs_extents_overlap(shared, table->lists[map].extent);
         }

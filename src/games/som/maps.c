@@ -1,143 +1,18 @@
 /* Each map's header, placement list and trigger list. */
-#include "cartfs/games/review.h"
+#include "cartfs/games/som/header.h"
 #include "cartfs/games/som/placements.h"
 #include "cartfs/games/som/som.h"
-
-/* The low 12 bits of a trigger are an event, a door, or a move within the map. */
-enum {
-    TRIGGER_MASK = 0xFFF,
-    FIRST_DOOR = 0x800,
-    FIRST_MOVE = 0xC00,
-};
-
-enum {
-    OBJECT_SIZE = 8,
-    OBJECT_LIMIT = 48, /* with more, the game's loader never finishes */
-};
+#include "cartfs/games/som/triggers.h"
 
 #define LIST_PATH "maps/%03u/%s.bin"
 
-static const struct cfs_field header_fields[CFS_SOM_HEADER_SIZE] = {
-    {.name = "graphics", .width = 1}, {.name = "palette", .width = 1},
-    {.name = "tileset", .width = 1},  {.name = "triggers", .width = 1},
-    {.name = "byte4", .width = 1},    {.name = "display", .width = 1},
-    {.name = "byte6", .width = 1},    {.name = "object-palette", .width = 1},
-};
-
-/* The layout of the 8-byte object records is not known, so their bytes are the one row's tail. */
-static const struct cfs_field objects_field = {.name = "objects", .width = 1};
-
-static void split_header(const struct cfs_asset *asset G_GNUC_UNUSED, struct cfs_span content,
-                         cfs_rows *rows)
-{
-    size_t count = MAX(content.size, CFS_SOM_HEADER_SIZE);
-    g_autofree uint32_t *values = g_new(uint32_t, count);
-    for (size_t i = 0; i < count; i++) {
-        values[i] = cfs_span_u8(content, i);
-    }
-    cfs_rows_add(rows, values, count);
-}
-
-static GBytes *join_header(const struct cfs_asset *asset G_GNUC_UNUSED, const cfs_rows *rows,
-                           GError **error)
-{
-    if (rows->len != 1) {
-        cfs_error_set(error, CFS_ERROR_INVALID, "has %u records; a map's header is one", rows->len);
-        return NULL;
-    }
-    const GArray *row = cfs_rows_at(rows, 0);
-    GByteArray *out = g_byte_array_new();
-    for (guint i = 0; i < row->len; i++) {
-        cfs_append_int(out, 1, CFS_LITTLE_ENDIAN, cfs_row_value(row, i));
-    }
-    return g_byte_array_free_to_bytes(out);
-}
-
-static bool is_stock_palette(uint32_t set)
-{
-    return set >= CFS_SOM_FIRST_PALETTE && set < CFS_SOM_FIRST_PALETTE + CFS_SOM_PALETTE_COUNT;
-}
-
-static bool validate_header(const cfs_catalog *catalog, const struct cfs_asset *asset,
-                            struct cfs_span content, GPtrArray *warnings, GError **error)
-{
-    const struct cfs_som *som = catalog->detail;
-    uint32_t tileset = cfs_som_header_tileset(content);
-    const struct cfs_review review = {warnings, error,
-                                      tileset == cfs_som_header_tileset(cfs_asset_content(asset))};
-    if (tileset >= som->tileset_count &&
-        !cfs_review_reject(&review, "byte 2 names tileset %u; the game has 0 to %u", tileset,
-                           som->tileset_count - 1)) {
-        return false;
-    }
-    if (!is_stock_palette(cfs_som_header_palette(content))) {
-        cfs_warn(warnings,
-                 "byte 1 names palette set %u; in the stock game "
-                 "only 24 to 119 hold colours",
-                 cfs_som_header_palette(content));
-    }
-    size_t objects = cfs_span_from(content, CFS_SOM_HEADER_SIZE).size / OBJECT_SIZE;
-    if (objects > OBJECT_LIMIT) {
-        cfs_warn(warnings, "it has %zu objects; the stock game hangs on a map with more than %d",
-                 objects, OBJECT_LIMIT);
-    }
-    return true;
-}
-
-static const struct cfs_kind header_kind = {
-    .noun = "map header",
-    .shape = {.type = CFS_SHAPE_RECORDS,
-              .records = {.fields = header_fields,
-                          .field_count = G_N_ELEMENTS(header_fields),
-                          .tail = &objects_field,
-                          .split = split_header,
-                          .join = join_header}},
-    .placement = {.why_immovable = "a map's header and objects end where the next map's begin"},
-    .validate = validate_header,
-};
-
-static const char *label_trigger(uint32_t trigger)
-{
-    if ((trigger & TRIGGER_MASK) >= FIRST_MOVE) {
-        return "move";
-    }
-    return (trigger & TRIGGER_MASK) < FIRST_DOOR ? "event" : "door";
-}
-
-static bool validate_triggers(const cfs_catalog *catalog G_GNUC_UNUSED,
-                              const struct cfs_asset *asset, struct cfs_span content,
-                              GPtrArray *warnings, GError **error G_GNUC_UNUSED)
-{
-    for (size_t at = 0; at < content.size; at += 2) {
-        uint16_t trigger = cfs_span_le16(content, at);
-        if (trigger > TRIGGER_MASK && trigger != cfs_span_le16(cfs_asset_content(asset), at)) {
-            cfs_warn(warnings,
-                     "trigger %04x at offset %zu acts as %04x; the game ignores the first digit",
-                     trigger, at, trigger & TRIGGER_MASK);
-        }
-    }
-    return true;
-}
-
-static const struct cfs_field trigger_field = {
-    .name = "trigger", .width = 2, .label = label_trigger};
-
-static const struct cfs_kind triggers_kind = {
-    .noun = "trigger list",
-    .shape = {.type = CFS_SHAPE_RECORDS,
-              .records = {.fields = &trigger_field, .field_count = 1, .size = 2}},
-    .placement = {.why_immovable = "a map's list ends where the next map's begins"},
-    .validate = validate_triggers,
-};
-
 static const struct {
-    const char *leaf;
     const struct cfs_kind *kind;
     const char *label;
 } types[CFS_SOM_LIST_TYPES] = {
-    [CFS_SOM_HEADERS] = {"header", &header_kind, "table of map headers"},
-    [CFS_SOM_PLACEMENTS] = {"placements", &cfs_som_placements_kind, "table of placement lists"},
-    [CFS_SOM_TRIGGERS] = {"triggers", &triggers_kind, "table of trigger lists"},
+    [CFS_SOM_HEADERS] = {&cfs_som_header_kind, "table of map headers"},
+    [CFS_SOM_PLACEMENTS] = {&cfs_som_placements_kind, "table of placement lists"},
+    [CFS_SOM_TRIGGERS] = {&cfs_som_triggers_kind, "table of trigger lists"},
 };
 
 #define RUNS_ON                                                                                    \
@@ -159,9 +34,11 @@ static struct cfs_asset *add_list(cfs_catalog *catalog, const struct cfs_image *
 {
     const struct cfs_som_list_table *table = &som->lists.tables[type];
     const struct cfs_som_list *list = &table->lists[map];
-    const char *path = cfs_scan_text(catalog, LIST_PATH, map, types[type].leaf);
+    const char *path = cfs_scan_text(catalog, LIST_PATH, map, cfs_som_list_name(type));
     struct cfs_asset *asset = cfs_scan_asset(catalog, path, types[type].kind);
     asset->slot = map;
+    asset->size = list->extent.length;
+    asset->detail = som;
     if (table->why_unconfirmed) {
         asset->read_only = table->why_unconfirmed;
     } else if (list->end == CFS_SOM_END_CUT) {
@@ -179,6 +56,9 @@ static struct cfs_asset *add_list(cfs_catalog *catalog, const struct cfs_image *
     } else {
         cfs_scan_load(catalog, asset, image, list->extent.offset, list->extent.length);
     }
+    if (asset->damage && !asset->read_only) {
+        asset->read_only = "it is damaged, so its length is unknown";
+    }
     return asset;
 }
 
@@ -192,6 +72,15 @@ static void add_placements(cfs_catalog *catalog, const struct cfs_image *image, 
     struct cfs_cursor list = {.span = cfs_asset_content(placements)};
     for (struct cfs_som_placement at = {0}; cfs_som_placement_next(&list, &at);) {
         som->slots[at.piece].listed = true;
+    }
+}
+
+/* An unused id may own fewer bytes than a header has. They are shifted with the lists around them.
+ */
+static void claim_stub(cfs_catalog *catalog, const struct cfs_som_list *list)
+{
+    if (list->end == CFS_SOM_END_STATED) {
+        cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, list->extent, "bytes of an unused map id");
     }
 }
 
@@ -216,18 +105,22 @@ void cfs_som_scan_maps(cfs_catalog *catalog, const struct cfs_image *image, stru
 {
     cfs_som_lists_find(&som->lists, &som->code, image->parts[0]);
     for (size_t type = 0; type < CFS_SOM_LIST_TYPES; type++) {
-        struct cfs_extent table = {som->lists.tables[type].offset, CFS_SOM_MAP_TABLE_SIZE};
-        cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, table, types[type].label);
+        const struct cfs_som_list_table *table = &som->lists.tables[type];
+        cfs_scan_claim(catalog, table->why_unconfirmed ? CFS_CLAIM_RESERVED : CFS_CLAIM_BOOKKEEPING,
+                       (struct cfs_extent){table->offset, CFS_SOM_MAP_TABLE_SIZE},
+                       types[type].label);
     }
     for (uint32_t map = 0; map < CFS_SOM_MAP_COUNT; map++) {
         if (has_file(&som->lists, CFS_SOM_HEADERS, map)) {
             som->maps[map].header = add_list(catalog, image, som, CFS_SOM_HEADERS, map);
+        } else {
+            claim_stub(catalog, &som->lists.tables[CFS_SOM_HEADERS].lists[map]);
         }
         if (has_file(&som->lists, CFS_SOM_PLACEMENTS, map)) {
             add_placements(catalog, image, som, map);
         }
         if (has_file(&som->lists, CFS_SOM_TRIGGERS, map)) {
-            add_list(catalog, image, som, CFS_SOM_TRIGGERS, map);
+            som->maps[map].triggers = add_list(catalog, image, som, CFS_SOM_TRIGGERS, map);
         }
     }
     reserve_stray_palettes(catalog, som);
@@ -239,7 +132,7 @@ static void check_list(const struct cfs_som_lists *lists, enum cfs_som_list_type
     const struct cfs_som_list *list = &lists->tables[type].lists[map];
     struct cfs_extent extent = list->extent;
     struct cfs_span bytes = cfs_span_slice(rom, extent.offset, extent.length);
-    g_autofree char *path = g_strdup_printf(LIST_PATH, map, types[type].leaf);
+    g_autofree char *path = g_strdup_printf(LIST_PATH, map, cfs_som_list_name(type));
     if (list->end == CFS_SOM_END_CUT) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, path, "read-only: " RUNS_ON,
                            cfs_extent_end(extent), types[type].label);

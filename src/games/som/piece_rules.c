@@ -1,7 +1,6 @@
 /* What a piece may hold, given the maps that draw it. */
 #include "cartfs/games/review.h"
-#include "cartfs/games/som/placements.h"
-#include "cartfs/games/som/som.h"
+#include "cartfs/games/som/layers.h"
 
 /* Walks over the placements of one piece, in every map. */
 struct uses {
@@ -51,22 +50,6 @@ bool cfs_som_check_placements(const struct cfs_som *som, uint32_t id, struct cfs
     return true;
 }
 
-/* Which of the tiles that this placement can show are doors; NULL if its map does not say. */
-static const bool *doors_of(const struct uses *uses)
-{
-    const struct cfs_asset *header = uses->som->maps[uses->map].header;
-    if (!header || !header->content) {
-        return NULL;
-    }
-    uint32_t tileset = cfs_som_header_tileset(cfs_asset_content(header));
-    if (tileset >= uses->som->tileset_count) {
-        return NULL;
-    }
-    bool second_half = cfs_som_header_second_half(cfs_asset_content(header),
-                                                  cfs_som_placement_layer(&uses->placement));
-    return uses->som->doors[tileset] + (second_half ? CFS_SOM_HALF_TILES : 0);
-}
-
 static bool is_door(const bool *doors, const struct cfs_grid *grid, uint32_t x, uint32_t y)
 {
     uint32_t tile = cfs_grid_cell(grid, x, y);
@@ -101,7 +84,8 @@ static void warn_of_doors(const struct cfs_som *som, const struct cfs_asset *ass
     struct cfs_grid after = cfs_grid_of(asset, content);
     uint32_t warned = CFS_SOM_MAP_COUNT;
     for (struct uses uses = {.som = som, .piece = asset->slot}; next_use(&uses);) {
-        const bool *doors = uses.map == warned ? NULL : doors_of(&uses);
+        size_t layer = cfs_som_placement_layer(&uses.placement);
+        const bool *doors = uses.map == warned ? NULL : cfs_som_door_tiles(som, uses.map, layer);
         g_autofree char *change = doors ? describe_door_change(doors, &before, &after) : NULL;
         if (change) {
             warned = uses.map;

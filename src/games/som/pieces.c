@@ -7,11 +7,13 @@ enum {
     FIRST_UNUSED_ID = 905
 };
 
-static const struct cfs_kind piece_kind = {
+const struct cfs_kind cfs_som_piece_kind = {
     .noun = "map piece",
     .shape = {.type = CFS_SHAPE_GRID, .grid = {.cell_width = 1, .size_width = 1}},
     .chain = {.outer = &cfs_codec_mana},
     .placement = {.reuse = CFS_REUSE_POOL,
+                  /* 3-byte pointers would reach the gaps that the maps' lists grow into. */
+                  .allowed = {CFS_SOM_LOWEST_PIECE, CFS_SOM_MAX_SIZE - CFS_SOM_LOWEST_PIECE},
                   .may_overhang = true,
                   .is_bad_start = cfs_som_is_null_offset},
     .length = CFS_LENGTH_STATED,
@@ -158,13 +160,13 @@ static const char *why_read_only(const struct cfs_som *som)
 static void add_piece(cfs_catalog *catalog, struct cfs_span rom, struct cfs_som *som, uint32_t id)
 {
     const char *path = cfs_scan_text(catalog, CFS_SOM_PIECE_PATH, id);
-    struct cfs_asset *piece = cfs_scan_asset(catalog, path, &piece_kind);
+    struct cfs_asset *piece = cfs_scan_asset(catalog, path, &cfs_som_piece_kind);
     piece->slot = id;
     piece->read_only = why_read_only(som);
     decode_piece(catalog, rom, &som->slots[id], piece);
     som->slots[id].piece = piece;
     cfs_scan_pointer_location(piece, cfs_som_loader_location(&som->loader, id));
-    for (uint32_t alias = id; alias-- > 0 && som->slots[alias].role == CFS_SOM_ROLE_ALIAS;) {
+    for (uint32_t alias = id, first = cfs_som_first_alias(som, id); alias-- > first;) {
         som->slots[alias].piece = piece;
         cfs_scan_pointer_location(piece, cfs_som_loader_location(&som->loader, alias));
         cfs_scan_symlink(catalog, cfs_scan_text(catalog, CFS_SOM_PIECE_PATH, alias), path);

@@ -1,7 +1,7 @@
 #include "cartfs/games/som/placements.h"
 
 #include "cartfs/games/review.h"
-#include "cartfs/games/som/som.h"
+#include "cartfs/games/som/shift.h"
 
 /* A list is a sequence of records: the flag, the range, the piece's low byte, then x and y, each
  * doubled and holding one more bit of the piece. One mark before a record chooses a layer.
@@ -82,6 +82,17 @@ bool cfs_som_placement_next(struct cfs_cursor *list, struct cfs_som_placement *p
         }
     } while (is_disabled(placement->range));
     return true;
+}
+
+bool cfs_som_placements_draw(struct cfs_span content, uint32_t piece)
+{
+    struct cfs_cursor list = {.span = content};
+    for (struct cfs_som_placement at = {0}; cfs_som_placement_next(&list, &at);) {
+        if (at.piece == piece) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool cfs_som_placements_name(struct cfs_span content, uint32_t piece)
@@ -277,6 +288,12 @@ static bool check_end(struct cfs_span content, struct cfs_span old, GPtrArray *w
                              content.size - rest.size);
 }
 
+static bool draws_any(struct cfs_span content)
+{
+    return cfs_som_placement_next(&(struct cfs_cursor){.span = content},
+                                  &(struct cfs_som_placement){0});
+}
+
 static bool validate(const cfs_catalog *catalog, const struct cfs_asset *asset,
                      struct cfs_span content, GPtrArray *warnings, GError **error)
 {
@@ -299,6 +316,9 @@ static bool validate(const cfs_catalog *catalog, const struct cfs_asset *asset,
             return false;
         }
     }
+    if (som->lists.exists[asset->slot] && draws_any(old) && !draws_any(content)) {
+        cfs_warn(warnings, "every record is disabled, so the map has no tiles and no size");
+    }
     return true;
 }
 
@@ -307,7 +327,7 @@ static const char *label_piece(uint32_t piece)
     return piece == MARK_ONLY ? "only selects the layer" : NULL;
 }
 
-static const char *label_range(uint32_t range)
+const char *cfs_som_label_range(uint32_t range)
 {
     if (is_disabled(range)) {
         return "never";
@@ -318,7 +338,7 @@ static const char *label_range(uint32_t range)
 static const struct cfs_field fields[FIELD_COUNT] = {
     [LAYER] = {.name = "layer", .width = 1},
     [FLAG] = {.name = "flag", .width = 1},
-    [RANGE] = {.name = "range", .width = 1, .label = label_range},
+    [RANGE] = {.name = "range", .width = 1, .label = cfs_som_label_range},
     [PIECE] = {.name = "piece", .width = 2, .label = label_piece},
     [X] = {.name = "x", .width = 1},
     [Y] = {.name = "y", .width = 1},
@@ -329,6 +349,6 @@ const struct cfs_kind cfs_som_placements_kind = {
     .shape =
         {.type = CFS_SHAPE_RECORDS,
          .records = {.fields = fields, .field_count = FIELD_COUNT, .split = split, .join = join}},
-    .placement = {.why_immovable = "a map's list ends where the next map's begins"},
     .validate = validate,
+    CFS_SOM_LIST_KIND,
 };

@@ -32,9 +32,9 @@ static void plan_clear(struct plan *plan)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(owned_plan, plan_clear)
 
 /* Its run is NULL after a failure. */
-static struct plan plan_new(cfs_edit *edit, const cfs_writes *writes, GError **error)
+static struct plan plan_new(cfs_edit *edit, const struct cfs_som *som, const cfs_writes *writes,
+                            GError **error)
 {
-    const struct cfs_som *som = cfs_edit_catalog(edit)->detail;
     g_autoptr(GPtrArray) pieces = g_ptr_array_new();
     for (uint32_t id = 1; id < CFS_SOM_PIECE_COUNT; id++) {
         if (som->slots[id].role == CFS_SOM_ROLE_PIECE) {
@@ -77,8 +77,7 @@ static void take_banks(struct plan *plan, size_t first_bank, size_t last_bank)
 /* The lowest id that leads to a member, which may be that of an alias. */
 static uint32_t first_id(const struct plan *plan, size_t member)
 {
-    const struct cfs_asset *piece = cfs_run_at(plan->run, member)->asset;
-    return piece->slot + 1 - piece->locations->len;
+    return cfs_som_first_alias(plan->som, cfs_run_at(plan->run, member)->asset->slot);
 }
 
 /* Gives each piece a place, in id order, and sets the thresholds to match. False if one finds no
@@ -215,9 +214,9 @@ static uint32_t longest_that_fits(struct plan *plan, struct cfs_member *member)
     return (uint32_t)fits;
 }
 
-static bool store_in_new_banks(cfs_edit *edit, const cfs_writes *writes, GError **error)
+static bool store_in_new_banks(cfs_edit *edit, const struct cfs_som *som, const cfs_writes *writes,
+                               GError **error)
 {
-    const struct cfs_som *som = cfs_edit_catalog(edit)->detail;
     GHashTable *contents = (cfs_writes *)writes;
     /* The next scan shows where the bank after this one should go, so one is taken at a time. */
     bool stored = cfs_som_space_add_banks(edit, 1) != 0;
@@ -230,13 +229,13 @@ static bool store_in_new_banks(cfs_edit *edit, const cfs_writes *writes, GError 
     return stored;
 }
 
-bool cfs_som_repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
+bool cfs_som_repack_as(cfs_edit *edit, const struct cfs_som *som, const cfs_writes *writes,
+                       GError **error)
 {
-    const struct cfs_som *som = cfs_edit_catalog(edit)->detail;
     if (som->loader.type == CFS_SOM_LOADER_LONG) {
-        return store_in_new_banks(edit, writes, error);
+        return store_in_new_banks(edit, som, writes, error);
     }
-    g_auto(owned_plan) plan = plan_new(edit, writes, error);
+    g_auto(owned_plan) plan = plan_new(edit, som, writes, error);
     if (!plan.run) {
         return false;
     }
@@ -268,6 +267,11 @@ bool cfs_som_repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
                                 .length = (uint32_t)length_of(member)};
     search.largest = longest_that_fits(&plan, member);
     return cfs_fail_no_space(edit, &search, error);
+}
+
+bool cfs_som_repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
+{
+    return cfs_som_repack_as(edit, cfs_edit_catalog(edit)->detail, writes, error);
 }
 
 static bool check_expandable(const struct cfs_som *som, GError **error)
@@ -303,7 +307,7 @@ bool cfs_som_expand(cfs_edit *edit, GError **error)
     if (!check_expandable(cfs_edit_catalog(edit)->detail, error)) {
         return false;
     }
-    g_auto(owned_plan) plan = plan_new(edit, NULL, NULL);
+    g_auto(owned_plan) plan = plan_new(edit, cfs_edit_catalog(edit)->detail, NULL, NULL);
     uint32_t first_bank = cfs_som_space_add_banks(edit, CFS_SOM_PIECE_BANKS);
     if (first_bank == 0) {
         return cfs_fail(error, CFS_ERROR_NO_SPACE,

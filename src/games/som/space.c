@@ -3,8 +3,6 @@
 #include "cartfs/image/snes.h"
 
 enum {
-    /* Neither 00 nor FF, which other tools pad with and look for; as a stream it never decodes. */
-    FILLER = 0xFA,
     GROWTH_STEP = 0x100000,
 };
 
@@ -52,7 +50,8 @@ static void declare_added_part(cfs_catalog *catalog, const struct cfs_som_loader
         }
     }
     for (uint32_t i = 0; i < piece_space->count; i++) {
-        cfs_scan_declare_free(catalog, (struct cfs_free_range){piece_space->runs[i], FILLER, 1});
+        cfs_scan_declare_free(catalog,
+                              (struct cfs_free_range){piece_space->runs[i], CFS_SOM_FILLER, 1});
     }
 }
 
@@ -90,21 +89,21 @@ static void claim_mirrored_checksum(cfs_catalog *catalog, struct cfs_span rom)
 void cfs_som_space_declare(cfs_catalog *catalog, const struct cfs_som_loader *loader,
                            struct cfs_span rom)
 {
-    catalog->growth.filler = FILLER;
+    catalog->growth.filler = CFS_SOM_FILLER;
     catalog->growth.advice = advice_for(loader);
     if (loader->type == CFS_SOM_LOADER_UNKNOWN) {
         return;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(areas); i++) {
         if (is_in_reach(loader, areas[i])) {
-            cfs_scan_declare_free(catalog, (struct cfs_free_range){areas[i], FILLER, 1});
+            cfs_scan_declare_free(catalog, (struct cfs_free_range){areas[i], CFS_SOM_FILLER, 1});
         }
     }
     for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++) {
         if (is_in_reach(loader, gaps[i])) {
             uint8_t first = cfs_span_u8(rom, gaps[i].offset);
             cfs_scan_declare_free(catalog, (struct cfs_free_range){gaps[i], first, gaps[i].length});
-            cfs_scan_declare_free(catalog, (struct cfs_free_range){gaps[i], FILLER, 1});
+            cfs_scan_declare_free(catalog, (struct cfs_free_range){gaps[i], CFS_SOM_FILLER, 1});
         }
     }
     claim_mirrored_checksum(catalog, rom);
@@ -120,7 +119,7 @@ static bool is_surely_a_piece(const cfs_catalog *catalog, const cfs_extents *sta
     uint32_t end = cfs_extent_end(piece->stored);
     return som->slots[piece->slot].listed || cfs_som_is_null_offset(end) ||
            cfs_extents_overlap(starts, (struct cfs_extent){end, 1}) ||
-           cfs_span_u8(rom, end) == FILLER;
+           cfs_span_u8(rom, end) == CFS_SOM_FILLER;
 }
 
 void cfs_som_space_mark_foreign(cfs_catalog *catalog, struct cfs_span rom)
@@ -201,7 +200,7 @@ uint32_t cfs_som_space_add_banks(cfs_edit *edit, uint32_t count)
         cfs_edit_permit(edit, tag);
         cfs_edit_write(edit, bank, BANK_TAG);
         cfs_edit_add_free(edit, cfs_extent_between(cfs_extent_end(tag), bank + CFS_SOM_BANK_SIZE),
-                          FILLER);
+                          CFS_SOM_FILLER);
     }
     return first;
 }

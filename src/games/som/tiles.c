@@ -7,7 +7,9 @@ enum {
     ADDRESS_SIZE = 3,
     STOCK_TILESETS = 33,
     ATTRIBUTE_SIZE = 4,
-    DOOR_BYTE = 1, /* of an attribute */
+    COLLISION_MASK = 7, /* of an attribute's first byte */
+    SOLID = 3,
+    DOOR_BYTE = 1,
     DOOR_BIT = 0x80,
 };
 
@@ -138,14 +140,27 @@ static const struct cfs_asset *add_tileset(cfs_catalog *catalog, struct cfs_span
     return asset;
 }
 
+static struct cfs_span attribute_of(const struct cfs_som *som, struct cfs_span rom,
+                                    uint32_t tileset, uint32_t tile)
+{
+    const uint32_t *offsets = som->code.offsets;
+    uint32_t index = cfs_span_u8(rom, offsets[CFS_SOM_ATTRIBUTE_INDEXES] +
+                                          tileset * CFS_SOM_TILESET_TILES + tile);
+    return cfs_span_slice(rom, offsets[CFS_SOM_ATTRIBUTES] + index * ATTRIBUTE_SIZE,
+                          ATTRIBUTE_SIZE);
+}
+
+bool cfs_som_is_solid(const struct cfs_som *som, struct cfs_span rom, uint32_t tileset,
+                      uint32_t tile)
+{
+    return (cfs_span_u8(attribute_of(som, rom, tileset, tile), 0) & COLLISION_MASK) == SOLID;
+}
+
 static void find_doors(struct cfs_span rom, struct cfs_som *som, uint32_t tileset)
 {
-    uint32_t indexes = som->code.offsets[CFS_SOM_ATTRIBUTE_INDEXES];
-    uint32_t attributes = som->code.offsets[CFS_SOM_ATTRIBUTES];
     for (uint32_t tile = 0; tile < CFS_SOM_TILESET_TILES; tile++) {
-        uint32_t index = cfs_span_u8(rom, indexes + tileset * CFS_SOM_TILESET_TILES + tile);
         som->doors[tileset][tile] =
-            cfs_span_u8(rom, attributes + index * ATTRIBUTE_SIZE + DOOR_BYTE) & DOOR_BIT;
+            cfs_span_u8(attribute_of(som, rom, tileset, tile), DOOR_BYTE) & DOOR_BIT;
     }
 }
 

@@ -158,7 +158,7 @@ TEST(bad_map_data_is_refused_with_the_reason)
     fixture_refuse(project, list, test_hex("fe000ff20001"), CFS_ERROR_INVALID,
                    "piece 754, which does not exist");
     fixture_refuse(project, list, test_hex("000f01000000"), CFS_ERROR_INVALID, "cut short");
-    fixture_refuse(project, list, test_hex("fe000f010000ff"), CFS_ERROR_TOO_BIG, "6");
+    fixture_refuse(project, list, test_hex("fe000f010000ff"), CFS_ERROR_INVALID, "ends the list");
     fixture_refuse(project, header, with_bytes(project, header, 2, "21"), CFS_ERROR_INVALID,
                    "tileset 33; the game has 0 to 32");
     assert_contains(fixture_save(project, header, with_bytes(project, header, 1, "7f")), "set 127");

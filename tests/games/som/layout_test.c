@@ -86,7 +86,7 @@ TEST(the_lists_on_both_sides_of_each_break_can_be_saved)
         fixture_save(project, paths[i], content);
         assert_same_bytes(cfs_span_slice(test_read(SOM_IMAGE), offset, content.size), content);
     }
-    ck_assert_uint_eq(fixture_content(project, "maps/298/triggers.bin").size, 2 * 68);
+    ck_assert_uint_eq(fixture_content(project, "maps/298/triggers.bin").size, 4);
     ck_assert_uint_eq(fixture_content(project, "maps/257/triggers.bin").size, 0);
     ck_assert(!is_served(project, "maps/243/placements.bin"));
 }
@@ -120,9 +120,19 @@ TEST(triggers_before_a_break_end_at_the_next_table_on_a_whole_word)
 {
     g_autoptr(GByteArray) rom = sample_som_new();
     set_start(rom, TRIGGER_TABLE, 298, PLACEMENT_TABLE - 7);
+    memset(rom->data + PLACEMENT_TABLE - 7, 0x08, 7);
     g_autoptr(cfs_project) project = som_open(rom);
 
     ck_assert_uint_eq(fixture_content(project, "maps/298/triggers.bin").size, 6);
+}
+
+TEST(triggers_before_a_break_that_no_filler_ends_are_the_68_that_a_map_can_use)
+{
+    g_autoptr(GByteArray) rom = sample_som_new();
+    rom->data[PLACEMENT_TABLE - 1] = 0;
+    g_autoptr(cfs_project) project = som_open(rom);
+
+    ck_assert_uint_eq(fixture_content(project, "maps/298/triggers.bin").size, 2 * 68);
 }
 
 TEST(one_trigger_list_that_a_hack_moved_leaves_its_neighbours_writable)
@@ -130,6 +140,7 @@ TEST(one_trigger_list_that_a_hack_moved_leaves_its_neighbours_writable)
     g_autoptr(GByteArray) rom = sample_som_new();
     uint32_t old = start_of(rom, TRIGGER_TABLE, 19);
     set_start(rom, TRIGGER_TABLE, 19, 0x84F00);
+    memcpy(rom->data + 0x84F00, rom->data + old, 6);
     g_autoptr(cfs_project) project = som_open(rom);
 
     ck_assert_uint_eq(cfs_extent_end(fixture_asset(project, "maps/018/triggers.bin")->stored),
@@ -208,6 +219,7 @@ static const struct {
     {0xC46D, 0xC9, "maps/131/header.bin", "and the code at 0xc46c at 0x90000"},
     {0xCBA5, 0x7F, "maps/131/placements.bin", "the code at 0xcba4 has a patch"},
     {0xB66A, 0xE8, "maps/131/triggers.bin", "the code at 0xb667 has a patch"},
+    {0x1E7E9, 0x05, "doors.bin", "and the code at 0x1e7e8 at 0x83004"},
     {0x1F65A, 0xDC, "palettes/024.bin", "no longer reads palette sets"},
     {0x1F637, 0xE0, "palettes/024.bin", "no longer reads palette sets"},
 };

@@ -10,6 +10,7 @@ enum cfs_som_address {
     CFS_SOM_PLACEMENT_BANK,
     CFS_SOM_TRIGGER_TABLE,
     CFS_SOM_TRIGGER_BANK,
+    CFS_SOM_DOOR_TABLE,
     CFS_SOM_PALETTE_SETS,
     CFS_SOM_TILESET_TABLE,
     CFS_SOM_ATTRIBUTE_INDEXES, /* a byte for each tile of each tileset */

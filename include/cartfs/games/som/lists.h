@@ -17,7 +17,7 @@ enum cfs_som_list_type {
 
 enum cfs_som_list_end {
     CFS_SOM_END_STATED,   /* at the next map's word */
-    CFS_SOM_END_OPEN,     /* the last triggers of a run; the game never asks where they end */
+    CFS_SOM_END_OPEN,     /* the last triggers of a run, up to the filler or the data after them */
     CFS_SOM_END_CUT,      /* at a table or code, though the game reads on through that */
     CFS_SOM_END_BACKWARD, /* nowhere, since the next map's word is lower; the extent is empty */
     CFS_SOM_END_GAP,      /* no list, but the gap after a run, which an unused id happens to span */
@@ -45,7 +45,7 @@ struct cfs_som_list_table {
     const char
         *why_unconfirmed; /* why the game may read other lists than these; NULL if it does not */
     struct cfs_som_list lists[CFS_SOM_MAP_COUNT];
-    struct cfs_som_run runs[CFS_SOM_MAP_COUNT]; /* in id order; none is empty */
+    struct cfs_som_run runs[CFS_SOM_MAP_COUNT]; /* in id order; each has bytes or a map */
     size_t run_count;
 };
 
@@ -53,6 +53,14 @@ struct cfs_som_lists {
     struct cfs_som_list_table tables[CFS_SOM_LIST_TYPES];
     bool exists[CFS_SOM_MAP_COUNT]; /* the id has a header, so the game can load it */
 };
+
+/* The name of such a list's file, without its extension. */
+const char *cfs_som_list_name(enum cfs_som_list_type type);
+
+/* The lowest offset from `from` on at which a list begins that the game reads and that is not in
+ * `run`, which points into `lists`. That list may be empty. UINT32_MAX if there is none. */
+uint32_t cfs_som_next_other_list(const struct cfs_som_lists *lists, const struct cfs_som_run *run,
+                                 uint32_t from);
 
 /* Fills in `lists`, which starts zeroed. Takes any bytes. */
 void cfs_som_lists_find(struct cfs_som_lists *lists, const struct cfs_som_code *code,

@@ -22,6 +22,12 @@ static inline size_t cfs_som_placement_layer(const struct cfs_som_placement *pla
  * over. False at the end; the cursor has then overrun if the last record is cut short. */
 bool cfs_som_placement_next(struct cfs_cursor *list, struct cfs_som_placement *placement);
 
+/* The name of a range of an event flag's values, if it has one. */
+const char *cfs_som_label_range(uint32_t range);
+
+/* Whether a record that is not disabled names the piece. */
+bool cfs_som_placements_draw(struct cfs_span content, uint32_t piece);
+
 /* Whether any record of the list names the piece, even a disabled one. */
 bool cfs_som_placements_name(struct cfs_span content, uint32_t piece);
 

@@ -27,11 +27,21 @@ struct cfs_som_slot {
     struct cfs_mana_traits traits;
 };
 
-/* Either is NULL if the map has none. */
+/* Each is NULL if the map has none. */
 struct cfs_som_map {
     const struct cfs_asset *header;
     const struct cfs_asset *placements;
+    const struct cfs_asset *triggers;
 };
+
+static inline const struct cfs_asset *cfs_som_map_list(const struct cfs_som_map *map,
+                                                       enum cfs_som_list_type type)
+{
+    if (type == CFS_SOM_HEADERS) {
+        return map->header;
+    }
+    return type == CFS_SOM_PLACEMENTS ? map->placements : map->triggers;
+}
 
 /* The catalog's `detail`. */
 struct cfs_som {
@@ -41,11 +51,23 @@ struct cfs_som {
     uint32_t padding; /* where most of the ids that the game never uses point; UINT32_MAX if none */
     struct cfs_som_slot slots[CFS_SOM_PIECE_COUNT];
     struct cfs_som_map maps[CFS_SOM_MAP_COUNT];
+    const struct cfs_asset *door_table;
     uint32_t tileset_count;
     const struct cfs_asset *tilesets[CFS_SOM_TILESET_COUNT]; /* NULL from that count on */
     const struct cfs_asset *palettes[CFS_SOM_PALETTE_COUNT]; /* from the first that is served */
     bool doors[CFS_SOM_TILESET_COUNT][CFS_SOM_TILESET_TILES];
 };
+
+/* The lowest of the aliases right before `id`; `id` itself if there are none. */
+static inline uint32_t cfs_som_first_alias(const struct cfs_som *som, uint32_t id)
+{
+    while (id > 0 && som->slots[id - 1].role == CFS_SOM_ROLE_ALIAS) {
+        id--;
+    }
+    return id;
+}
+
+extern const struct cfs_kind cfs_som_piece_kind;
 
 /* Call these in this order, because an id that a map lists always counts as a piece. */
 void cfs_som_scan_maps(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
@@ -66,6 +88,10 @@ bool cfs_som_is_null_offset(uint32_t offset);
 
 /* Adds the tilesets and palettes, and finds out which tiles are doors. */
 void cfs_som_scan_tiles(cfs_catalog *catalog, const struct cfs_image *image, struct cfs_som *som);
+
+/* Whether one of a tileset's CFS_SOM_TILESET_TILES tiles stops the party. */
+bool cfs_som_is_solid(const struct cfs_som *som, struct cfs_span rom, uint32_t tileset,
+                      uint32_t tile);
 
 /* The `validate` of a piece. */
 bool cfs_som_validate_piece(const cfs_catalog *catalog, const struct cfs_asset *asset,
