@@ -196,7 +196,8 @@ static const struct cfs_asset *check_and_pick(const struct job *job, const cfs_c
 
 static void draw(cfs_snapshot *snapshot, const struct job *job)
 {
-    const struct cfs_view *view = fuzz_view(job->view % 2 ? "png" : "tiled");
+    static const char *const names[] = {"tiled", "png", "art"};
+    const struct cfs_view *view = fuzz_view(names[job->view % G_N_ELEMENTS(names)]);
     g_autoptr(GArray) files = fuzz_list_view(view, snapshot);
     if (files->len > 0) {
         fuzz_show(snapshot, view,

@@ -1,5 +1,6 @@
-/* The text and TMX readers. The input is a sample's number, the 16-bit number of a file in the
- * view, a 24-bit offset and a 24-bit length, then the text that replaces that part of the file. */
+/* The readers of the text, Tiled and art views. The input is a sample's number, the 16-bit number
+ * of a file in the view, a 24-bit offset and a 24-bit length, then the text that replaces that part
+ * of the file. */
 #include "fuzz/subject.h"
 
 enum {
@@ -68,6 +69,9 @@ static bool run(const char *name, struct cfs_span input)
     struct cfs_cursor cursor = {.span = input};
     const struct sample *sample = sample_at(cfs_cursor_u8(&cursor) % sample_count());
     const struct rendered *rendered = rendered_of(view, sample);
+    if (rendered->files->len == 0) {
+        return false;
+    }
     size_t file = cfs_cursor_le16(&cursor) % rendered->files->len;
     struct cfs_span old = content_at(view, sample, file);
     size_t at = cfs_cursor_int(&cursor, 3, CFS_LITTLE_ENDIAN) % (old.size + 1);

@@ -153,3 +153,44 @@ TEST(with_moved_properties_a_pattern_is_named_by_its_tiles)
     picture_poke(project, "themes/1-mario-circuit/properties.bin", SMK_OIL, "24");
     assert_contains(tmx_of(project, MAP), "name=\"lava\" x=\"8\"");
 }
+
+TEST(a_read_only_list_is_locked_and_blocks_only_its_own_edits)
+{
+    uint32_t pattern_sizes = smk_offsets[SMK_US].patterns + 0x147;
+    g_autoptr(cfs_project) project =
+        kart_open(fixture_patched(kart_image(SMK_US, 0), pattern_sizes, BYTES(4)));
+    const char *text = tmx_of(project, MAP);
+    assert_contains(text, "name=\"overlay\" color=\"#ffe020\" draworder=\"index\" locked=\"1\"");
+    ck_assert_str_eq(tmx_save(project, MAP, tmx_with_gid(text, 0, 0, 5)), CIRCUIT "map.bin\n");
+    tmx_refuse(project, MAP, tmx_without_object(text, "name=\"oil\" x"), CFS_ERROR_READ_ONLY,
+               "changed the sizes");
+}
+
+/* Every list is random bytes, but for an end to the AI. */
+TEST(any_stored_lists_come_back_from_their_layers_unchanged)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(15);
+    g_autoptr(cfs_project) project = kart_open(kart_image(SMK_US, 0));
+    g_autoptr(GByteArray) image = g_byte_array_new();
+    cfs_append(image, test_read(KART));
+    const cfs_catalog *catalog = cfs_project_snapshot(project)->catalog;
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        bool is_list = g_str_has_prefix(asset->path, "tracks/") &&
+                       asset->kind->shape.type == CFS_SHAPE_RECORDS;
+        for (uint32_t at = 0; is_list && at < asset->stored.length; at++) {
+            uint8_t *byte = &image->data[asset->stored.offset + at];
+            *byte = *byte == 0xFF && asset->kind->measure
+                        ? 0xFF
+                        : (uint8_t)(g_rand_int(random) % 255 >> g_rand_int_range(random, 0, 8));
+        }
+    }
+    test_write(KART, cfs_span_of_array(image));
+    fixture_reopen(&project);
+
+    g_autoptr(GPtrArray) maps = picture_list(project, TILED_VIEW, "/map.tmx");
+    ck_assert_uint_eq(maps->len, 24);
+    for (guint i = 0; i < maps->len; i++) {
+        ck_assert_str_eq(tmx_save(project, maps->pdata[i], tmx_of(project, maps->pdata[i])), "");
+    }
+}
