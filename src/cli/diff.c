@@ -116,7 +116,8 @@ static json_t *asset_as_json(const struct cfs_asset_change *change, const struct
     json_t *json =
         json_pack("{so ss so sI}", "path", cfs_json_text(change->path), "status", status, "summary",
                   cfs_json_text(summary), "count", (json_int_t)change->units->len);
-    json_object_set_new(json, "from", cfs_json_text(is_move ? change->before->path : NULL));
+    json_object_set_new(json, "from",
+                        cfs_json_text(change->before && is_move ? change->before->path : NULL));
     if (naming) {
         json_t *units = json_array();
         for (guint i = 0; i < change->units->len; i++) {
@@ -219,11 +220,11 @@ static enum cfs_exit run(struct cfs_call *call)
             ? cfs_open_version(first, cfs_call_request(call, call->arguments[1]), &error)
             : NULL;
     g_autoptr(cfs_snapshot) original = call->count == 1 ? cfs_original_open(first, &error) : NULL;
-    if (error) {
+    cfs_snapshot *before = second ? cfs_project_snapshot(first) : original;
+    if (!before) {
         return cfs_say_trouble(error);
     }
     cfs_snapshot *after = cfs_project_snapshot(second ? second : first);
-    cfs_snapshot *before = second ? cfs_project_snapshot(first) : original;
     g_autoptr(cfs_diff) diff = cfs_diff_new(before, after);
     if (pictures && !write_pictures(diff, after, pictures, &error)) {
         return cfs_say_trouble(error);

@@ -78,17 +78,36 @@ static void draw_object(const struct pen *pen, const cfs_objects *objects, const
     }
 }
 
-void cfs_object_layer_draw(const struct cfs_object_layer *layer, cfs_picture *picture)
+static bool draws_anything(const struct cfs_object_layer *layer)
 {
     g_autoptr(cfs_objects) objects = layer->shape->colour.alpha ? cfs_objects_read(layer) : NULL;
-    if (!objects || objects->rows->len == 0) {
+    return objects && objects->rows->len > 0;
+}
+
+/* Finding room in the palette reads every pixel, so it is done once for all the layers. */
+void cfs_object_layers_draw(const struct cfs_object_layer *layers, size_t count,
+                            cfs_picture *picture)
+{
+    const struct cfs_object_layer *drawn[CFS_OBJECT_LAYER_LIMIT];
+    struct cfs_colour colours[CFS_OBJECT_LAYER_LIMIT + 1];
+    size_t drawn_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (draws_anything(&layers[i])) {
+            colours[drawn_count] = layers[i].shape->colour;
+            drawn[drawn_count++] = &layers[i];
+        }
+    }
+    if (drawn_count == 0) {
         return;
     }
-    const struct cfs_colour colours[] = {layer->shape->colour, {.alpha = UINT8_MAX}};
     uint8_t indexes[G_N_ELEMENTS(colours)];
-    cfs_picture_add_colours(picture, colours, indexes, G_N_ELEMENTS(colours));
-    const struct pen pen = {picture->canvas, indexes[0], indexes[1]};
-    for (guint i = 0; i < objects->rows->len; i++) {
-        draw_object(&pen, objects, cfs_rows_at(objects->rows, i));
+    colours[drawn_count] = (struct cfs_colour){.alpha = UINT8_MAX};
+    cfs_picture_add_colours(picture, colours, indexes, drawn_count + 1);
+    for (size_t i = 0; i < drawn_count; i++) {
+        const struct pen pen = {picture->canvas, indexes[i], indexes[drawn_count]};
+        g_autoptr(cfs_objects) objects = cfs_objects_read(drawn[i]);
+        for (guint row = 0; row < objects->rows->len; row++) {
+            draw_object(&pen, objects, cfs_rows_at(objects->rows, row));
+        }
     }
 }

@@ -27,6 +27,7 @@ static void on_warning(png_structp codec G_GNUC_UNUSED, png_const_charp message 
 {
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): libpng fixes the type
 static void on_write(png_structp codec, png_bytep bytes, size_t size)
 {
     cfs_append(png_get_io_ptr(codec), (struct cfs_span){bytes, size});

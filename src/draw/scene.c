@@ -223,8 +223,8 @@ cfs_picture *cfs_scene_draw(const struct cfs_scene *scene, GError **error)
     cfs_picture *picture = scene->draw              ? scene->draw(scene, error)
                            : scene->layer_count > 0 ? cfs_scene_draw_layers(scene, error)
                                                     : cfs_tileset_draw_sheet(&scene->sheet, error);
-    for (size_t i = 0; picture && i < scene->object_layer_count; i++) {
-        cfs_object_layer_draw(&scene->objects[i], picture);
+    if (picture) {
+        cfs_object_layers_draw(scene->objects, scene->object_layer_count, picture);
     }
     return picture;
 }

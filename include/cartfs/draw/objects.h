@@ -6,6 +6,10 @@
 #include "cartfs/catalog/catalog.h"
 #include "cartfs/draw/picture.h"
 
+enum {
+    CFS_OBJECT_LAYER_LIMIT = 6 /* on one map */
+};
+
 /* A triangle is half of the object's rectangle, and is named after the corner with its right angle.
  */
 enum cfs_outline {

@@ -7,7 +7,6 @@
 
 enum {
     CFS_LAYER_LIMIT = 3,
-    CFS_OBJECT_LAYER_LIMIT = 6,
 };
 
 enum {
