@@ -63,13 +63,20 @@ bool cfs_import(cfs_project *project, const char *folder, bool deletes,
     return cfs_notes_check(outcome->failures, error);
 }
 
+/* The folder in which a view may show the level. */
+static char *folder_of(const char *level)
+{
+    return g_strndup(level, strcspn(level, "."));
+}
+
 static bool list_folder(const char *level, const char *folder, cfs_incoming_files *files,
                         GError **error)
 {
     g_autoptr(cfs_notes) failures = cfs_notes_new();
     g_autoptr(GPtrArray) names = cfs_outside_list(NULL, folder, failures);
+    g_autofree char *inside = folder_of(level);
     for (guint i = 0; i < names->len; i++) {
-        g_autofree char *name = g_build_filename(level, names->pdata[i], NULL);
+        g_autofree char *name = g_build_filename(inside, names->pdata[i], NULL);
         g_autofree char *file = g_build_filename(folder, names->pdata[i], NULL);
         cfs_incoming_files_add(files, name, file, NULL);
     }
@@ -80,8 +87,9 @@ static bool list_folder(const char *level, const char *folder, cfs_incoming_file
  * map.tmx does. NULL if there is none. */
 static char *name_of_whole(cfs_listing *listing, const char *level, const char *extension)
 {
+    g_autofree char *inside = folder_of(level);
     for (const struct cfs_view *const *view = cfs_views; *view; view++) {
-        g_autofree char *path = cfs_outside_path(*view, level);
+        g_autofree char *path = cfs_outside_path(*view, inside);
         const struct cfs_entry *folder = cfs_listing_find(listing, path);
         const GPtrArray *children =
             folder && folder->children ? cfs_listing_children(listing, folder) : NULL;

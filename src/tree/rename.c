@@ -133,6 +133,13 @@ static void rename_scratch(cfs_tree *tree, const char *from, const char *to)
     }
 }
 
+/* mv would report EINVAL as a folder that is moved into itself. */
+static int refuse_level(cfs_tree *tree, const char *path, const GError *error)
+{
+    int failure = cfs_refusal_note(tree, path, error);
+    return failure == EINVAL ? EPERM : failure;
+}
+
 /* Each of the files that the level took stands for its asset from now on. */
 static void adopt_files(cfs_tree *tree, const cfs_incoming_files *files)
 {
@@ -166,7 +173,7 @@ static int add_folder(cfs_tree *tree, const renaming *move, const char *level)
         if (move->source->role == CFS_ROLE_SCRATCH) {
             rename_scratch(tree, move->to, move->from);
         }
-        return cfs_refusal_note(tree, move->to, error);
+        return refuse_level(tree, move->to, error);
     }
     adopt_files(tree, files);
     cfs_refusal_clear(tree, move->to);
@@ -259,7 +266,7 @@ static int move_level(cfs_tree *tree, const renaming *move, bool swaps)
     cfs_arrivals_end(tree, move->to);
     g_autoptr(GError) error = NULL;
     if (!cfs_level_move(tree, move->from, move->to, swaps, &error)) {
-        return cfs_refusal_note(tree, move->to, error);
+        return refuse_level(tree, move->to, error);
     }
     cfs_node_touch_folder_of(tree, move->from);
     cfs_node_touch_folder_of(tree, move->to);

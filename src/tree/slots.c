@@ -18,20 +18,17 @@ char *cfs_slot_lacked(cfs_listing *listing, const char *name)
 {
     const char *in_view = cfs_listing_path_in_view(name);
     g_autofree char *path = g_ascii_strdown(in_view ? in_view : name, -1);
-    const char *last = path;
-    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        g_autofree char *folder = g_strndup(path, (size_t)(slash - path));
-        if (is_free(listing, folder)) {
-            return g_steal_pointer(&folder);
+    for (size_t start = 0, end = 0; path[end]; start = end + 1) {
+        end = start + strcspn(path + start, "/");
+        g_autofree char *part = g_strndup(path, end);
+        /* A view shows a level's file under another extension, or as a folder with none. */
+        g_autofree char *file =
+            g_strdup_printf("%.*s.bin", (int)(start + strcspn(part + start, ".")), part);
+        if (is_free(listing, part) || is_free(listing, file)) {
+            return is_free(listing, part) ? g_steal_pointer(&part) : g_steal_pointer(&file);
         }
-        last = slash + 1;
     }
-    /* A view gives a level's file an extension of its own. */
-    int stem = (int)((size_t)(last - path) + strcspn(last, "."));
-    g_autofree char *file = g_strdup_printf("%.*s.bin", stem, path);
-    return is_free(listing, path)   ? g_steal_pointer(&path)
-           : is_free(listing, file) ? g_steal_pointer(&file)
-                                    : NULL;
+    return NULL;
 }
 
 cfs_listing *cfs_slots_preview(const cfs_project *project, const cfs_changes *changes,

@@ -180,3 +180,15 @@ TEST(no_history_is_a_change_that_an_existing_history_does_not_undo)
     assert_contains(sh_fails(1, "cartfs undo ted5"), "cannot cross");
     assert_same_level("maps", "maps");
 }
+
+TEST(a_level_that_is_a_file_comes_and_goes_as_a_tiled_folder)
+{
+    g_setenv("IMAGE", fixture_sample("som"), TRUE);
+    sh("cp $IMAGE mod.sfc && cartfs cat $IMAGE pieces/0014.bin > piece");
+    sh("cartfs add mod.sfc pieces/0950.bin piece && cartfs cat mod.sfc "
+       "views/tiled/pieces/0950/map.tmx > map.tmx");
+    sh("mkdir -p t/pieces/0950 && cp map.tmx t/pieces/0950 && cartfs import $IMAGE t");
+    sh("cartfs add $IMAGE pieces/0951.bin t/pieces/0950 && cartfs add $IMAGE pieces/0952.bin "
+       "map.tmx");
+    sh("for id in 0950 0951 0952; do cartfs cat $IMAGE pieces/$id.bin | cmp - piece || exit; done");
+}

@@ -98,7 +98,7 @@ MOUNT_TEST(a_scratch_folder_that_is_refused_keeps_its_name_and_files)
 {
     mount_two_sets("");
     sh("cp -r a/maps/03 mnt/draft && rm mnt/draft/plane0.bin");
-    sh_fails(1, "mv mnt/draft mnt/maps/10");
+    assert_contains(sh_fails(1, "mv mnt/draft mnt/maps/10"), "not permitted");
     assert_contains(sh("cat mnt/ERRORS.txt"), "plane0.bin is missing");
     sh("cmp mnt/draft/plane1.bin a/maps/03/plane1.bin && ! test -e mnt/maps/10");
     assert_unchanged();
@@ -114,11 +114,12 @@ MOUNT_TEST(the_files_of_a_level_of_another_size_give_that_level)
     sh("cartfs undo $IMAGE && cartfs cat first maps/02/plane0.bin | cmp - mnt/maps/02/plane0.bin");
 }
 
-TOOL_TEST(a_file_in_a_free_slot_adds_a_plane, 4)
+TOOL_TEST(a_file_in_a_free_slot_adds_a_plane, 5)
 {
     static const char *const writers[] = {
         "cp old mnt/maps/00/plane2.bin",
         "cat old > mnt/maps/00/plane2.bin",
+        "sed -n 'w mnt/maps/00/plane2.bin' old",
         "rsync old mnt/maps/00/plane2.bin",
         "cp mnt/views/text/maps/00/plane0.txt mnt/views/text/maps/00/plane2.txt",
     };
@@ -300,7 +301,7 @@ static const char *const steps[] = {
 };
 
 TEST_WITH(an_independent_reader_agrees_after_each_step_on_a_corpus_set, .repeat = TEXTS_CORPUS_SETS,
-          .timeout = 120, .skip = needs_corpus_and_fuse)
+          .soak = TEXTS_CORPUS_SETS - 1, .timeout = 120, .skip = needs_corpus_and_fuse)
 {
     g_autofree char *top = g_get_current_dir();
     g_setenv("TOP", top, TRUE);

@@ -58,8 +58,8 @@ static guint count_steps(cfs_project *project)
     return steps->len;
 }
 
-TEST_WITH(no_acknowledged_save_is_lost_to_a_kill, .repeat = G_N_ELEMENTS(samples), .timeout = 240,
-          .skip = needs_fuse)
+TEST_WITH(no_acknowledged_save_is_lost_to_a_kill, .repeat = G_N_ELEMENTS(samples),
+          .soak = G_N_ELEMENTS(samples) - 1, .timeout = 240, .skip = needs_fuse)
 {
     const char *image = fixture_sample(samples[_i]);
     sh("mkdir m && cp -r %s first", samples[_i]);
@@ -161,7 +161,8 @@ static enum stage stage_of(const cfs_project *project)
     return is_blank ? BLANK : COPIED;
 }
 
-TEST_WITH(a_kill_leaves_a_whole_level_or_none, .repeat = 2, .timeout = 240, .skip = needs_fuse)
+TEST_WITH(a_kill_leaves_a_whole_level_or_none, .repeat = 2, .soak = 2, .timeout = 240,
+          .skip = needs_fuse)
 {
     const char *image = fixture_sample(samples[_i]);
     sh("mkdir m && cp -r %s first && cp -r first other && cartfs add other maps/40", samples[_i]);

@@ -284,8 +284,8 @@ static bool operate(struct run *run, enum operation operation)
     }
 }
 
-TEST_WITH(a_mount_behaves_like_a_dictionary, .repeat = sample_count(), .timeout = 180,
-          .skip = needs_fuse)
+TEST_WITH(a_mount_behaves_like_a_dictionary, .repeat = sample_count(), .soak = sample_count() - 1,
+          .timeout = 180, .skip = needs_fuse)
 {
     static const enum operation mix[] = {SAVE, SAVE, SAVE,   RESIZE, RESIZE, RETARGET,
                                          ADD,  MOVE, REMOVE, UNDO,   REMOUNT};
