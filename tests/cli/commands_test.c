@@ -134,3 +134,15 @@ TEST(a_codec_is_a_filter)
     assert_contains(sh_fails(2, "cartfs codec decode zip"), "no codec zip");
     assert_contains(sh_fails(2, "cartfs codec decode huffman"), "--dict");
 }
+
+TEST(a_codec_takes_its_own_options_as_a_profile_states_them)
+{
+    ck_assert_str_eq(sh("printf abababab | cartfs codec encode lzss --set lzss-length-shift=12 "
+                        "--set 'LZSS-Size = Packed' | xxd -p"),
+                     "00052061623001\n");
+    assert_contains(sh_fails(2, "cartfs codec encode lzss --set lzss-size=all"), "one of unpacked");
+    assert_contains(sh_fails(2, "cartfs codec encode lzss --set lzss-size-bytes=5"), "from 1 to 4");
+    assert_contains(sh_fails(2, "cartfs codec encode lzss --set lzss-length-bits=5"), "add up to");
+    assert_contains(sh_fails(2, "cartfs codec encode lzss --set lzss-size"), "not KEY=VALUE");
+    assert_contains(sh_fails(2, "cartfs codec encode hal --set rlew-tag=1"), "hal has no option");
+}
