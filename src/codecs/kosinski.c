@@ -253,7 +253,7 @@ static bool expand_modules(struct cfs_cursor *in, struct cfs_output *out, GError
         }
         /* Some shipped streams have a last module that is longer than their header says. */
         size_t wanted = MIN(MODULE_SIZE, size - out->size);
-        if (module.size < wanted) {
+        if (!bytes || module.size < wanted) {
             return cfs_stream_damaged(error, MODULED_NAME, start, "has too short a module");
         }
         if (!cfs_output_extend(out, wanted, error)) {
