@@ -261,14 +261,17 @@ cfs_probe *cfs_probe_run(const struct cfs_console *console, struct cfs_span imag
         .format = console->pointer,
         .entries = entries,
     };
-    g_autofree uint8_t *bitmap = search.is_pointed_at = map_pointed_at(&search);
+    g_autofree uint8_t *bitmap = map_pointed_at(&search);
+    search.is_pointed_at = bitmap;
     for (size_t i = 0; i < G_N_ELEMENTS(codecs) && !probe->is_cut_short; i++) {
         if (console->platform == CFS_PLATFORM_FLAT ||
             codecs[i].platforms >> console->platform & 1) {
-            g_autoptr(cfs_extents) claimed = search.claimed = cfs_extents_new();
-            g_autoptr(cfs_probe_streams) streams = search.streams =
+            g_autoptr(cfs_extents) claimed = cfs_extents_new();
+            g_autoptr(cfs_probe_streams) streams =
                 cfs_probe_streams_new(&codecs[i], console, search.image, deadline);
             search.codec = &codecs[i];
+            search.streams = streams;
+            search.claimed = claimed;
             search_codec(&search);
             probe->is_cut_short =
                 cfs_probe_streams_ran_out_of_time(streams) || search.hits == MOST_HITS;
