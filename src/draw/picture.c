@@ -17,8 +17,8 @@ cfs_picture *cfs_picture_new(uint64_t width, uint64_t height, GError **error)
         return NULL;
     }
     cfs_picture *picture = g_new0(cfs_picture, 1);
-    picture->canvas =
-        (struct cfs_canvas){g_malloc0(width * height), (uint32_t)width, (uint32_t)height, width};
+    picture->canvas = (struct cfs_canvas){g_malloc0((size_t)(width * height)), (uint32_t)width,
+                                          (uint32_t)height, (size_t)width};
     return picture;
 }
 

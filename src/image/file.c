@@ -44,8 +44,10 @@ static struct cfs_stamp stamp_of(const struct stat *status)
         .device = status->st_dev,
         .inode = status->st_ino,
         .size = (uint64_t)status->st_size,
-        .modified = (status->st_mtim.tv_sec % UINT32_MAX) * second + status->st_mtim.tv_nsec,
-        .changed = (status->st_ctim.tv_sec % UINT32_MAX) * second + status->st_ctim.tv_nsec,
+        .modified =
+            ((int64_t)status->st_mtim.tv_sec % UINT32_MAX) * second + status->st_mtim.tv_nsec,
+        .changed =
+            ((int64_t)status->st_ctim.tv_sec % UINT32_MAX) * second + status->st_ctim.tv_nsec,
     };
 }
 

@@ -111,8 +111,9 @@ int cfs_tree_read(cfs_tree *tree, cfs_handle *handle, uint64_t offset, size_t si
                   struct cfs_span *bytes)
 {
     struct cfs_node *node = handle->node;
+    size_t start = (size_t)MIN(offset, UINT32_MAX);
     if (node->draft) {
-        *bytes = cfs_span_slice(cfs_span_of_array(node->draft->bytes), offset, size);
+        *bytes = cfs_span_slice(cfs_span_of_array(node->draft->bytes), start, size);
         return 0;
     }
     cfs_node_update(tree, node);
@@ -122,7 +123,7 @@ int cfs_tree_read(cfs_tree *tree, cfs_handle *handle, uint64_t offset, size_t si
     if (!tree->lent) {
         return cfs_tree_log_error(tree, error);
     }
-    *bytes = cfs_span_slice(cfs_span_of(tree->lent), offset, size);
+    *bytes = cfs_span_slice(cfs_span_of(tree->lent), start, size);
     return 0;
 }
 
@@ -146,7 +147,7 @@ static int refuse_overrun(cfs_tree *tree, struct cfs_draft *draft, size_t limit,
     g_autoptr(GByteArray) wanted = g_byte_array_new();
     cfs_append(wanted, cfs_span_of_array(draft->bytes));
     if (offset <= limit + LARGEST_KEPT_GAP) {
-        put(wanted, offset, bytes);
+        put(wanted, (size_t)offset, bytes);
     }
     g_autoptr(GError) error =
         g_error_new(CFS_ERROR, CFS_ERROR_TOO_BIG,
@@ -214,8 +215,8 @@ int cfs_tree_write(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t o
         return failure;
     }
     bool was_short = is_short_rewrite(tree, draft);
-    cfs_draft_resize(tree, draft, MAX(draft->bytes->len, offset + bytes.size));
-    put(draft->bytes, offset, bytes);
+    cfs_draft_resize(tree, draft, MAX(draft->bytes->len, (size_t)offset + bytes.size));
+    put(draft->bytes, (size_t)offset, bytes);
     /* A rewrite whose tail was refused as too long stays refused, whatever is written before it. */
     draft->verdict = draft->verdict == EFBIG && draft->is_rewritten ? EFBIG : 0;
     mark_changed(tree, handle);
@@ -242,7 +243,7 @@ int cfs_tree_resize(cfs_tree *tree, cfs_handle *handle, pid_t process, uint64_t 
     if (failure) {
         return failure;
     }
-    set_size(tree, handle, size);
+    set_size(tree, handle, (size_t)size);
     return note_write(tree, handle, process);
 }
 

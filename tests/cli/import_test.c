@@ -220,12 +220,14 @@ TEST(a_folder_with_nothing_to_import_is_refused)
     assert_contains(sh_fails(1, "cartfs import " KART " absent"), "absent: cannot list");
 }
 
-/* The import waits for the lock until its second is up. */
+/* The lock is held for more than a second after the import has opened it. */
 TEST(long_work_shows_progress_on_a_terminal_only)
 {
     extract("smk", "raw");
-    const char *slowly = "mkdir -p $IMAGE.cartfs && exec 9> $IMAGE.cartfs/lock && flock 9 && "
-                         "{ (sleep 1.5; flock -u 9) & }";
+    const char *slowly =
+        "mkdir -p $IMAGE.cartfs && exec 9> $IMAGE.cartfs/lock && flock 9 && "
+        "{ (until [ \"$(find /proc/[0-9]*/fd ! -name 9 -lname \"$PWD/*/lock\" 2>&-)\" ]; "
+        "do sleep 0.05; done; sleep 1.2; flock -u 9) & }";
     sh("cp t/" OTHER "/map.bin t/" TRACK);
     assert_contains(sh("%s && script -qec 'cartfs import $IMAGE t' /dev/null </dev/null", slowly),
                     "cartfs: importing: ");

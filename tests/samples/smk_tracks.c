@@ -28,7 +28,7 @@ struct field {
  * driven upwards. */
 static struct point curve_at(unsigned id, unsigned step)
 {
-    float angle = 2 * (float)G_PI * (float)step / STEPS;
+    float angle = 2 * (float)G_PI * (float)step / (float)STEPS;
     float lobes = (float)(3 + id % 3);
     float bend = id < RACES ? (1 - cosf(angle)) / 2 : 0;
     float radius = 49 - sqrtf(bend) * (11 + 11 * sinf(lobes * angle + (float)id * 1.3F)) * bend;
@@ -142,8 +142,8 @@ static void place_ai(struct smk_track *track, const struct point *curve)
         struct point middle = curve[area * STEPS / AREAS];
         bool is_triangle = area == AREAS / 8;
         *out++ = is_triangle ? 2 : 0;
-        *out++ = (uint8_t)((middle.x - VERGE_EDGE) / 2);
-        *out++ = (uint8_t)((middle.y - VERGE_EDGE) / 2);
+        *out++ = (uint8_t)((middle.x - (float)VERGE_EDGE) / 2);
+        *out++ = (uint8_t)((middle.y - (float)VERGE_EDGE) / 2);
         *out++ = VERGE_EDGE;
         if (!is_triangle) {
             *out++ = VERGE_EDGE;

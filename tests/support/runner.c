@@ -213,7 +213,7 @@ static bool run_job(const struct job *job)
         printf("FAILED   %s: %s #%d\n         %s:%d: %s\n", entry->file, entry->test->name,
                job->round, tr_lfile(*failures), tr_lno(*failures), tr_msg(*failures));
         free(failures);
-    } else if (seconds >= SLOW_SECONDS) {
+    } else if (seconds >= (double)SLOW_SECONDS) {
         printf("%5.1f s  %s: %s #%d\n", seconds, entry->file, entry->test->name, job->round);
     }
     fflush(stdout);

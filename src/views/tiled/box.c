@@ -7,7 +7,8 @@ enum {
 
 static struct cfs_point in_subpixels(double x, double y)
 {
-    return (struct cfs_point){(int64_t)(x * CFS_SUBPIXELS), (int64_t)(y * CFS_SUBPIXELS)};
+    return (struct cfs_point){(int64_t)(x * (double)CFS_SUBPIXELS),
+                              (int64_t)(y * (double)CFS_SUBPIXELS)};
 }
 
 static bool refuse_polygon(GError **error)

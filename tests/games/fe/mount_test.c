@@ -33,12 +33,12 @@ static struct cfs_span unzip_rom(const char *file)
     zip_t *archive = zip_open(file, ZIP_RDONLY, NULL);
     zip_stat_t member;
     ck_assert_int_eq(zip_stat(archive, ROM, 0, &member), 0);
-    uint8_t *rom = g_malloc(member.size);
+    uint8_t *rom = g_malloc((size_t)member.size);
     zip_file_t *reader = zip_fopen(archive, ROM, 0);
     ck_assert_int_eq(zip_fread(reader, rom, member.size), (zip_int64_t)member.size);
     zip_fclose(reader);
     zip_discard(archive);
-    return test_keep(g_bytes_new_take(rom, member.size));
+    return test_keep(g_bytes_new_take(rom, (size_t)member.size));
 }
 
 static struct trial begin(enum fe_release release, enum container container)
@@ -114,7 +114,7 @@ static void refuse(const struct trial *trial, struct cfs_span map, const char *c
 }
 
 TEST_WITH(a_shrinking_an_equal_and_a_growing_edit_change_only_their_own_bytes,
-          .repeat = FE_RELEASE_COUNT * CONTAINER_COUNT, .timeout = 90)
+          .repeat = (int)FE_RELEASE_COUNT * CONTAINER_COUNT, .timeout = 90)
 {
     struct trial trial =
         begin((enum fe_release)(_i / CONTAINER_COUNT), (enum container)(_i % CONTAINER_COUNT));
