@@ -19,7 +19,7 @@ enum {
 
     /* In noise a lane may never settle. It is then made to after this many steps divided by the
      * number of words, which keeps the time bounded and can cost a few bits. */
-    STEP_BUDGET = 1 << 22,
+    STEP_BUDGET = 1 << 20,
 };
 
 /* What the commands other than the counter can do at one position. */
