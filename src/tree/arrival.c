@@ -250,14 +250,29 @@ bool cfs_arrival_hides(cfs_tree *tree, const char *path, pid_t process)
     return arrival && !(node && node->draft) && !cfs_incoming_files_find(arrival->files, path) &&
            g_ptr_array_find_with_equal_func(arrival->usual, path, g_str_equal, NULL) &&
            !g_hash_table_contains(tree->absent, path) && is_maker(tree, arrival, process) &&
-           is_untouched(tree, arrival);
+           (!arrival->maker || is_untouched(tree, arrival));
+}
+
+/* Process 0 may be a copier or any other program, so its files are saved one by one. */
+static void stop_hiding(cfs_tree *tree, struct cfs_arrival *arrival, const char *path)
+{
+    guint index = 0;
+    if (g_ptr_array_find_with_equal_func(arrival->usual, path, g_str_equal, &index)) {
+        g_hash_table_remove(arrival->optional, path);
+        g_ptr_array_remove_index(arrival->usual, index);
+        note_activity(tree, arrival);
+    }
 }
 
 struct cfs_arrival *cfs_arrival_collecting(cfs_tree *tree, const char *path, pid_t author)
 {
-    struct cfs_arrival *arrival = author ? cfs_tree_arrival_of(tree, path) : NULL;
+    struct cfs_arrival *arrival = cfs_tree_arrival_of(tree, path);
     const struct cfs_entry *entry = cfs_listing_find(tree->listing, path);
     if (!arrival || (entry && !entry->writable) || !is_maker(tree, arrival, author)) {
+        return NULL;
+    }
+    if (!author) {
+        stop_hiding(tree, arrival, path);
         return NULL;
     }
     /* A copy writes each file once, so this is an edit of the finished level. */

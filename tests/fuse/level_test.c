@@ -290,14 +290,14 @@ static void assert_reader_agrees(void)
     sh("diff -r model mnt/maps");
 }
 
+/* renameat2 with AT_FDCWD and RENAME_EXCHANGE, for which mv has an option only since 9.5. */
+static const char exchange[] =
+    "python3 -c 'import ctypes, os, sys; a, b = map(os.fsencode, sys.argv[1:]); "
+    "sys.exit(ctypes.CDLL(None).renameat2(-100, a, -100, b, 2))' $A 97";
+
 /* Each runs in the mount's maps folder and in the model. $A is one of the set's maps. */
 static const char *const steps[] = {
-    "cp -r $A 95",
-    "cp -r \"$TOP\"/foreign 99",
-    "mv 99 97",
-    "python3 -c 'import ctypes, sys; at = -100; sys.exit(ctypes.CDLL(None).renameat2("
-    "at, sys.argv[1].encode(), at, b\"97\", 2))' $A",
-    "rm -r $A",
+    "cp -r $A 95", "cp -r \"$TOP\"/foreign 99", "mv 99 97", exchange, "rm -r $A",
 };
 
 TEST_WITH(an_independent_reader_agrees_after_each_step_on_a_corpus_set, .repeat = TEXTS_CORPUS_SETS,

@@ -218,6 +218,17 @@ TEST(a_fork_of_the_maker_may_write_the_files)
     assert_image_is_as_at_first();
 }
 
+TEST(a_copier_outside_our_pid_namespace_can_create_each_file)
+{
+    start("ted5", "64x64");
+    toy.process = 0;
+    copy_all_but(NAME);
+    assert_same_bytes(fixture_content(toy.project, NEW "/plane1.bin"), source(PLANE1));
+    toy_wait(CFS_RETURN_TIME);
+    ck_assert_str_eq(toy_cat(NEW "/name.txt"), "New map\n");
+    ck_assert_uint_eq(toy_inode(CFS_ERRORS_NAME), 0);
+}
+
 TEST(the_makers_later_edit_is_a_step_of_its_own)
 {
     start("ted5", "64x64");
