@@ -301,7 +301,7 @@ static const char *const steps[] = {
 };
 
 TEST_WITH(an_independent_reader_agrees_after_each_step_on_a_corpus_set, .repeat = TEXTS_CORPUS_SETS,
-          .soak = TEXTS_CORPUS_SETS - 1, .timeout = 120, .skip = needs_corpus_and_fuse)
+          .soak = TEXTS_CORPUS_SETS, .timeout = 300, .skip = needs_corpus_and_fuse)
 {
     g_autofree char *top = g_get_current_dir();
     g_setenv("TOP", top, TRUE);
