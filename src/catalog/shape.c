@@ -101,20 +101,15 @@ GArray *cfs_rows_add(cfs_rows *rows, const uint32_t *values, size_t count)
     return row;
 }
 
-static uint32_t largest_value(const struct cfs_field *field)
-{
-    return UINT32_MAX >> (32 - (field->bits ? field->bits : 8 * field->width));
-}
-
 uint32_t cfs_field_get(const struct cfs_field *field, struct cfs_span content, size_t at)
 {
     return cfs_span_int(content, at, field->width, field->order) >> field->shift &
-           largest_value(field);
+           cfs_field_largest(field);
 }
 
 void cfs_field_put(const struct cfs_field *field, uint8_t *at, uint32_t value)
 {
-    uint32_t mask = largest_value(field) << field->shift;
+    uint32_t mask = cfs_field_largest(field) << field->shift;
     uint32_t old = cfs_span_int((struct cfs_span){at, field->width}, 0, field->width, field->order);
     cfs_put_int(at, field->width, field->order, (old & ~mask) | (value << field->shift & mask));
 }
@@ -199,9 +194,9 @@ GBytes *cfs_rows_join(const struct cfs_asset *asset, const cfs_rows *rows, GErro
             const struct cfs_field *field = &own->fields[i];
             size_t at = cfs_field_offset(shape, field, record);
             uint32_t value = cfs_row_value(cfs_rows_at(rows, record), i);
-            if (value > largest_value(field)) {
+            if (value > cfs_field_largest(field)) {
                 cfs_error_set(error, CFS_ERROR_INVALID, "`%s` is 0x%x; it can be at most 0x%x",
-                              field->name, value, largest_value(field));
+                              field->name, value, cfs_field_largest(field));
                 return NULL;
             }
             if (at + field->width <= bytes->len) {

@@ -39,6 +39,11 @@ struct cfs_field {
     uint8_t shift, bits;
 };
 
+static inline uint32_t cfs_field_largest(const struct cfs_field *field)
+{
+    return UINT32_MAX >> (32 - (field->bits ? field->bits : 8 * field->width));
+}
+
 /* The bytes that it takes to write out any value of the field. */
 static inline uint8_t cfs_field_value_width(const struct cfs_field *field)
 {

@@ -9,11 +9,6 @@ enum {
     NAMED_KIND_LIMIT = 0x400 /* later kinds are not looked for by name */
 };
 
-static uint32_t largest_value(const struct cfs_field *field)
-{
-    return UINT32_MAX >> (32 - 8 * field->width);
-}
-
 static int64_t divide_down(int64_t value, int64_t divisor)
 {
     return value / divisor - (value % divisor < 0);
@@ -46,7 +41,7 @@ static bool put_pair(const cfs_objects *objects, enum cfs_object_role role, stru
         const struct cfs_field *field = &objects->fields[column];
         int64_t value = i ? pair.y : pair.x;
         int64_t least = cfs_tiled_is_signed(field) ? INT32_MIN : 0;
-        int64_t most = cfs_tiled_is_signed(field) ? INT32_MAX : largest_value(field);
+        int64_t most = cfs_tiled_is_signed(field) ? INT32_MAX : cfs_field_largest(field);
         if (value < least || value > most) {
             return cfs_fail(error, CFS_ERROR_INVALID,
                             "its %s would be %" PRId64
@@ -92,7 +87,7 @@ static bool read_target(const cfs_objects *objects, const struct cfs_tmx_object 
 bool cfs_tiled_find_kind(const cfs_objects *objects, const char *name, uint32_t *kind)
 {
     const struct cfs_field *field = &objects->fields[objects->columns[CFS_OBJECT_KIND]];
-    for (*kind = 0; *name && *kind <= MIN(largest_value(field), NAMED_KIND_LIMIT); ++*kind) {
+    for (*kind = 0; *name && *kind <= MIN(cfs_field_largest(field), NAMED_KIND_LIMIT); ++*kind) {
         const char *known = cfs_objects_kind_name(objects, *kind);
         if (known && g_ascii_strcasecmp(known, name) == 0) {
             return true;
@@ -115,7 +110,7 @@ static bool read_value(const struct cfs_field *field, const char *text, uint32_t
         *value = (uint32_t)number;
         return true;
     }
-    return cfs_tmx_number(field->name, text, largest_value(field), value, error);
+    return cfs_tmx_number(field->name, text, cfs_field_largest(field), value, error);
 }
 
 /* The column of a property's field; `field_count` if it has none. */

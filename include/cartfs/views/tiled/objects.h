@@ -12,7 +12,7 @@
 /* Tiled's properties are signed 32-bit numbers, and so is a field of that width. */
 static inline bool cfs_tiled_is_signed(const struct cfs_field *field)
 {
-    return field->width == sizeof(int32_t);
+    return cfs_field_largest(field) == UINT32_MAX;
 }
 
 /* Whether the field at `column` is shown as a property. */
