@@ -226,3 +226,14 @@ TEST(a_guide_is_locked_and_never_read_back_and_its_captions_stay_text)
         text, "locked=\"1\">\n  <object id=\"1\" name=\"&quot;/&gt;&lt;&amp;\\x0a\xef\xbf\xbd\" x");
     ck_assert_str_eq(tmx_save(project, MAP, tmx_without_object(text, FIRST_TARGET)), "");
 }
+
+TEST(a_value_too_large_for_its_bits_is_refused_at_its_object)
+{
+    const char *map = TILED_VIEW "maps/131/map.tmx";
+    const char *object = "<object id=\"900\" x=\"16\" y=\"32\"><properties>" PROPERTY(
+        "facing", "4") "</properties></object>";
+    g_autoptr(cfs_project) project = picture_sample("som");
+    tmx_refuse(project, map, tmx_with_objects(tmx_of(project, map), "objects", object),
+               CFS_ERROR_INVALID,
+               "object 900 at 16,32: facing is \"4\"; give a number from 0 to 3");
+}

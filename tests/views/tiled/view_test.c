@@ -82,14 +82,14 @@ static void assert_every_map_round_trips(cfs_project *project)
 }
 
 TEST_WITH(every_grid_of_a_sample_has_a_map_that_round_trips, .repeat = sample_count(),
-          .timeout = 240)
+          .soak = sample_count() - 1, .timeout = 240)
 {
     g_autoptr(cfs_project) project = picture_sample(sample_at(_i)->name);
     assert_every_map_round_trips(project);
 }
 
 TEST_WITH(every_grid_of_the_corpus_has_a_map_that_round_trips, .repeat = TEXTS_CORPUS_SETS,
-          .skip = test_needs_corpus, .timeout = 120)
+          .soak = TEXTS_CORPUS_SETS, .skip = test_needs_corpus, .timeout = 120)
 {
     g_autoptr(cfs_project) project = fixture_open(texts_corpus_set(_i));
     assert_every_map_round_trips(project);
