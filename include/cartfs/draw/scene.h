@@ -56,6 +56,7 @@ struct cfs_scene {
      * next to each other. All scenes in a folder use the same sheets, and so the same tilesets. */
     struct cfs_layer layers[CFS_LAYER_LIMIT];
     size_t layer_count;
+    bool names_sheets; /* after its tilesets, so that it need not share them with its folder */
     const struct cfs_asset *title; /* optional: a line of text that names the scene */
 
     /* Optional, for a map that is assembled from grids: appends the struct cfs_layer_part that make

@@ -103,13 +103,15 @@ TEST_WITH(each_sheet_has_the_size_that_its_maps_state, .repeat = sample_count())
     ck_assert_uint_gt(paths->len, 0);
     for (guint i = 0; i < paths->len; i += 1 + paths->len / 8) {
         g_autofree char *folder = g_path_get_dirname(paths->pdata[i]);
-        g_autofree char *path = g_build_filename(folder, "tileset.png", NULL);
+        const char *text = tmx_of(project, paths->pdata[i]);
+        const char *source = strstr(text, "source=\"") + strlen("source=\"");
+        g_autofree char *name = g_strndup(source, strcspn(source, "\""));
+        g_autofree char *path = g_build_filename(folder, name, NULL);
         ck_assert(g_ptr_array_find_with_equal_func(sheets, path, g_str_equal, NULL));
         struct bitmap sheet = bitmap_of(project, path);
-        g_autofree char *element =
-            g_strdup_printf("<image source=\"tileset.png\" width=\"%u\" height=\"%u\"/>",
-                            sheet.width, sheet.height);
-        assert_contains(tmx_of(project, paths->pdata[i]), element);
+        g_autofree char *element = g_strdup_printf(
+            "<image source=\"%s\" width=\"%u\" height=\"%u\"/>", name, sheet.width, sheet.height);
+        assert_contains(text, element);
     }
 }
 
