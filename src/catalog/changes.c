@@ -22,14 +22,16 @@ cfs_changes *cfs_changes_new(void)
 
 void cfs_changes_set(cfs_changes *changes, const char *path, GBytes *content)
 {
-    append(changes,
-           (struct cfs_change){CFS_CHANGE_SET, g_strdup(path), g_bytes_ref(content), NULL, NULL});
+    append(changes, (struct cfs_change){.type = CFS_CHANGE_SET,
+                                        .path = g_strdup(path),
+                                        .content = g_bytes_ref(content)});
 }
 
 void cfs_changes_add_level(cfs_changes *changes, enum cfs_change_type type, const char *path,
                            const char *from)
 {
-    append(changes, (struct cfs_change){type, g_strdup(path), NULL, g_strdup(from), NULL});
+    append(changes,
+           (struct cfs_change){.type = type, .path = g_strdup(path), .from = g_strdup(from)});
 }
 
 void cfs_changes_warn(cfs_changes *changes, const char *format, ...)

@@ -76,6 +76,7 @@ static cfs_changes *all_that_is_said(const cfs_catalog *catalog, const cfs_chang
         if (change->type == CFS_CHANGE_SET) {
             g_autoptr(GBytes) content = normal_form(catalog, change);
             cfs_changes_set(said, change->path, content);
+            ((struct cfs_change *)said->pdata[said->len - 1])->yields = change->yields;
         }
     }
     for (guint i = 0; is_view && i < changes->len; i++) {
@@ -108,13 +109,14 @@ static void record(cfs_proposals *proposals, const struct cfs_change *change, co
         proposal->path = g_strdup(change->path);
         g_ptr_array_add(proposals->all, proposal);
         g_hash_table_insert(proposals->by_path, proposal->path, proposal);
-    } else if (is_view || !proposal->is_view) {
+    } else if (!proposal->yields && (is_view || !proposal->is_view)) {
         return;
     }
     g_bytes_unref(proposal->content);
     g_free(proposal->file);
-    *proposal = (struct cfs_proposal){proposal->path, g_bytes_ref(change->content), g_strdup(file),
-                                      is_view, adds_a_level};
+    *proposal = (struct cfs_proposal){proposal->path, g_bytes_ref(change->content),
+                                      g_strdup(file), is_view,
+                                      adds_a_level,   change->yields};
 }
 
 bool cfs_proposals_add(cfs_proposals *proposals, const cfs_catalog *catalog, const char *file,
@@ -124,7 +126,7 @@ bool cfs_proposals_add(cfs_proposals *proposals, const cfs_catalog *catalog, con
     for (guint i = 0; i < said->len; i++) {
         const struct cfs_change *change = cfs_changes_at(said, i);
         const struct cfs_proposal *earlier = cfs_proposals_find(proposals, change->path);
-        if (earlier &&
+        if (earlier && !earlier->yields && !change->yields &&
             !agrees(cfs_catalog_find(catalog, change->path), earlier, change->content, is_view)) {
             return cfs_fail(error, CFS_ERROR_INVALID,
                             "%s: disagrees with %s about %s; make them agree, or remove one", file,

@@ -18,6 +18,7 @@ struct cfs_change {
     GBytes *content;     /* NULL unless it is a set */
     char *from;          /* NULL unless it is a move */
     GPtrArray *warnings; /* optional: strings about the file that it was read from */
+    bool yields; /* that file is known to be unedited, so an import prefers any other file's word */
 };
 
 /* Of struct cfs_change, with no path set twice. Levels are added, removed and moved in the order

@@ -9,6 +9,7 @@ struct cfs_proposal {
     char *file;        /* that says so */
     bool is_view;      /* so it says nothing of the bytes that views do not show */
     bool adds_a_level; /* that file also adds one */
+    bool yields;       /* to any other file; see struct cfs_change */
 };
 
 typedef struct cfs_proposals {

@@ -178,8 +178,9 @@ static bool read_place(const assembly *map, const struct cfs_tiled_source *sourc
     return true;
 }
 
-static bool paint_pieces(const struct cfs_scene *scene, const struct cfs_tiled_source *sources,
-                         cfs_changes *changes, GError **error)
+static bool paint_pieces(const struct cfs_scene *scene, bool is_painted,
+                         const struct cfs_tiled_source *sources, cfs_changes *changes,
+                         GError **error)
 {
     g_autoptr(assembly) map = assemble(scene);
     const cfs_tmx *tmx = sources->tmx;
@@ -199,11 +200,14 @@ static bool paint_pieces(const struct cfs_scene *scene, const struct cfs_tiled_s
     }
     for (guint i = 0; i < map->pieces->len; i++) {
         const struct piece *piece = map->pieces->pdata[i];
-        if (piece->is_changed &&
-            !cfs_grid_change(piece->asset, piece->grid.width, piece->grid.height, piece->cells,
+        if (!is_painted && !piece->is_changed) {
+            continue;
+        }
+        if (!cfs_grid_change(piece->asset, piece->grid.width, piece->grid.height, piece->cells,
                              changes, error)) {
             return false;
         }
+        ((struct cfs_change *)changes->pdata[changes->len - 1])->yields = !is_painted;
     }
     return true;
 }
@@ -213,10 +217,11 @@ bool cfs_tiled_apply_parts(const struct cfs_scene *scene, const struct cfs_tiled
 {
     const char *stated = cfs_tmx_property(sources->tmx->properties, CFS_TILED_PARTS);
     g_autofree char *sum = g_strdup_printf("%08x ", sum_hidden(scene));
+    bool is_painted = !stated || !is_unpainted(scene, sources, stated);
     if (!stated || g_str_has_prefix(stated, sum)) {
-        return paint_pieces(scene, sources, changes, error);
+        return paint_pieces(scene, is_painted, sources, changes, error);
     }
-    return is_unpainted(scene, sources, stated) ||
+    return !is_painted ||
            cfs_fail(error, CFS_ERROR_STALE,
                     "the map's parts are not those that this file was made from; reload it, or "
                     "remove its property " CFS_TILED_PARTS " to paint them as they are now");

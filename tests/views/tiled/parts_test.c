@@ -31,6 +31,7 @@ static void list(const struct cfs_image *image G_GNUC_UNUSED, const cfs_catalog 
     scene->layers[0].tileset.context.catalog = catalog;
     scene->layer_count = 1;
     scene->list_parts = list_parts;
+    scene->names_sheets = true;
 }
 
 static cfs_project *open_sample(void)
@@ -45,16 +46,14 @@ static cfs_project *open_sample(void)
     return project;
 }
 
-TEST(painting_changes_the_top_part_and_speaks_of_no_other)
+TEST(painting_changes_the_top_part_and_the_old_file_changes_it_back)
 {
     g_autoptr(cfs_project) project = open_sample();
     const char *text = tmx_of(project, MAP);
     assert_contains(text, "\n1,2,3,1,1,\n1,4,5,6,7,\n1,1,1,1,1,\n1,1,1,2,3,\n1,1,1,4,5\n");
 
     const char *painted = tmx_with_gid(text, 0, 9, 1 + 0x66);
-    g_autoptr(cfs_changes) changes = tmx_parse(project, MAP, painted, NULL);
-    ck_assert(changes && changes->len == 1);
-    tmx_save(project, MAP, painted);
+    ck_assert_str_eq(tmx_save(project, MAP, painted), BAR "\n");
     assert_same_bytes(fixture_content(project, BAR), test_hex("056607"));
 
     tmx_save(project, MAP, text);
@@ -85,6 +84,14 @@ TEST(a_file_made_from_other_parts_paints_nothing)
     assert_same_bytes(fixture_content(project, BAR), test_hex("050617"));
 }
 
+TEST(a_scene_may_name_its_sheet_after_its_tileset)
+{
+    g_autoptr(cfs_project) project = open_sample();
+    assert_contains(tmx_of(project, MAP), "<image source=\"tileset-cells.png\" width=\"256\"");
+    ck_assert_uint_eq(
+        bitmap_of(project, TILED_VIEW "common/overlay-patterns/tileset-cells.png").width, 256);
+}
+
 TEST(an_assembled_map_cannot_be_resized)
 {
     g_autoptr(cfs_project) project = open_sample();
@@ -92,4 +99,41 @@ TEST(an_assembled_map_cannot_be_resized)
                         "encoding=\"csv\">1</data></layer></map>";
     tmx_refuse(project, MAP, small, CFS_ERROR_INVALID,
                "its parts make it 5x5; undo the resize, and resize " BASE);
+}
+
+#define VILLAGE "tree/maps/131/map.tmx"
+
+/* Keeps only a whole map of Secret of Mana, and its pieces if asked. */
+static void extract_village(const char *image, bool with_pieces)
+{
+    sh("mkdir -p tree/maps/131 && cartfs cat %s " TILED_VIEW "maps/131/map.tmx > " VILLAGE, image);
+    if (with_pieces) {
+        sh("mkdir -p tree/pieces/0014 && cartfs cat %s " TILED_VIEW
+           "pieces/0014/map.tmx > tree/pieces/0014/map.tmx",
+           image);
+    }
+}
+
+TEST(an_unpainted_map_yields_to_its_parts_own_files_in_every_import)
+{
+    const char *image = fixture_sample("som");
+    const char *piece = "tree/pieces/0014/map.tmx";
+    extract_village(image, true);
+    for (uint32_t gid = 7; gid <= 8; gid++) {
+        tmx_write_file(piece, tmx_with_gid(tmx_read_file(piece), 0, 0, gid));
+        assert_contains(sh("cartfs import %s tree", image), "saved pieces/0014.bin");
+        assert_contains(sh("cartfs import %s tree", image), "nothing differs");
+    }
+}
+
+TEST(a_painted_map_outlasts_an_unpainted_one_of_the_same_parts)
+{
+    const char *image = fixture_sample("som");
+    extract_village(image, false);
+    /* A copy in other letter case stands for a second map that has the same pieces. */
+    sh("mkdir -p tree/MAPS/131 && cp " VILLAGE " tree/MAPS/131");
+    tmx_write_file(VILLAGE, tmx_with_gid(tmx_read_file(VILLAGE), 1, 0,
+                                         tmx_gid(tmx_read_file(VILLAGE), 1, 0) + 1));
+    assert_contains(sh("cartfs import %s tree", image), "saved pieces/");
+    assert_contains(sh("cartfs import %s tree", image), "nothing differs");
 }

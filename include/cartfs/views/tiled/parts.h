@@ -1,6 +1,6 @@
 /* A scene that is assembled from grids (see `list_parts`) in Tiled. Painting a cell changes the
- * grid that it shows. A map says nothing about a grid that it leaves as it is, since that grid has
- * files of its own. */
+ * grid that it shows. Those grids have files of their own and may be in other maps too, so a map
+ * that has not been painted on speaks only of the grids that differ, and yields to other files. */
 #pragma once
 
 #include "cartfs/views/tiled/cells.h"
