@@ -82,14 +82,14 @@ static void assert_every_map_round_trips(cfs_project *project)
 }
 
 TEST_WITH(every_grid_of_a_sample_has_a_map_that_round_trips, .repeat = sample_count(),
-          .timeout = 240)
+          .soak = sample_count() - 1, .timeout = 240)
 {
     g_autoptr(cfs_project) project = picture_sample(sample_at(_i)->name);
     assert_every_map_round_trips(project);
 }
 
 TEST_WITH(every_grid_of_the_corpus_has_a_map_that_round_trips, .repeat = TEXTS_CORPUS_SETS,
-          .skip = test_needs_corpus, .timeout = 120)
+          .soak = TEXTS_CORPUS_SETS, .skip = test_needs_corpus, .timeout = 120)
 {
     g_autoptr(cfs_project) project = fixture_open(texts_corpus_set(_i));
     assert_every_map_round_trips(project);
@@ -103,13 +103,15 @@ TEST_WITH(each_sheet_has_the_size_that_its_maps_state, .repeat = sample_count())
     ck_assert_uint_gt(paths->len, 0);
     for (guint i = 0; i < paths->len; i += 1 + paths->len / 8) {
         g_autofree char *folder = g_path_get_dirname(paths->pdata[i]);
-        g_autofree char *path = g_build_filename(folder, "tileset.png", NULL);
+        const char *text = tmx_of(project, paths->pdata[i]);
+        const char *source = strstr(text, "source=\"") + strlen("source=\"");
+        g_autofree char *name = g_strndup(source, strcspn(source, "\""));
+        g_autofree char *path = g_build_filename(folder, name, NULL);
         ck_assert(g_ptr_array_find_with_equal_func(sheets, path, g_str_equal, NULL));
         struct bitmap sheet = bitmap_of(project, path);
-        g_autofree char *element =
-            g_strdup_printf("<image source=\"tileset.png\" width=\"%u\" height=\"%u\"/>",
-                            sheet.width, sheet.height);
-        assert_contains(tmx_of(project, paths->pdata[i]), element);
+        g_autofree char *element = g_strdup_printf(
+            "<image source=\"%s\" width=\"%u\" height=\"%u\"/>", name, sheet.width, sheet.height);
+        assert_contains(text, element);
     }
 }
 
