@@ -92,6 +92,20 @@ TEST(raw_and_text_files_are_one_save_and_absent_ones_change_nothing)
     sh("cp few/old t/" TRACK "/map.bin && cartfs extract " KART " now && diff -r t now");
 }
 
+TEST(a_list_is_edited_as_text_beside_a_tiled_map_that_shows_it)
+{
+    extract("smk", "tiled");
+    sh("cartfs extract " KART " t --view text");
+    for (int x = 0x21; x <= 0x22; x++) {
+        sh("sed -i -E '3s/^(\\w+ +)\\w+/\\1%x/' t/" TRACK "/ai.txt", x);
+        assert_contains(sh("cartfs import " KART " t"), "saved " TRACK "/ai.bin");
+        sh("cartfs cat " KART " views/text/" TRACK "/ai.txt | cmp - t/" TRACK "/ai.txt");
+    }
+
+    sh("sed -i '/name=\"Checksum\"/d' t/" TRACK "/map.tmx");
+    assert_contains(sh_fails(1, "cartfs import " KART " t"), "about " TRACK "/ai.bin");
+}
+
 TEST(a_tiled_map_is_imported_and_must_agree_with_its_text)
 {
     extract("smk", "tiled");

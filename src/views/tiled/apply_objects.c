@@ -182,15 +182,21 @@ static bool apply_layer(const struct cfs_scene *scene, const cfs_tmx *tmx,
     if (!rows) {
         return false;
     }
+    guint first = changes->len;
     if (!change_list(old, rows, changes, error)) {
         g_prefix_error(error, "layer \"%s\": ", layer->name);
         return false;
     }
+    g_autofree char *sum = cfs_tiled_sum_rows(rows);
+    for (guint i = first; i < changes->len; i++) {
+        ((struct cfs_change *)changes->pdata[i])->yields =
+            g_strcmp0(cfs_tmx_property(layer->properties, CFS_TILED_SUM), sum) == 0;
+    }
     for (guint i = 0; i < warnings->len; i++) {
         cfs_changes_warn(changes, "%s", (const char *)warnings->pdata[i]);
     }
-    static const char *const none[] = {NULL};
-    return cfs_tiled_review_properties(tmx, layer, none, changes, error);
+    static const char *const known[] = {CFS_TILED_SUM, NULL};
+    return cfs_tiled_review_properties(tmx, layer, known, changes, error);
 }
 
 bool cfs_tiled_apply_objects(const struct cfs_scene *scene, const cfs_tmx *tmx,

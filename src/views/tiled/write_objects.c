@@ -4,6 +4,18 @@
 #include "cartfs/base/text.h"
 #include "cartfs/views/tiled/objects.h"
 
+char *cfs_tiled_sum_rows(const cfs_rows *rows)
+{
+    g_autoptr(GByteArray) values = g_byte_array_new();
+    for (guint i = 0; i < rows->len; i++) {
+        for (guint column = 0; column < cfs_rows_at(rows, i)->len; column++) {
+            cfs_append_int(values, 4, CFS_LITTLE_ENDIAN,
+                           cfs_row_value(cfs_rows_at(rows, i), column));
+        }
+    }
+    return g_strdup_printf("%08x", cfs_span_crc32(cfs_span_of_array(values)));
+}
+
 /* `name` may be NULL. */
 static void open_object(GString *out, uint32_t id, const char *name, struct cfs_point position)
 {
@@ -86,6 +98,13 @@ void cfs_tiled_write_objects(GString *out, const struct cfs_object_layer *layer,
         out, " <objectgroup id=\"%u\" name=\"%s\" color=\"#%02x%02x%02x\" draworder=\"index\"%s>\n",
         layer_id, name, colour.red, colour.green, colour.blue,
         cfs_object_layer_is_guide(layer) || layer->asset->read_only ? " locked=\"1\"" : "");
+    if (!cfs_object_layer_is_guide(layer) && layer->asset->kind->shape.type != CFS_SHAPE_GRID) {
+        g_autofree char *sum = cfs_tiled_sum_rows(objects->rows);
+        g_string_append_printf(out,
+                               "  <properties>\n   <property name=\"" CFS_TILED_SUM
+                               "\" value=\"%s\"/>\n  </properties>\n",
+                               sum);
+    }
     for (guint i = 0; i < objects->rows->len; i++) {
         write_object(out, objects, i, (*next_id)++);
     }

@@ -9,6 +9,13 @@
 /* The name of that property, and the class of the points. */
 #define CFS_TILED_TARGET "target"
 
+/* The layer's property that holds cfs_tiled_sum_rows of the list as it was written. A layer that
+ * still has that sum is unedited, and yields to the list's other files. */
+#define CFS_TILED_SUM "Checksum"
+
+/* Eight hex digits. */
+char *cfs_tiled_sum_rows(const cfs_rows *rows);
+
 /* Tiled's properties are signed 32-bit numbers, and so is a field of that width. */
 static inline bool cfs_tiled_is_signed(const struct cfs_field *field)
 {
