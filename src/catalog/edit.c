@@ -115,6 +115,11 @@ const cfs_catalog *cfs_edit_catalog(const cfs_edit *edit)
     return edit->catalog;
 }
 
+bool cfs_edit_will_set(const cfs_edit *edit, const char *path)
+{
+    return edit->batch && cfs_changes_content(edit->batch, path);
+}
+
 bool cfs_edit_is_frozen(const cfs_edit *edit, struct cfs_extent extent)
 {
     return edit->frozen && cfs_extents_overlap(edit->frozen, extent);

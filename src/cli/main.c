@@ -11,6 +11,7 @@ extern const struct cfs_command cfs_command_info;
 extern const struct cfs_command cfs_command_ls;
 extern const struct cfs_command cfs_command_cat;
 extern const struct cfs_command cfs_command_put;
+extern const struct cfs_command cfs_command_new;
 extern const struct cfs_command cfs_command_add;
 extern const struct cfs_command cfs_command_mv;
 extern const struct cfs_command cfs_command_rm;
@@ -33,13 +34,13 @@ extern const struct cfs_command cfs_command_probe;
 extern const struct cfs_command cfs_command_codec;
 
 static const struct cfs_command *const commands[] = {
-    &cfs_command_mount,    &cfs_command_unmount, &cfs_command_info,      &cfs_command_ls,
-    &cfs_command_cat,      &cfs_command_put,     &cfs_command_add,       &cfs_command_mv,
-    &cfs_command_rm,       &cfs_command_check,   &cfs_command_whatis,    &cfs_command_extract,
-    &cfs_command_import,   &cfs_command_log,     &cfs_command_undo,      &cfs_command_redo,
-    &cfs_command_diff,     &cfs_command_merge,   &cfs_command_git_setup, &cfs_command_git_merge,
-    &cfs_command_textconv, &cfs_command_patch,   &cfs_command_expand,    &cfs_command_compact,
-    &cfs_command_probe,    &cfs_command_codec,
+    &cfs_command_mount,     &cfs_command_unmount,  &cfs_command_info,  &cfs_command_ls,
+    &cfs_command_cat,       &cfs_command_put,      &cfs_command_new,   &cfs_command_add,
+    &cfs_command_mv,        &cfs_command_rm,       &cfs_command_check, &cfs_command_whatis,
+    &cfs_command_extract,   &cfs_command_import,   &cfs_command_log,   &cfs_command_undo,
+    &cfs_command_redo,      &cfs_command_diff,     &cfs_command_merge, &cfs_command_git_setup,
+    &cfs_command_git_merge, &cfs_command_textconv, &cfs_command_patch, &cfs_command_expand,
+    &cfs_command_compact,   &cfs_command_probe,    &cfs_command_codec,
 };
 
 static void print_help(FILE *stream)

@@ -32,17 +32,34 @@ static const struct cfs_change *find_file(const cfs_changes *files, const char *
     return NULL;
 }
 
+/* Whether `cartfs expand` would give the set a file of that name. */
+static bool is_made_by_expand(const cfs_snapshot *set, const char *name)
+{
+    g_autoptr(cfs_changes) files = cfs_changes_new();
+    g_autoptr(cfs_notes) warnings = cfs_notes_new();
+    if (set->game->expand_beside) {
+        set->game->expand_beside(&set->image, set->catalog, files, warnings, NULL);
+    }
+    for (guint i = 0; i < files->len; i++) {
+        if (g_ascii_strcasecmp(strrchr(cfs_changes_at(files, i)->path, '/') + 1, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Adds the patched file to `patched`. */
-static bool apply_one(const char *path, const cfs_changes *files, cfs_changes *patched,
-                      GError **error)
+static bool apply_one(const char *path, const cfs_snapshot *set, const cfs_changes *files,
+                      cfs_changes *patched, GError **error)
 {
     g_autofree char *name = g_path_get_basename(path);
     *strrchr(name, '.') = '\0';
     const struct cfs_change *file = find_file(files, name);
     if (!file) {
-        return cfs_fail(error, CFS_ERROR_NOT_FOUND,
-                        "%s: the set has no file %s; check that the patches are for this game",
-                        path, name);
+        return cfs_fail(error, CFS_ERROR_NOT_FOUND, "%s: the set has no file %s; %s", path, name,
+                        is_made_by_expand(set, name)
+                            ? "run `cartfs expand` on it first, which writes that"
+                            : "check that the patches are for this game");
     }
     if (find_file(patched, name)) {
         return cfs_fail(error, CFS_ERROR_INVALID,
@@ -60,8 +77,8 @@ static bool apply_one(const char *path, const cfs_changes *files, cfs_changes *p
 }
 
 /* Passes over whatever is not named as a patch, such as a readme. */
-static bool apply_all(const char *folder, const cfs_changes *files, cfs_changes *patched,
-                      GError **error)
+static bool apply_all(const char *folder, const cfs_snapshot *set, const cfs_changes *files,
+                      cfs_changes *patched, GError **error)
 {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     if (!entries) {
@@ -71,7 +88,7 @@ static bool apply_all(const char *folder, const cfs_changes *files, cfs_changes 
         enum cfs_patch_format format;
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (name[0] != '.' && cfs_patch_format_of_path(name, &format, NULL) &&
-            !apply_one(path, files, patched, error)) {
+            !apply_one(path, set, files, patched, error)) {
             return false;
         }
     }
@@ -112,7 +129,7 @@ bool cfs_patch_set(const struct cfs_call *call, const char *folder, const char *
     }
     g_autoptr(cfs_changes) files = files_of(snapshot);
     g_autoptr(cfs_changes) patched = cfs_changes_new();
-    if (!apply_all(folder, files, patched, error)) {
+    if (!apply_all(folder, snapshot, files, patched, error)) {
         return false;
     }
 

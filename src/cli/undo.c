@@ -24,6 +24,9 @@ static enum cfs_exit travel(struct cfs_call *call,
         const struct cfs_step *step = &g_array_index(steps, struct cfs_step, i);
         cfs_print_line("%s %s", verb, step->command);
         cfs_print_saved(step->outcome, "  ");
+        if (step->only_added_files) {
+            cfs_print_line("  the files that it wrote beside the image stay as they are");
+        }
     }
     return CFS_EXIT_OK;
 }

@@ -104,6 +104,19 @@ static void pass_over_filler(struct side *side, const cfs_extents *where)
     cfs_extents_remove_all(side->changed, filler);
 }
 
+/* In a file with no code, the open bytes between assets are whatever moved and removed assets left
+ * there, however little of it is still whole. */
+static void pass_over_leftovers(struct side *side)
+{
+    g_autoptr(cfs_extents) used =
+        cfs_extents_within(side->known, (struct cfs_extent){0, CFS_PART_SPAN});
+    if (side->version->game->holds_only_assets && used->count > 0) {
+        struct cfs_extent span = {0, cfs_extent_end(used->runs[used->count - 1])};
+        g_autoptr(cfs_extents) leftovers = cfs_extents_within(side->open, span);
+        cfs_extents_remove_all(side->changed, leftovers);
+    }
+}
+
 /* If only `side` has been expanded, passes over the bytes that are as `expand` writes them. */
 static void pass_over_expansion(struct side *side, struct side *other)
 {
@@ -173,6 +186,7 @@ cfs_non_asset *cfs_non_asset_compare(cfs_snapshot *first, cfs_snapshot *second,
     for (size_t i = 0; i < 2; i++) {
         sides[i].open = find_open(&sides[i], &sides[1 - i]);
         pass_over_filler(&sides[i], sides[i].open);
+        pass_over_leftovers(&sides[i]);
         pass_over_expansion(&sides[i], &sides[1 - i]);
     }
     g_autoptr(cfs_extents) first_stale = find_stale(&sides[0], &sides[1], may_be_siblings);

@@ -42,7 +42,10 @@ static bool concerns_image(const struct cfs_watch *watch, const struct inotify_e
             return true;
         }
     }
-    return event->mask & IN_Q_OVERFLOW;
+    /* Any new file may be the head that a set lacks. */
+    bool may_join =
+        cfs_project_snapshot(watch->project)->game->locate && !cfs_project_file(watch->project, 1);
+    return event->mask & (IN_Q_OVERFLOW | (may_join ? IN_MOVED_TO | IN_CLOSE_WRITE : 0));
 }
 
 void cfs_watch_read(struct cfs_watch *watch, int64_t now)

@@ -385,7 +385,9 @@ static void apply_sets(struct cfs_batch *batch, const cfs_changes *changes)
         }
     }
     batch->total = jobs->len;
+    batch->edit->batch = changes;
     run_jobs(batch, jobs);
+    batch->edit->batch = NULL;
     g_autoptr(GPtrArray) said = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < jobs->len; i++) {
         struct job *job = &g_array_index(jobs, struct job, i);

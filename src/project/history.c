@@ -61,6 +61,9 @@ static bool add_step(const cfs_project *project, struct range range, cfs_steps *
         cfs_record_add_outcome(record, step->outcome);
         cfs_record_hashes(record, CFS_AFTER, hashes[CFS_AFTER]);
     }
+    step->only_added_files =
+        range.end == range.first + 1 &&
+        memcmp(hashes[CFS_BEFORE], hashes[CFS_AFTER], sizeof hashes[CFS_AFTER]) == 0;
     return true;
 }
 
@@ -77,7 +80,7 @@ static cfs_steps *list_steps(const cfs_project *project, GError **error)
             return NULL;
         }
         struct cfs_step *step = &g_array_index(steps, struct cfs_step, steps->len - 1);
-        if (range.first > 0 && memcmp(previous, hashes[CFS_BEFORE], sizeof previous) != 0) {
+        if (range.first > 0 && !cfs_hashes_describe(previous, hashes[CFS_BEFORE])) {
             step[-1].precedes_foreign_change = true;
         }
         step->precedes_foreign_change =
@@ -148,17 +151,73 @@ static bool plan_walk(const cfs_project *project, enum cfs_side goal, uint32_t c
         if (!add_step(project, range, steps, hashes, error)) {
             return false;
         }
-        if (memcmp(image, hashes[!goal], sizeof image) != 0) {
+        if (!cfs_hashes_describe(hashes[!goal], image)) {
             return cfs_fail(error, CFS_ERROR_STALE,
                             "%s: a program other than cartfs changed it, and %s cannot cross that "
                             "change (%u of the %u steps come before it); the original is in %s",
                             project->source->paths[0], verb_for(goal), steps->len - 1, count,
                             project->sidecar.path);
         }
-        memcpy(image, hashes[goal], sizeof image);
+        for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+            image[part] = hashes[goal][part] ? hashes[goal][part] : image[part];
+        }
         *position = goal == CFS_BEFORE ? range.first : range.end;
     }
     return true;
+}
+
+static bool holds_pointers(const cfs_catalog *catalog, size_t part)
+{
+    for (guint i = 0; i < catalog->claims->len; i++) {
+        const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
+        if (cfs_part_of(claim->extent.offset) == part &&
+            (claim->type == CFS_CLAIM_POINTER || claim->type == CFS_CLAIM_BOOKKEEPING)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a file that the commit between two images knew nothing of fits `to` as it does `from`. It
+ * cannot if it holds pointers and the commit changed those of another file. */
+static bool still_fits(size_t joined, const cfs_snapshot *from, const cfs_snapshot *to)
+{
+    for (size_t part = 1; part < CFS_PART_COUNT; part++) {
+        if (from->hashes[part] != to->hashes[part] && holds_pointers(from->catalog, joined)) {
+            return false;
+        }
+    }
+    for (guint i = 0; i < to->catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(to->catalog, i);
+        const struct cfs_asset *was = cfs_catalog_find(from->catalog, asset->path);
+        if (!asset->content && was && was->content) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The image on the other side of a commit. */
+static cfs_snapshot *cross(const cfs_project *project, uint64_t id, GVariant *record,
+                           enum cfs_side goal, const cfs_snapshot *from, GError **error)
+{
+    g_autoptr(cfs_snapshot) to = cfs_record_restore(record, goal, from);
+    uint64_t hashes[CFS_PART_COUNT];
+    cfs_record_hashes(record, goal, hashes);
+    for (size_t part = 1; part < CFS_PART_COUNT; part++) {
+        if (hashes[part] == 0 && from->parts[part] && !(to && still_fits(part, from, to))) {
+            cfs_error_set(error, CFS_ERROR_STALE,
+                          "%s: it was not in use when that step was saved, and would not fit after "
+                          "the %s; move it away to go further",
+                          project->source->paths[part], verb_for(goal));
+            return NULL;
+        }
+    }
+    if (!to) {
+        g_autofree char *path = cfs_state_record_path(&project->sidecar, id);
+        cfs_sidecar_fail_damaged(&project->sidecar, path, error);
+    }
+    return g_steal_pointer(&to);
 }
 
 /* One file is written once, at the end. A set is written after each commit, since only those
@@ -175,10 +234,9 @@ static bool walk(cfs_project *project, enum cfs_side goal, size_t target, GError
             return false;
         }
         g_autoptr(cfs_snapshot) previous = g_steal_pointer(&snapshot);
-        snapshot = cfs_record_restore(record, goal, previous);
+        snapshot = cross(project, id, record, goal, previous, error);
         if (!snapshot) {
-            g_autofree char *path = cfs_state_record_path(&project->sidecar, id);
-            return cfs_sidecar_fail_damaged(&project->sidecar, path, error);
+            return false;
         }
         if (!is_set && position != target) {
             continue;

@@ -64,6 +64,10 @@ static void weigh_assets(struct evidence *evidence, GVariant *record, bool is_in
     cfs_record_add_outcome(record, outcome);
     for (guint i = 0; i < outcome->saved->len; i++) {
         const char *path = g_array_index(outcome->saved, struct cfs_saved, i).path;
+        /* A level that was added, removed or moved has no content of its own to judge by. */
+        if (g_array_index(outcome->saved, struct cfs_saved, i).type != CFS_CHANGE_SET) {
+            continue;
+        }
         struct cfs_span now = content_of(evidence->now, path);
         struct cfs_span original = content_of(evidence->original, path);
         cfs_witnesses witnesses = cfs_record_file_witnesses(record, i);

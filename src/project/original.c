@@ -2,10 +2,21 @@
 
 #include "cartfs/project/commit.h"
 
+/* A file is copied before it is first written. One that joined the set after the last save has no
+ * copy yet, and is its own original. */
+static bool has_joined(const cfs_project *project, size_t part)
+{
+    g_autoptr(cfs_state) state = cfs_state_load(&project->sidecar, false, NULL);
+    return state && state->hashes[0] != 0 && state->hashes[part] == 0;
+}
+
 static GBytes *read_part(const cfs_project *project, size_t part, GError **error)
 {
     g_autofree char *path = cfs_sidecar_original(&project->sidecar, project->source->paths[part]);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        if (has_joined(project, part)) {
+            return g_bytes_ref(project->source->snapshot->parts[part]);
+        }
         cfs_error_set(error, CFS_ERROR_NOT_FOUND,
                       "%s: no original is kept, as cartfs makes one at the first save; name the "
                       "image to compare with",

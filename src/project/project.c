@@ -205,13 +205,10 @@ static bool choose_history(cfs_project *project, cfs_outcome *outcome, GError **
     return true;
 }
 
-static bool commit_result(cfs_project *project, const cfs_result *result, const char *command,
+static bool append_commit(cfs_project *project, const cfs_result *result, const char *command,
                           uint64_t step, cfs_outcome *outcome, GError **error)
 {
     const cfs_snapshot *before = project->source->snapshot;
-    if (memcmp(before->hashes, result->snapshot->hashes, sizeof before->hashes) == 0) {
-        return true;
-    }
     if (!cfs_sidecar_upgrade(&project->sidecar, error) ||
         !choose_history(project, outcome, error)) {
         return false;
@@ -231,6 +228,14 @@ static bool commit_result(cfs_project *project, const cfs_result *result, const 
     g_array_unref(next->alloc_map);
     next->alloc_map = cfs_alloc_map_copy(result->alloc_map);
     return cfs_commit(project, result->snapshot, next, record, error);
+}
+
+static bool commit_result(cfs_project *project, const cfs_result *result, const char *command,
+                          uint64_t step, cfs_outcome *outcome, GError **error)
+{
+    const cfs_snapshot *before = project->source->snapshot;
+    return memcmp(before->hashes, result->snapshot->hashes, sizeof before->hashes) == 0 ||
+           append_commit(project, result, command, step, outcome, error);
 }
 
 static bool save_locked(cfs_project *project, struct cfs_plan plan, const char *command,
@@ -308,6 +313,44 @@ static bool save_without_history(cfs_project *project, const struct cfs_plan *pl
     return saved;
 }
 
+static uint64_t new_step(void)
+{
+    return (uint64_t)g_random_int() << 32 | g_random_int() | 1;
+}
+
+static bool removes_a_level(const cfs_changes *changes)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        if (cfs_changes_at(changes, i)->type == CFS_CHANGE_REMOVE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Saves, and then has the game drop the bytes of removed levels as part of the same step. */
+static bool save_and_tidy(cfs_project *project, const struct cfs_plan *plan,
+                          struct cfs_save_options options, cfs_outcome *outcome, GError **error)
+{
+    const struct cfs_levels *levels = project->source->game->levels;
+    if (!levels || !levels->after_remove || !removes_a_level(plan->changes)) {
+        return save_with_retries(project, plan, options, outcome, error);
+    }
+    options.step = options.step ? options.step : new_step();
+    if (!save_with_retries(project, plan, options, outcome, error)) {
+        return false;
+    }
+    g_autoptr(cfs_outcome) tidied = cfs_outcome_new();
+    g_autoptr(GError) failure = NULL;
+    if (!save_locked(project, (struct cfs_plan){.prepare = levels->after_remove}, "save", options,
+                     tidied, &failure)) {
+        cfs_notes_add(outcome->warnings, NULL,
+                      "the removed bytes are still in the file, until `cartfs compact`: %s",
+                      failure->message);
+    }
+    return true;
+}
+
 bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
                       struct cfs_save_options options, cfs_outcome *outcome, GError **error)
 {
@@ -333,36 +376,95 @@ bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
     if (!cfs_project_lock(project, error)) {
         return false;
     }
-    bool saved = save_with_retries(project, &plan, options, outcome, error);
+    bool saved = save_and_tidy(project, &plan, options, outcome, error);
     cfs_project_unlock(project);
     return saved;
 }
 
-static bool save_plan(cfs_project *project, struct cfs_plan plan, const char *command,
-                      cfs_outcome *outcome, GError **error)
+static bool list_expansion(const cfs_project *project, cfs_changes *files, cfs_outcome *outcome,
+                           GError **error)
 {
-    if (!cfs_project_lock(project, error)) {
+    const cfs_snapshot *snapshot = project->source->snapshot;
+    g_ptr_array_set_size(files, 0);
+    cfs_outcome_reset(outcome);
+    return snapshot->game->expand_beside(&snapshot->image, snapshot->catalog, files,
+                                         outcome->warnings, error);
+}
+
+/* The step that this adds changes no byte. It is there so that an undo meant for it does not take
+ * back the save before it. */
+static bool expand_beside(cfs_project *project, cfs_changes *files, cfs_outcome *outcome,
+                          GError **error)
+{
+    if (!list_expansion(project, files, outcome, error)) {
         return false;
     }
-    bool saved = save_locked(project, plan, command, (struct cfs_save_options){0}, outcome, error);
-    cfs_project_unlock(project);
-    return saved;
+    for (guint i = 0; i < files->len; i++) {
+        const struct cfs_change *file = cfs_changes_at(files, i);
+        if (!cfs_file_replace(project->sidecar.io, file->path, cfs_span_of(file->content), error)) {
+            return false;
+        }
+    }
+    if (!cfs_source_refresh(project->source, true, error) || !load_sidecar(project, error)) {
+        return false;
+    }
+    cfs_snapshot *now = project->source->snapshot;
+    g_autoptr(cfs_alloc_map) alloc_map = trusted_alloc_map(project->state, now);
+    g_autoptr(GArray) no_pointers = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    return append_commit(project, &(cfs_result){now, alloc_map, no_pointers}, "expand", 0, outcome,
+                         error);
 }
 
-bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **error)
+bool cfs_project_expand(cfs_project *project, cfs_changes *files, cfs_outcome *outcome,
+                        GError **error)
 {
     const struct cfs_game *game = project->source->game;
-    if (!game->expand) {
+    if (!game->expand && !game->expand_beside) {
         return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
                         "%s: %s has no such expansion; saves already use all the room there is",
                         project->source->paths[0], game->name);
     }
-    return save_plan(project, (struct cfs_plan){.prepare = game->expand}, "expand", outcome, error);
+    /* Locking makes the sidecar, which a command with nothing to write must not do. */
+    if (game->expand_beside) {
+        bool is_listed = list_expansion(project, files, outcome, error);
+        if (!is_listed || files->len == 0) {
+            return is_listed;
+        }
+    }
+    if (!cfs_project_lock(project, error)) {
+        return false;
+    }
+    bool saved = game->expand_beside
+                     ? expand_beside(project, files, outcome, error)
+                     : save_locked(project, (struct cfs_plan){.prepare = game->expand}, "expand",
+                                   (struct cfs_save_options){0}, outcome, error);
+    cfs_project_unlock(project);
+    return saved;
+}
+
+static bool compact_locked(cfs_project *project, cfs_outcome *outcome, GError **error)
+{
+    struct cfs_save_options options = {.step = new_step()};
+    const struct cfs_plan rest = {.prepare = project->source->game->continue_compact};
+    bool saved = save_locked(project, (struct cfs_plan){.compacts = true}, "compact", options,
+                             outcome, error);
+    for (bool has_more = rest.prepare != NULL; saved && has_more;) {
+        g_autoptr(cfs_snapshot) before = cfs_snapshot_ref(project->source->snapshot);
+        g_autoptr(cfs_outcome) repeated = cfs_outcome_new();
+        saved = save_locked(project, rest, "compact", options, repeated, error);
+        has_more = project->source->snapshot != before;
+    }
+    return saved;
 }
 
 bool cfs_project_compact(cfs_project *project, cfs_outcome *outcome, GError **error)
 {
-    return save_plan(project, (struct cfs_plan){.compacts = true}, "compact", outcome, error);
+    if (!cfs_project_lock(project, error)) {
+        return false;
+    }
+    bool saved = compact_locked(project, outcome, error);
+    cfs_project_unlock(project);
+    return saved;
 }
 
 bool cfs_project_adopt(cfs_project *project, cfs_snapshot *snapshot, const char *command,

@@ -310,7 +310,8 @@ cfs_snapshot *cfs_record_restore(GVariant *record, enum cfs_side side, const cfs
     bool restored = true;
     for (size_t part = 0; restored && part < CFS_PART_COUNT; part++) {
         struct part_delta delta = delta_of(record, part);
-        if (from->hashes[part] != delta.hashes[side]) {
+        bool has_joined = delta.hashes[CFS_BEFORE] == 0 && delta.hashes[CFS_AFTER] == 0;
+        if (!has_joined && from->hashes[part] != delta.hashes[side]) {
             bool applies =
                 from->parts[part] && delta.hunks && from->hashes[part] == delta.hashes[!side];
             parts[part] = applies ? restore_part(&delta, side, from->image.parts[part]) : NULL;

@@ -55,6 +55,17 @@ cfs_snapshot *cfs_snapshot_new(const struct cfs_game *game, GBytes *const parts[
     return cfs_snapshot_derive(&empty, parts, NULL, error);
 }
 
+bool cfs_hashes_describe(const uint64_t recorded[CFS_PART_COUNT],
+                         const uint64_t image[CFS_PART_COUNT])
+{
+    for (size_t part = 1; part < CFS_PART_COUNT; part++) {
+        if (recorded[part] != 0 && recorded[part] != image[part]) {
+            return false;
+        }
+    }
+    return recorded[0] == image[0];
+}
+
 cfs_snapshot *cfs_snapshot_ref(cfs_snapshot *snapshot)
 {
     return g_rc_box_acquire(snapshot);

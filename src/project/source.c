@@ -99,8 +99,8 @@ static cfs_snapshot *scan_files(const cfs_source *source, const struct reading *
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         parts[part] = part == 0 ? image : reading->parts[part];
         names[part] = parts[part] ? strrchr(source->paths[part], '/') + 1 : NULL;
-        is_same =
-            is_same && (!parts[part] || g_bytes_equal(parts[part], source->snapshot->parts[part]));
+        GBytes *old = is_same ? source->snapshot->parts[part] : NULL;
+        is_same = is_same && (!parts[part] || (old && g_bytes_equal(parts[part], old)));
     }
     return is_same ? cfs_snapshot_ref(source->snapshot)
                    : cfs_snapshot_new(source->game, parts, names, source->neighbours, error);
@@ -266,8 +266,37 @@ void cfs_source_free(cfs_source *source)
     g_free(source);
 }
 
+/* Reloads with the parts that the game now finds beside those that the source has, if that opens.
+ */
+static void take_new_parts(cfs_source *source)
+{
+    char *found[CFS_PART_COUNT] = {NULL};
+    const struct cfs_request request = {.image = source->paths[0], .game = source->game->id};
+    bool has_more = source->game->locate(&request, found, NULL) && found[1];
+    bool is_new[CFS_PART_COUNT] = {false};
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        is_new[part] = has_more && found[part] && !source->paths[part];
+        source->paths[part] = is_new[part] ? realpath(found[part], NULL) : source->paths[part];
+        g_free(found[part]);
+    }
+    bool opens = has_more && load(source, NULL);
+    for (size_t part = 0; !opens && part < CFS_PART_COUNT; part++) {
+        if (is_new[part]) {
+            g_clear_pointer(&source->paths[part], g_free);
+        }
+    }
+}
+
 bool cfs_source_refresh(cfs_source *source, bool thorough, GError **error)
 {
+    if (source->game->locate && !source->paths[1]) {
+        g_autofree char *folder = g_path_get_dirname(source->paths[0]);
+        struct cfs_stamp stamp = cfs_file_stamp(folder);
+        if (thorough || !cfs_stamp_equal(stamp, source->folder_stamp)) {
+            source->folder_stamp = stamp;
+            take_new_parts(source);
+        }
+    }
     bool is_current = stamps_hold(source, source->stamps);
     for (size_t part = 0; thorough && is_current && part < CFS_PART_COUNT; part++) {
         const char *path = source->paths[part];

@@ -45,7 +45,7 @@ bool cfs_state_continues_step(const cfs_state *state, size_t index)
 
 bool cfs_state_describes(const cfs_state *state, const cfs_snapshot *snapshot)
 {
-    return memcmp(state->hashes, snapshot->hashes, sizeof state->hashes) == 0;
+    return cfs_hashes_describe(state->hashes, snapshot->hashes);
 }
 
 /* Drops whole steps, unless one step alone passes the bounds. The newest commit always stays. */

@@ -1,5 +1,6 @@
 /* The commands that work without a mount, each from the start of its process to the end. */
 #include "bench/bench.h"
+#include "samples/ted5.h"
 
 static void put_shuffled(const char *image, const char *path, uint32_t seed)
 {
@@ -49,8 +50,46 @@ static void measure_patch(void)
                  "BPS patch of one moved map");
 }
 
+/* BSE90 from $CARTFS_CORPUS, or else an invented set with as many maps. */
+static const char *write_large_set(void)
+{
+    const char *corpus = g_getenv("CARTFS_CORPUS");
+    if (corpus) {
+        bench_shell("cp -r \"$CARTFS_CORPUS/bse90\" set && chmod -R u+w set");
+        return "BSE90";
+    }
+    struct ted5_files files = ted5_sample_make((struct ted5_sample){.planes = 2, .maps = 90});
+    bench_shell("mkdir set");
+    sample_write_file("set", "maptemp.bs6", cfs_span_of_array(files.data));
+    sample_write_file("set", "maphead.bs6", cfs_span_of_array(files.head));
+    ted5_files_clear(&files);
+    return "90 invented maps";
+}
+
+static void time_levels(void)
+{
+    const char *name = write_large_set();
+    g_autoptr(cfs_project) project = bench_open("set");
+    g_autoptr(GBytes) cells = sample_shuffle(bench_asset(project, "maps/40/plane0.bin"), 1, 100);
+    sample_write_file(".", "cells", cfs_span_of(cells));
+    bench_shell("cartfs extract set levels");
+    const char *undo = "cartfs undo set";
+    double saving = bench_command("cartfs put set maps/40/plane0.bin cells", 0, undo, 11);
+    double adding = bench_command("cartfs add set maps/95 levels/maps/40", 0, undo, 11);
+    double removing = bench_command("cartfs rm set maps/40", 0, undo, 11);
+    bench_report((struct bench_row){NULL, adding, 2 * saving, saving, "put of one plane"},
+                 "add a level to %s", name);
+    bench_report((struct bench_row){NULL, removing, 2 * saving, saving, "put of one plane"},
+                 "remove a level from %s", name);
+    bench_shell("cartfs rm set maps/00");
+    bench_report((struct bench_row){NULL, bench_command("cartfs compact set", 0, undo, 5), 1000,
+                                    saving, "put of one plane"},
+                 "compact %s", name);
+}
+
 void bench_commands(void)
 {
+    time_levels();
     time_pictures_and_import();
     bench_shell("for copy in base ours theirs; do cp %s $copy.gba; done", bench_sample("fe"));
     put_shuffled("ours.gba", "maps/04.bin", 1);

@@ -25,7 +25,7 @@ struct cfs_span scene_expand(struct scene *scene)
 {
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
-    cfs_project_expand(scene->project, outcome, &error);
+    cfs_project_expand(scene->project, NULL, outcome, &error);
     assert_no_error(error);
     som_verify(scene->pieces);
     return test_read(SOM_IMAGE);
@@ -36,7 +36,7 @@ void scene_refuse_expand(struct scene *scene, enum cfs_error_code code, const ch
     struct cfs_span before = test_read(SOM_IMAGE);
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
-    cfs_project_expand(scene->project, outcome, &error);
+    cfs_project_expand(scene->project, NULL, outcome, &error);
     assert_error(error, code, part);
     assert_same_bytes(test_read(SOM_IMAGE), before);
 }

@@ -14,6 +14,9 @@ const struct cfs_image *cfs_edit_image(const cfs_edit *edit);
 /* The catalog as the pass began. */
 const cfs_catalog *cfs_edit_catalog(const cfs_edit *edit);
 
+/* Whether the batch that is being stored gives `path` new content. */
+bool cfs_edit_will_set(const cfs_edit *edit, const char *path);
+
 /* Whether any of these bytes must stay as they are, so that an asset there has to move out. */
 bool cfs_edit_is_frozen(const cfs_edit *edit, struct cfs_extent extent);
 

@@ -2,6 +2,7 @@
  * edit.h. */
 #pragma once
 
+#include "cartfs/catalog/changes.h"
 #include "cartfs/catalog/edit.h"
 
 struct cfs_overwrite {
@@ -24,6 +25,7 @@ struct cfs_edit {
     const cfs_extents *frozen;
     /* A block then takes the best free place even if it fits where it is, and never gets longer. */
     bool is_compacting;
+    const cfs_changes *batch; /* NULL unless one is being stored */
 
     /* Of the current pass. */
     const cfs_catalog *catalog;

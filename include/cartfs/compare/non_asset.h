@@ -2,7 +2,8 @@
  *
  * Every byte that differs is one, except for what saving assets writes:
  *   1. known bytes (known.h);
- *   2. filler, where a save may have put or left an asset;
+ *   2. filler, where a save may have put or left an asset, and any bytes there that lie between the
+ *      assets of a file with no code;
  *   3. what the game's `expand` writes;
  *   4. stale copies (stale.h), but only if the version has no other non-asset change. New data can
  *      look just like an asset, and changed code could lead to it. */

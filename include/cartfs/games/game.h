@@ -1,6 +1,7 @@
 /* A game turns an image into a catalog. It is a constant table; only `scan` is required. */
 #pragma once
 
+#include "cartfs/base/notes.h"
 #include "cartfs/catalog/edit.h"
 #include "cartfs/catalog/report.h"
 #include "cartfs/image/container.h"
@@ -35,6 +36,10 @@ struct cfs_levels {
     /* Removes the level and releases its bytes. Refuses while something names it. */
     bool (*remove)(cfs_edit *edit, const char *path, GError **error);
 
+    /* Optional, for a set of files. The commit that removes a level may not touch its bytes, since
+     * the old head leads to them until it is replaced. This drops them in a second commit. */
+    bool (*after_remove)(cfs_edit *edit, GError **error);
+
     /* Exchanges two slots, of which `path` may be free. */
     bool (*move)(cfs_edit *edit, const char *from, const char *path, GError **error);
 
@@ -46,6 +51,7 @@ struct cfs_game {
     const char *id; /* for --game */
     const char *name;
     enum cfs_platform platform;
+    bool holds_only_assets; /* part 0 has no code, so the game reads no byte between its assets */
 
     /* For a game kept in a set of files: sets the paths of its parts, which the caller frees.
      * Fails with CFS_ERROR_UNSUPPORTED when the request does not look like such a set. */
@@ -65,8 +71,17 @@ struct cfs_game {
     /* Makes room by changing the game's code. Every asset must read as before. */
     bool (*expand)(cfs_edit *edit, GError **error);
 
+    /* Instead of `expand`, for a game whose code is in a file that is never written: lists new
+     * files, by their paths, to put beside the image. `locate` may then find more parts. */
+    bool (*expand_beside)(const struct cfs_image *image, const cfs_catalog *catalog,
+                          cfs_changes *files, cfs_notes *warnings, GError **error);
+
     /* Replaces the usual compaction of compact.h. Every asset must read as before. */
     bool (*compact)(cfs_edit *edit, GError **error);
+
+    /* For a compaction that takes several commits to be safe from a kill. It is called after
+     * `compact` until it changes nothing, and all of those commits are one step of the history. */
+    bool (*continue_compact)(cfs_edit *edit, GError **error);
 
     /* Facts for `cartfs info`, and findings for `cartfs check` beyond those of `validate`. Slow
      * work such as a CRC belongs here, not in the scan. */

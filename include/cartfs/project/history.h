@@ -7,6 +7,7 @@ struct cfs_step {
     int64_t time;  /* of its last commit, in seconds since 1970 */
     char *command; /* "save", "expand", "merge" or "patch" */
     cfs_outcome *outcome;
+    bool only_added_files; /* beside the image; an undo leaves those where they are */
     bool is_undone;
     bool precedes_foreign_change; /* another program then wrote the image, so undo stops here */
 };

@@ -59,8 +59,10 @@ struct cfs_save_options {
 bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
                       struct cfs_save_options options, cfs_outcome *outcome, GError **error);
 
-/* Saves the game's `expand` as one step. */
-bool cfs_project_expand(cfs_project *project, cfs_outcome *outcome, GError **error);
+/* Saves the game's `expand` as one step, or writes the files of its `expand_beside`. Those are left
+ * in `files`, which may be NULL for any other game. An undo does not delete them. */
+bool cfs_project_expand(cfs_project *project, cfs_changes *files, cfs_outcome *outcome,
+                        GError **error);
 
 /* Packs every movable asset as tightly as it can and wipes unused bytes, as one step. */
 bool cfs_project_compact(cfs_project *project, cfs_outcome *outcome, GError **error);

@@ -30,5 +30,6 @@ cfs_witnesses cfs_record_file_witnesses(GVariant *record, size_t index);
 cfs_alloc_map *cfs_record_alloc_map(GVariant *record, enum cfs_side side);
 void cfs_record_hashes(GVariant *record, enum cfs_side side, uint64_t hashes[CFS_PART_COUNT]);
 
-/* The image on that side, from one of which each part is on either side; else NULL. */
+/* The image on that side, from one of which each part is on either side; else NULL. A part that
+ * the image did not have then stays as it is. */
 cfs_snapshot *cfs_record_restore(GVariant *record, enum cfs_side side, const cfs_snapshot *from);

@@ -26,6 +26,11 @@ cfs_snapshot *cfs_snapshot_derive(const cfs_snapshot *old, GBytes *const parts[C
 cfs_snapshot *cfs_snapshot_of_edit(const cfs_snapshot *old, cfs_edit *edit, cfs_catalog *catalog,
                                    GError **error);
 
+/* Whether hashes that the history recorded are those of an image. A file that has joined the set
+ * since then, and so has the recorded hash 0, makes no difference. */
+bool cfs_hashes_describe(const uint64_t recorded[CFS_PART_COUNT],
+                         const uint64_t image[CFS_PART_COUNT]);
+
 cfs_snapshot *cfs_snapshot_ref(cfs_snapshot *snapshot);
 void cfs_snapshot_unref(cfs_snapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_snapshot, cfs_snapshot_unref)

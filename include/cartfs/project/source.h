@@ -17,6 +17,7 @@ typedef struct cfs_source {
     cfs_snapshot *snapshot;
     cfs_container *container; /* of part 0 */
     struct cfs_stamp stamps[CFS_PART_COUNT];
+    struct cfs_stamp folder_stamp; /* of part 0's, when it was last searched for more parts */
     uint64_t file_hashes[CFS_PART_COUNT];
 } cfs_source;
 
@@ -25,7 +26,8 @@ void cfs_source_free(cfs_source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_source, cfs_source_free)
 
 /* Reads the files again if they have changed. A write within one tick of the clock, or through a
- * mapping, may leave a stamp as it was; `thorough` compares the content too. */
+ * mapping, may leave a stamp as it was; `thorough` compares the content too. A set that
+ * lacks its head gains one that has appeared since, as after `cartfs expand`. */
 bool cfs_source_refresh(cfs_source *source, bool thorough, GError **error);
 
 GBytes *cfs_source_wrap(const cfs_source *source, const cfs_snapshot *snapshot, size_t part,

@@ -27,7 +27,9 @@ enum {
 #define PLATFORMER(height, blank)                                                                  \
     .needed_planes = PLANES_012, .stored_planes = PLANES_012, .max_height = (height),              \
     .room = (blank)
-#define KEEN(height, blank) PLATFORMER(height, blank), .slots = 30, .has_head_in_exe = true
+#define KEEN(extension, height, blank)                                                             \
+    .ckpatch_extension = (extension), PLATFORMER(height, blank), .slots = 30,                      \
+    .has_head_in_exe = true
 
 static const struct cfs_ted5_engine engines[] = {
     {"Wolfenstein 3-D", " wl1 wl3 wl6 ", CFS_TED5_CARMACK, WOLFENSTEIN},
@@ -40,10 +42,10 @@ static const struct cfs_ted5_engine engines[] = {
     {"Catacomb 3-D", " c3d abs arm apc ", CFS_TED5_CARMACK, .needed_planes = PLANES_02,
      .stored_planes = PLANES_012, .slots = 30, .max_width = 64, .max_height = 64,
      .has_head_in_exe = true, .room = &catacomb_room},
-    {"Keen Dreams", " kdr map ", CFS_TED5_HUFFMAN, KEEN(128, &dreams_room)},
-    {"Commander Keen 4 or 6", " ck4 ", CFS_TED5_CARMACK, KEEN(200, &keen4_room)},
-    {"Commander Keen 4 or 6", " ck6 ", CFS_TED5_CARMACK, KEEN(200, &keen5_room)},
-    {"Commander Keen 5", " ck5 ", CFS_TED5_CARMACK, KEEN(250, &keen5_room)},
+    {"Keen Dreams", " kdr map ", CFS_TED5_HUFFMAN, KEEN("kdr", 128, &dreams_room)},
+    {"Commander Keen 4 or 6", " ck4 ", CFS_TED5_CARMACK, KEEN("ck4", 200, &keen4_room)},
+    {"Commander Keen 4 or 6", " ck6 ", CFS_TED5_CARMACK, KEEN("ck6", 200, &keen5_room)},
+    {"Commander Keen 5", " ck5 ", CFS_TED5_CARMACK, KEEN("ck5", 250, &keen5_room)},
     {"Bio Menace", " bm1 bm2 bm3 ", CFS_TED5_RLEW, PLATFORMER(250, &menace_room)},
 };
 
@@ -63,6 +65,15 @@ const struct cfs_ted5_engine *cfs_ted5_engine_for(const char *file_name)
         }
     }
     return &unknown;
+}
+
+char *cfs_ted5_list_extensions(void)
+{
+    GString *list = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++) {
+        g_string_append(list, engines[i].extensions + 1);
+    }
+    return g_strchomp(g_string_free(g_string_ascii_up(list), FALSE));
 }
 
 enum cfs_ted5_packing cfs_ted5_packing_for(const char *file_name)

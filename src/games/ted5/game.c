@@ -1,6 +1,9 @@
 #include "cartfs/catalog/scan.h"
 #include "cartfs/games/ted5/art.h"
+#include "cartfs/games/ted5/compact.h"
 #include "cartfs/games/ted5/folder.h"
+#include "cartfs/games/ted5/new_files.h"
+#include "cartfs/games/ted5/scripted.h"
 #include "cartfs/games/ted5/ted5.h"
 #include "cartfs/games/ted5/wdc.h"
 
@@ -243,6 +246,7 @@ static struct cfs_ted5 *read_detail(const struct cfs_image *image, cfs_catalog *
     struct cfs_ted5_set set;
     cfs_ted5_read_set(image, &set);
     struct cfs_ted5 *ted5 = cfs_scan_new(catalog, struct cfs_ted5, 1);
+    ted5->exe_head = cfs_ted5_read_with_exe(image, &set);
     ted5->set = set;
     ted5->set.maps = cfs_scan_new(catalog, struct cfs_ted5_map, set.slot_count);
     for (uint32_t slot = 0; slot < set.slot_count; slot++) {
@@ -287,14 +291,24 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     return true;
 }
 
+static void inspect_folder(const char *const paths[CFS_PART_COUNT], struct cfs_report *report)
+{
+    cfs_ted5_inspect_folder(paths, report);
+    cfs_ted5_inspect_scripts(paths, report);
+}
+
 const struct cfs_game cfs_game_ted5 = {
     .id = "ted5",
     .name = "TED5 map set",
     .platform = CFS_PLATFORM_FLAT,
+    .holds_only_assets = true,
     .locate = cfs_ted5_locate,
     .scan = scan,
+    .expand_beside = cfs_ted5_list_expansion,
+    .compact = cfs_ted5_compact,
+    .continue_compact = cfs_ted5_continue_compact,
     .inspect = cfs_ted5_inspect,
     .levels = &cfs_ted5_levels,
-    .inspect_folder = cfs_ted5_inspect_folder,
+    .inspect_folder = inspect_folder,
     .art = &cfs_ted5_art,
 };

@@ -6,6 +6,11 @@ enum {
     EDITOR_HEADER_SIZES = 694,
 };
 
+size_t cfs_ted5_stock_head_size(enum cfs_ted5_packing packing)
+{
+    return 2 + (size_t)CFS_TED5_STOCK_SLOTS * (packing == CFS_TED5_HUFFMAN ? 4 + 1 : 4);
+}
+
 enum cfs_ted5_head_type cfs_ted5_guess_head_type(const struct cfs_image *image, size_t part)
 {
     if (!image->names[part]) {
@@ -14,7 +19,7 @@ enum cfs_ted5_head_type cfs_ted5_guess_head_type(const struct cfs_image *image, 
     uint16_t plane_mask = cfs_span_le16(image->parts[part], 0);
     bool is_editors = image->parts[part].size >= CFS_TED5_EDITOR_HEAD_SIZE && plane_mask >= 1 &&
                       plane_mask <= ALL_PLANES_MASK;
-    return is_editors ? CFS_TED5_MAPTHEAD : CFS_TED5_MAPHEAD;
+    return is_editors ? CFS_TED5_MAPTHEAD : CFS_TED5_USUAL_MAPHEAD;
 }
 
 struct cfs_ted5_head cfs_ted5_read_head(const struct cfs_image *image, size_t part,
@@ -104,5 +109,5 @@ bool cfs_ted5_head_wants_dictionary(const struct cfs_image *image)
         }
         maps += exists;
     }
-    return maps > 0 && type == CFS_TED5_MAPHEAD;
+    return maps > 0 && type == CFS_TED5_USUAL_MAPHEAD;
 }

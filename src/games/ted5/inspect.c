@@ -5,16 +5,11 @@
 static void check_second_head(const struct cfs_image *image, const struct cfs_ted5_set *set,
                               struct cfs_report *report)
 {
-    const struct cfs_ted5_head *second = &set->heads[1];
-    for (uint32_t slot = 0; slot < MAX(set->slot_count, second->slot_count); slot++) {
-        uint32_t ours = cfs_ted5_slot_value(image, &set->heads[0], slot);
-        uint32_t theirs = cfs_ted5_slot_value(image, second, slot);
-        if (ours != theirs && (cfs_ted5_is_offset(ours) || cfs_ted5_is_offset(theirs))) {
-            cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
-                               "%s and %s disagree about map %u; cartfs goes by the first",
-                               image->names[CFS_TED5_HEAD], image->names[CFS_TED5_SECOND_HEAD],
-                               slot);
-        }
+    for (uint32_t slot = cfs_ted5_find_disputed_slot(image, set, 0); slot != UINT32_MAX;
+         slot = cfs_ted5_find_disputed_slot(image, set, slot + 1)) {
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
+                           "%s and %s disagree about map %u; cartfs goes by the first",
+                           image->names[CFS_TED5_HEAD], image->names[CFS_TED5_SECOND_HEAD], slot);
     }
 }
 
@@ -89,7 +84,7 @@ static void add_facts(const struct cfs_ted5 *ted5, struct cfs_report *report)
     static const char *const head_names[] = {
         [CFS_TED5_NO_HEAD] = "none",
         [CFS_TED5_MAPTHEAD] = "MAPTHEAD",
-        [CFS_TED5_MAPHEAD] = "MAPHEAD",
+        [CFS_TED5_USUAL_MAPHEAD] = "MAPHEAD",
         [CFS_TED5_WIDE_MAPHEAD] = "MAPHEAD",
     };
     const struct cfs_ted5_set *set = &ted5->set;
@@ -97,6 +92,10 @@ static void add_facts(const struct cfs_ted5 *ted5, struct cfs_report *report)
     cfs_report_fact(report, "engine", g_variant_new_string(ted5->engine->name));
     cfs_report_fact(report, "packing", g_variant_new_string(chain->outer->name));
     cfs_report_fact(report, "head", g_variant_new_string(head_names[set->heads[0].type]));
+    if (ted5->exe_head) {
+        cfs_report_fact(report, set->numbering == CFS_TED5_BY_EXE ? "head_in" : "dictionary_in",
+                        g_variant_new_take_string(g_utf8_make_valid(ted5->exe_head->file, -1)));
+    }
     cfs_report_fact(report, "rlew_tag",
                     g_variant_new_printf("0x%04x", cfs_codec_get(&chain->options, &cfs_rlew_tag)));
     cfs_report_fact(report, "maps", g_variant_new_uint32(cfs_ted5_count_maps(set)));
@@ -116,7 +115,7 @@ void cfs_ted5_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     }
     if (set->numbering == CFS_TED5_BY_HEAD) {
         check_heads(image, ted5, report);
-    } else {
+    } else if (set->numbering != CFS_TED5_BY_EXE) {
         check_numbering(image, ted5, report);
     }
     if (image->names[CFS_TED5_DICTIONARY] && set->format.packing != CFS_TED5_HUFFMAN) {

@@ -267,7 +267,9 @@ static bool store_size(cfs_edit *edit, const struct cfs_asset *asset, struct cfs
             stored =
                 cfs_fail(error, CFS_ERROR_INVALID, "%s is damaged; write that first", plane->path);
         } else if (plane) {
-            planes.cells[i] = resize_plane(plane, &header, &lost);
+            size_t cropped = 0;
+            planes.cells[i] = resize_plane(plane, &header, &cropped);
+            lost += cfs_edit_will_set(edit, plane->path) ? 0 : cropped;
             stored = validate_plane(catalog, plane, cfs_span_of(planes.cells[i]), ignored, error);
         }
     }

@@ -1,4 +1,5 @@
 /* Adding, removing and moving maps, and single planes. */
+#include "cartfs/catalog/place.h"
 #include "cartfs/games/ted5/fresh.h"
 #include "cartfs/games/ted5/slots.h"
 #include "cartfs/games/ted5/ted5.h"
@@ -310,6 +311,18 @@ static bool remove_level(cfs_edit *edit, const char *path, GError **error)
                                          : remove_plane(edit, level, error);
 }
 
+/* Cuts off the free bytes at the end of the file, and wipes all others. */
+static bool drop_free_bytes(cfs_edit *edit, GError **error)
+{
+    g_autoptr(cfs_extents) usable = cfs_usable_ranges(edit);
+    uint32_t size = (uint32_t)cfs_edit_image(edit)->parts[CFS_TED5_DATA].size;
+    struct cfs_extent tail = cfs_extents_run_at(usable, size - 1);
+    if (tail.length > 0 && tail.offset > 0) {
+        cfs_edit_truncate(edit, CFS_TED5_DATA, tail.offset);
+    }
+    return cfs_wipe_free_space(edit, error);
+}
+
 static bool move_level(cfs_edit *edit, const char *from, const char *path, GError **error)
 {
     struct level source = parse_level(from);
@@ -324,5 +337,6 @@ const struct cfs_levels cfs_ted5_levels = {
     .slot = slot_type,
     .add = add_level,
     .remove = remove_level,
+    .after_remove = drop_free_bytes,
     .move = move_level,
 };

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "cartfs/games/ted5/folder.h"
+#include "cartfs/games/ted5/mod.h"
+#include "cartfs/games/ted5/scripted.h"
 #include "cartfs/games/ted5/ted5.h"
 
 static bool fail_ambiguous(const GPtrArray *paths, const char *cure, GError **error)
@@ -40,6 +42,9 @@ static bool find_heads(char *paths[CFS_PART_COUNT], GError **error)
     const char *leader = editors_leads ? editors : shipped;
     struct cfs_ted5_fit fit = editors_leads ? editors_fit : shipped_fit;
     g_autofree char *owner = fit.has_misfit ? cfs_ted5_find_better_fit(leader, data) : NULL;
+    if (fit.is_empty && leader && cfs_ted5_is_scripted_for_other(leader, data)) {
+        return true;
+    }
     bool is_misfit = owner || !cfs_ted5_fits(fit);
     if (!leader || (is_misfit && cfs_ted5_try_files(data, NULL, NULL).score > 0)) {
         return true;
@@ -108,6 +113,15 @@ static void follow_head(const char *head, GPtrArray *candidates)
 
 static char *data_in_folder(const char *folder, GError **error)
 {
+    g_autoptr(cfs_ted5_script) script = NULL;
+    if (!cfs_ted5_script_find(folder, CFS_TED5_MAP_FILES, &script, NULL, error)) {
+        g_prefix_error(error, "%s: ", folder);
+        return NULL;
+    }
+    char *scripted = script ? cfs_ted5_scripted_data(script) : NULL;
+    if (scripted) {
+        return scripted;
+    }
     g_autoptr(GPtrArray) paths = cfs_ted5_find_files(folder, CFS_TED5_ROLE_DATA, NULL);
     g_autoptr(GPtrArray) heads = cfs_ted5_find_files(folder, CFS_TED5_ROLE_HEADS, NULL);
     for (guint i = 0; i < heads->len; i++) {
@@ -146,27 +160,22 @@ static char *data_beside(const char *partner, GError **error)
     return paths->len == 1 ? g_strdup(paths->pdata[0]) : NULL;
 }
 
-/* Engines skip the banner, so each editor writes its own, and some write none. */
-static bool has_known_banner(struct cfs_span file)
-{
-    static const char *const banners[] = {"TED5v", "TED6v", "TOMv", "CED0."};
-    for (size_t i = 0; i < G_N_ELEMENTS(banners); i++) {
-        if (cfs_span_matches(file, 0,
-                             (struct cfs_span){(const uint8_t *)banners[i], strlen(banners[i])})) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* For a file whose name says nothing. Foreign formats are taken so that the scan can name them. */
 static bool holds_maps(const char *path)
 {
     g_autoptr(GMappedFile) mapping =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
     g_autoptr(GBytes) file = mapping ? g_mapped_file_get_bytes(mapping) : NULL;
-    return file && (has_known_banner(cfs_span_of(file)) ||
+    return file && (cfs_ted5_has_known_banner(cfs_span_of(file)) ||
                     cfs_ted5_foreign_format(cfs_span_of(file)) || has_head(path));
+}
+
+static bool is_scripted(const char *path)
+{
+    g_autoptr(cfs_ted5_script) script =
+        cfs_ted5_engine_for(cfs_ted5_file_name(path))->ckpatch_extension ? cfs_ted5_script_for(path)
+                                                                         : NULL;
+    return script != NULL;
 }
 
 static char *find_data(const struct cfs_request *request, GError **error)
@@ -182,27 +191,72 @@ static char *find_data(const struct cfs_request *request, GError **error)
     if (role != CFS_TED5_ROLE_NONE && role != CFS_TED5_ROLE_DATA) {
         return data_beside(path, error);
     }
-    if (role == CFS_TED5_ROLE_DATA || request->game || request->head || holds_maps(path)) {
+    if (role == CFS_TED5_ROLE_DATA || request->game || request->head || holds_maps(path) ||
+        is_scripted(path)) {
         return g_strdup(path);
     }
     cfs_error_set(error, CFS_ERROR_UNSUPPORTED, "%s: no TED5 map set", path);
     return NULL;
 }
 
-bool cfs_ted5_locate(const struct cfs_request *request, char *paths[CFS_PART_COUNT], GError **error)
+/* For a script that was given as the image: all that it names for the maps must be there. */
+static char *data_of_script(const cfs_ted5_script *script, GError **error)
 {
-    paths[CFS_TED5_DATA] = find_data(request, error);
-    if (!paths[CFS_TED5_DATA]) {
+    for (enum cfs_ted5_resource resource = 0; resource < CFS_TED5_RESOURCE_COUNT; resource++) {
+        const struct cfs_ted5_load *load = &script->loads[resource];
+        if ((CFS_TED5_MAP_FILES >> resource & 1) && load->name && !load->path) {
+            cfs_error_set(error, CFS_ERROR_NOT_FOUND,
+                          "%s: line %u loads %s, which is missing; put that beside it",
+                          script->path, load->line, load->name);
+            return NULL;
+        }
+    }
+    char *data = cfs_ted5_scripted_data(script);
+    if (!data) {
+        cfs_error_set(error, CFS_ERROR_NOT_FOUND,
+                      "%s: the game's GAMEMAPS is missing; put that beside it", script->path);
+    }
+    return data;
+}
+
+/* A script that was not given as the image may be out of date, so its head must fit. */
+static bool find_partners(const struct cfs_request *request, const cfs_ted5_script *named,
+                          char *paths[CFS_PART_COUNT], GError **error)
+{
+    const char *data = paths[CFS_TED5_DATA];
+    g_autoptr(cfs_ted5_script) found = named ? NULL : cfs_ted5_script_for(data);
+    const cfs_ted5_script *script = named ? named : found;
+    const char *dictionary = request->dictionary ? request->dictionary
+                                                 : cfs_ted5_scripted_file(script, CFS_TED5_MAPDICT);
+    paths[CFS_TED5_DICTIONARY] = g_strdup(dictionary);
+    if (!dictionary &&
+        !find_partner(data, CFS_TED5_ROLE_DICTIONARY, &paths[CFS_TED5_DICTIONARY], error)) {
         return false;
     }
-    paths[CFS_TED5_HEAD] = g_strdup(request->head);
-    paths[CFS_TED5_DICTIONARY] = g_strdup(request->dictionary);
-    bool found =
-        (request->dictionary || find_partner(paths[CFS_TED5_DATA], CFS_TED5_ROLE_DICTIONARY,
-                                             &paths[CFS_TED5_DICTIONARY], error)) &&
-        (request->head || find_heads(paths, error));
-    if (found && !request->head) {
+    const char *head =
+        request->head ? request->head : cfs_ted5_scripted_file(script, CFS_TED5_MAPHEAD);
+    if (head && (request->head || named ||
+                 cfs_ted5_fits(cfs_ted5_try_files(data, head, paths[CFS_TED5_DICTIONARY])))) {
+        paths[CFS_TED5_HEAD] = g_strdup(head);
+        return true;
+    }
+    return find_heads(paths, error);
+}
+
+bool cfs_ted5_locate(const struct cfs_request *request, char *paths[CFS_PART_COUNT], GError **error)
+{
+    g_autoptr(cfs_ted5_script) script = NULL;
+    if (cfs_ted5_is_script(request->image) && !g_file_test(request->image, G_FILE_TEST_IS_DIR)) {
+        script = cfs_ted5_script_read(request->image, error);
+        paths[CFS_TED5_DATA] = script ? data_of_script(script, error) : NULL;
+    } else {
+        paths[CFS_TED5_DATA] = find_data(request, error);
+    }
+    if (!paths[CFS_TED5_DATA] || !find_partners(request, script, paths, error)) {
+        return false;
+    }
+    if (!request->head) {
         insist_on_head(request->image, paths);
     }
-    return found;
+    return true;
 }

@@ -2,6 +2,25 @@
 
 #include "cartfs/codecs/huffman.h"
 
+bool cfs_ted5_has_known_banner(struct cfs_span file)
+{
+    static const char *const banners[] = {"TED5v", "TED6v", "TOMv", "CED0."};
+    for (size_t i = 0; i < G_N_ELEMENTS(banners); i++) {
+        if (cfs_span_matches(file, 0,
+                             (struct cfs_span){(const uint8_t *)banners[i], strlen(banners[i])})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct cfs_span cfs_ted5_banner(struct cfs_span file)
+{
+    size_t size = CFS_TED5_SIGNATURE.size;
+    return file.size >= size && cfs_ted5_has_known_banner(file) ? cfs_span_slice(file, 0, size)
+                                                                : CFS_TED5_SIGNATURE;
+}
+
 uint32_t cfs_ted5_header_size(const struct cfs_ted5_format *format)
 {
     /* An offset and a length for each plane, then the width, the height and the name. */

@@ -106,6 +106,13 @@ static bool lies_at(const struct parser *parser, enum cfs_ted5_resource resource
     return false;
 }
 
+/* Each release of Keen Dreams keeps its head at another address, so there the name tells. */
+static bool is_dreams_head(const struct parser *parser, const char *name)
+{
+    return g_str_equal(parser->script->extension, "kdr") &&
+           g_ascii_strcasecmp(name, "maphead.kdr") == 0;
+}
+
 /* %patchfile ADDRESS FILE [SKIP [LENGTH]] */
 static bool parse_patchfile(struct parser *parser, GError **error)
 {
@@ -120,7 +127,9 @@ static bool parse_patchfile(struct parser *parser, GError **error)
         name && (!cfs_script_has_word(reader) || cfs_script_take_number(reader, &skip, error)) &&
         (!cfs_script_has_word(reader) || cfs_script_take_number(reader, &length, error));
     for (enum cfs_ted5_resource resource = 0; resource < CFS_TED5_RESOURCE_COUNT; resource++) {
-        if (is_sound && !is_file_name(resource) && lies_at(parser, resource, address)) {
+        if (is_sound && !is_file_name(resource) &&
+            (lies_at(parser, resource, address) ||
+             (resource == CFS_TED5_MAPHEAD && is_dreams_head(parser, name)))) {
             is_sound = load(parser, resource, name, skip, error);
         }
     }

@@ -3,10 +3,6 @@
 #include "cartfs/games/ted5/engine.h"
 #include "cartfs/games/ted5/headless.h"
 
-enum {
-    USUAL_TAG = 0xabcd
-};
-
 struct cfs_ted5_format cfs_ted5_make_format(const struct cfs_image *image,
                                             const struct cfs_ted5_head *head,
                                             enum cfs_ted5_packing packing, size_t plane_count)
@@ -17,7 +13,7 @@ struct cfs_ted5_format cfs_ted5_make_format(const struct cfs_image *image,
         [CFS_TED5_HUFFMAN] = &cfs_codec_huffman,
     };
     uint16_t tag = head->type == CFS_TED5_NO_HEAD
-                       ? USUAL_TAG
+                       ? CFS_TED5_USUAL_TAG
                        : cfs_span_le16(cfs_image_from(image, head->tag), 0);
     struct cfs_chain chain = {
         .outer = outer_codecs[packing],
@@ -93,15 +89,17 @@ static struct cfs_ted5_set read_as(const struct cfs_image *image, enum cfs_ted5_
     return set;
 }
 
-/* Takes `set`, which replaces `best` if it scores higher. */
-static void keep_better(struct cfs_ted5_set *best, struct cfs_ted5_set set)
+bool cfs_ted5_try_reading(const struct cfs_image *image, enum cfs_ted5_head_type type,
+                          enum cfs_ted5_packing packing, size_t plane_count,
+                          struct cfs_ted5_set *best)
 {
-    if (set.fit.score > best->fit.score) {
-        cfs_ted5_set_clear(best);
+    struct cfs_ted5_set set = read_as(image, type, packing, plane_count);
+    bool is_better = set.fit.score > best->fit.score;
+    cfs_ted5_set_clear(is_better ? best : &set);
+    if (is_better) {
         *best = set;
-    } else {
-        cfs_ted5_set_clear(&set);
     }
+    return is_better;
 }
 
 static bool fits_perfectly(const struct cfs_ted5_set *set)
@@ -118,7 +116,7 @@ static void try_head_type(const struct cfs_image *image, enum cfs_ted5_head_type
     for (size_t planes = CFS_TED5_STOCK_PLANES; planes <= CFS_TED5_MAX_PLANES; planes++) {
         for (enum cfs_ted5_packing packing = CFS_TED5_RLEW;
              packing <= last && !fits_perfectly(best); packing++) {
-            keep_better(best, read_as(image, type, packing, planes));
+            cfs_ted5_try_reading(image, type, packing, planes, best);
         }
     }
 }
@@ -139,7 +137,10 @@ static bool is_empty(const struct cfs_image *image, const struct cfs_ted5_set *s
     struct cfs_span data = image->parts[CFS_TED5_DATA];
     if (set->numbering != CFS_TED5_BY_HEAD) {
         return cfs_ted5_engine_for(data_name(image))->walks_maptemp &&
-               cfs_span_equal(data, CFS_TED5_SIGNATURE);
+               cfs_span_equal(data, cfs_ted5_banner(data));
+    }
+    if (set->format.packing == CFS_TED5_HUFFMAN && !image->names[CFS_TED5_DICTIONARY]) {
+        return false;
     }
     /* A head that a crash or an erased disk has wiped has empty slots too, but no tag. */
     uint16_t tag = cfs_span_le16(cfs_image_from(image, set->heads[0].tag), 0);
@@ -154,7 +155,7 @@ void cfs_ted5_read_set(const struct cfs_image *image, struct cfs_ted5_set *set)
     try_head_type(image, guess, set);
     if (guess == CFS_TED5_MAPTHEAD) {
         /* A long MAPHEAD whose tag is a small number looks like a MAPTHEAD. */
-        try_head_type(image, CFS_TED5_MAPHEAD, set);
+        try_head_type(image, CFS_TED5_USUAL_MAPHEAD, set);
     }
     if (guess != CFS_TED5_NO_HEAD) {
         try_head_type(image, CFS_TED5_WIDE_MAPHEAD, set);
@@ -178,6 +179,22 @@ uint32_t cfs_ted5_count_maps(const struct cfs_ted5_set *set)
         count += set->maps[slot].exists;
     }
     return count;
+}
+
+uint32_t cfs_ted5_find_disputed_slot(const struct cfs_image *image, const struct cfs_ted5_set *set,
+                                     uint32_t from)
+{
+    const struct cfs_ted5_head *second = &set->heads[1];
+    uint32_t count =
+        second->type == CFS_TED5_NO_HEAD ? 0 : MAX(set->slot_count, second->slot_count);
+    for (uint32_t slot = from; slot < count; slot++) {
+        uint32_t ours = cfs_ted5_slot_value(image, &set->heads[0], slot);
+        uint32_t theirs = cfs_ted5_slot_value(image, second, slot);
+        if (ours != theirs && (cfs_ted5_is_offset(ours) || cfs_ted5_is_offset(theirs))) {
+            return slot;
+        }
+    }
+    return UINT32_MAX;
 }
 
 const struct cfs_ted5_map *cfs_ted5_map_at(const struct cfs_ted5_set *set, uint32_t offset)

@@ -2,23 +2,53 @@
 
 #include "cartfs/games/ted5/ted5.h"
 
+/* Whether the game has a head inside its EXE, and no script replaces that with the set's. */
+static bool may_ignore_head(const cfs_edit *edit)
+{
+    const struct cfs_ted5 *ted5 = cfs_ted5_of(cfs_edit_catalog(edit));
+    return cfs_ted5_ships_head_in_exe(ted5->engine, ted5->set.format.packing) &&
+           !cfs_ted5_script_loads_head(cfs_edit_image(edit));
+}
+
+/* The head that the game beside the set will use instead of the set's; NULL if none is known. */
+static const struct cfs_ted5_exe_head *rival_head(const cfs_edit *edit)
+{
+    return may_ignore_head(edit) ? cfs_ted5_find_exe_head(cfs_edit_image(edit)) : NULL;
+}
+
 bool cfs_ted5_begin_head_change(cfs_edit *edit, GError **error)
 {
-    return cfs_ted5_of(cfs_edit_catalog(edit))->set.numbering == CFS_TED5_BY_HEAD ||
-           cfs_fail(error, CFS_ERROR_READ_ONLY,
-                    "this changes the head, and none is here; put the set's MAPHEAD beside it, or "
-                    "else the game's EXE and run `cartfs expand`");
+    const struct cfs_ted5 *ted5 = cfs_ted5_of(cfs_edit_catalog(edit));
+    if (ted5->set.numbering == CFS_TED5_BY_EXE) {
+        return cfs_fail(error, CFS_ERROR_READ_ONLY,
+                        "this changes the head, which is inside %s; run `cartfs expand` to give "
+                        "the set a MAPHEAD of its own",
+                        ted5->exe_head->file);
+    }
+    if (ted5->set.numbering != CFS_TED5_BY_HEAD) {
+        return cfs_fail(error, CFS_ERROR_READ_ONLY,
+                        "this changes the head, and none is here; put the set's MAPHEAD beside it, "
+                        "or else the game's EXE and run `cartfs expand`");
+    }
+    const struct cfs_ted5_exe_head *rival = rival_head(edit);
+    if (rival) {
+        cfs_edit_warn(edit,
+                      "the game goes by the head inside %s, not by %s; `cartfs expand` gives it a "
+                      "script that loads that",
+                      rival->file, cfs_edit_image(edit)->names[CFS_TED5_HEAD]);
+    }
+    return true;
 }
 
 bool cfs_ted5_headers_may_move(const cfs_edit *edit)
 {
-    const struct cfs_ted5 *ted5 = cfs_ted5_of(cfs_edit_catalog(edit));
-    return ted5->set.numbering == CFS_TED5_BY_HEAD && !ted5->engine->has_head_in_exe;
+    return cfs_ted5_of(cfs_edit_catalog(edit))->set.numbering == CFS_TED5_BY_HEAD &&
+           !rival_head(edit);
 }
 
 void cfs_ted5_warn_of_moved_header(cfs_edit *edit, const char *event)
 {
-    if (cfs_ted5_of(cfs_edit_catalog(edit))->engine->has_head_in_exe) {
+    if (may_ignore_head(edit)) {
         cfs_edit_warn(edit, "%s, so the game must load %s instead of the head inside its EXE",
                       event, cfs_edit_image(edit)->names[CFS_TED5_HEAD]);
     }

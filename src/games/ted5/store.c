@@ -265,7 +265,7 @@ static bool store_apart(struct draft *draft, const struct cfs_placement *rules, 
         return place_header(draft, error);
     }
     if (cfs_edit_is_frozen(draft->edit, own(draft, draft->old->stored)) &&
-        draft->ted5->set.numbering == CFS_TED5_BY_HEAD) {
+        cfs_ted5_headers_may_move(draft->edit)) {
         return move_frozen_header(draft, error);
     }
     return own(draft, draft->old->stored).length > 0 ? overwrite_header(draft, error)

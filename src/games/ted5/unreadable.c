@@ -66,7 +66,9 @@ static bool fail_misfit(const struct cfs_image *image, enum cfs_ted5_packing pac
         }
     }
     return cfs_fail(error, CFS_ERROR_DAMAGED,
-                    "every slot of %s is empty; name a head that lists maps with --head", name);
+                    "every slot of %s is empty, and its RLEW tag or its MAPDICT is missing; name a "
+                    "head that lists maps with --head",
+                    name);
 }
 
 bool cfs_ted5_fail_unreadable(const struct cfs_image *image, GError **error)
@@ -80,9 +82,10 @@ bool cfs_ted5_fail_unreadable(const struct cfs_image *image, GError **error)
         return cfs_fail(error, CFS_ERROR_DAMAGED, "the file is empty; restore it");
     }
     if (!image->names[CFS_TED5_HEAD]) {
-        return cfs_fail(error, CFS_ERROR_NOT_FOUND,
-                        "its MAPHEAD or MAPTHEAD is missing, and no map can be found without; put "
-                        "that beside it, or name it with --head");
+        return cfs_fail(
+            error, CFS_ERROR_NOT_FOUND,
+            "its MAPHEAD or MAPTHEAD is missing, and no map can be found without; put "
+            "that beside it, or name it with --head. For Keen Dreams the game's EXE will do");
     }
     if (!cfs_ted5_head_wants_dictionary(image)) {
         return fail_misfit(image, CFS_TED5_RLEW, error);

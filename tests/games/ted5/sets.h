@@ -49,3 +49,52 @@ static inline void assert_gapless(struct cfs_span data, uint32_t offset)
     }
     assert_same_bytes(cfs_span_slice(data, next, 4), CFS_SPAN_TEXT("!ID!"));
 }
+
+/* An unpacked DOS program that holds these tables, each behind some filler. Either may be empty. */
+static inline void write_exe(const char *path, struct cfs_span head, struct cfs_span dictionary)
+{
+    g_autoptr(GByteArray) program = g_byte_array_new();
+    cfs_append(program, test_hex("4d5a 0000 0000 0000 0200"));
+    cfs_append_fill(program, 0, 32 - program->len);
+    cfs_append_fill(program, 0x90, 0x100);
+    cfs_append(program, head);
+    cfs_append_fill(program, 0x90, 0x100);
+    cfs_append(program, dictionary);
+    test_write(path, cfs_span_of_array(program));
+}
+
+/* What a set's maps hold, whatever their packing and places. */
+static inline const char *maps_of(const char *image)
+{
+    sh("rm -rf extracted && cartfs extract %s extracted", image);
+    return sh("cd extracted && find maps -type f | sort | xargs -r sha256sum");
+}
+
+static inline bool file_holds(const char *path, struct cfs_span bytes)
+{
+    struct cfs_span file = test_read(path);
+    return memmem(file.data, file.size, bytes.data, bytes.size) != NULL;
+}
+
+/* A set of each packing, under the names that its games use. */
+struct named_set {
+    enum cfs_ted5_packing packing;
+    const char *data, *head;
+};
+
+enum {
+    PACKINGS = 3
+};
+
+/* Writes the set for the `index`th packing into the working folder. */
+static inline struct named_set write_named_set(int index, struct ted5_sample sample)
+{
+    static const struct named_set sets[PACKINGS] = {
+        {CFS_TED5_RLEW, "MAPTEMP.BS6", "MAPHEAD.BS6"},
+        {CFS_TED5_CARMACK, "GAMEMAPS.N3D", "MAPHEAD.N3D"},
+        {CFS_TED5_HUFFMAN, "GAMEMAPS.KDR", "MAPHEAD.KDR"},
+    };
+    sample.packing = sets[index].packing;
+    write_set(sample, sets[index].data, sets[index].head);
+    return sets[index];
+}

@@ -95,7 +95,7 @@ TEST_WITH(planes_that_share_their_bytes_part_when_one_is_written, .repeat = 2)
     assert_same_bytes(fixture_content(project, "maps/01/plane2.bin"), sample_plane(false, 1, 1));
 }
 
-TEST_WITH(an_unstored_plane_goes_on_echoing_plane_one, .repeat = 2)
+TEST_WITH(an_unstored_plane_goes_on_following_plane_one, .repeat = 2)
 {
     write_set((struct ted5_sample){.packing = (enum cfs_ted5_packing)_i}, "MAPTEMP", "MAPHEAD");
     uint32_t header = header_offset("MAPHEAD", 1);
@@ -107,7 +107,7 @@ TEST_WITH(an_unstored_plane_goes_on_echoing_plane_one, .repeat = 2)
     ck_assert_str_eq(sh("cartfs check ."), "0 errors, 0 warnings\n");
 }
 
-TEST_WITH(clearing_plane_one_does_not_turn_its_echo_into_a_plane, .repeat = 2)
+TEST_WITH(clearing_plane_one_does_not_turn_its_placeholder_into_a_plane, .repeat = 2)
 {
     write_set((struct ted5_sample){.packing = (enum cfs_ted5_packing)_i}, "MAPTEMP", "MAPHEAD");
     uint32_t header = header_offset("MAPHEAD", 1);
@@ -124,15 +124,20 @@ TEST_WITH(the_log_says_whether_a_resized_map_moved, .repeat = 2)
                      "size.txt: 6 bytes\nsize.txt: 6 bytes, moved\n");
 }
 
-TEST_WITH(tileinfo_and_a_map_are_one_save_only_where_the_head_can_switch_both, .repeat = 2)
+TEST_WITH(tileinfo_and_a_map_are_one_save_only_where_the_head_can_switch_both, .repeat = 3)
 {
-    write_set((struct ted5_sample){.packing = (enum cfs_ted5_packing)_i}, "MAPTEMP", "MAPHEAD");
-    sh("truncate -s 834 MAPHEAD && cartfs extract . x && echo New > x/maps/01/name.txt && "
+    enum cfs_ted5_packing packing = _i == 0 ? CFS_TED5_RLEW : CFS_TED5_CARMACK;
+    bool has_head_in_exe = _i == 2;
+    write_set((struct ted5_sample){.packing = packing}, "MAPTEMP.C3D", "MAPHEAD.C3D");
+    if (has_head_in_exe) {
+        write_exe("GAME.EXE", test_read("MAPHEAD.C3D"), CFS_SPAN_TEXT(""));
+    }
+    sh("truncate -s 834 MAPHEAD.C3D && cartfs extract . x && echo New > x/maps/01/name.txt && "
        "printf Z | dd of=x/tileinfo.bin conv=notrunc status=none");
-    if (_i == CFS_TED5_RLEW) {
-        sh("cartfs import . x && cartfs extract . y && diff -r x y");
-    } else {
+    if (has_head_in_exe) {
         assert_contains(sh_fails(1, "cartfs import . x"), "save them one at a time");
+    } else {
+        sh("cartfs import . x && cartfs extract . y && diff -r x y");
     }
 }
 
@@ -226,14 +231,6 @@ TEST(passing_wolfensteins_door_limit_is_a_warning)
     }
     struct cfs_span cells = fixture_patched(sample_plane(false, 0, 2), 0, cfs_span_of_array(doors));
     assert_contains(fixture_save(project, PLANE_0, cells), "has 65 doors");
-}
-
-TEST(a_packed_header_that_cannot_fit_says_how_many_bytes_are_missing)
-{
-    g_autoptr(cfs_project) project = fixture_open(fixture_sample("ted5-dreams"));
-    fixture_refuse(project, "maps/01/name.txt", CFS_SPAN_TEXT("Guard Post Annex"),
-                   CFS_ERROR_NO_SPACE, "bytes missing; give the map a shorter name");
-    fixture_save(project, "maps/01/name.txt", CFS_SPAN_TEXT("Post"));
 }
 
 TEST_WITH(tileinfo_is_unpacked_and_saved_into_both_heads_whichever_leads, .repeat = 2)

@@ -29,11 +29,23 @@ struct cfs_ted5_engine {
     bool has_wolfenstein_limits;
     bool walks_maptemp;   /* it has no head, and goes from each map to the next */
     bool has_head_in_exe; /* as shipped; a mod or a source port may load a MAPHEAD instead */
+    const char *ckpatch_extension; /* for a script's `%ext`; NULL if CKPatch cannot patch it */
     const struct cfs_ted5_room *room;
 };
 
 /* Never NULL: any other extension gives an engine named "unknown", with no `extensions`. */
 const struct cfs_ted5_engine *cfs_ted5_engine_for(const char *file_name);
+
+/* The extensions of all known engines, as "WL1 WL3 ...". */
+char *cfs_ted5_list_extensions(void);
+
+/* Whether the stock game would play a set of this packing with the head inside its EXE. An RLEW set
+ * is TED5's working copy, which no such game opens. */
+static inline bool cfs_ted5_ships_head_in_exe(const struct cfs_ted5_engine *engine,
+                                              enum cfs_ted5_packing packing)
+{
+    return engine->has_head_in_exe && packing != CFS_TED5_RLEW;
+}
 
 /* The packing that a data file of this name would have, for a set with no map to tell by. */
 enum cfs_ted5_packing cfs_ted5_packing_for(const char *file_name);

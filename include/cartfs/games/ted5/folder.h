@@ -46,5 +46,5 @@ GPtrArray *cfs_ted5_find_best_fits(const char *head);
 /* The file that the head fits better than it does `data`; NULL if there is none. */
 char *cfs_ted5_find_better_fit(const char *head, const char *data);
 
-/* The game's `inspect_folder`: warns of each head and data file that is present but not in use. */
+/* Warns of each head and data file that is present but not in use. */
 void cfs_ted5_inspect_folder(const char *const paths[CFS_PART_COUNT], struct cfs_report *report);

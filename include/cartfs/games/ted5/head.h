@@ -7,12 +7,13 @@ enum {
     CFS_TED5_STOCK_SLOTS = 100, /* modified engines have more */
     CFS_TED5_MAX_SLOTS = 1000,
     CFS_TED5_EDITOR_HEAD_SIZE = 1096,
+    CFS_TED5_USUAL_TAG = 0xabcd,
 };
 
 enum cfs_ted5_head_type {
     CFS_TED5_NO_HEAD,
     CFS_TED5_MAPTHEAD, /* TED5's own */
-    CFS_TED5_MAPHEAD,
+    CFS_TED5_USUAL_MAPHEAD,
     CFS_TED5_WIDE_MAPHEAD, /* for four planes or more: a word that engines ignore follows the tag */
 };
 
@@ -25,6 +26,9 @@ struct cfs_ted5_head {
     uint32_t header_sizes;  /* a MAPTHEAD's 32-bit ones, or Huffman's 8-bit ones; else 0 */
     struct cfs_extent rest; /* what follows the tables */
 };
+
+/* Of a MAPHEAD with the stock number of slots, and no TILEINFO. */
+size_t cfs_ted5_stock_head_size(enum cfs_ted5_packing packing);
 
 /* What the part's length and first word suggest. Only decoding its maps can tell for sure. */
 enum cfs_ted5_head_type cfs_ted5_guess_head_type(const struct cfs_image *image, size_t part);

@@ -49,6 +49,12 @@ struct cfs_ted5_map {
     struct cfs_ted5_header header;
 };
 
+/* Engines skip the banner that opens a data file, so each editor writes its own, and some none. */
+bool cfs_ted5_has_known_banner(struct cfs_span file);
+
+/* The first 8 bytes of the file if they are a known banner, and otherwise TED5's signature. */
+struct cfs_span cfs_ted5_banner(struct cfs_span file);
+
 /* Unpacked: 38 bytes for three planes. */
 uint32_t cfs_ted5_header_size(const struct cfs_ted5_format *format);
 

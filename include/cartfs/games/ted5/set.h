@@ -6,6 +6,7 @@
 /* What gave the maps their slots. */
 enum cfs_ted5_numbering {
     CFS_TED5_BY_HEAD,
+    CFS_TED5_BY_EXE,   /* a head that cannot be written: see exe_head.h */
     CFS_TED5_BY_MARKS, /* with no head, the order of a GAMEMAPS's marks */
     CFS_TED5_BY_WALK,  /* with no head, the order of a MAPTEMP's blocks */
 };
@@ -38,6 +39,11 @@ struct cfs_ted5_set {
  * A set with no maps is read as its file names suggest. The set borrows the image's dictionary. */
 void cfs_ted5_read_set(const struct cfs_image *image, struct cfs_ted5_set *set);
 
+/* Tries one reading, which replaces `best` if it decodes better. Returns whether it did. */
+bool cfs_ted5_try_reading(const struct cfs_image *image, enum cfs_ted5_head_type type,
+                          enum cfs_ted5_packing packing, size_t plane_count,
+                          struct cfs_ted5_set *best);
+
 /* The packing that the set would be read with if it had no map to tell by. */
 enum cfs_ted5_packing cfs_ted5_default_packing(const struct cfs_image *image);
 
@@ -55,6 +61,11 @@ static inline bool cfs_ted5_has_map(const struct cfs_ted5_set *set, uint32_t slo
 }
 
 uint32_t cfs_ted5_count_maps(const struct cfs_ted5_set *set);
+
+/* The first slot from `from` on in which the set's two heads differ; UINT32_MAX if there is none,
+ * or no second head. */
+uint32_t cfs_ted5_find_disputed_slot(const struct cfs_image *image, const struct cfs_ted5_set *set,
+                                     uint32_t from);
 
 /* The first map whose header lies at `offset`; NULL if none does. */
 const struct cfs_ted5_map *cfs_ted5_map_at(const struct cfs_ted5_set *set, uint32_t offset);

@@ -7,7 +7,7 @@
 /* Fails unless the set has a head that can be written. Warns if the game would not load that. */
 bool cfs_ted5_begin_head_change(cfs_edit *edit, GError **error);
 
-/* Whether the game will find a map's header that has moved. */
+/* False if the set has no head, or if the game beside it goes by the one inside its EXE. */
 bool cfs_ted5_headers_may_move(const cfs_edit *edit);
 
 /* Warns that `event` happened, if the game may have its own copy of the head. */

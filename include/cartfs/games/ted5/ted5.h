@@ -3,12 +3,13 @@
 
 #include "cartfs/games/game.h"
 #include "cartfs/games/ted5/engine.h"
-#include "cartfs/games/ted5/set.h"
+#include "cartfs/games/ted5/exe_head.h"
 
 /* A catalog's `detail`. The slot of a map's asset is the map's. */
 struct cfs_ted5 {
     struct cfs_ted5_set set;
-    const struct cfs_ted5_engine *engine; /* never NULL */
+    const struct cfs_ted5_engine *engine;     /* never NULL */
+    const struct cfs_ted5_exe_head *exe_head; /* NULL unless the set was read with one */
     /* TED5 copies each map of a MAPTEMP as one block: header, planes and mark, with no gap. */
     bool keeps_blocks;
     struct cfs_kind plane_kind, header_kind;
