@@ -292,32 +292,6 @@ static bool save_with_retries(cfs_project *project, const struct cfs_plan *plan,
     }
 }
 
-/* It makes no sidecar, but takes the lock of one that exists, since a mount may be saving too. */
-static bool save_without_history(cfs_project *project, const struct cfs_plan *plan,
-                                 cfs_outcome *outcome, GError **error)
-{
-    bool has_sidecar = g_file_test(project->sidecar.path, G_FILE_TEST_EXISTS);
-    if (has_sidecar && !cfs_project_lock(project, error)) {
-        return false;
-    }
-    g_autoptr(cfs_result) result =
-        cfs_transaction_run(project->source->snapshot, plan, outcome, error);
-    bool saved = result && cfs_source_replace(project->source, project->sidecar.io,
-                                              result->snapshot, false, error);
-    if (result && !saved) {
-        cfs_outcome_reset(outcome);
-    }
-    if (has_sidecar) {
-        cfs_project_unlock(project);
-    }
-    return saved;
-}
-
-static uint64_t new_step(void)
-{
-    return (uint64_t)g_random_int() << 32 | g_random_int() | 1;
-}
-
 static bool removes_a_level(const cfs_changes *changes)
 {
     for (guint i = 0; i < changes->len; i++) {
@@ -328,12 +302,68 @@ static bool removes_a_level(const cfs_changes *changes)
     return false;
 }
 
+static bool needs_tidying(const cfs_project *project, const cfs_changes *changes)
+{
+    const struct cfs_levels *levels = project->source->game->levels;
+    return levels && levels->after_remove && removes_a_level(changes);
+}
+
+static void warn_of_untidied(cfs_outcome *outcome, const GError *failure)
+{
+    cfs_notes_add(outcome->warnings, NULL,
+                  "the removed bytes are still in the file, until `cartfs compact`: %s",
+                  failure->message);
+}
+
+static cfs_result *replace_image(cfs_project *project, const struct cfs_plan *plan,
+                                 cfs_outcome *outcome, GError **error)
+{
+    g_autoptr(cfs_result) result =
+        cfs_transaction_run(project->source->snapshot, plan, outcome, error);
+    if (result &&
+        !cfs_source_replace(project->source, project->sidecar.io, result->snapshot, false, error)) {
+        cfs_outcome_reset(outcome);
+        return NULL;
+    }
+    return g_steal_pointer(&result);
+}
+
+/* It makes no sidecar, but takes the lock of one that exists, since a mount may be saving too. */
+static bool save_without_history(cfs_project *project, const struct cfs_plan *plan,
+                                 cfs_outcome *outcome, GError **error)
+{
+    bool has_sidecar = g_file_test(project->sidecar.path, G_FILE_TEST_EXISTS);
+    if (has_sidecar && !cfs_project_lock(project, error)) {
+        return false;
+    }
+    g_autoptr(cfs_result) saved = replace_image(project, plan, outcome, error);
+    if (saved && needs_tidying(project, plan->changes)) {
+        struct cfs_plan tidying = {.prepare = project->source->game->levels->after_remove,
+                                   .alloc_map = saved->alloc_map};
+        g_autoptr(cfs_outcome) tidied = cfs_outcome_new();
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(cfs_result) result = replace_image(project, &tidying, tidied, &failure);
+        if (!result) {
+            warn_of_untidied(outcome, failure);
+        }
+    }
+    if (has_sidecar) {
+        cfs_project_unlock(project);
+    }
+    return saved != NULL;
+}
+
+static uint64_t new_step(void)
+{
+    return (uint64_t)g_random_int() << 32 | g_random_int() | 1;
+}
+
 /* Saves, and then has the game drop the bytes of removed levels as part of the same step. */
 static bool save_and_tidy(cfs_project *project, const struct cfs_plan *plan,
                           struct cfs_save_options options, cfs_outcome *outcome, GError **error)
 {
     const struct cfs_levels *levels = project->source->game->levels;
-    if (!levels || !levels->after_remove || !removes_a_level(plan->changes)) {
+    if (!needs_tidying(project, plan->changes)) {
         return save_with_retries(project, plan, options, outcome, error);
     }
     options.step = options.step ? options.step : new_step();
@@ -344,9 +374,7 @@ static bool save_and_tidy(cfs_project *project, const struct cfs_plan *plan,
     g_autoptr(GError) failure = NULL;
     if (!save_locked(project, (struct cfs_plan){.prepare = levels->after_remove}, "save", options,
                      tidied, &failure)) {
-        cfs_notes_add(outcome->warnings, NULL,
-                      "the removed bytes are still in the file, until `cartfs compact`: %s",
-                      failure->message);
+        warn_of_untidied(outcome, failure);
     }
     return true;
 }

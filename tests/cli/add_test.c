@@ -99,7 +99,7 @@ TEST_WITH(one_import_edits_adds_and_removes_maps_in_each_packing, .repeat = G_N_
     sh("echo 20x30 | cartfs put edited maps/00/size.txt");
     sh("cartfs add edited maps/20 stock/maps/00 && cartfs rm edited maps/01");
     sh("cartfs extract edited mod && cartfs import set mod --delete && cartfs check set");
-    sh("cartfs extract set built && diff -r mod built");
+    ck_assert_str_eq(sh("cartfs diff edited set"), "");
 }
 
 TEST_WITH(import_adds_and_removes_single_planes, .repeat = 2)
@@ -168,7 +168,8 @@ TEST(extract_delete_follows_no_symlink_and_clears_the_last_map)
 TEST(no_history_builds_the_same_image_and_writes_nothing_else)
 {
     start("text");
-    sh("cp -r ted5 usual && cartfs import usual t && cartfs import ted5 t --no-history");
+    sh("rm -r t/maps/01 && cp -r ted5 usual && cartfs import usual t --delete");
+    sh("cartfs import ted5 t --delete --no-history");
     ck_assert_str_eq(sh("ls -A ted5"), "GAMEMAPS.WL6\nMAPHEAD.WL6\n");
     sh("diff -r -x '*.cartfs' usual ted5");
 }

@@ -110,6 +110,7 @@ MOUNT_TEST(the_files_of_a_level_of_another_size_give_that_level)
     sh("cp a/maps/03/* mnt/maps/02/ || true");
     sh("diff -r a/maps/03 mnt/maps/02");
     assert_no_errors();
+    ck_assert(!strstr(sh("cat mnt/WARNINGS.txt"), "cropping"));
     /* The size and the planes were one step, so no state in the history is cropped. */
     sh("cartfs undo $IMAGE && cartfs cat first maps/02/plane0.bin | cmp - mnt/maps/02/plane0.bin");
 }
