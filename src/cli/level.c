@@ -1,4 +1,5 @@
 /* `add`, `mv` and `rm`. */
+#include "cartfs/cli/converting.h"
 #include "cartfs/cli/output.h"
 #include "cartfs/tree/import.h"
 
@@ -17,12 +18,17 @@ static enum cfs_exit save(cfs_project *project, const cfs_changes *changes)
     return cfs_say_outcome(outcome, error);
 }
 
-static enum cfs_exit run_add(const struct cfs_call *call, cfs_project *project)
+static enum cfs_exit run_add(struct cfs_call *call)
 {
+    struct cfs_convert_options options = {0};
+    g_autoptr(cfs_project) project = cfs_call_begin_converting(call, &options);
+    if (!project) {
+        return call->status;
+    }
     g_autofree char *path = level_path(call->arguments[1]);
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
-    cfs_import_level(project, path, call->arguments[2], outcome, &error);
+    cfs_import_level(project, path, call->arguments[2], options, outcome, &error);
     return cfs_say_outcome(outcome, error);
 }
 
@@ -80,14 +86,15 @@ const struct cfs_command cfs_command_add = {
     .name = "add",
     .usage = "IMAGE PATH [FROM]",
     .summary = "Add a level in a free slot",
-    .details = "FROM is a level's file or folder in any writable view. Without it the\n"
-               "level is blank.",
+    .details = "FROM is a level's file or folder in any writable view, or a file that `put`\n"
+               "converts. Without it the level is blank.",
     .examples = "  cartfs add GAMEMAPS.WL6 maps/10\n"
                 "  cartfs add GAMEMAPS.WL6 maps/11 other/maps/03\n"
                 "  cartfs add game.gba maps/f0.bin harbour.bin",
     .required_arguments = 2,
     .optional_arguments = 1,
-    .run_on = run_add,
+    .opens_image = true,
+    .run = run_add,
 };
 
 const struct cfs_command cfs_command_mv = {

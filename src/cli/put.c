@@ -1,39 +1,44 @@
+#include "cartfs/cli/converting.h"
 #include "cartfs/cli/output.h"
+#include "cartfs/convert/convert.h"
 #include "cartfs/tree/listing.h"
 
-static const struct cfs_exchange *exchange_for(const struct cfs_entry *entry, const char *file)
-{
-    const struct cfs_exchange *exchange = entry->asset ? entry->asset->kind->exchange : NULL;
-    const char *dot = file ? strrchr(file, '.') : NULL;
-    if (!exchange || !dot) {
-        return NULL;
-    }
-    g_auto(GStrv) extensions = g_strsplit(exchange->extension, " ", -1);
-    g_autofree char *extension = g_ascii_strdown(dot + 1, -1);
-    return g_strv_contains((const char *const *)extensions, extension) ? exchange : NULL;
-}
-
-static bool read_changes(cfs_project *project, const char *path, const char *file, GBytes *content,
+/* `file.name` is NULL for standard input, which is never converted. */
+static bool read_changes(cfs_project *project, const char *path, struct cfs_foreign_file file,
                          cfs_changes *changes, GError **error)
 {
+    const cfs_snapshot *snapshot = cfs_project_snapshot(project);
     g_autoptr(cfs_listing) listing = cfs_listing_new(cfs_project_snapshot(project));
     const struct cfs_entry *entry = cfs_listing_resolve(listing, path, error);
     if (!entry) {
         return false;
     }
-    const struct cfs_exchange *exchange = exchange_for(entry, file);
-    if (!exchange) {
-        return cfs_listing_parse(listing, entry, content, changes, error);
+    /* A symlink's own folder says which chapter is meant, so only its parents are resolved. */
+    g_autofree char *rooted = g_canonicalize_filename(path, "/");
+    g_autofree char *parent = g_path_get_dirname(rooted);
+    g_autofree char *named =
+        entry->asset ? g_build_path("/", cfs_listing_resolve(listing, parent, NULL)->path,
+                                    strrchr(rooted, '/') + 1, NULL)
+                     : g_strdup(entry->path);
+    if (!file.name || !cfs_convert_takes(snapshot, named, file.name)) {
+        g_autoptr(GBytes) content = cfs_span_copy(file.content);
+        return cfs_convert_check_unused(file.options, error) &&
+               cfs_listing_parse(listing, entry, content, changes, error);
     }
-    if (!exchange->convert(entry->asset, cfs_span_of(content), changes, error)) {
-        g_prefix_error(error, "%s: ", file);
+    if (!cfs_convert(snapshot, named, file, changes, error)) {
+        g_prefix_error(error, "%s: ", file.name);
         return false;
     }
     return true;
 }
 
-static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
+static enum cfs_exit run(struct cfs_call *call)
 {
+    struct cfs_convert_options options = {0};
+    g_autoptr(cfs_project) project = cfs_call_begin_converting(call, &options);
+    if (!project) {
+        return call->status;
+    }
     const char *path = call->arguments[1];
     const char *file = g_strcmp0(call->arguments[2], "-") == 0 ? NULL : call->arguments[2];
     g_autoptr(GError) error = NULL;
@@ -45,14 +50,19 @@ static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     /* Reading a pipe may have taken a while. */
     if (cfs_project_refresh(project, &error) &&
-        read_changes(project, path, file, content, changes, &error) &&
+        read_changes(project, path, (struct cfs_foreign_file){file, cfs_span_of(content), options},
+                     changes, &error) &&
         cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, &error)) {
         return cfs_say_outcome(outcome, NULL);
     }
-    g_autofree char *copy = cfs_project_keep(project, CFS_KEEP_REFUSED, path, cfs_span_of(content),
-                                             error->message, NULL);
-    cfs_say("%s%s%s%s", error->message, copy ? " (kept as " : "", copy ? copy : "",
-            copy ? ")" : "");
+    const cfs_snapshot *snapshot = cfs_project_snapshot(project);
+    g_autofree char *reason =
+        file && cfs_convert_takes(snapshot, path, file)
+            ? g_strdup(error->message)
+            : cfs_convert_explain(snapshot, path, cfs_span_of(content), error);
+    g_autofree char *copy =
+        cfs_project_keep(project, CFS_KEEP_REFUSED, path, cfs_span_of(content), reason, NULL);
+    cfs_say("%s%s%s%s", reason, copy ? " (kept as " : "", copy ? copy : "", copy ? ")" : "");
     return CFS_EXIT_FAILED;
 }
 
@@ -60,12 +70,14 @@ const struct cfs_command cfs_command_put = {
     .name = "put",
     .usage = "IMAGE PATH [FILE]",
     .summary = "Save one file into an image, with no mount",
-    .details = "Reads standard input without FILE. PATH may be a view. A FILE that ends in .mkt,\n"
-               ".mar, .map or .wad is converted for the maps that have such a format.",
+    .details = "Reads standard input without FILE. PATH may be a view. Another tool's FILE is\n"
+               "converted by its extension: .tmx, .csv, .png, .gpl, .mar, .map, .mapchip_config,\n"
+               ".mkt, .smkc or .wad.",
     .examples = "  cartfs put game.gba maps/04.bin new-map.bin\n"
-                "  cartfs put game.gba maps/04.bin prologue.mar\n"
+                "  cartfs put game.gba maps/04.bin prologue.mar --width 20\n"
                 "  echo Cellar | cartfs put GAMEMAPS.WL6 maps/00/name.txt",
     .required_arguments = 2,
     .optional_arguments = 1,
-    .run_on = run,
+    .opens_image = true,
+    .run = run,
 };

@@ -182,6 +182,11 @@ static bool read_file(png_structp codec, png_infop info, uint32_t pixel_limit, c
     return true;
 }
 
+bool cfs_png_has_signature(struct cfs_span file)
+{
+    return cfs_span_matches(file, 0, CFS_SPAN_TEXT("\x89PNG\r\n\x1a\n"));
+}
+
 cfs_png *cfs_png_decode(struct cfs_span file, uint32_t pixel_limit, GError **error)
 {
     g_autofree char *failure = NULL;

@@ -434,7 +434,11 @@ bool cfs_batch_apply(struct cfs_batch *batch, const cfs_changes *changes)
     }
     apply_sets(batch, changes);
     for (guint i = 0; i < postponed->len && batch->outcome->failures->len == 0; i++) {
-        apply_level(batch, postponed->pdata[i], changes, NULL);
+        const struct cfs_change *change = postponed->pdata[i];
+        /* A level that is listed only while something names it has gone by itself. */
+        if (cfs_catalog_has_level(batch->edit->catalog, change->path)) {
+            apply_level(batch, change, changes, NULL);
+        }
     }
     return batch->outcome->failures->len == 0;
 }

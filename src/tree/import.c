@@ -1,5 +1,6 @@
 #include "cartfs/tree/import.h"
 
+#include "cartfs/convert/convert.h"
 #include "cartfs/tree/incoming.h"
 #include "cartfs/tree/outside.h"
 #include "cartfs/tree/slots.h"
@@ -107,7 +108,8 @@ static char *name_of_whole(cfs_listing *listing, const char *level, const char *
     return NULL;
 }
 
-/* The file's extension chooses its view. With none that a view has, it is the level's own file. */
+/* The file's extension chooses its view or its converter. With none that either has, it is the
+ * level's own file. */
 static bool list_file(const cfs_project *project, const char *level, const char *file,
                       cfs_incoming_files *files, GError **error)
 {
@@ -127,17 +129,21 @@ static bool list_file(const cfs_project *project, const char *level, const char 
             name = name_of_whole(blank, level, dot);
         }
     }
+    if (!name && cfs_convert_takes(cfs_listing_snapshot(blank), level, file)) {
+        name = g_strdup_printf("%.*s%s", (int)strcspn(level, "."), level, strrchr(base, '.'));
+    }
     cfs_incoming_files_add(files, name ? name : level, file, content);
     return true;
 }
 
 bool cfs_import_level(cfs_project *project, const char *path, const char *from,
-                      cfs_outcome *outcome, GError **error)
+                      struct cfs_convert_options options, cfs_outcome *outcome, GError **error)
 {
     g_autoptr(cfs_changes) levels = cfs_changes_new();
     cfs_changes_add_level(levels, CFS_CHANGE_ADD, path, NULL);
     if (!from) {
-        return cfs_project_save(project, levels, (struct cfs_save_options){0}, outcome, error);
+        return cfs_convert_check_unused(options, error) &&
+               cfs_project_save(project, levels, (struct cfs_save_options){0}, outcome, error);
     }
     g_autoptr(cfs_incoming_files) files = cfs_incoming_files_new();
     if (g_file_test(from, G_FILE_TEST_IS_DIR) ? !list_folder(path, from, files, error)
@@ -146,7 +152,8 @@ bool cfs_import_level(cfs_project *project, const char *path, const char *from,
     }
     g_autoptr(cfs_proposals) proposals = NULL;
     g_autoptr(cfs_changes) changes = cfs_incoming_read(
-        project, (struct cfs_incoming){.files = files, .levels = levels}, &proposals, outcome);
+        project, (struct cfs_incoming){.files = files, .levels = levels, .options = options},
+        &proposals, outcome);
     if (outcome->failures->len == 0 && proposals->all->len == 0) {
         return cfs_fail(error, CFS_ERROR_NOT_FOUND,
                         "%s: holds nothing that %s can be made of; name a level's file or folder "

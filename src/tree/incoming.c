@@ -6,6 +6,7 @@
 
 #include <glib/gstdio.h>
 
+#include "cartfs/convert/convert.h"
 #include "cartfs/tree/omitted.h"
 #include "cartfs/tree/outside.h"
 #include "cartfs/tree/slots.h"
@@ -97,29 +98,62 @@ static bool parse(const cfs_listing *listing, const struct cfs_entry *entry, GBy
                               cfs_span_of(content), changes, error);
 }
 
-static bool read_file(const cfs_listing *listing, const struct cfs_entry *entry,
-                      const struct cfs_incoming_file *file, cfs_proposals *proposals,
-                      GError **error)
+/* What a file stands for: one of the listing's, or else a path for which it is converted. */
+struct meaning {
+    cfs_listing *listing;
+    const struct cfs_entry *entry;
+    const char *converted;
+};
+
+static GBytes *content_of(const struct cfs_incoming_file *file, GError **error)
 {
-    g_autoptr(GBytes) content = file->content
-                                    ? g_bytes_ref(file->content)
-                                    : cfs_file_read(file->file, CFS_VIEW_LIMIT, NULL, error);
+    return file->content ? g_bytes_ref(file->content)
+                         : cfs_file_read(file->file, CFS_VIEW_LIMIT, NULL, error);
+}
+
+/* A converter may go by more of a file's own name than its extension. */
+static bool read_changes(const reading *read, struct meaning meaning,
+                         const struct cfs_incoming_file *file, cfs_changes *changes, GError **error)
+{
+    g_autoptr(GBytes) content = content_of(file, error);
     if (!content) {
         return false;
     }
+    struct cfs_foreign_file foreign = {file->file, cfs_span_of(content), read->incoming.options};
+    bool is_read = meaning.converted
+                       ? cfs_convert(cfs_listing_snapshot(meaning.listing), meaning.converted,
+                                     foreign, changes, error)
+                       : cfs_convert_check_unused(foreign.options, error) &&
+                             parse(meaning.listing, meaning.entry, content, changes, error);
+    if (!is_read) {
+        g_prefix_error(error, "%s: ", file->file);
+    }
+    return is_read;
+}
+
+static void read_file(const reading *read, struct meaning meaning,
+                      const struct cfs_incoming_file *file, cfs_proposals *proposals,
+                      cfs_outcome *found)
+{
     /* A view that needs a free slot must not pick one that an earlier file took. */
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     cfs_slots_copy_changes(changes, proposals->levels);
-    if (!parse(listing, entry, content, changes, error)) {
-        g_prefix_error(error, "%s: ", file->file);
-        return false;
+    GError *failure = NULL;
+    if (!read_changes(read, meaning, file, changes, &failure)) {
+        cfs_notes_add_error(found->failures, NULL, failure);
+        return;
     }
     g_ptr_array_remove_range(changes, 0, proposals->levels->len);
-    if (!is_text_already(entry) && !g_ptr_array_find(proposals->views, entry->view, NULL)) {
+    const struct cfs_entry *entry = meaning.entry;
+    if (entry && !is_text_already(entry) &&
+        !g_ptr_array_find(proposals->views, entry->view, NULL)) {
         g_ptr_array_add(proposals->views, (gpointer)entry->view);
     }
-    return cfs_proposals_add(proposals, catalog_of(listing), file->file, entry->view != NULL,
-                             changes, error);
+    if (!cfs_proposals_add(proposals, catalog_of(meaning.listing), file->file,
+                           !entry || entry->view, changes, &failure)) {
+        cfs_notes_add_error(found->failures, NULL, failure);
+    }
+    cfs_changes_note_warnings(changes, found->warnings);
 }
 
 /* A file whose asset goes away, or becomes a symlink, still means what it does now. */
@@ -134,10 +168,10 @@ static cfs_listing *listing_for(const reading *read, const char *name)
     return later && later->type == CFS_ENTRY_FILE ? latest(read) : read->base;
 }
 
-static bool looks_importable(const char *name)
+static bool looks_importable(const reading *read, const char *name)
 {
-    return g_regex_match_simple("\\.(bin|txt|tmx|gpl|png)$", name, G_REGEX_CASELESS | G_REGEX_RAW,
-                                0);
+    return g_regex_match_simple("\\.(bin|txt)$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
+           cfs_convert_knows(cfs_listing_snapshot(read->base), name);
 }
 
 static bool was_misread(const cfs_listing *listing, const struct cfs_incoming_file *file)
@@ -150,39 +184,65 @@ static bool was_misread(const cfs_listing *listing, const struct cfs_incoming_fi
 }
 
 static void explain_unknown(const reading *read, const struct cfs_incoming_file *file,
-                            cfs_outcome *found)
+                            const char *namesake, cfs_outcome *found)
 {
     g_autofree char *level = cfs_slot_lacked(latest(read), file->name);
     const GError *why_not = level ? g_hash_table_lookup(read->unaddable, level) : NULL;
     bool is_shaped = cfs_outside_is_asset_shaped(latest(read), file->name);
-    if (why_not && (is_shaped || looks_importable(file->name))) {
+    if (why_not && (is_shaped || looks_importable(read, file->name))) {
         cfs_notes_add_error(found->failures, file->file, g_error_copy(why_not));
     } else if (is_shaped) {
         cfs_notes_add_error(found->failures, file->file,
                             g_error_new(CFS_ERROR, CFS_ERROR_NOT_FOUND,
                                         "the image has no such asset, and no slot for one; "
                                         "`cartfs ls` lists them"));
-    } else if (looks_importable(file->name)) {
+    } else if (namesake && g_str_has_suffix(namesake, ".bin")) {
+        cfs_notes_add(found->warnings, file->file, "skipped, as no such file is converted for %s",
+                      namesake);
+    } else if (looks_importable(read, file->name)) {
         cfs_notes_add(found->warnings, file->file, "skipped, as no asset has such a name");
+    }
+}
+
+/* A picture in a folder may be one that `cartfs extract` wrote before the asset was edited, so it
+ * is never imported. One that could be converted gets a warning, unless it shows the image. */
+static void pass_over_picture(const reading *read, const struct cfs_incoming_file *file,
+                              const char *converted, cfs_outcome *found)
+{
+    const cfs_snapshot *snapshot = cfs_listing_snapshot(read->base);
+    if (!converted || !cfs_catalog_find(catalog_of(latest(read)), converted)) {
+        return;
+    }
+    g_autoptr(GBytes) content = content_of(file, NULL);
+    g_autoptr(GBytes) picture = cfs_view_png.render(snapshot, file->name, NULL);
+    if (!content || !picture || !g_bytes_equal(content, picture)) {
+        cfs_notes_add(found->warnings, file->file,
+                      "skipped, as an import takes no picture but a .tiles.png; `cartfs put` "
+                      "converts it for %s",
+                      converted);
     }
 }
 
 static void read_name(const reading *read, const struct cfs_incoming_file *file,
                       cfs_proposals *proposals, cfs_outcome *found)
 {
-    if (cfs_outside_is_picture(file->name)) {
-        return;
-    }
+    bool is_picture = cfs_outside_is_picture(file->name);
     cfs_listing *listing = listing_for(read, file->name);
-    const struct cfs_entry *entry = cfs_outside_find(listing, file->name);
-    GError *failure = NULL;
-    if (was_misread(listing, file)) {
+    const struct cfs_entry *entry = is_picture ? NULL : cfs_outside_find(listing, file->name);
+    g_autofree char *namesake = entry ? NULL : cfs_outside_namesake(listing, file->name);
+    const char *converted =
+        namesake && cfs_convert_takes(cfs_listing_snapshot(listing), namesake, file->file)
+            ? namesake
+            : NULL;
+    if (is_picture && !(converted && file->content)) {
+        pass_over_picture(read, file, converted, found);
+    } else if (was_misread(listing, file)) {
         cfs_notes_add(found->warnings, file->file,
                       "skipped, as an earlier release extracted it from misread data; delete it");
-    } else if (!entry || entry->type != CFS_ENTRY_FILE) {
-        explain_unknown(read, file, found);
-    } else if (!read_file(listing, entry, file, proposals, &failure)) {
-        cfs_notes_add_error(found->failures, NULL, failure);
+    } else if (converted || (entry && entry->type == CFS_ENTRY_FILE)) {
+        read_file(read, (struct meaning){listing, entry, converted}, file, proposals, found);
+    } else {
+        explain_unknown(read, file, namesake, found);
     }
 }
 

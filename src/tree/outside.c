@@ -66,6 +66,19 @@ const struct cfs_entry *cfs_outside_find(cfs_listing *listing, const char *name)
     return entry;
 }
 
+char *cfs_outside_namesake(cfs_listing *listing, const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    if (!dot || strchr(dot, '/')) {
+        return NULL;
+    }
+    g_autofree char *stem = g_ascii_strdown(name, dot - name);
+    g_autofree char *file = g_strconcat(stem, ".bin", NULL);
+    return cfs_listing_resolve(listing, file, NULL)   ? g_steal_pointer(&file)
+           : cfs_listing_resolve(listing, stem, NULL) ? g_steal_pointer(&stem)
+                                                      : NULL;
+}
+
 bool cfs_outside_is_asset_shaped(cfs_listing *listing, const char *name)
 {
     g_auto(GStrv) paths = candidates(name);
@@ -95,8 +108,7 @@ static bool is_passed_over(const struct walk *walk, const char *name, const char
         return false;
     }
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    if (cfs_outside_is_picture(name) || g_str_equal(lower, "pointers") ||
-        g_str_equal(lower, CFS_VIEWS_FOLDER)) {
+    if (g_str_equal(lower, "pointers") || g_str_equal(lower, CFS_VIEWS_FOLDER)) {
         return true;
     }
     const struct cfs_entry *same = cfs_listing_find(walk->listing, name);
@@ -104,7 +116,8 @@ static bool is_passed_over(const struct walk *walk, const char *name, const char
         return true;
     }
     const struct cfs_entry *entry = cfs_outside_find(walk->listing, name);
-    return entry ? cfs_outside_omits(entry) : !strchr(name, '/');
+    g_autofree char *namesake = entry ? NULL : cfs_outside_namesake(walk->listing, name);
+    return entry ? cfs_outside_omits(entry) : !strchr(name, '/') && !namesake;
 }
 
 static int is_visible(const struct dirent *entry)

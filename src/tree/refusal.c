@@ -1,6 +1,7 @@
 #include "cartfs/tree/refusal.h"
 
 #include "cartfs/base/text.h"
+#include "cartfs/convert/convert.h"
 #include "cartfs/tree/node.h"
 
 struct refusal {
@@ -104,11 +105,13 @@ static void enter(cfs_tree *tree, const char *path, struct refusal refusal)
 int cfs_refusal_add(cfs_tree *tree, const char *path, pid_t author, struct cfs_span content,
                     const GError *error)
 {
+    g_autofree char *reason =
+        cfs_convert_explain(cfs_listing_snapshot(tree->listing), path, content, error);
     struct refusal refusal = {cfs_error_to_errno(error), .author = author,
                               .fingerprint = cfs_span_hash(content)};
-    if (!cfs_keep_aside(tree, CFS_KEEP_REFUSED, path, content, error->message, &refusal.line) &&
+    if (!cfs_keep_aside(tree, CFS_KEEP_REFUSED, path, content, reason, &refusal.line) &&
         content.size > 0) {
-        hold(tree, path, error->message, content);
+        hold(tree, path, reason, content);
     }
     enter(tree, path, refusal);
     return refusal.number;

@@ -152,7 +152,7 @@ int main(int argc, char **argv)
         void (*run)(void);
     } groups[] = {
         {"mounts", bench_mounts}, {"codecs", bench_codecs},   {"commands", bench_commands},
-        {"scale", bench_scale},   {"batches", bench_batches},
+        {"scale", bench_scale},   {"batches", bench_batches}, {"conversions", bench_conversions},
     };
     printf("%-46s %8s %-5s %8s %-6s %8s\n", "", "cartfs", "", "target", "", "baseline");
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {

@@ -44,13 +44,6 @@ enum cfs_length {
     CFS_LENGTH_FREE,   /* anything up to `max_size`, so a draft cannot say when it is complete */
 };
 
-/* Another tool's file format that `cartfs put` takes for a kind. */
-struct cfs_exchange {
-    const char *extension; /* without the dot, in lower case; spaces separate several */
-    bool (*convert)(const struct cfs_asset *asset, struct cfs_span file, cfs_changes *changes,
-                    GError **error);
-};
-
 /* Every function is optional. Their messages leave out the asset's path, which the caller adds. */
 struct cfs_kind {
     const char *noun; /* such as "track map" */
@@ -61,7 +54,7 @@ struct cfs_kind {
     uint32_t size;     /* if fixed; 0 keeps each asset at the size that it has */
     uint32_t max_size; /* unless fixed with a `size` */
     bool is_pointer;   /* bookkeeping: it follows repointing, and views and extract leave it out */
-    const struct cfs_exchange *exchange;
+    const struct cfs_exchange *exchanges; /* other tools' formats for it; see exchange.h */
 
     /* Replaces cfs_scan_load, for content that is gathered from several places. `offset` may lie
      * outside the image. */

@@ -20,6 +20,8 @@ typedef struct cfs_png {
     char *note;      /* from cfs_png_encode_with, if the editor has kept it; or NULL */
 } cfs_png;
 
+bool cfs_png_has_signature(struct cfs_span file);
+
 /* Fails before decoding a picture of more than `pixel_limit` pixels. */
 cfs_png *cfs_png_decode(struct cfs_span file, uint32_t pixel_limit, GError **error);
 void cfs_png_free(cfs_png *png);

@@ -2,6 +2,7 @@
  * first. */
 #pragma once
 
+#include "cartfs/catalog/exchange.h"
 #include "cartfs/project/project.h"
 
 /* Saves every file under `folder` that differs, in any writable view, or else nothing. It adds the
@@ -9,7 +10,8 @@
 bool cfs_import(cfs_project *project, const char *folder, bool deletes,
                 struct cfs_save_options options, cfs_outcome *outcome, GError **error);
 
-/* Adds the level `path` from a file or a folder in any writable view, or blank if `from` is NULL.
+/* Adds the level `path` from a file or a folder in any writable view, from another tool's file, or
+ * blank if `from` is NULL.
  */
 bool cfs_import_level(cfs_project *project, const char *path, const char *from,
-                      cfs_outcome *outcome, GError **error);
+                      struct cfs_convert_options options, cfs_outcome *outcome, GError **error);

@@ -1,6 +1,8 @@
-/* Turns files from outside the image, in any writable view, into the changes of one save. */
+/* Turns files from outside the image, in any writable view or another tool's format, into the
+ * changes of one save. */
 #pragma once
 
+#include "cartfs/catalog/exchange.h"
 #include "cartfs/project/project.h"
 #include "cartfs/tree/proposals.h"
 
@@ -29,6 +31,7 @@ struct cfs_incoming {
     const cfs_changes *levels;     /* optional: levels to add or remove before the files go in */
     bool deletes;                  /* also removes the levels that the files leave out */
     struct cfs_progress *progress; /* optional */
+    struct cfs_convert_options options; /* for other tools' files */
 };
 
 /* Gives what differs from the image, and adds the levels that the files have and the image lacks.

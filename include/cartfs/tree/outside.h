@@ -18,6 +18,10 @@ GPtrArray *cfs_outside_entries(cfs_listing *listing, const struct cfs_view *view
  * own files, or else in the first writable view that has it. NULL if nothing. */
 const struct cfs_entry *cfs_outside_find(cfs_listing *listing, const char *name);
 
+/* The file or folder that has this name but for its extension, such as maps/04.bin for maps/04.mar;
+ * NULL if there is none. */
+char *cfs_outside_namesake(cfs_listing *listing, const char *name);
+
 /* Whether the name differs only in its numbers from one that cfs_outside_find knows. */
 bool cfs_outside_is_asset_shaped(cfs_listing *listing, const char *name);
 

@@ -31,5 +31,7 @@ struct cfs_view {
 /* Its `render` also accepts the asset's own .bin path. */
 extern const struct cfs_view cfs_view_text;
 
+extern const struct cfs_view cfs_view_art, cfs_view_png, cfs_view_tiled;
+
 /* Every view, then NULL. */
 extern const struct cfs_view *const cfs_views[];

@@ -97,12 +97,8 @@ static struct cfs_tileset metatiles(const cfs_catalog *catalog, uint32_t chapter
         .tile_name = name_terrain,
         .context = {.catalog = catalog, .asset = layout->entries[chapter]},
     };
-    struct cfs_span entry = cfs_asset_content(layout->entries[chapter]);
-    g_snprintf(tileset.name, sizeof tileset.name, "%02X%02X%02X%02X",
-               cfs_fe_index(layout, entry, CFS_FE_ROLE_TILESET),
-               cfs_fe_index(layout, entry, CFS_FE_ROLE_TILESET2),
-               cfs_fe_index(layout, entry, CFS_FE_ROLE_PALETTE),
-               cfs_fe_index(layout, entry, CFS_FE_ROLE_CONFIG));
+    g_autofree char *name = cfs_fe_art_name(layout, chapter);
+    g_strlcpy(tileset.name, name, sizeof tileset.name);
     return tileset;
 }
 

@@ -164,11 +164,9 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
         .limit = CFS_GBA_LIMIT,
         .step = 4,
         .filler = FILLER,
-        .advice =
-            "a GBA ROM ends at 32 MiB, so simplify this, or name padding that nothing uses in a "
-            "profile beside the ROM, IMAGE.profile, with the lines `[profile]`, `format = 1`, "
-            "`extends = fe` and "
-            "`free = FIRST-LAST of 0xff`",
+        .advice = "a GBA ROM ends at 32 MiB, so simplify this, or name padding that nothing uses "
+                  "in IMAGE.profile, with the lines `[profile]`, `format = 1`, `platform = gba`, "
+                  "`extends = fe` and `free = FIRST-LAST of 0xff`",
     };
     return true;
 }

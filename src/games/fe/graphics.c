@@ -1,4 +1,6 @@
 /* What a map is drawn with: tile configs, tilesets and palettes. */
+#include "cartfs/draw/png.h"
+#include "cartfs/games/fe/exchange.h"
 #include "cartfs/games/fe/format.h"
 #include "cartfs/games/fe/kinds.h"
 #include "cartfs/games/review.h"
@@ -130,6 +132,7 @@ const struct cfs_kind cfs_fe_config_kind = {
     .chain = {.outer = &cfs_codec_gba_lz77},
     .placement = CFS_FE_PLACEMENT(4),
     .size = CFS_FE_CONFIG_SIZE,
+    .exchanges = cfs_fe_config_exchanges,
     .validate = validate_config,
 };
 
@@ -174,6 +177,11 @@ static bool validate_tileset(const cfs_catalog *catalog, const struct cfs_asset 
                              struct cfs_span content, GPtrArray *warnings, GError **error)
 {
     const struct cfs_fe_slot *slot = asset->detail;
+    /* One PNG in 32 has the length of whole tiles. */
+    if (cfs_png_has_signature(content) && !cfs_png_has_signature(cfs_asset_content(asset))) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "this is a picture; write the tiles as the game stores them");
+    }
     if (content.size == 0 || content.size % CFS_FE_TILE_SIZE != 0) {
         return cfs_fail(error, CFS_ERROR_INVALID,
                         "%zu bytes are not whole tiles; write one or more tiles of %d bytes",
@@ -193,6 +201,7 @@ const struct cfs_kind cfs_fe_tileset_kind = {
     .placement = CFS_FE_PLACEMENT(4),
     .length = CFS_LENGTH_FREE,
     .max_size = CFS_FE_TILESET_LIMIT,
+    .exchanges = cfs_fe_tileset_exchanges,
     .validate = validate_tileset,
 };
 
@@ -220,5 +229,6 @@ const struct cfs_kind cfs_fe_palette_kind = {
     .shape = CFS_SHAPE_OF_COLOURS,
     .placement = CFS_FE_PLACEMENT(0),
     .size = CFS_FE_PALETTE_SIZE,
+    .exchanges = cfs_fe_palette_exchanges,
     .validate = validate_palette,
 };

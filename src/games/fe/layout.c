@@ -78,6 +78,15 @@ const struct cfs_asset *cfs_fe_chapter_asset(const struct cfs_fe_layout *layout,
                : NULL;
 }
 
+char *cfs_fe_art_name(const struct cfs_fe_layout *layout, uint32_t chapter)
+{
+    struct cfs_span entry = cfs_asset_content(layout->entries[chapter]);
+    return g_strdup_printf("%02X%02X%02X%02X", cfs_fe_index(layout, entry, CFS_FE_ROLE_TILESET),
+                           cfs_fe_index(layout, entry, CFS_FE_ROLE_TILESET2),
+                           cfs_fe_index(layout, entry, CFS_FE_ROLE_PALETTE),
+                           cfs_fe_index(layout, entry, CFS_FE_ROLE_CONFIG));
+}
+
 GPtrArray *cfs_fe_partners(const struct cfs_fe_layout *layout, const struct cfs_asset *asset,
                            enum cfs_fe_role role, enum cfs_fe_role other)
 {

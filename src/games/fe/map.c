@@ -1,12 +1,12 @@
-/* Chapter maps: their limits, and the .mar files that map editors write. */
+/* Chapter maps and their limits. */
 #include "cartfs/games/fe/changes.h"
+#include "cartfs/games/fe/exchange.h"
 #include "cartfs/games/fe/kinds.h"
 #include "cartfs/games/review.h"
 
 enum {
     MINIMAP_WIDTH = 60,
     MINIMAP_HEIGHT = 62,
-    MAR_SCALE = 8, /* a .mar holds each cell times this */
 };
 
 static bool check_size(const struct cfs_grid *map, const struct cfs_grid *old, GPtrArray *warnings,
@@ -81,34 +81,6 @@ static bool validate_map(const cfs_catalog *catalog G_GNUC_UNUSED, const struct 
     return true;
 }
 
-/* A .mar does not say its size, so it must have the map's. */
-static bool convert_mar(const struct cfs_asset *asset, struct cfs_span file, cfs_changes *changes,
-                        GError **error)
-{
-    struct cfs_grid map = cfs_grid_of(asset, cfs_asset_content(asset));
-    size_t count = (size_t)map.width * map.height;
-    if (file.size != count * CFS_FE_CELL_SIZE) {
-        return cfs_fail(error, CFS_ERROR_INVALID,
-                        "the .mar has %zu bytes, where one of this %ux%u map has %zu; give the map "
-                        "the size of the .mar first",
-                        file.size, map.width, map.height, count * CFS_FE_CELL_SIZE);
-    }
-    g_autofree uint32_t *cells = g_new(uint32_t, count);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t value = cfs_span_le16(file, i * CFS_FE_CELL_SIZE);
-        cells[i] = value / MAR_SCALE;
-        if (value % MAR_SCALE != 0 || !cfs_fe_is_cell(cells[i])) {
-            return cfs_fail(error, CFS_ERROR_INVALID,
-                            "the .mar holds 0x%04x at %zu,%zu (offset 0x%zx), which names no "
-                            "metatile; use a metatile's number times 32, up to 0x7fe0",
-                            value, i % map.width, i / map.width, i * CFS_FE_CELL_SIZE);
-        }
-    }
-    return cfs_grid_change(asset, map.width, map.height, cells, changes, error);
-}
-
-static const struct cfs_exchange mar = {"mar", convert_mar};
-
 /* A hack may have raised the RAM limit, so a map of any size that two bytes can state is read. */
 const struct cfs_kind cfs_fe_map_kind = {
     .noun = "map",
@@ -117,7 +89,7 @@ const struct cfs_kind cfs_fe_map_kind = {
     .placement = CFS_FE_PLACEMENT(4),
     .length = CFS_LENGTH_STATED,
     .max_size = CFS_FE_MAP_CELLS + CFS_FE_CELL_SIZE * UINT8_MAX * UINT8_MAX,
-    .exchange = &mar,
+    .exchanges = cfs_fe_map_exchanges,
     .validate = validate_map,
     .cross_check = cfs_fe_changes_cross_check,
 };

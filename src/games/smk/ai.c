@@ -7,8 +7,7 @@ enum {
     AREA_LIMIT = 127, /* the game's grid marks "no area" with 0x7F */
 };
 
-/* A triangle stores one side for both. */
-static size_t area_size(uint32_t shape)
+size_t cfs_smk_area_size(uint32_t shape)
 {
     return cfs_smk_is_triangle(shape) ? CFS_SMK_AI_HEIGHT : CFS_SMK_AI_HEIGHT + 1;
 }
@@ -17,7 +16,7 @@ struct cfs_smk_areas cfs_smk_measure_areas(struct cfs_span bytes)
 {
     struct cfs_smk_areas areas = {0};
     for (; areas.size < bytes.size && bytes.data[areas.size] != END_MARK; areas.count++) {
-        areas.size += area_size(bytes.data[areas.size]);
+        areas.size += cfs_smk_area_size(bytes.data[areas.size]);
     }
     areas.size++;
     return areas;
@@ -85,7 +84,7 @@ bool cfs_smk_ai_validate(const cfs_catalog *catalog G_GNUC_UNUSED, const struct 
         return false;
     }
     for (size_t i = 0, at = 0; i < areas.count; i++) {
-        struct cfs_span area = cfs_span_slice(content, at, area_size(content.data[at]));
+        struct cfs_span area = cfs_span_slice(content, at, cfs_smk_area_size(content.data[at]));
         review.known = holds(cfs_span_slice(old, 0, old_areas.size), area);
         if (!review_area(&review, area, at)) {
             return false;
@@ -104,7 +103,7 @@ void cfs_smk_ai_split(const struct cfs_asset *asset G_GNUC_UNUSED, struct cfs_sp
 {
     struct cfs_smk_areas areas = cfs_smk_measure_areas(content);
     for (size_t i = 0, at = 0; i < areas.count; i++) {
-        size_t size = area_size(content.data[at]);
+        size_t size = cfs_smk_area_size(content.data[at]);
         uint32_t values[CFS_SMK_AI_FIELDS];
         for (size_t column = CFS_SMK_AI_SHAPE; column <= CFS_SMK_AI_HEIGHT; column++) {
             values[column] = cfs_span_u8(content, at + MIN(column, size - 1));
@@ -132,7 +131,7 @@ GBytes *cfs_smk_ai_join(const struct cfs_asset *asset, const cfs_rows *rows, GEr
     g_autoptr(GByteArray) out = g_byte_array_new();
     for (size_t i = 0; i < rows->len; i++) {
         const GArray *row = cfs_rows_at(rows, i);
-        size_t size = area_size(cfs_row_value(row, CFS_SMK_AI_SHAPE));
+        size_t size = cfs_smk_area_size(cfs_row_value(row, CFS_SMK_AI_SHAPE));
         if (!cfs_smk_check_row(asset, rows, i, limits, error)) {
             return NULL;
         }

@@ -1,4 +1,5 @@
 /* Track maps, which are packed twice, and the byte that gives each its theme. */
+#include "cartfs/games/smk/exchange.h"
 #include "cartfs/games/smk/parts.h"
 #include "cartfs/games/smk/playable.h"
 
@@ -7,7 +8,6 @@ enum {
     INNER_STOCK = 7639,   /* the longest in the game as sold */
     INNER_SAFE = 0x3000,  /* more overwrites the animated tiles at 7F:F000 */
     INNER_LIMIT = 0x4000, /* more runs off the end of RAM */
-    MKT_WITH_THEME = CFS_SMK_MAP_SIZE + 1,
 };
 
 static const char *theme_label(uint32_t value)
@@ -66,34 +66,12 @@ static bool store_map(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_
     return cfs_store_packed(edit, asset, cfs_span_of(packed), error);
 }
 
-/* The theme is set first, so that the map is validated against the new theme's tileset. */
-static bool convert_mkt(const struct cfs_asset *asset, struct cfs_span file, cfs_changes *changes,
-                        GError **error)
-{
-    if (file.size != CFS_SMK_MAP_SIZE && file.size != MKT_WITH_THEME) {
-        return cfs_fail(error, CFS_ERROR_INVALID,
-                        "a .mkt file is %d bytes, or %d with its theme, but this is %zu; export "
-                        "the track again",
-                        CFS_SMK_MAP_SIZE, MKT_WITH_THEME, file.size);
-    }
-    if (file.size == MKT_WITH_THEME) {
-        g_autofree char *folder = g_path_get_dirname(asset->path);
-        g_autofree char *path = g_build_filename(folder, "theme.bin", NULL);
-        g_autoptr(GBytes) theme = cfs_span_copy(cfs_span_from(file, CFS_SMK_MAP_SIZE));
-        cfs_changes_set(changes, path, theme);
-    }
-    g_autoptr(GBytes) map = cfs_span_copy(cfs_span_slice(file, 0, CFS_SMK_MAP_SIZE));
-    cfs_changes_set(changes, asset->path, map);
-    return true;
-}
-
-static const struct cfs_exchange mkt = {.extension = "mkt", .convert = convert_mkt};
-
 #define MAP_KIND                                                                                   \
     .noun = "track map",                                                                           \
     .shape = {.type = CFS_SHAPE_GRID,                                                              \
               .grid = {.cell_width = 1, .width = CFS_SMK_MAP_SIDE, .height = CFS_SMK_MAP_SIDE}},   \
-    .size = CFS_SMK_MAP_SIZE, .exchange = &mkt, .cross_check = cfs_smk_check_track_tiles
+    .size = CFS_SMK_MAP_SIZE, .exchanges = cfs_smk_map_exchanges,                                  \
+    .cross_check = cfs_smk_check_track_tiles
 
 static const struct cfs_kind raw_map_kind = {MAP_KIND};
 

@@ -272,7 +272,7 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
                          g_ascii_strncasecmp(name, "gamemaps", strlen("gamemaps")) != 0;
     ted5->plane_kind = cfs_ted5_plane_kind;
     ted5->plane_kind.chain = format->chain;
-    ted5->plane_kind.exchange = &cfs_ted5_wdc_exchange;
+    ted5->plane_kind.exchanges = cfs_ted5_wdc_exchanges;
     ted5->header_kind = cfs_ted5_header_kind;
     ted5->header_kind.size = cfs_ted5_header_size(format);
     catalog->detail = ted5;

@@ -166,9 +166,10 @@ static bool add_planes(const struct cfs_asset *asset, const struct wdc_map *map,
     return true;
 }
 
-static bool convert(const struct cfs_asset *asset, struct cfs_span file, cfs_changes *changes,
-                    GError **error)
+static bool convert(const struct cfs_conversion *conversion, cfs_changes *changes, GError **error)
 {
+    const struct cfs_asset *asset = conversion->asset;
+    struct cfs_span file = conversion->file;
     /* People give raw planes these extensions too. */
     if (file.size == asset->size && !is_wad(file) && !cfs_ted5_is_wdc(file)) {
         g_autoptr(GBytes) cells = cfs_span_copy(file);
@@ -191,4 +192,8 @@ static bool convert(const struct cfs_asset *asset, struct cfs_span file, cfs_cha
     return add_planes(asset, &map, changes, error);
 }
 
-const struct cfs_exchange cfs_ted5_wdc_exchange = {.extension = "map wad", .convert = convert};
+const struct cfs_exchange cfs_ted5_wdc_exchanges[] = {
+    {.extension = ".map", .convert = convert, .resembles = cfs_ted5_is_wdc},
+    {.extension = ".wad", .convert = convert, .resembles = is_wad},
+    {0},
+};

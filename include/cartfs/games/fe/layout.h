@@ -118,6 +118,10 @@ unsigned cfs_fe_count_uses(const struct cfs_fe_layout *layout, struct cfs_span e
 const struct cfs_asset *cfs_fe_chapter_asset(const struct cfs_fe_layout *layout, uint32_t chapter,
                                              enum cfs_fe_role role);
 
+/* The community's name for a chapter's art: the indexes of its two tilesets, its palette and its
+ * tile config, such as 01000203. */
+char *cfs_fe_art_name(const struct cfs_fe_layout *layout, uint32_t chapter);
+
 /* Looks at each chapter that uses `asset` in `role`, and lists the undamaged assets that those
  * chapters use in the role `other`, each once. */
 GPtrArray *cfs_fe_partners(const struct cfs_fe_layout *layout, const struct cfs_asset *asset,

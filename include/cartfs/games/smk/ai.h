@@ -61,3 +61,6 @@ bool cfs_smk_ai_validate(const cfs_catalog *catalog, const struct cfs_asset *ass
                          struct cfs_span content, GPtrArray *warnings, GError **error);
 void cfs_smk_ai_split(const struct cfs_asset *asset, struct cfs_span content, cfs_rows *rows);
 GBytes *cfs_smk_ai_join(const struct cfs_asset *asset, const cfs_rows *rows, GError **error);
+
+/* The bytes of an area of this shape. A triangle stores one side for both. */
+size_t cfs_smk_area_size(uint32_t shape);
