@@ -308,6 +308,10 @@ static void write_chain(const struct shift *shift, struct chain chain)
 
 static bool shift_chain(const struct shift *shift, struct chain chain, GError **error)
 {
+    if (last_block(chain)->free_end > cfs_edit_image(shift->edit)->parts[0].size) {
+        return cfs_fail(error, CFS_ERROR_NO_SPACE,
+                        "the lists after it run past the image's end; keep its length");
+    }
     if (!lay_out(shift, chain, error)) {
         return false;
     }

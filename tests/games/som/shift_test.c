@@ -280,6 +280,18 @@ TEST(a_list_that_another_map_begins_in_is_not_shifted)
                    "would have to be shifted");
 }
 
+TEST(lists_that_run_past_the_images_end_are_not_shifted)
+{
+    g_autoptr(GByteArray) rom = sample_som_new();
+    cfs_append_fill(rom, 0, 0xA000);
+    memcpy(rom->data + 0x209000, rom->data + 0x89000, 0x1000);
+    rom->data[0xC46D] = rom->data[0xC495] = 0xE0; /* the bank of the headers */
+    g_autoptr(cfs_project) project = som_open(rom);
+
+    fixture_refuse(project, HEADER, list_of(HEADERS, 4, 0), CFS_ERROR_NO_SPACE,
+                   "past the image's end");
+}
+
 TEST(a_longer_list_is_checked_against_a_piece_that_grows_in_the_same_save)
 {
     g_autoptr(GByteArray) rom = sample_som_new();
