@@ -32,11 +32,12 @@ struct cfs_field {
     uint8_t width;    /* 1 to 4 bytes */
     enum cfs_byte_order order;
     uint16_t stride; /* for a field kept in an array of its own; 0 is the record's size */
-    const char *(*label)(uint32_t value); /* optional: the name of a known id, else NULL */
 
     /* Unless `bits` is 0, the value is that many bits of those bytes, from bit `shift` up. Fields
      * that share a byte must cover all of it between them. */
     uint8_t shift, bits;
+
+    const char *(*label)(uint32_t value); /* optional: the name of a known id, else NULL */
 };
 
 static inline uint32_t cfs_field_largest(const struct cfs_field *field)

@@ -95,15 +95,15 @@ static void paint_screen(const struct cfs_tileset *tileset, uint32_t number,
 
 /* The ways in which a map's cell lets its screen scroll. The vertical ones are not certain. */
 static const struct {
-    uint8_t flag;
     const char *name;
+    uint8_t flag;
     enum cfs_direction direction;
     uint32_t x, y; /* of its arrow: 0, 1 or 2 halves of the way across */
 } arrows[] = {
-    {FLAG_RIGHT, "right", CFS_RIGHT, 2, 1},
-    {FLAG_LEFT, "left", CFS_LEFT, 0, 1},
-    {FLAG_DOWN, "down", CFS_DOWN, 1, 2},
-    {FLAG_UP, "up", CFS_UP, 1, 0},
+    {"right", FLAG_RIGHT, CFS_RIGHT, 2, 1},
+    {"left", FLAG_LEFT, CFS_LEFT, 0, 1},
+    {"down", FLAG_DOWN, CFS_DOWN, 1, 2},
+    {"up", FLAG_UP, CFS_UP, 1, 0},
 };
 
 static char *name_flags(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_t flags)
