@@ -119,6 +119,17 @@ TEST_WITH(a_mod_is_rebuilt_from_its_extracted_tree, .repeat = G_N_ELEMENTS(views
     ck_assert_str_eq(sh("cartfs diff " SOM_IMAGE " mod.sfc"), "");
 }
 
+TEST(an_import_with_delete_takes_back_an_alias_that_a_map_no_longer_lists)
+{
+    g_auto(owned_scene) scene = scene_of(sample_som_new());
+    sh("cartfs extract " SOM_IMAGE " tree");
+    put(SOM_IMAGE, VILLAGE, test_hex("fe000f110000"));
+
+    sh("cartfs import " SOM_IMAGE " tree --delete");
+
+    assert_same_bytes(test_read(SOM_IMAGE), scene.before);
+}
+
 TEST(two_authors_who_add_different_pieces_merge_cleanly)
 {
     g_auto(owned_scene) scene = scene_of(sample_som_new());
