@@ -114,7 +114,8 @@ static bool check_stated_size(const char *line, size_t number, const cfs_number_
                     number, table->height, table->width);
 }
 
-/* A line that names the art, one with the height and the width, then rows of metatile numbers. */
+/* A line that may name the art, one with the height and the width, then rows of metatile numbers.
+ */
 static bool convert_map(const struct cfs_conversion *conversion, cfs_changes *changes,
                         GError **error)
 {
@@ -128,11 +129,6 @@ static bool convert_map(const struct cfs_conversion *conversion, cfs_changes *ch
         return false;
     }
     g_autofree char *title = cfs_lines_next(&lines);
-    if (!find_art(title)) {
-        return cfs_fail(error, CFS_ERROR_INVALID,
-                        "its first line does not end in the eight hex digits of a tileset; export "
-                        "the .map from FEBuilder again");
-    }
     g_autofree char *size = cfs_lines_next(&lines);
     size_t size_line = lines.number;
     g_autoptr(cfs_number_table) table =
@@ -147,7 +143,9 @@ static bool convert_map(const struct cfs_conversion *conversion, cfs_changes *ch
     if (!cfs_grid_change(conversion->asset, table->width, table->height, cells, changes, error)) {
         return false;
     }
-    warn_of_other_art(conversion, find_art(title), changes);
+    if (find_art(title)) {
+        warn_of_other_art(conversion, find_art(title), changes);
+    }
     return true;
 }
 

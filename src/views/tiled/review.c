@@ -53,7 +53,10 @@ static void warn_of_other_art(const struct cfs_scene *scene, const struct cfs_tm
     const char *own_tileset = scene->layers[0].tileset.name;
     g_autoptr(GString) wanted = g_string_new(NULL);
     g_autoptr(GString) present = g_string_new(NULL);
-    if (*tileset && g_ascii_strcasecmp(tileset, own_tileset) != 0) {
+    g_autofree char *lower = g_ascii_strdown(tileset, -1);
+    g_autofree char *own_lower = g_ascii_strdown(own_tileset, -1);
+    /* People put words around the digits, as in "FE8 - Village - 0e000f10". */
+    if (*tileset && !strstr(lower, own_lower)) {
         g_string_printf(wanted, " \"%s\"", tileset);
     }
     for (size_t i = 0; i < CFS_ART_PROPERTY_LIMIT && scene->art_properties[i].name; i++) {

@@ -29,7 +29,7 @@ TEST(a_map_file_gives_its_height_first_and_then_metatile_numbers)
                                 "maps/04.bin"),
                       test_hex("0302040008000c0010001400fc0f"));
     static const char *const refusals[][2] = {
-        {"2 3\n1 2 3\n4 5 6\n", "eight hex digits"},
+        {"2 3\n1 2 3\n4 5 6\n", "line 2 does not give the size"},
         {"00010203\n3 2\n1 2 3\n4 5 6\n", "line 2 does not give the size of the rows below it"},
         {"00010203\n2 3\n1 2 3\n4 5 1024\n", "line 4: the cell at 2,1 is \"1024\""},
         {"00010203\n", "no row of numbers"},
@@ -39,6 +39,9 @@ TEST(a_map_file_gives_its_height_first_and_then_metatile_numbers)
             conversion_error(project, "maps/04.bin", "a.map", text_span(refusals[i][0])),
             refusals[i][1]);
     }
+    assert_same_bytes(converted(project, "maps/04.bin", "a.map", text_span("style -  - \n1 1\n5\n"),
+                                "maps/04.bin"),
+                      test_hex("01011400"));
     sh("printf '0018191a\\n1 1\\n5\\n' > other.map");
     assert_contains(sh("cartfs put " ROM " maps/04.bin other.map"),
                     "\"1800191a\", but chapter 00 has \"01000203\"");

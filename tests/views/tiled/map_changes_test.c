@@ -169,6 +169,7 @@ TEST(a_map_drawn_for_other_art_is_saved_with_a_warning_that_names_both)
     g_autoptr(cfs_project) project = picture_sample("fe");
     const char *text = tmx_of(project, VALLEY);
     ck_assert_str_eq(put(text), "");
+    ck_assert_str_eq(put(tmx_replaced(text, "01000203", "FE8 - Fields - 01000203")), "");
     assert_contains(put(tmx_replaced(text, "01000203", "1800191A")),
                     "drawn for the tileset \"1800191A\", but chapters/01/map has \"01000203\"");
     const char *with_art =
