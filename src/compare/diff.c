@@ -1,8 +1,8 @@
 #include "cartfs/compare/diff.h"
 
+#include "cartfs/compare/movable.h"
 #include "cartfs/compare/moves.h"
 #include "cartfs/compare/non_asset.h"
-#include "cartfs/compare/slots.h"
 #include "cartfs/compare/unused.h"
 #include "cartfs/compare/versions.h"
 
@@ -146,7 +146,7 @@ static void list_ranges(cfs_diff *diff, cfs_snapshot *before, cfs_snapshot *afte
     }
     for (guint i = 0; i < after->catalog->assets->len; i++) {
         const struct cfs_asset *file = cfs_catalog_at(after->catalog, i);
-        if (cfs_slot_is_movable(after->catalog, file, before->catalog) &&
+        if (cfs_is_movable_pointer(after->catalog, file, before->catalog) &&
             !cfs_versions_agree(file, cfs_catalog_find(before->catalog, file->path))) {
             cfs_extents_add(changed, file->stored);
         }

@@ -1,8 +1,8 @@
 /* Deciding what each asset holds after a merge. */
 #include "cartfs/compare/conflict.h"
 #include "cartfs/compare/merge_plan.h"
+#include "cartfs/compare/movable.h"
 #include "cartfs/compare/moves.h"
-#include "cartfs/compare/slots.h"
 #include "cartfs/compare/units.h"
 #include "cartfs/compare/versions.h"
 
@@ -228,8 +228,8 @@ static void take_movable_slots(cfs_merge *merge, const struct cfs_merge_plan *pl
     const cfs_catalog *theirs = merge->versions[CFS_THEIRS]->catalog;
     for (guint i = 0; i < theirs->assets->len; i++) {
         const struct cfs_asset *file = cfs_catalog_at(theirs, i);
-        if (!cfs_slot_is_movable(theirs, file, merge->versions[CFS_OURS]->catalog) &&
-            !cfs_slot_is_movable(theirs, file, merge->versions[CFS_BASE]->catalog)) {
+        if (!cfs_is_movable_pointer(theirs, file, merge->versions[CFS_OURS]->catalog) &&
+            !cfs_is_movable_pointer(theirs, file, merge->versions[CFS_BASE]->catalog)) {
             continue;
         }
         struct trio trio = trio_at(merge, file->path);

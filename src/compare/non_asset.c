@@ -2,7 +2,7 @@
 
 #include "cartfs/catalog/space.h"
 #include "cartfs/compare/known.h"
-#include "cartfs/compare/slots.h"
+#include "cartfs/compare/movable.h"
 #include "cartfs/compare/stale.h"
 #include "cartfs/compare/versions.h"
 
@@ -58,12 +58,7 @@ static cfs_extents *find_filler(const cfs_snapshot *version, const cfs_snapshot 
 static struct side begin_side(cfs_snapshot *version, const cfs_snapshot *other)
 {
     struct side side = {.version = version, .known = cfs_known_bytes(version)};
-    for (guint i = 0; i < version->catalog->assets->len; i++) {
-        const struct cfs_asset *file = cfs_catalog_at(version->catalog, i);
-        if (cfs_slot_is_movable(version->catalog, file, other->catalog)) {
-            cfs_extents_add(side.known, file->stored);
-        }
-    }
+    cfs_movable_add_known(side.known, version->catalog, other->catalog);
     g_autoptr(cfs_extents) unknown = all_of(version);
     cfs_extents_remove_all(unknown, side.known);
     side.changed = cfs_versions_differences(version, other, unknown);

@@ -272,6 +272,13 @@ TEST_WITH(a_tree_rebuilds_a_rom_with_added_and_removed_assets, .repeat = G_N_ELE
     ck_assert_str_eq(sh("cartfs diff " ROM " clean.gba"), "");
 }
 
+TEST(diff_tells_of_the_added_map_and_not_of_the_split)
+{
+    write_fe8u();
+    sh("cartfs add " ROM " maps/f0.bin");
+    ck_assert_str_eq(sh_fails(1, "cartfs diff " ROM), "maps/f0: added\n");
+}
+
 static void write_three_versions(void)
 {
     write_fe8u();

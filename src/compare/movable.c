@@ -1,4 +1,4 @@
-#include "cartfs/compare/slots.h"
+#include "cartfs/compare/movable.h"
 
 static bool is_in_bookkeeping(const cfs_catalog *catalog, const struct cfs_asset *file)
 {
@@ -28,8 +28,8 @@ static const struct cfs_asset *find_neighbour(const cfs_catalog *catalog, const 
     return NULL;
 }
 
-bool cfs_slot_is_movable(const cfs_catalog *catalog, const struct cfs_asset *file,
-                         const cfs_catalog *other)
+bool cfs_is_movable_pointer(const cfs_catalog *catalog, const struct cfs_asset *file,
+                            const cfs_catalog *other)
 {
     if (!file->kind->is_pointer || file->links || !file->content) {
         return false;
@@ -37,4 +37,23 @@ bool cfs_slot_is_movable(const cfs_catalog *catalog, const struct cfs_asset *fil
     const struct cfs_asset *twin = cfs_catalog_find(other, file->path);
     twin = twin ? twin : find_neighbour(other, file->path);
     return is_in_bookkeeping(catalog, file) || (twin && is_in_bookkeeping(other, twin));
+}
+
+void cfs_movable_add_known(cfs_extents *known, const cfs_catalog *catalog, const cfs_catalog *other)
+{
+    g_autoptr(cfs_extents) bookkeeping = cfs_extents_new();
+    for (guint i = 0; i < other->claims->len; i++) {
+        if (cfs_catalog_claim(other, i)->type == CFS_CLAIM_BOOKKEEPING) {
+            cfs_extents_add(bookkeeping, cfs_catalog_claim(other, i)->extent);
+        }
+    }
+    for (guint i = 0; i < catalog->claims->len; i++) {
+        const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
+        bool is_locator =
+            claim->type == CFS_CLAIM_RESERVED &&
+            cfs_extent_equal(claim->extent, cfs_extents_run_at(bookkeeping, claim->extent.offset));
+        if (is_locator || (claim->asset && cfs_is_movable_pointer(catalog, claim->asset, other))) {
+            cfs_extents_add(known, claim->extent);
+        }
+    }
 }
