@@ -50,6 +50,8 @@ bool cfs_call_parse(struct cfs_call *call, const GOptionEntry *options)
         {"head", 0, 0, G_OPTION_ARG_FILENAME, &request->head, "the head file of a map set", "FILE"},
         {"dict", 0, 0, G_OPTION_ARG_FILENAME, &request->dictionary,
          "the Huffman dictionary of a map set", "FILE"},
+        {"palette", 0, 0, G_OPTION_ARG_FILENAME, &request->palette,
+         "the colours of a map set's VSWAP", "FILE"},
     };
     const GOptionEntry json = {"json", 0, 0, G_OPTION_ARG_NONE, &call->json, "print JSON", NULL};
     const GOptionEntry help = {"help",           'h', 0, G_OPTION_ARG_NONE, &wants_help,
@@ -97,6 +99,7 @@ void cfs_call_clear(struct cfs_call *call)
     g_free((char *)call->request.profile);
     g_free((char *)call->request.head);
     g_free((char *)call->request.dictionary);
+    g_free((char *)call->request.palette);
 }
 
 struct cfs_request cfs_call_request(const struct cfs_call *call, const char *image)

@@ -147,7 +147,8 @@ const struct cfs_command cfs_command_mount = {
         "A file is saved into the image when it is closed. A refused save is kept, and listed\n"
         "in DIR/ERRORS.txt. mkdir, cp and mv add and move levels. COMMAND finds the paths that\n"
         "changed in $CARTFS_CHANGED, a line each. OPTS are ro, rw, remount, views, allow_delete,\n"
-        "uid=, gid=, umask=, game=, profile=, head=, dict= and those of mount.fuse3(8).",
+        "uid=, gid=, umask=, game=, profile=, head=, dict=, palette= and those of\n"
+        "mount.fuse3(8).",
     .examples = "  cartfs mount GAMEMAPS.WL6 mnt\n"
                 "  cartfs mount kart.sfc mnt -f --views\n"
                 "  cartfs mount game.gba mnt --on-save ./reload-emulator\n"

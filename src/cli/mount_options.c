@@ -65,6 +65,7 @@ static bool take_option(const char *option, cfs_mount_options *options, GError *
         options->remounts = true;
     } else if (!take_value(option, "game=", &request->game) &&
                !take_value(option, "profile=", &request->profile) &&
+               !take_value(option, "palette=", &request->palette) &&
                !take_value(option, "head=", &request->head) &&
                !take_value(option, "dict=", &request->dictionary) && !is_idle(option)) {
         g_string_append_printf(options->for_fuse, "%s%s", options->for_fuse->len ? "," : "",

@@ -202,6 +202,18 @@ static void check_folder(cfs_report *report, const cfs_project *project)
     }
 }
 
+static void check_play(cfs_report *report, const cfs_snapshot *snapshot)
+{
+    g_autoptr(cfs_notes) warnings = cfs_notes_new();
+    if (snapshot->game->warn_of_play) {
+        snapshot->game->warn_of_play(&snapshot->image, snapshot->catalog, NULL, warnings);
+    }
+    for (guint i = 0; i < warnings->len; i++) {
+        const struct cfs_note *note = cfs_notes_at(warnings, i);
+        cfs_report_finding(report, CFS_SEVERITY_WARNING, note->path, "%s", note->text);
+    }
+}
+
 cfs_report *cfs_inspect_findings(const cfs_project *project)
 {
     const cfs_snapshot *snapshot = cfs_project_snapshot(project);
@@ -213,6 +225,7 @@ cfs_report *cfs_inspect_findings(const cfs_project *project)
         check_asset(report, catalog, cfs_catalog_at(catalog, i));
     }
     cross_check(report, catalog);
+    check_play(report, snapshot);
     check_overlaps(report, catalog);
     check_sidecar(report, project);
     return report;

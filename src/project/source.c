@@ -250,6 +250,11 @@ cfs_source *cfs_source_open(const struct cfs_request *request, GError **error)
         !resolve_paths(source, error)) {
         return NULL;
     }
+    /* The palette is read much later, where a mistyped name would only give diagrams. */
+    if (request->palette && access(request->palette, R_OK) != 0) {
+        cfs_error_set_system(error, errno, "read", request->palette);
+        return NULL;
+    }
     source->neighbours = cfs_neighbours_new(source->paths[0], request->image, request->palette);
     return load(source, error) ? g_steal_pointer(&source) : NULL;
 }

@@ -110,6 +110,9 @@ static cfs_result *attempt(cfs_snapshot *before, const struct cfs_plan *plan,
     if (plan->changes && batch.scanned) {
         list_saved(plan->changes, before->catalog, batch.scanned, outcome);
     }
+    if (batch.scanned && before->game->warn_of_play) {
+        before->game->warn_of_play(&edit->image, batch.scanned, before->catalog, outcome->warnings);
+    }
     cfs_result *result = conclude(before, edit, batch.scanned);
     cfs_old_pointers_note(result->left_pointers, before->catalog, result->snapshot->catalog,
                           plan->changes);

@@ -53,4 +53,5 @@ void bench_codecs(void);
 void bench_commands(void);
 void bench_scale(void);
 void bench_batches(void);
+void bench_art(void);
 void bench_conversions(void);

@@ -151,8 +151,13 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } groups[] = {
-        {"mounts", bench_mounts}, {"codecs", bench_codecs},   {"commands", bench_commands},
-        {"scale", bench_scale},   {"batches", bench_batches}, {"conversions", bench_conversions},
+        {"art", bench_art},
+        {"mounts", bench_mounts},
+        {"codecs", bench_codecs},
+        {"commands", bench_commands},
+        {"scale", bench_scale},
+        {"batches", bench_batches},
+        {"conversions", bench_conversions},
     };
     printf("%-46s %8s %-5s %8s %-6s %8s\n", "", "cartfs", "", "target", "", "baseline");
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {

@@ -170,7 +170,7 @@ TEST(no_history_builds_the_same_image_and_writes_nothing_else)
     start("text");
     sh("rm -r t/maps/01 && cp -r ted5 usual && cartfs import usual t --delete");
     sh("cartfs import ted5 t --delete --no-history");
-    ck_assert_str_eq(sh("ls -A ted5"), "GAMEMAPS.WL6\nMAPHEAD.WL6\n");
+    ck_assert_str_eq(sh("ls -A ted5"), "GAMEMAPS.WL6\nMAPHEAD.WL6\nVSWAP.WL6\nWOLF3D.EXE\n");
     sh("diff -r -x '*.cartfs' usual ted5");
 }
 

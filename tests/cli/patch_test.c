@@ -38,7 +38,7 @@ TEST_WITH(a_folder_of_patches_applies_to_a_set_as_one_step, .repeat = 3)
     sh("cartfs patch create --format %s ours patches && echo Enjoy > patches/readme.txt",
        formats[_i]);
 
-    sh("cartfs patch apply patches base new && diff -r -x '*.cartfs' ours new");
+    sh("cartfs patch apply patches base new && diff -r -x '*.cartfs' " WITHOUT_ART " ours new");
     sh("cartfs patch apply patches theirs/MAPTEMP.CK4 theirs/MAPTEMP.CK4");
     sh("diff -r -x '*.cartfs' ours theirs");
     sh("cartfs undo theirs && diff -r -x '*.cartfs' base theirs");

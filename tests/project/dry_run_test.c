@@ -16,7 +16,7 @@ TEST(a_rehearsed_save_has_its_warnings_and_its_log_entry)
 {
     g_autoptr(cfs_project) project = fixture_open(fixture_sample("ted5"));
     dry_run(project, "maps/00/size.txt", CFS_SPAN_TEXT("8x8"));
-    ck_assert_str_eq(sh("ls ted5"), "GAMEMAPS.WL6\nMAPHEAD.WL6\n");
+    ck_assert_str_eq(sh("ls ted5"), "GAMEMAPS.WL6\nMAPHEAD.WL6\nVSWAP.WL6\nWOLF3D.EXE\n");
     assert_contains(fixture_save(project, "maps/00/size.txt", CFS_SPAN_TEXT("8x8")),
                     "cropping lost");
     assert_contains(sh("cartfs log ted5"), "maps/00/size.txt");

@@ -48,7 +48,8 @@ TEST_WITH(as_many_undos_as_saves_restore_the_first_image_and_redos_the_last,
 TEST(the_log_gives_time_files_sizes_and_moves)
 {
     g_autoptr(cfs_project) project = fixture_open(fixture_sample("ted5"));
-    ck_assert_str_eq(sh("cartfs log ted5; ls ted5"), "GAMEMAPS.WL6\nMAPHEAD.WL6\n");
+    ck_assert_str_eq(sh("cartfs log ted5; ls ted5"),
+                     "GAMEMAPS.WL6\nMAPHEAD.WL6\nVSWAP.WL6\nWOLF3D.EXE\n");
     const char *plane = "maps/00/plane0.bin";
     uint32_t was = fixture_asset(project, plane)->stored.length;
     fixture_save(project, plane, fixture_shuffled(project, plane, 1, 500));

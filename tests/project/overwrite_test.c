@@ -22,7 +22,7 @@ static void start_with_patch(void)
 
 static void assert_same_files(const char *side, const char *other)
 {
-    sh("diff -r -x '*.cartfs' %s %s", side, other);
+    sh("diff -r -x '*.cartfs' " WITHOUT_ART " %s %s", side, other);
 }
 
 static const char *out_of(const struct sample *sample, const char *side)

@@ -2,6 +2,8 @@
 
 #include "cartfs/codecs/huffman.h"
 
+#include "samples/ted5_art.h"
+
 enum {
     JUNK_OFFSET = 0x7f04376e,
     HUFFMAN_NODES = 255
@@ -188,6 +190,7 @@ static void write_carmack(const char *folder)
     struct ted5_files files = ted5_sample_make((struct ted5_sample){.packing = CFS_TED5_CARMACK});
     sample_write_file(folder, "GAMEMAPS.WL6", cfs_span_of_array(files.data));
     sample_write_file(folder, "MAPHEAD.WL6", cfs_span_of_array(files.head));
+    ted5_write_wolfenstein_art(folder);
     ted5_files_clear(&files);
 }
 
@@ -196,6 +199,7 @@ static void write_maptemp(const char *folder)
     struct ted5_files files = ted5_sample_make((struct ted5_sample){.side_on = true});
     sample_write_file(folder, "MAPTEMP.CK4", cfs_span_of_array(files.data));
     sample_write_file(folder, "MAPTHEAD.CK4", cfs_span_of_array(files.editor_head));
+    ted5_write_keen_art(folder);
     ted5_files_clear(&files);
 }
 
@@ -206,6 +210,7 @@ static void write_dreams(const char *folder)
     sample_write_file(folder, "GAMEMAPS.KDR", cfs_span_of_array(files.data));
     sample_write_file(folder, "MAPHEAD.KDR", cfs_span_of_array(files.head));
     sample_write_file(folder, "MAPDICT.KDR", cfs_span_of_array(files.dictionary));
+    ted5_write_dreams_art(folder);
     ted5_files_clear(&files);
 }
 

@@ -1,4 +1,5 @@
 #include "samples/ted5.h"
+#include "samples/ted5_art.h"
 
 /* Wolfenstein's codes. */
 enum {
@@ -76,32 +77,46 @@ static void make_maze(struct level *level)
     fill(level, 1, 9, 9, 1, 1, PLAYER + 1);
 }
 
+/* Returns the row of a door that stands on the ground. */
+static int add_door(struct level *level, int x)
+{
+    int y = 0;
+    while (level->cells[1][(y + 1) * level->width + x] != TED5_SAMPLE_GRASS) {
+        y++;
+    }
+    fill(level, 1, x, y, 1, 1, TED5_SAMPLE_DOOR);
+    return y;
+}
+
+/* Two doors that are linked to each other. */
+static void add_doors(struct level *level, int left, int right)
+{
+    int left_y = add_door(level, left);
+    int right_y = add_door(level, right);
+    fill(level, 2, left, left_y, 1, 1, right << 8 | right_y);
+    fill(level, 2, right, right_y, 1, 1, left << 8 | left_y);
+}
+
 static void make_hills(struct level *level)
 {
-    enum {
-        SKY = 18,
-        CLOUD = 40,
-        GRASS = 7,
-        EARTH = 25,
-        LEDGE = 61
-    };
     level->width = (uint16_t)pick(level, 60, 120);
     level->height = (uint16_t)pick(level, 24, 40);
-    fill(level, 0, 0, 0, level->width, level->height, SKY);
+    fill(level, 0, 0, 0, level->width, level->height, TED5_SAMPLE_SKY);
     int ground = level->height - 6;
     for (int x = 0, length = 0; x < level->width; x += length) {
         length = pick(level, 4, 10);
         int step = pick(level, -2, 2);
         ground = CLAMP(ground + step, 14, level->height - 3);
-        fill(level, 0, x, pick(level, 2, 6), length / 2, 1, CLOUD);
-        fill(level, 1, x, ground, length, level->height, EARTH);
-        fill(level, 1, x, ground, length, 1, GRASS);
+        fill(level, 0, x, pick(level, 2, 6), length / 2, 1, TED5_SAMPLE_CLOUD);
+        fill(level, 1, x, ground, length, level->height, TED5_SAMPLE_EARTH);
+        fill(level, 1, x, ground, length, 1, TED5_SAMPLE_GRASS);
         if (pick(level, 0, 1)) {
-            fill(level, 1, x + 1, ground - 4, 3, 1, LEDGE);
+            fill(level, 1, x + 1, ground - 4, 3, 1, TED5_SAMPLE_LEDGE);
             fill(level, 2, x + 2, ground - 5, 1, 1, pick(level, 2, 30));
         }
     }
     fill(level, 2, 3, 8, 1, 1, 1);
+    add_doors(level, 6, 40);
 }
 
 GBytes *ted5_sample_plane(bool side_on, uint32_t map, size_t plane, uint16_t *width,

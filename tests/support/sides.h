@@ -3,6 +3,9 @@
 
 #include "support/fixture.h"
 
+/* For diff: leaves out the art files beside a TED5 sample, which cartfs never copies. */
+#define WITHOUT_ART "-x '*.EXE' -x 'VSWAP.*' -x '*EGA*'"
+
 /* A game of 256 bytes that cannot grow, for tests that must control every offset:
  *   0x00  pointers to rooms/00.bin and rooms/01.bin, and an empty third slot
  *   0x0c  the pointer to songs/00.bin

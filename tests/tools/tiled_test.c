@@ -33,7 +33,7 @@ static const struct level {
     const char *painted; /* that cell's bytes, once it shows tile 2 */
     void (*clear_extras)(void);
 } levels[] = {
-    {"ted5", "maps/00/map", "maps/00/plane0.bin", 0, "0200", NULL},
+    {"ted5-maptemp", "maps/00/map", "maps/00/plane0.bin", 0, "0200", NULL},
     {"ted5-dreams", "maps/00/map", "maps/00/plane0.bin", 0, "0200", clear_third_plane},
     {"smk", "tracks/07-mario-circuit-1/map", "tracks/07-mario-circuit-1/map.bin", 0, "02",
      clear_overlay},

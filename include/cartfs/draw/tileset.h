@@ -32,6 +32,7 @@ struct cfs_palette {
 struct cfs_tileset {
     char name[24]; /* identifies it in a .tmx, so it is unique among those of an image */
     uint32_t tile_width, tile_height;
+    uint32_t other_side; /* unless 0, a .tmx made with or without the game's art has this size */
     uint32_t count, columns; /* of its sheet */
 
     struct cfs_pixel_format pixels;

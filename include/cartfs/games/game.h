@@ -88,6 +88,12 @@ struct cfs_game {
     void (*inspect)(const struct cfs_image *image, const cfs_catalog *catalog,
                     struct cfs_report *report);
 
+    /* Warns of what would break the game and takes more than one asset to see, such as a gap among
+     * its levels. A save passes the catalog from `before` it, and is warned only about what it
+     * changed. `cartfs check` passes NULL. */
+    void (*warn_of_play)(const struct cfs_image *image, const cfs_catalog *catalog,
+                         const cfs_catalog *before, cfs_notes *warnings);
+
     /* NULL if its levels can only be changed. */
     const struct cfs_levels *levels;
 

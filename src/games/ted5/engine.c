@@ -22,8 +22,7 @@ enum {
 #define RAYCASTER(stored, blank)                                                                   \
     .needed_planes = PLANES_01, .stored_planes = (stored), .is_wolfenstein_family = true,          \
     .room = (blank)
-#define WOLFENSTEIN                                                                                \
-    RAYCASTER(PLANES_012, &wolfenstein_room), .slots = 60, .has_wolfenstein_limits = true
+#define WOLFENSTEIN RAYCASTER(PLANES_012, &wolfenstein_room), .slots = 60
 #define PLATFORMER(height, blank)                                                                  \
     .needed_planes = PLANES_012, .stored_planes = PLANES_012, .max_height = (height),              \
     .room = (blank)
@@ -32,9 +31,11 @@ enum {
     .has_head_in_exe = true
 
 static const struct cfs_ted5_engine engines[] = {
-    {"Wolfenstein 3-D", " wl1 wl3 wl6 ", CFS_TED5_CARMACK, WOLFENSTEIN},
-    {"Spear of Destiny", " sod sdm ", CFS_TED5_CARMACK, WOLFENSTEIN},
-    {"Blake Stone", " bs1 bs6 vsi ", CFS_TED5_RLEW, RAYCASTER(PLANES_01, &raycaster_room)},
+    {"Wolfenstein 3-D", " wl1 wl3 wl6 ", CFS_TED5_CARMACK, WOLFENSTEIN,
+     .codes = CFS_TED5_WOLFENSTEIN},
+    {"Spear of Destiny", " sod sdm ", CFS_TED5_CARMACK, WOLFENSTEIN, .codes = CFS_TED5_SPEAR},
+    {"Blake Stone", " bs1 bs6 vsi ", CFS_TED5_RLEW, RAYCASTER(PLANES_01, &raycaster_room),
+     .codes = CFS_TED5_BLAKE_STONE},
     {"Super 3D Noah's Ark", " n3d ", CFS_TED5_CARMACK, RAYCASTER(PLANES_012, &raycaster_room)},
     {"Corridor 7", " co7 ", CFS_TED5_RLEW, RAYCASTER(PLANES_012, &raycaster_room), .slots = 60,
      .walks_maptemp = true},
@@ -43,9 +44,12 @@ static const struct cfs_ted5_engine engines[] = {
      .stored_planes = PLANES_012, .slots = 30, .max_width = 64, .max_height = 64,
      .has_head_in_exe = true, .room = &catacomb_room},
     {"Keen Dreams", " kdr map ", CFS_TED5_HUFFMAN, KEEN("kdr", 128, &dreams_room)},
-    {"Commander Keen 4 or 6", " ck4 ", CFS_TED5_CARMACK, KEEN("ck4", 200, &keen4_room)},
-    {"Commander Keen 4 or 6", " ck6 ", CFS_TED5_CARMACK, KEEN("ck6", 200, &keen5_room)},
-    {"Commander Keen 5", " ck5 ", CFS_TED5_CARMACK, KEEN("ck5", 250, &keen5_room)},
+    {"Commander Keen 4 or 6", " ck4 ", CFS_TED5_CARMACK, KEEN("ck4", 200, &keen4_room),
+     .codes = CFS_TED5_KEEN_4},
+    {"Commander Keen 4 or 6", " ck6 ", CFS_TED5_CARMACK, KEEN("ck6", 200, &keen5_room),
+     .codes = CFS_TED5_KEEN_6},
+    {"Commander Keen 5", " ck5 ", CFS_TED5_CARMACK, KEEN("ck5", 250, &keen5_room),
+     .codes = CFS_TED5_KEEN_5},
     {"Bio Menace", " bm1 bm2 bm3 ", CFS_TED5_RLEW, PLATFORMER(250, &menace_room)},
 };
 

@@ -1,8 +1,9 @@
 #include "cartfs/catalog/scan.h"
-#include "cartfs/games/ted5/art.h"
+#include "cartfs/games/ted5/art/scenes.h"
 #include "cartfs/games/ted5/compact.h"
 #include "cartfs/games/ted5/folder.h"
 #include "cartfs/games/ted5/new_files.h"
+#include "cartfs/games/ted5/play/playable.h"
 #include "cartfs/games/ted5/scripted.h"
 #include "cartfs/games/ted5/ted5.h"
 #include "cartfs/games/ted5/wdc.h"
@@ -308,6 +309,7 @@ const struct cfs_game cfs_game_ted5 = {
     .compact = cfs_ted5_compact,
     .continue_compact = cfs_ted5_continue_compact,
     .inspect = cfs_ted5_inspect,
+    .warn_of_play = cfs_ted5_warn_of_play,
     .levels = &cfs_ted5_levels,
     .inspect_folder = inspect_folder,
     .art = &cfs_ted5_art,

@@ -1,4 +1,5 @@
 /* What `info` and `check` say of a set as a whole. */
+#include "cartfs/games/ted5/art/files.h"
 #include "cartfs/games/ted5/headless.h"
 #include "cartfs/games/ted5/ted5.h"
 
@@ -110,6 +111,7 @@ void cfs_ted5_inspect(const struct cfs_image *image, const cfs_catalog *catalog,
     const struct cfs_ted5_set *set = &ted5->set;
     add_facts(ted5, report);
     cfs_ted5_report_editor_head(image, set, report);
+    cfs_ted5_report_art(image, report);
     if (catalog->read_only) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "read-only: %s", catalog->read_only);
     }

@@ -27,49 +27,8 @@ size_t cfs_ted5_plane_number(const struct cfs_ted5 *ted5, const struct cfs_asset
     return number;
 }
 
-/* Wolfenstein quits past these. Mods raise them, so passing one is only a warning. */
-static const struct {
-    size_t plane;
-    const char *what;
-    uint32_t limit;
-    uint16_t codes[9][2]; /* ranges */
-} wolfenstein_limits[] = {
-    {0, "doors", 64, {{90, 101}}},
-    {1, "static objects", 399, {{23, 74}}},
-    /* clang-format off */
-    {1, "actors besides the player", 149, {{108, 124}, {126, 141}, {144, 159}, {162, 177},
-                                           {180, 195}, {198, 213}, {216, 227}, {234, 241},
-                                           {252, 259}}},
-    /* clang-format on */
-};
-
-static void warn_of_wolfenstein_limits(size_t plane, struct cfs_span cells, GPtrArray *warnings)
+static bool check_runs(struct cfs_span cells, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(wolfenstein_limits); i++) {
-        const uint16_t(*codes)[2] = wolfenstein_limits[i].codes;
-        uint32_t count = 0;
-        for (size_t at = 0; wolfenstein_limits[i].plane == plane && at < cells.size; at += 2) {
-            uint16_t cell = cfs_span_le16(cells, at);
-            for (size_t range = 0; cell && range < G_N_ELEMENTS(wolfenstein_limits->codes);
-                 range++) {
-                count += cell >= codes[range][0] && cell <= codes[range][1];
-            }
-        }
-        if (count > wolfenstein_limits[i].limit) {
-            g_ptr_array_add(warnings, g_strdup_printf("has %u %s; the stock game quits past %u",
-                                                      count, wolfenstein_limits[i].what,
-                                                      wolfenstein_limits[i].limit));
-        }
-    }
-}
-
-static bool validate_plane(const cfs_catalog *catalog, const struct cfs_asset *asset,
-                           struct cfs_span cells, GPtrArray *warnings, GError **error)
-{
-    const struct cfs_ted5 *ted5 = cfs_ted5_of(catalog);
-    if (ted5->engine->has_wolfenstein_limits) {
-        warn_of_wolfenstein_limits(cfs_ted5_plane_number(ted5, asset), cells, warnings);
-    }
     size_t run = 1;
     for (size_t at = 2; at < cells.size; at += 2) {
         run = cfs_span_le16(cells, at) == cfs_span_le16(cells, at - 2) ? run + 1 : 1;
@@ -80,6 +39,13 @@ static bool validate_plane(const cfs_catalog *catalog, const struct cfs_asset *a
         }
     }
     return true;
+}
+
+static bool validate_plane(const cfs_catalog *catalog G_GNUC_UNUSED,
+                           const struct cfs_asset *asset G_GNUC_UNUSED, struct cfs_span cells,
+                           GPtrArray *warnings G_GNUC_UNUSED, GError **error)
+{
+    return check_runs(cells, error);
 }
 
 static bool store_plane(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
@@ -257,7 +223,6 @@ static bool store_size(cfs_edit *edit, const struct cfs_asset *asset, struct cfs
 {
     const cfs_catalog *catalog = cfs_edit_catalog(edit);
     struct cfs_ted5_header header = header_of(edit, asset);
-    g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
     g_auto(cfs_ted5_planes) planes = {0};
     size_t lost = 0;
     bool stored = cfs_ted5_parse_size(text, &header, error);
@@ -270,7 +235,7 @@ static bool store_size(cfs_edit *edit, const struct cfs_asset *asset, struct cfs
             size_t cropped = 0;
             planes.cells[i] = resize_plane(plane, &header, &cropped);
             lost += cfs_edit_will_set(edit, plane->path) ? 0 : cropped;
-            stored = validate_plane(catalog, plane, cfs_span_of(planes.cells[i]), ignored, error);
+            stored = check_runs(cfs_span_of(planes.cells[i]), error);
         }
     }
     stored = stored && cfs_ted5_store_map(edit, asset->slot, header, &planes, error);

@@ -1,5 +1,6 @@
 #include "cartfs/games/ted5/mod.h"
 
+#include "cartfs/base/text.h"
 #include "cartfs/games/ted5/dos_path.h"
 #include "cartfs/image/file.h"
 
@@ -32,6 +33,19 @@ cfs_ted5_script *cfs_ted5_script_read(const char *path, GError **error)
         load->path = load->name ? cfs_dos_path(folder, load->name) : NULL;
     }
     return script;
+}
+
+bool cfs_ted5_script_check_load(const cfs_ted5_script *script, enum cfs_ted5_resource resource,
+                                GError **error)
+{
+    const struct cfs_ted5_load *load = &script->loads[resource];
+    if (!load->name || load->path) {
+        return true;
+    }
+    g_autofree char *name = g_path_get_basename(script->path);
+    g_autofree char *file = cfs_text_one_line(load->name);
+    return cfs_fail(error, CFS_ERROR_INVALID, "%s: line %u: %s is missing; put it there", name,
+                    load->line, file);
 }
 
 static bool is_same_file(const char *a, const char *b)

@@ -112,6 +112,7 @@ static bool apply_title(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_c
 static bool check_tile_size(const struct cfs_tileset *tileset, const cfs_tmx *tmx, GError **error)
 {
     return (tmx->tile_width == 0 && tmx->tile_height == 0) ||
+           (tmx->tile_width == tileset->other_side && tmx->tile_height == tileset->other_side) ||
            (tmx->tile_width == tileset->tile_width && tmx->tile_height == tileset->tile_height) ||
            cfs_fail(error, CFS_ERROR_INVALID,
                     "the map's tiles are %ux%u, but this level's are %ux%u; see that it is the "

@@ -42,9 +42,9 @@ TEST(a_copy_of_the_data_file_does_not_take_its_head)
 TEST(the_games_other_files_are_not_taken_for_maps)
 {
     write_set(stock, "GAMEMAPS.WL6", "MAPHEAD.WL6");
-    sh("seq 99999 > VSWAP.WL6 && touch CONFIG.WL6");
+    sh("seq 99999 > AUDIOT.WL6 && touch CONFIG.WL6");
     ck_assert_str_eq(sh("cartfs check ."), "0 errors, 0 warnings\n");
-    assert_contains(sh_fails(1, "cartfs ls VSWAP.WL6"), "no game that cartfs knows");
+    assert_contains(sh_fails(1, "cartfs ls AUDIOT.WL6"), "no game that cartfs knows");
 }
 
 static const struct {

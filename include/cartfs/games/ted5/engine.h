@@ -16,6 +16,27 @@ struct cfs_ted5_room {
     uint16_t world_start; /* unless 0, the start in slot 0, which is the world map */
 };
 
+/* The games for which cartfs knows what the cells of a map mean. */
+enum cfs_ted5_codes {
+    CFS_TED5_UNKNOWN_CODES,
+    CFS_TED5_WOLFENSTEIN,
+    CFS_TED5_SPEAR,
+    CFS_TED5_BLAKE_STONE,
+    CFS_TED5_KEEN_4,
+    CFS_TED5_KEEN_5,
+    CFS_TED5_KEEN_6,
+};
+
+static inline bool cfs_ted5_has_wolfenstein_codes(enum cfs_ted5_codes codes)
+{
+    return codes >= CFS_TED5_WOLFENSTEIN && codes <= CFS_TED5_BLAKE_STONE;
+}
+
+static inline bool cfs_ted5_has_keen_codes(enum cfs_ted5_codes codes)
+{
+    return codes >= CFS_TED5_KEEN_4;
+}
+
 /* A limit of 0 means that none is known. */
 struct cfs_ted5_engine {
     const char *name;
@@ -26,11 +47,11 @@ struct cfs_ted5_engine {
     uint32_t slots;                /* how many it can play */
     uint16_t max_width, max_height;
     bool is_wolfenstein_family; /* maps are 64x64, and tile codes roughly Wolfenstein's */
-    bool has_wolfenstein_limits;
-    bool walks_maptemp;   /* it has no head, and goes from each map to the next */
-    bool has_head_in_exe; /* as shipped; a mod or a source port may load a MAPHEAD instead */
+    bool walks_maptemp;         /* it has no head, and goes from each map to the next */
+    bool has_head_in_exe;       /* as shipped; a mod or a source port may load a MAPHEAD instead */
     const char *ckpatch_extension; /* for a script's `%ext`; NULL if CKPatch cannot patch it */
     const struct cfs_ted5_room *room;
+    enum cfs_ted5_codes codes;
 };
 
 /* Never NULL: any other extension gives an engine named "unknown", with no `extensions`. */

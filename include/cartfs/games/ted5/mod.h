@@ -17,6 +17,11 @@ bool cfs_ted5_is_script(const char *path);
 /* Reads a script and finds the files that it names. Messages begin with its name. */
 cfs_ted5_script *cfs_ted5_script_read(const char *path, GError **error);
 
+/* Fails with CFS_ERROR_INVALID, naming the line, if the script loads the resource from a file that
+ * is missing. */
+bool cfs_ted5_script_check_load(const cfs_ted5_script *script, enum cfs_ted5_resource resource,
+                                GError **error);
+
 /* Sets `*found` to the script for `place`, or to NULL if there is none. `place` is a script, a
  * folder of scripts, or a data file; for that, the scripts are those that load it, in its folder or
  * the one above. A script that cannot be read is passed over, with a line in `unread` unless that
