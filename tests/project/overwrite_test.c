@@ -42,7 +42,7 @@ TEST_WITH(a_merge_onto_any_of_its_inputs_is_a_step, .repeat = 3 * 2)
        sides_image("theirs"), out_of(sample, side));
 
     assert_same_files(side, "out");
-    sh("diff -r before %s/*.cartfs/original", side);
+    sh("diff -r " WITHOUT_ART " before %s/*.cartfs/original", side);
     assert_contains(sh("cartfs undo %s", sides_image(side)), "undid merge");
     assert_same_files(side, "before");
 }

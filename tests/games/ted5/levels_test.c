@@ -220,7 +220,7 @@ TEST_WITH(bad_input_gets_one_line_and_changes_nothing, .repeat = G_N_ELEMENTS(re
 TEST(a_slot_that_the_stock_game_cannot_play_is_a_warning)
 {
     write_set((struct ted5_sample){.packing = CFS_TED5_CARMACK}, "GAMEMAPS.WL6", "MAPHEAD.WL6");
-    ck_assert_ptr_null(strstr(sh("cartfs add . maps/59"), "warning"));
+    ck_assert_ptr_null(strstr(sh("cartfs add . maps/59"), "stock"));
     assert_contains(sh("cartfs add . maps/60"), "stock Wolfenstein 3-D plays only slots 00 to 59");
 }
 

@@ -19,6 +19,7 @@ struct search {
     struct cfs_ted5_files *files;
     const cfs_neighbours *neighbours;
     char *extension;          /* of the game's files, in lower case */
+    bool may_be_mod;          /* CKPatch can patch the game, or the extension names no game */
     GPtrArray *folders;       /* the data file's, and then its script's if that is another */
     GPtrArray *program_paths; /* in step with the files' `programs` */
     GError *program_failure;  /* of the largest program that could not be read */
@@ -148,7 +149,9 @@ static bool find_script(struct search *search, GError **error)
         return false;
     }
     if (!*script) {
-        return cfs_notes_check(unread, error);
+        /* `check` warns of the script itself, so here its art only counts as absent. */
+        return unread->len == 0 ||
+               cfs_fail(error, CFS_ERROR_NOT_FOUND, "%s", cfs_notes_at(unread, 0)->text);
     }
     g_free(search->extension);
     search->extension = g_strdup((*script)->extension);
@@ -301,7 +304,7 @@ static bool read_info(const struct search *search, GError **error)
 
 static bool load_egagraph(struct search *search, GError **error)
 {
-    if (!find_script(search, error)) {
+    if (search->may_be_mod && !find_script(search, error)) {
         return false;
     }
     const struct cfs_egagraph_layout *layout = cfs_egagraph_layout_for(search->extension);
@@ -332,19 +335,20 @@ static void *read_files(cfs_neighbours *neighbours)
     g_ptr_array_add(folders, g_path_get_dirname(neighbours->file));
     g_autofree char *name = g_path_get_basename(neighbours->file);
     const char *dot = strrchr(name, '.');
-    bool is_dreams = g_ascii_strcasecmp(name, "kdreams.map") == 0;
+    const struct cfs_ted5_engine *engine = cfs_ted5_engine_for(name);
+    const char *extension = engine->ckpatch_extension ? engine->ckpatch_extension
+                            : dot                     ? dot + 1
+                                                      : "";
     struct search search = {
         .files = files,
         .neighbours = neighbours,
-        .extension = g_ascii_strdown(is_dreams ? "kdr"
-                                     : dot     ? dot + 1
-                                               : "",
-                                     -1),
+        .extension = g_ascii_strdown(extension, -1),
+        .may_be_mod = !engine->extensions || engine->ckpatch_extension,
         .folders = folders,
         .program_paths = program_paths,
     };
-    bool has_vswap = cfs_ted5_has_wolfenstein_codes(cfs_ted5_engine_for(name)->codes);
-    (has_vswap ? load_vswap : load_egagraph)(&search, &files->why_no_art);
+    (cfs_ted5_has_wolfenstein_codes(engine->codes) ? load_vswap
+                                                   : load_egagraph)(&search, &files->why_no_art);
     g_clear_error(&search.program_failure);
     g_free(search.extension);
     return files;
