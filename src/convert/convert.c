@@ -240,6 +240,7 @@ bool cfs_convert(const cfs_snapshot *snapshot, const char *path, struct cfs_fore
     const struct cfs_asset *asset = find_asset(snapshot, path, file.name);
     g_assert(asset);
     struct converter converter = find_converter(snapshot, asset, file.name);
+    g_assert(converter.format);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(file.name);
     const struct cfs_conversion conversion = {snapshot->catalog, asset,       folder, name,

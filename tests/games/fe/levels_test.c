@@ -44,7 +44,8 @@ TEST_WITH(each_kind_is_added_to_a_free_slot_without_a_split, .repeat = G_N_ELEME
     assert_same_bytes(cfs_span_slice(test_read(ROM), 0, before.size), before);
 }
 
-TEST_WITH(a_slot_past_the_stock_list_splits_it_as_febuilder_does, .repeat = FE_RELEASE_COUNT)
+TEST_WITH(a_slot_past_the_stock_list_splits_it_as_febuilder_does, .repeat = FE_RELEASE_COUNT,
+          .soak = FE_RELEASE_COUNT - 1)
 {
     const enum fe_release release = (enum fe_release)_i;
     const struct fe_facts *facts = &fe_facts[release];
@@ -259,7 +260,8 @@ static void replace_the_ford(const char *image, const char *slot)
 
 static const char *const views[] = {"raw", "text"};
 
-TEST_WITH(a_tree_rebuilds_a_rom_with_added_and_removed_assets, .repeat = G_N_ELEMENTS(views))
+TEST_WITH(a_tree_rebuilds_a_rom_with_added_and_removed_assets, .repeat = G_N_ELEMENTS(views),
+          .soak = 1)
 {
     g_autoptr(cfs_project) project = open_fe8u();
     sh("cp " ROM " clean.gba");
@@ -301,7 +303,7 @@ TEST(two_authors_who_each_split_the_list_merge_cleanly)
 
 static const char *const who_splits[] = {"ours.gba", "theirs.gba"};
 
-TEST_WITH(a_changed_event_pointer_follows_the_list_through_a_merge, .repeat = 2)
+TEST_WITH(a_changed_event_pointer_follows_the_list_through_a_merge, .repeat = 2, .soak = 1)
 {
     write_three_versions();
     sh("cartfs add %s maps/f0.bin", who_splits[_i]);
