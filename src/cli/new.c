@@ -1,5 +1,4 @@
 #include "cartfs/cli/output.h"
-#include "cartfs/games/ted5/new_files.h"
 
 /* Writes all of the files or none. */
 static bool write_files(const cfs_changes *files, GError **error)
@@ -24,7 +23,8 @@ static enum cfs_exit run(struct cfs_call *call)
     g_autoptr(cfs_changes) files = cfs_changes_new();
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
-    if (!cfs_ted5_list_new_set(call->arguments[0], files, outcome->warnings, &error) ||
+    if (!cfs_game_find("ted5", NULL)
+             ->list_new_files(call->arguments[0], files, outcome->warnings, &error) ||
         !write_files(files, &error)) {
         return cfs_say_error(error);
     }

@@ -57,6 +57,10 @@ struct cfs_game {
      * Fails with CFS_ERROR_UNSUPPORTED when the request does not look like such a set. */
     bool (*locate)(const struct cfs_request *request, char *paths[CFS_PART_COUNT], GError **error);
 
+    /* For `cartfs new`: lists the files, by their paths, of an image with no levels at `path`. */
+    bool (*list_new_files)(const char *path, cfs_changes *files, cfs_notes *warnings,
+                           GError **error);
+
     /* Whether this is the game, in any region. Cheap, and by structure, so that hacks open. */
     bool (*probe)(const struct cfs_image *image);
 

@@ -26,10 +26,11 @@ enum {
 #define PLATFORMER(height, blank)                                                                  \
     .needed_planes = PLANES_012, .stored_planes = PLANES_012, .max_height = (height),              \
     .room = (blank)
-#define KEEN(extension, height, blank)                                                             \
-    .ckpatch_extension = (extension), PLATFORMER(height, blank), .slots = 30,                      \
+#define KEEN(extension, playable, height, blank)                                                   \
+    .ckpatch_extension = (extension), PLATFORMER(height, blank), .slots = (playable),              \
     .has_head_in_exe = true
 
+/* Keen 4 to 6 load 30 slots, but have music for 20 and quit in any other. */
 static const struct cfs_ted5_engine engines[] = {
     {"Wolfenstein 3-D", " wl1 wl3 wl6 ", CFS_TED5_CARMACK, WOLFENSTEIN,
      .codes = CFS_TED5_WOLFENSTEIN},
@@ -43,12 +44,12 @@ static const struct cfs_ted5_engine engines[] = {
     {"Catacomb 3-D", " c3d abs arm apc ", CFS_TED5_CARMACK, .needed_planes = PLANES_02,
      .stored_planes = PLANES_012, .slots = 30, .max_width = 64, .max_height = 64,
      .has_head_in_exe = true, .room = &catacomb_room},
-    {"Keen Dreams", " kdr map ", CFS_TED5_HUFFMAN, KEEN("kdr", 128, &dreams_room)},
-    {"Commander Keen 4 or 6", " ck4 ", CFS_TED5_CARMACK, KEEN("ck4", 200, &keen4_room),
+    {"Keen Dreams", " kdr map ", CFS_TED5_HUFFMAN, KEEN("kdr", 30, 128, &dreams_room)},
+    {"Commander Keen 4 or 6", " ck4 ", CFS_TED5_CARMACK, KEEN("ck4", 20, 200, &keen4_room),
      .codes = CFS_TED5_KEEN_4},
-    {"Commander Keen 4 or 6", " ck6 ", CFS_TED5_CARMACK, KEEN("ck6", 200, &keen5_room),
+    {"Commander Keen 4 or 6", " ck6 ", CFS_TED5_CARMACK, KEEN("ck6", 20, 200, &keen5_room),
      .codes = CFS_TED5_KEEN_6},
-    {"Commander Keen 5", " ck5 ", CFS_TED5_CARMACK, KEEN("ck5", 250, &keen5_room),
+    {"Commander Keen 5", " ck5 ", CFS_TED5_CARMACK, KEEN("ck5", 20, 250, &keen5_room),
      .codes = CFS_TED5_KEEN_5},
     {"Bio Menace", " bm1 bm2 bm3 ", CFS_TED5_RLEW, PLATFORMER(250, &menace_room)},
 };

@@ -3,7 +3,6 @@
 #include "cartfs/games/ted5/exe.h"
 #include "cartfs/games/ted5/mod.h"
 #include "cartfs/image/file.h"
-#include "cartfs/image/neighbours.h"
 
 /* A game has one head and three dictionaries, so only a crafted file has more than this. */
 enum {
@@ -53,20 +52,25 @@ static void add_program(GPtrArray *candidates, const char *path)
     }
 }
 
-/* NULL if no script loads the set, or if several disagree. */
-static cfs_ted5_script *find_script(const cfs_neighbours *neighbours)
+const char *cfs_ted5_script_place(const cfs_neighbours *neighbours)
 {
-    const char *place =
-        cfs_ted5_is_script(neighbours->named) ? neighbours->named : neighbours->file;
+    return cfs_ted5_is_script(neighbours->named) ? neighbours->named : neighbours->file;
+}
+
+cfs_ted5_script *cfs_ted5_script_beside(const cfs_neighbours *neighbours)
+{
     cfs_ted5_script *script = NULL;
-    cfs_ted5_script_find(place, CFS_TED5_MAP_FILES, &script, NULL, NULL);
+    if (neighbours) {
+        cfs_ted5_script_find(cfs_ted5_script_place(neighbours), CFS_TED5_MAP_FILES, &script, NULL,
+                             NULL);
+    }
     return script;
 }
 
 static void *read_candidates(cfs_neighbours *neighbours)
 {
     GPtrArray *candidates = g_ptr_array_new_with_free_func(free_candidate);
-    g_autoptr(cfs_ted5_script) script = find_script(neighbours);
+    g_autoptr(cfs_ted5_script) script = cfs_ted5_script_beside(neighbours);
     const struct cfs_ted5_load *load = script ? &script->loads[CFS_TED5_MAPHEAD] : NULL;
     g_autoptr(GBytes) object = load && load->path && load->skip > 0
                                    ? cfs_file_read(load->path, CFS_TED5_EXE_LIMIT, NULL, NULL)
@@ -146,7 +150,7 @@ const struct cfs_ted5_exe_head *cfs_ted5_find_exe_head(const struct cfs_image *i
 
 bool cfs_ted5_script_loads_head(const struct cfs_image *image)
 {
-    g_autoptr(cfs_ted5_script) script = image->neighbours ? find_script(image->neighbours) : NULL;
+    g_autoptr(cfs_ted5_script) script = cfs_ted5_script_beside(image->neighbours);
     const char *path = script ? script->loads[CFS_TED5_MAPHEAD].path : NULL;
     g_autofree char *name = path ? g_path_get_basename(path) : NULL;
     return name && g_strcmp0(name, image->names[CFS_TED5_HEAD]) == 0;

@@ -304,6 +304,7 @@ const struct cfs_game cfs_game_ted5 = {
     .platform = CFS_PLATFORM_FLAT,
     .holds_only_assets = true,
     .locate = cfs_ted5_locate,
+    .list_new_files = cfs_ted5_list_new_set,
     .scan = scan,
     .expand_beside = cfs_ted5_list_expansion,
     .compact = cfs_ted5_compact,

@@ -1,6 +1,7 @@
 /* Adding, removing and moving maps, and single planes. */
 #include "cartfs/catalog/place.h"
 #include "cartfs/games/ted5/fresh.h"
+#include "cartfs/games/ted5/keen4_slots.h"
 #include "cartfs/games/ted5/slots.h"
 #include "cartfs/games/ted5/ted5.h"
 #include "cartfs/games/ted5/walked.h"
@@ -94,7 +95,11 @@ static bool check_free_slot(const cfs_edit *edit, uint32_t slot, GError **error)
 static void warn_of_high_slot(cfs_edit *edit, uint32_t slot)
 {
     const struct cfs_ted5_engine *engine = ted5_of(edit)->engine;
-    if (engine->slots && slot >= engine->slots) {
+    if (!engine->slots || slot < engine->slots) {
+        return;
+    }
+    g_autoptr(cfs_ted5_script) script = cfs_ted5_script_beside(cfs_edit_image(edit)->neighbours);
+    if (slot >= CFS_TED5_PATCHED_KEEN4_SLOTS || !cfs_ted5_has_keen4_slots(script)) {
         cfs_edit_warn(edit, "stock %s plays only slots 00 to %u", engine->name, engine->slots - 1);
     }
 }

@@ -3,6 +3,7 @@
 #include "cartfs/games/ted5/dictionary.h"
 #include "cartfs/games/ted5/dos_path.h"
 #include "cartfs/games/ted5/folder.h"
+#include "cartfs/games/ted5/keen4_slots.h"
 #include "cartfs/games/ted5/mod.h"
 #include "cartfs/games/ted5/ted5.h"
 #include "cartfs/image/neighbours.h"
@@ -85,7 +86,8 @@ static bool list_script(const struct listing *listing, const cfs_ted5_script *ow
         }
         g_string_append_printf(text, "%%gamemaps %s\r\n", data);
     }
-    g_string_append_printf(text, "%s\r\n%%end\r\n", command);
+    g_string_append_printf(text, "%s\r\n%s%%end\r\n", command,
+                           g_str_equal(extension, "ck4") ? cfs_ted5_keen4_slot_commands : "");
     g_autoptr(GBytes) script = g_bytes_new(text->str, text->len);
     /* CKPatch runs PATCH.PAT when it is given the folder. */
     g_autofree char *usual = partner_name(listing, "patch", "pat");
@@ -219,9 +221,9 @@ bool cfs_ted5_list_expansion(const struct cfs_image *image, const cfs_catalog *c
     if (ted5->exe_head && !list_copies(&listing, image, ted5->exe_head, head, error)) {
         return false;
     }
-    const char *place = cfs_ted5_is_script(neighbours->named) ? neighbours->named : listing.data;
     g_autoptr(cfs_ted5_script) own = NULL;
     return cfs_ted5_script_loads_head(image) ||
-           (cfs_ted5_script_find(place, CFS_TED5_MAP_FILES, &own, warnings, error) &&
+           (cfs_ted5_script_find(cfs_ted5_script_place(neighbours), CFS_TED5_MAP_FILES, &own,
+                                 warnings, error) &&
             list_loader(&listing, own, head, cfs_ted5_find_exe_head(image), error));
 }

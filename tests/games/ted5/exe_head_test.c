@@ -55,7 +55,7 @@ TEST_WITH(a_change_of_the_head_is_refused_until_expand, .repeat = G_N_ELEMENTS(h
     assert_contains(sh("cartfs expand ."), "MAPHEAD.CK4: written");
 
     assert_same_bytes(test_read("MAPHEAD.CK4"), head);
-    ck_assert_str_eq(sh("cat PATCH.PAT"), "%ext ck4\r\n%maphead MAPHEAD.CK4\r\n%end\r\n");
+    ck_assert_str_eq(sh("head -2 PATCH.PAT"), "%ext ck4\r\n%maphead MAPHEAD.CK4\r\n");
     ck_assert_ptr_null(strstr(sh("cartfs %s", head_changes[_i]), "goes by the head inside"));
     assert_contains(sh("cartfs expand ."), "no file to write");
 }
@@ -85,6 +85,16 @@ TEST(a_mods_own_script_is_not_rewritten_and_gets_a_line_to_add)
 
     ck_assert_str_eq(sh("cat *.PAT"), script);
     assert_contains(sh("cartfs add . maps/07"), "the game goes by the head inside GAME.EXE");
+}
+
+TEST(keen_4s_script_opens_five_more_slots_and_past_those_is_a_warning)
+{
+    write_game(false);
+    sh("cartfs expand .");
+    ck_assert_ptr_null(strstr(sh("cartfs add . maps/24"), "plays only"));
+    assert_contains(sh("cartfs add . maps/25"), "plays only slots 00 to 19");
+    sh("sed -i /%%patch/d PATCH.PAT");
+    assert_contains(sh("cartfs add . maps/20"), "plays only slots 00 to 19");
 }
 
 TEST(expand_overwrites_no_file)

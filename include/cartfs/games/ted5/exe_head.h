@@ -4,6 +4,7 @@
 
 #include "cartfs/games/ted5/script.h"
 #include "cartfs/games/ted5/set.h"
+#include "cartfs/image/neighbours.h"
 
 /* It lasts as long as the image's neighbours. */
 struct cfs_ted5_exe_head {
@@ -20,6 +21,12 @@ const struct cfs_ted5_exe_head *cfs_ted5_read_with_exe(const struct cfs_image *i
 
 /* The head beside the set that leads to most of its maps; NULL if none leads to any. */
 const struct cfs_ted5_exe_head *cfs_ted5_find_exe_head(const struct cfs_image *image);
+
+/* What to give cfs_ted5_script_find: the script that the user named, or else the data file. */
+const char *cfs_ted5_script_place(const cfs_neighbours *neighbours);
+
+/* The script that loads the set; NULL if there is none, if several disagree, or for NULL. */
+cfs_ted5_script *cfs_ted5_script_beside(const cfs_neighbours *neighbours);
 
 /* Whether a CKPatch script beside the set makes the game load the set's head file. */
 bool cfs_ted5_script_loads_head(const struct cfs_image *image);
