@@ -220,11 +220,28 @@ static cfs_snapshot *cross(const cfs_project *project, uint64_t id, GVariant *re
     return g_steal_pointer(&to);
 }
 
+/* Whether a walk would get to `target`. A set is written on the way, so it must not stop early. */
+static bool try_walk(const cfs_project *project, enum cfs_side goal, size_t target, GError **error)
+{
+    g_autoptr(cfs_snapshot) snapshot = cfs_snapshot_ref(project->source->snapshot);
+    for (size_t position = project->state->position; snapshot && position != target;) {
+        size_t index = goal == CFS_BEFORE ? --position : position++;
+        g_autoptr(GVariant) record = load_record(project, index, error);
+        g_autoptr(cfs_snapshot) previous = g_steal_pointer(&snapshot);
+        uint64_t id = cfs_state_commit(project->state, index)->id;
+        snapshot = record ? cross(project, id, record, goal, previous, error) : NULL;
+    }
+    return snapshot != NULL;
+}
+
 /* One file is written once, at the end. A set is written after each commit, since only those
  * half-way states are known to be valid. */
 static bool walk(cfs_project *project, enum cfs_side goal, size_t target, GError **error)
 {
     bool is_set = project->source->paths[1] != NULL;
+    if (is_set && !try_walk(project, goal, target, error)) {
+        return false;
+    }
     g_autoptr(cfs_snapshot) snapshot = cfs_snapshot_ref(project->source->snapshot);
     for (size_t position = project->state->position; position != target;) {
         size_t index = goal == CFS_BEFORE ? --position : position++;

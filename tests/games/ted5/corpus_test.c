@@ -49,3 +49,24 @@ TEST_WITH(an_outside_reader_finds_every_edit, .repeat = G_N_ELEMENTS(sets),
     ck_assert_str_eq(sh("python3 '%s/../tools/ted5_read.py' set | cut -f7", test_corpus()),
                      wanted->str);
 }
+
+/* The outside reader's lines, without the stored sizes. */
+static const char *read_outside(void)
+{
+    return sh("python3 '%s/../tools/ted5_read.py' set | cut -f1-5,7", test_corpus());
+}
+
+TEST_WITH(an_outside_reader_finds_the_other_maps_after_a_removal_and_a_compaction,
+          .repeat = G_N_ELEMENTS(sets), .soak = G_N_ELEMENTS(sets), .skip = test_needs_corpus)
+{
+    copy_set(sets[_i]);
+    const char *first = sh("cartfs ls set maps | sed -n 1p | cut -d/ -f1,2 | tr -d '\\n'");
+    sh("cartfs extract set tree && cartfs add set maps/99 tree/%s", first);
+    sh("cartfs rm set %s", first);
+    const char *maps = read_outside();
+    assert_contains(maps, "99\t");
+
+    sh("cartfs compact set");
+
+    ck_assert_str_eq(read_outside(), maps);
+}

@@ -28,7 +28,10 @@ TEST(undo_stops_where_it_would_leave_a_second_head_behind)
 
     assert_contains(sh_fails(1, "cartfs undo ."), "MAPHEAD: it was not in use when that step");
 
-    sh("rm MAPHEAD && cartfs undo .");
+    sh("mv MAPHEAD aside && cartfs undo . && cartfs redo . && mv aside MAPHEAD");
+    sh("echo Mine | cartfs put . maps/00/name.txt");
+    sh_fails(1, "cartfs undo . 2");
+    ck_assert_str_eq(sh("cartfs cat . maps/00/name.txt"), "Mine\n");
 }
 
 TEST(undo_stops_where_the_maps_would_shift_under_the_head)
