@@ -5,6 +5,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum {
+    THEIR_STAGE = 3
+};
+
 GBytes *cfs_git(const char *command, ...)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -85,6 +89,32 @@ GBytes *cfs_git_file(const char *commit, const char *path)
     return items[0] ? read_item(items[0]) : NULL;
 }
 
+/* Each item is "MODE ID STAGE", a tab and a path. */
+static GStrv list_unmerged(const char *path)
+{
+    return split(cfs_git("ls-files", "-z", "--unmerged", "--", path, NULL), 0);
+}
+
+/* The id of the item's content; NULL if it is of another stage. */
+static char *id_in_stage(const char *item, unsigned stage)
+{
+    g_auto(GStrv) fields = g_strsplit_set(item, " \t", 4);
+    return g_ascii_digit_value(fields[2][0]) == (int)stage ? g_strdup(fields[1]) : NULL;
+}
+
+bool cfs_git_is_unmerged(const char *path, const char *theirs)
+{
+    g_auto(GStrv) items = list_unmerged(path);
+    for (char **item = items; theirs && *item; item++) {
+        g_autofree char *id = id_in_stage(*item, THEIR_STAGE);
+        g_auto(GStrv) committed = id ? list_tree(theirs, strchr(*item, '\t') + 1) : NULL;
+        if (committed && committed[0] && strstr(committed[0], id)) {
+            return true;
+        }
+    }
+    return !theirs && items[0];
+}
+
 char *cfs_git_commit_of(const char *path, const char *file)
 {
     g_autofree char *id = cfs_git_line(cfs_git("hash-object", "--no-filters", "--", file, NULL));
@@ -160,8 +190,39 @@ static bool copy_folder_in(const cfs_checkout *checkout, const char *commit, con
     return true;
 }
 
+static void redirect(cfs_checkout *checkout, const struct cfs_request *request)
+{
+    checkout->request = *request;
+    checkout->request.image = inside(checkout, request->image);
+    checkout->request.head = inside(checkout, request->head);
+    checkout->request.dictionary = inside(checkout, request->dictionary);
+}
+
+cfs_checkout *cfs_checkout_stage(const struct cfs_request *request, unsigned stage, GError **error)
+{
+    g_auto(GStrv) items = list_unmerged(request->image);
+    g_autofree char *id = NULL;
+    for (char **item = items; !id && *item; item++) {
+        id = id_in_stage(*item, stage);
+    }
+    g_autoptr(GBytes) content = id ? cfs_git("cat-file", "blob", id, NULL) : NULL;
+    if (!content) {
+        cfs_error_set(error, CFS_ERROR_NOT_FOUND,
+                      "%s: a side added or removed it, so git lacks one of the three versions; use "
+                      "`cartfs merge` on copies",
+                      request->image);
+        return NULL;
+    }
+    g_autoptr(cfs_checkout) checkout = cfs_checkout_new(error);
+    if (!checkout || !copy_in(checkout, request->image, content, error)) {
+        return NULL;
+    }
+    redirect(checkout, request);
+    return g_steal_pointer(&checkout);
+}
+
 cfs_checkout *cfs_checkout_image(const struct cfs_request *request, const char *commit,
-                                 bool whole_folder, GError **error)
+                                 GError **error)
 {
     g_autoptr(GBytes) content = cfs_git_file(commit, request->image);
     if (!content) {
@@ -171,14 +232,10 @@ cfs_checkout *cfs_checkout_image(const struct cfs_request *request, const char *
         return NULL;
     }
     g_autoptr(cfs_checkout) checkout = cfs_checkout_new(error);
-    if (!checkout || !(whole_folder ? copy_folder_in(checkout, commit, request->image, error)
-                                    : copy_in(checkout, request->image, content, error))) {
+    if (!checkout || !copy_folder_in(checkout, commit, request->image, error)) {
         return NULL;
     }
-    checkout->request = *request;
-    checkout->request.image = inside(checkout, request->image);
-    checkout->request.head = inside(checkout, request->head);
-    checkout->request.dictionary = inside(checkout, request->dictionary);
+    redirect(checkout, request);
     return g_steal_pointer(&checkout);
 }
 

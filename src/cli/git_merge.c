@@ -76,7 +76,9 @@ static bool find_running_commits(history *sides)
     return g_strv_length(words) > 1 && find_commits(sides, PICK, words[1]);
 }
 
-static bool find_stopped_commits(history *sides)
+/* Git may leave REBASE_HEAD behind after a rebase has ended, so a head counts only if an unmerged
+ * file in `folder` came from it. */
+static bool find_stopped_commits(history *sides, const char *folder)
 {
     static const struct {
         const char *name;
@@ -88,17 +90,21 @@ static bool find_stopped_commits(history *sides)
     for (size_t i = 0; i < G_N_ELEMENTS(heads); i++) {
         g_autofree char *commit = resolve(heads[i].name, "");
         if (commit) {
-            return find_commits(sides, heads[i].operation, commit);
+            return find_commits(sides, heads[i].operation, commit) &&
+                   cfs_git_is_unmerged(folder, sides->commits[CFS_THEIRS]);
         }
     }
     return false;
 }
 
-static bool check_out(history *sides, struct cfs_request request, bool whole_folder,
+/* A set comes from the commits. One file comes from the index, which has its three versions after
+ * any command that merges. */
+static bool check_out(history *sides, struct cfs_request request, bool is_set,
                       struct cfs_merging *merging, GError **error)
 {
     for (size_t i = 0; i < CFS_VERSION_COUNT; i++) {
-        sides->checkouts[i] = cfs_checkout_image(&request, sides->commits[i], whole_folder, error);
+        sides->checkouts[i] = is_set ? cfs_checkout_image(&request, sides->commits[i], error)
+                                     : cfs_checkout_stage(&request, (unsigned)i + 1, error);
         if (!sides->checkouts[i]) {
             return false;
         }
@@ -254,11 +260,15 @@ static enum cfs_exit finish(const struct cfs_call *call, enum cfs_version prefer
     const char *path = is_folder ? cfs_project_file(project, 0) : call->request.image;
     g_autofree char *folder = g_path_get_dirname(path);
     bool is_set = !project || cfs_project_snapshot(project)->game->locate;
-    g_autofree char *unmerged =
-        cfs_git_line(cfs_git("ls-files", "--unmerged", "--", is_set ? folder : path, NULL));
-    g_auto(history) sides = {0};
-    if (!unmerged || !find_stopped_commits(&sides)) {
+    if (!cfs_git_is_unmerged(is_set ? folder : path, NULL)) {
         cfs_say("%s: git has no unfinished merge of it here; see `git status`", path);
+        return CFS_EXIT_TROUBLE;
+    }
+    g_auto(history) sides = {0};
+    if (is_set && !find_stopped_commits(&sides, folder)) {
+        cfs_say("%s: git does not record which commits this merge is of; use `cartfs merge` on "
+                "copies of the three versions",
+                path);
         return CFS_EXIT_TROUBLE;
     }
     struct cfs_merging merging = {
@@ -304,7 +314,7 @@ const struct cfs_command cfs_command_git_merge = {
     .usage = "IMAGE",
     .summary = "Finish a merge of an image that git stopped at",
     .details =
-        "Merges the image again from the commits, and writes all its files. Git itself runs\n"
+        "Merges the image again from git's versions, and writes all its files. Git itself runs\n"
         "this as `git-merge BASE OURS THEIRS PATH`, once `cartfs git-setup` has been run.",
     .examples = "  cartfs git-merge --theirs game.sfc && git add game.sfc\n"
                 "  cartfs git-merge GAMEMAPS.WL6",

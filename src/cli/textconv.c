@@ -42,8 +42,7 @@ static enum cfs_exit print_set(const struct cfs_call *call, const char *path)
     }
     bool is_current = cfs_file_has_hash(path, cfs_span_hash(cfs_span_of(content)));
     g_autofree char *commit = is_current ? NULL : cfs_git_commit_of(path, file);
-    g_autoptr(cfs_checkout) checkout =
-        commit ? cfs_checkout_image(&request, commit, true, NULL) : NULL;
+    g_autoptr(cfs_checkout) checkout = commit ? cfs_checkout_image(&request, commit, NULL) : NULL;
     g_autoptr(cfs_project) project =
         is_current || checkout
             ? cfs_project_open(checkout ? &checkout->request : &request, &cfs_system_io, NULL)

@@ -120,6 +120,22 @@ TEST(a_conflict_leaves_the_rom_as_ours_until_a_side_is_chosen)
     assert_contains(sh_fails(2, "cartfs git-merge rom/kart.sfc"), "no unfinished merge");
 }
 
+TEST_WITH(a_roms_conflict_can_be_settled_after_a_command_that_names_no_commit, .repeat = 2)
+{
+    start_with_a_rom();
+    paint_on_branch("left", "rom/kart.sfc", MAP, 0);
+    sh("git reset -q main && git stash -q && git reset -q --hard left@{1}");
+    start_branch("right");
+    sh("cartfs cat rom/kart.sfc " MAP
+       " | (printf '\\11'; tail -c +2) | cartfs put rom/kart.sfc " MAP);
+    paint("rom/kart.sfc", MAP, 5);
+    commit();
+    sh_fails(1, "%s", _i == 0 ? "git merge --squash left" : "git stash pop");
+
+    sh("cartfs git-merge --theirs rom/kart.sfc");
+    ck_assert(is_painted("rom/kart.sfc", MAP, 0) && is_painted("rom/kart.sfc", MAP, 5));
+}
+
 TEST(setup_names_only_the_image_and_can_be_repeated)
 {
     start_repository();
@@ -262,6 +278,20 @@ TEST(a_cherry_pick_of_a_set_stops_and_says_how_to_finish)
     ck_assert(is_painted(SET, "maps/00/plane1.bin", 70) &&
               is_painted(SET, "maps/01/plane1.bin", 71));
     assert_clean_and_sound(SET);
+}
+
+TEST(the_head_of_a_finished_rebase_is_not_merged_in_place_of_a_stash)
+{
+    start_with_a_set();
+    paint_on_branch("left", SET, "maps/00/plane1.bin", 70);
+    sh("git update-ref REBASE_HEAD left");
+    start_branch("right");
+    paint(SET, "maps/02/plane1.bin", 72);
+    sh("git stash -q");
+    paint_on_branch("right", SET, "maps/01/plane1.bin", 71);
+    sh_fails(1, "git stash pop");
+
+    assert_contains(sh_fails(2, "cartfs git-merge " SET), "use `cartfs merge` on copies");
 }
 
 static void start_with_a_tree(void)

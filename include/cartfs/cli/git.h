@@ -16,6 +16,10 @@ bool cfs_git_is_text(struct cfs_span bytes);
 /* The file at `path` as a commit has it; NULL if that lacks it. */
 GBytes *cfs_git_file(const char *commit, const char *path);
 
+/* Whether git has left `path`, or a file in that folder, unmerged. Unless `theirs` is NULL, the
+ * other side's version must be that commit's. */
+bool cfs_git_is_unmerged(const char *path, const char *theirs);
+
 /* The newest commit that gave `path` the content that `file` has; NULL if none did. */
 char *cfs_git_commit_of(const char *path, const char *file);
 
@@ -29,10 +33,14 @@ typedef struct cfs_checkout {
 /* An empty folder, for a set that will be written there. */
 cfs_checkout *cfs_checkout_new(GError **error);
 
-/* The request's image. With `whole_folder` the commit's other files beside it come too, and so do
+/* An image of one file as the index has it in an unfinished merge: stage 1 is the base, 2 ours and
+ * 3 theirs. */
+cfs_checkout *cfs_checkout_stage(const struct cfs_request *request, unsigned stage, GError **error);
+
+/* The request's image. The commit's other files beside it come too, and so do
  * those that git does not track, since a set may need the game's EXE. */
 cfs_checkout *cfs_checkout_image(const struct cfs_request *request, const char *commit,
-                                 bool whole_folder, GError **error);
+                                 GError **error);
 
 /* The file of that name in the folder; NULL if there is none. */
 GBytes *cfs_checkout_read(const cfs_checkout *checkout, const char *name);
