@@ -3,6 +3,7 @@
 #include "cartfs/compare/conflict.h"
 #include "cartfs/compare/merge_plan.h"
 #include "cartfs/compare/moves.h"
+#include "cartfs/compare/versions.h"
 #include "cartfs/project/transaction.h"
 
 static bool has_move(const cfs_changes *moves, const struct cfs_change *move)
@@ -80,6 +81,36 @@ static bool arrange(cfs_snapshot **version, const cfs_changes *own, const cfs_ch
     return is_done;
 }
 
+static bool has_edited(const cfs_merge *merge, enum cfs_version side, const char *level)
+{
+    const cfs_catalog *catalog = merge->versions[side]->catalog;
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        if (cfs_level_holds(level, asset->path) &&
+            !cfs_versions_agree(
+                asset, cfs_catalog_find(merge->versions[CFS_BASE]->catalog, asset->path))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A level that was copied, and then redrawn where it was, looks the same as one that was moved. So
+ * the user is told where the edits of `other` went. The versions have been arranged. */
+static void warn_of_followed(cfs_merge *merge, const cfs_changes *moves, enum cfs_version other)
+{
+    for (guint i = 0; i < moves->len; i++) {
+        const char *level = cfs_changes_at(moves, i)->path;
+        g_autofree char *old = cfs_moves_trace(moves, level);
+        if (has_edited(merge, other, level)) {
+            cfs_notes_add(merge->warnings, level,
+                          "%s moved %s here, so the edits that %s made to it went along",
+                          other == CFS_OURS ? "theirs" : "ours", old,
+                          other == CFS_OURS ? "ours" : "theirs");
+        }
+    }
+}
+
 void cfs_merge_moves(cfs_merge *merge)
 {
     const cfs_snapshot *base = merge->versions[CFS_BASE];
@@ -108,5 +139,9 @@ void cfs_merge_moves(cfs_merge *merge)
     for (size_t i = 0; i < CFS_VERSION_COUNT; i++) {
         cfs_snapshot_unref(is_done ? merge->versions[i] : arranged[i]);
         merge->versions[i] = is_done ? arranged[i] : merge->versions[i];
+    }
+    if (is_done && !clash) {
+        warn_of_followed(merge, theirs, CFS_OURS);
+        warn_of_followed(merge, ours, CFS_THEIRS);
     }
 }

@@ -73,6 +73,52 @@ static GHashTable *index_by_content(const cfs_catalog *catalog, const GPtrArray 
     return index;
 }
 
+/* Bytes are compared with those this far back, which is a whole number of cells in any grid. */
+enum {
+    STRIDE = 2
+};
+
+static bool is_edge(struct cfs_span content, size_t at)
+{
+    return at < content.size && content.data[at] != content.data[at - STRIDE];
+}
+
+/* From 0 to 1, how much the level now at `level` has in common with the one that was at `old`. Only
+ * the edges between runs of equal cells count, since any two maps share their blank areas. */
+static double likeness(const cfs_catalog *before, const char *old, const cfs_catalog *after,
+                       const char *level)
+{
+    size_t edges = 0;
+    size_t shared = 0;
+    for (guint i = 0; i < after->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(after, i);
+        if (!cfs_level_holds(level, asset->path)) {
+            continue;
+        }
+        g_autofree char *path = g_strconcat(old, asset->path + strlen(level), NULL);
+        const struct cfs_asset *twin = cfs_catalog_find(before, path);
+        struct cfs_span now = cfs_asset_content(asset);
+        struct cfs_span was = twin ? cfs_asset_content(twin) : CFS_SPAN_TEXT("");
+        for (size_t at = STRIDE; at < MAX(now.size, was.size); at++) {
+            edges += is_edge(now, at) || is_edge(was, at);
+            shared += is_edge(now, at) && is_edge(was, at) && now.data[at] == was.data[at];
+        }
+    }
+    return edges > 0 ? (double)shared / (double)edges : 0;
+}
+
+/* Whether the level at `source` was copied to `target` and then edited where it was. */
+static bool has_stayed(const cfs_catalog *before, const cfs_catalog *after, GHashTable *sources,
+                       const char *source, const char *target)
+{
+    g_autofree char *digest = digest_of(after, source);
+    if (!digest || g_hash_table_contains(sources, digest)) {
+        return false;
+    }
+    double to_itself = likeness(before, source, after, source);
+    return to_itself > 0.5 && to_itself > likeness(before, target, after, source);
+}
+
 cfs_changes *cfs_moves_find(const cfs_snapshot *before, const cfs_snapshot *after)
 {
     cfs_changes *moves = cfs_changes_new();
@@ -86,7 +132,8 @@ cfs_changes *cfs_moves_find(const cfs_snapshot *before, const cfs_snapshot *afte
                                  ? g_hash_table_lookup(sources, digest)
                                  : NULL;
         g_autofree char *now = source ? cfs_moves_follow(moves, source) : NULL;
-        if (now && !g_str_equal(now, target)) {
+        if (now && !g_str_equal(now, target) &&
+            !has_stayed(before->catalog, after->catalog, sources, source, target)) {
             cfs_changes_add_level(moves, CFS_CHANGE_MOVE, target, now);
         }
     }

@@ -94,6 +94,44 @@ TEST(an_edit_follows_a_level_to_a_free_slot)
     assert_level("03", "theirs", "03");
 }
 
+TEST(a_merge_says_where_an_edit_followed_its_level)
+{
+    sides_create(sample_find("ted5"));
+    rename_map("ours", "03", "Edited");
+    sh("cartfs mv theirs maps/03 maps/12");
+
+    assert_contains(sh("%s 2>&1", sides_merge("")), "maps/12: theirs moved maps/03 here");
+}
+
+TEST_WITH(a_level_that_was_copied_and_then_edited_has_not_moved, EVERY_PACKING)
+{
+    sides_create(sample_find(sets[_i]));
+    sh("cartfs extract base tree && cartfs add theirs maps/30 tree/maps/00");
+    sides_set_cell("theirs", "maps/00/plane1.bin", 9, 1);
+    rename_map("ours", "00", "Edited");
+
+    const char *said = sh_fails(1, "%s", sides_diff("", "base", "theirs"));
+    assert_contains(said, "maps/00/plane1: 1 cell changed");
+    assert_contains(said, "maps/30/plane1: added");
+    merge("");
+    ck_assert_str_eq(name_of("out", "00"), "Edited\n");
+    assert_same_bytes(sides_content("out", "maps/00/plane1.bin"),
+                      sides_content("theirs", "maps/00/plane1.bin"));
+    assert_level("30", "base", "00");
+}
+
+TEST(an_edit_follows_a_swap_whose_other_level_was_edited)
+{
+    sides_create(sample_find("ted5"));
+    rename_map("ours", "00", "Edited");
+    sh("cartfs mv theirs maps/00 maps/01 --swap");
+    sides_set_cell("theirs", "maps/00/plane1.bin", 9, 1);
+
+    merge("");
+    assert_level("01", "ours", "00");
+    assert_level("00", "theirs", "00");
+}
+
 TEST(an_edit_never_lands_in_a_level_that_was_swapped_in_and_edited)
 {
     sides_create(sample_find("ted5"));

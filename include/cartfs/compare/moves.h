@@ -1,5 +1,6 @@
 /* Which levels one version of a game has moved to other slots. A level counts as moved only if its
- * content is exactly what one other slot used to hold, and no second slot could be meant. */
+ * content is exactly what one other slot used to hold, no second slot could be meant, and its old
+ * slot does not hold an edited version of it. */
 #pragma once
 
 #include "cartfs/catalog/changes.h"
