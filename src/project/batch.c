@@ -273,6 +273,7 @@ static void fill_pass(struct cfs_batch *batch, struct pass *pass, GQueue *queue,
 static bool run_pass(struct cfs_batch *batch, struct pass *pass, GError **error)
 {
     struct job *first = pass->jobs->pdata[0];
+    g_assert(pass->kind);
     if (first->needs_repack && !pass->kind->repack(batch->edit, pass->writes, error)) {
         restart_pass(batch->edit);
         return false;
