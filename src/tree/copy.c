@@ -7,6 +7,9 @@ enum {
     RETRY_LIMIT = 256,
     /* A process that has had this many pointer files refused is copying another image's. */
     FOREIGN_POINTER_COUNT = 8,
+    /* A process that has written this many assets is taken to copy a tree, and not to edit one
+     * asset through one form after another. */
+    TREE_ASSET_COUNT = 4,
 };
 
 static const cfs_catalog *catalog_of(const cfs_tree *tree)
@@ -125,6 +128,11 @@ struct cfs_written *cfs_copy_note(struct cfs_copy *copy, const struct cfs_asset 
         g_hash_table_insert(copy->written, g_strdup(asset->path), written);
     }
     return written;
+}
+
+bool cfs_copy_is_of_a_tree(const struct cfs_copy *copy)
+{
+    return g_hash_table_size(copy->written) >= TREE_ASSET_COUNT;
 }
 
 static bool has_foreign_pointers(const struct cfs_copy *copy)

@@ -3,15 +3,10 @@
 #include "cartfs/project/stale.h"
 #include "cartfs/views/rows.h"
 
-enum {
-    /* A process that has written this many assets is taken to copy a tree, and not to edit one
-     * asset through one form after another. */
-    TREE_ASSET_COUNT = 4
-};
-
 /* The evidence that content is not the edit, from none to the strongest. */
 enum staleness {
     FRESH,
+    SKIPPED,
     HELD_EARLIER,
     HELD_BEFORE_THE_COPY,
     SAID_TWICE, /* an edit is made in one file */
@@ -31,8 +26,7 @@ static struct contest contest_for(cfs_tree *tree, struct cfs_copy *copy, const c
     const struct cfs_asset *asset =
         cfs_catalog_find(cfs_listing_snapshot(tree->listing)->catalog, path);
     struct cfs_written *written = asset ? cfs_copy_note(copy, asset) : NULL;
-    return (struct contest){tree, asset, written,
-                            g_hash_table_size(copy->written) >= TREE_ASSET_COUNT};
+    return (struct contest){tree, asset, written, cfs_copy_is_of_a_tree(copy)};
 }
 
 static const struct cfs_form *form_at(const struct contest *contest, size_t index)
@@ -73,6 +67,9 @@ static enum staleness staleness_of(const struct contest *contest, const struct c
         const struct cfs_form *other = form_at(contest, i);
         if (!agree(contest, form, other)) {
             continue;
+        }
+        if (other->is_skipped) {
+            return SKIPPED;
         }
         if (other->had_lost) {
             return LOST_IN_AN_EARLIER_COPY;
@@ -133,6 +130,9 @@ static const struct cfs_form *add_form(const struct contest *contest, struct cfs
     struct cfs_written *written = contest->written;
     g_autoptr(GBytes) content = normal_form(contest->asset, said);
     guint index = 0;
+    if (find_form(written, write.file, &index) && form_at(contest, index)->is_skipped) {
+        g_ptr_array_remove_index(written->forms, index);
+    }
     if (find_form(written, write.file, &index)) {
         const struct cfs_form *earlier = form_at(contest, index);
         if (earlier->step == write.step && g_bytes_equal(earlier->content, content)) {
@@ -147,10 +147,45 @@ static const struct cfs_form *add_form(const struct contest *contest, struct cfs
     struct cfs_form *form = g_new(struct cfs_form, 1);
     *form =
         (struct cfs_form){g_strdup(write.file), g_steal_pointer(&content), write.step,
-                          .was_held = g_hash_table_contains(contest->tree->earlier_contents, &key)};
+                          .was_held = g_hash_table_contains(contest->tree->earlier_contents, &key),
+                          .is_synced = write.is_synced};
     form->had_lost = cfs_stale_is_marked(contest->tree->project, mark_of(contest, form));
     g_ptr_array_insert(written->forms, write.is_retry ? 0 : -1, form);
     return form;
+}
+
+/* The file in which rsync once brought this content as an edit; NULL if it did not. */
+static const char *synced_file(const struct contest *contest, GBytes *content)
+{
+    uint64_t key = cfs_tree_content_key(contest->asset->path, content);
+    return g_hash_table_lookup(contest->tree->synced_edits, &key);
+}
+
+/* A second rsync skips the edited file, which the mount has by now, and sends only the stale ones.
+ * So a stale view from rsync shows that the tree holds that file too, and it joins the contest. A
+ * stale .bin does not show it, since a backup may have no views. */
+static void add_skipped_form(const struct contest *contest, const struct cfs_form *newest,
+                             cfs_notes *warnings)
+{
+    struct cfs_written *written = contest->written;
+    const char *edited = written->before && newest->is_synced && newest->was_held
+                             ? synced_file(contest, written->before)
+                             : NULL;
+    guint index = 0;
+    if (!edited || find_form(written, edited, &index) ||
+        g_bytes_equal(written->before, newest->content)) {
+        return;
+    }
+    if (!is_view(contest, newest)) {
+        cfs_notes_add(warnings, contest->asset->path,
+                      "this takes back the edit that rsync brought in %s; if that file was only "
+                      "skipped, run rsync with -I",
+                      edited);
+    } else if (g_strcmp0(synced_file(contest, newest->content), newest->file) != 0) {
+        struct cfs_form skipped = {g_strdup(edited), g_bytes_ref(written->before),
+                                   .is_skipped = true};
+        g_ptr_array_insert(written->forms, 0, g_memdup2(&skipped, sizeof skipped));
+    }
 }
 
 /* Reading the history is slow, so it is asked only about forms that nothing else tells apart. */
@@ -233,6 +268,7 @@ struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct c
             continue;
         }
         const struct cfs_form *form = add_form(&contest, write, change->content);
+        add_skipped_form(&contest, form, ruling.warnings);
         consult_history(&contest, form);
         const struct cfs_form *winner = find_winner(&contest);
         cfs_changes_set(ruling.changes, change->path, winner->content);
@@ -242,9 +278,10 @@ struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct c
             changes_an_asset = changes_an_asset || !is_held(&contest, winner);
         } else if (!ruling.refusal) {
             cfs_error_set(&ruling.refusal, CFS_ERROR_STALE,
-                          "it would take back the edit in %s, which this program also wrote; if "
-                          "you mean it, save this file again",
-                          winner->file);
+                          "it would take back the edit in %s, which %s", winner->file,
+                          winner->is_skipped
+                              ? "rsync brought earlier; if you mean it, use cp"
+                              : "this program also wrote; if you mean it, save this file again");
         }
     }
     if (changes_an_asset) {
@@ -274,10 +311,25 @@ static void renew_marks(const struct contest *contest)
     }
 }
 
+static void note_synced_edit(const struct contest *contest)
+{
+    const struct cfs_form *winner = find_winner(contest);
+    GBytes *before = contest->written->before;
+    if (winner->is_synced && !winner->was_held && before &&
+        !g_bytes_equal(before, winner->content) && !synced_file(contest, winner->content)) {
+        uint64_t key = cfs_tree_content_key(contest->asset->path, winner->content);
+        g_hash_table_insert(contest->tree->synced_edits, g_memdup2(&key, sizeof key),
+                            g_strdup(winner->file));
+    }
+}
+
 void cfs_forms_confirm(cfs_tree *tree, struct cfs_copy *copy, const cfs_changes *changes)
 {
     for (guint i = 0; i < changes->len; i++) {
         struct contest contest = contest_for(tree, copy, cfs_changes_at(changes, i)->path);
+        if (contest.written && contest.written->forms->len > 0) {
+            note_synced_edit(&contest);
+        }
         if (contest.written && contest.written->forms->len > 1) {
             renew_marks(&contest);
         }

@@ -180,7 +180,7 @@ static bool fill_locked(cfs_tree *tree, struct cfs_filling filling, GError **err
     }
     for (guint i = 0; copy && i < said->all->len; i++) {
         const struct cfs_proposal *proposal = said->all->pdata[i];
-        struct cfs_write write = {proposal->file, filling.step, false};
+        struct cfs_write write = {.file = proposal->file, .step = filling.step};
         cfs_forms_note_added(tree, copy, write, proposal->path);
     }
     return true;

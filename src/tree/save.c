@@ -15,6 +15,7 @@ struct attempt {
     struct cfs_copy *copy; /* what its process saved before; NULL if that is not known */
     bool is_dry_run;
     bool is_retry;
+    bool is_synced;      /* rsync wrote it */
     bool is_restoration; /* it puts back an asset that the copy changed as a side effect */
 };
 
@@ -64,6 +65,27 @@ static bool parse_new(cfs_tree *tree, const struct attempt *attempt, const char 
                           error);
 }
 
+static bool empties_a_list(const cfs_tree *tree, const char *path, GBytes *content)
+{
+    const cfs_catalog *catalog = cfs_listing_snapshot(tree->listing)->catalog;
+    const struct cfs_asset *asset =
+        g_bytes_get_size(content) == 0 ? cfs_catalog_find(catalog, path) : NULL;
+    if (!asset || asset->kind->shape.type != CFS_SHAPE_RECORDS) {
+        return false;
+    }
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GBytes) accepted = cfs_asset_accept(catalog, asset, content, warnings, NULL);
+    return accepted != NULL;
+}
+
+/* An empty file is usually what a failed program left. It is meant if rsync delivers it, or if a
+ * copy of a tree has gone on to other files since. */
+static bool is_meant_to_be_empty(const cfs_tree *tree, const struct attempt *attempt)
+{
+    return (attempt->is_synced || (attempt->is_retry && cfs_copy_is_of_a_tree(attempt->copy))) &&
+           empties_a_list(tree, attempt->path, attempt->content);
+}
+
 static bool parse(cfs_tree *tree, const struct attempt *attempt, cfs_changes *changes,
                   GError **error)
 {
@@ -83,9 +105,9 @@ static bool parse(cfs_tree *tree, const struct attempt *attempt, cfs_changes *ch
         }
         return true;
     }
-    if (g_bytes_get_size(attempt->content) == 0) {
+    if (g_bytes_get_size(attempt->content) == 0 && !is_meant_to_be_empty(tree, attempt)) {
         return cfs_fail(error, CFS_ERROR_INVALID,
-                        "an empty file is never saved through a mount; "
+                        "an empty file is not saved through a mount; "
                         "write all of it, or empty a list with `cartfs put`");
     }
     return file ? cfs_listing_parse(tree->listing, file, attempt->content, changes, error)
@@ -107,7 +129,8 @@ static bool make_plan(cfs_tree *tree, const struct attempt *attempt, save_plan *
     plan->pointer = cfs_tree_is_pointer(tree, attempt->path) ? attempt->path : NULL;
     plan->is_ruled = is_judged && !plan->pointer;
     if (plan->is_ruled) {
-        struct cfs_write write = {attempt->path, attempt->step, attempt->is_retry};
+        struct cfs_write write = {attempt->path, attempt->step, attempt->is_retry,
+                                  attempt->is_synced};
         plan->ruling = cfs_forms_rule(tree, attempt->copy, write, said);
         return true;
     }
@@ -149,7 +172,8 @@ static void note_saved(cfs_tree *tree, const struct attempt *attempt, const save
     for (guint i = 0; plan->is_ruled && i < plan->ruling.changes->len; i++) {
         const char *path = cfs_changes_at(plan->ruling.changes, i)->path;
         if (!cfs_catalog_find(before, path)) {
-            struct cfs_write write = {attempt->path, attempt->step, attempt->is_retry};
+            struct cfs_write write = {attempt->path, attempt->step, attempt->is_retry,
+                                      attempt->is_synced};
             cfs_forms_note_added(tree, attempt->copy, write, path);
         }
     }
@@ -257,8 +281,9 @@ static bool try_again(cfs_tree *tree, struct cfs_copy *copy, const struct cfs_re
 /* A file may depend on a later one of the same copy: a plane needs its size file, and a map that
  * grew may need the space that another frees. So refused files are tried again whenever the image
  * has changed since the generation `tried`. A save that fails on a full disk begins a generation
- * too, so only a round that saved something is followed by another. */
-static void run_retries(cfs_tree *tree, struct cfs_copy *copy, uint64_t tried)
+ * too, so only a round that saved something is followed by another. An empty list waits only for
+ * the copy to succeed with another file, which `has_succeeded` says. */
+static void run_retries(cfs_tree *tree, struct cfs_copy *copy, uint64_t tried, bool has_succeeded)
 {
     for (bool goes_on = true; goes_on && copy->retries->len > 0;) {
         uint64_t generation = tree->generation;
@@ -266,7 +291,10 @@ static void run_retries(cfs_tree *tree, struct cfs_copy *copy, uint64_t tried)
         g_autoptr(GPtrArray) retries = cfs_copy_take_retries(copy);
         for (guint i = 0; i < retries->len; i++) {
             const struct cfs_retry *retry = retries->pdata[i];
-            if (retry->was_refused && generation == tried) {
+            bool is_due =
+                generation != tried || (has_succeeded && cfs_copy_is_of_a_tree(copy) &&
+                                        empties_a_list(tree, retry->file, retry->content));
+            if (retry->was_refused && !is_due) {
                 cfs_copy_add_retry(copy, *retry);
             } else {
                 saved_any |= try_again(tree, copy, retry);
@@ -301,7 +329,7 @@ static int save_or_refuse(cfs_tree *tree, struct attempt attempt, pid_t author)
         cfs_copy_refused(tree, attempt.copy, refused, error);
     }
     if (attempt.copy) {
-        run_retries(tree, attempt.copy, generation);
+        run_retries(tree, attempt.copy, generation, !failure);
     }
     return failure;
 }
@@ -337,6 +365,18 @@ int cfs_save_draft(cfs_tree *tree, struct cfs_draft *draft)
     return draft->verdict;
 }
 
+/* rsync writes NAME as .NAME.XXXXXX or, with --delay-updates, as .~tmp~/NAME, and renames that. */
+static bool is_staged_by_rsync(const char *source, const char *path)
+{
+    g_autofree char *folder = cfs_name_folder(source);
+    g_autofree char *staged = g_path_get_basename(source);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *prefix = g_strconcat(".", name, ".", NULL);
+    return g_str_has_suffix(folder, ".~tmp~") ||
+           (g_str_has_prefix(staged, prefix) &&
+            strlen(staged + strlen(prefix)) == strlen("XXXXXX"));
+}
+
 int cfs_save_content(cfs_tree *tree, const char *path, struct cfs_span content,
                      const struct cfs_draft *source)
 {
@@ -348,5 +388,7 @@ int cfs_save_content(cfs_tree *tree, const char *path, struct cfs_span content,
     }
     g_autoptr(GBytes) copy = cfs_span_copy(content);
     struct attempt attempt = {path, copy, .step = source ? source->step : 0};
+    attempt.is_synced = source && source->node && source->node->path &&
+                        is_staged_by_rsync(source->node->path, path);
     return save_or_refuse(tree, attempt, source ? source->author : 0);
 }

@@ -54,6 +54,64 @@ TOOL_TEST(the_file_that_was_edited_in_the_copy_wins_over_its_stale_views, G_N_EL
     ck_assert_str_eq(sh("cat mnt/maps/01/name.txt"), "Edited\n");
 }
 
+TOOL_TEST(a_backup_empties_a_list_that_has_grown_since, G_N_ELEMENTS(copiers))
+{
+    sh("mkdir -p mnt backup/maps && cartfs mount %s mnt", fixture_sample("som"));
+    const char *list =
+        sh("cd mnt && find maps -name triggers.bin -empty | sort | sed -n 3p | tr -d '\\n'");
+    sh("for list in $(find mnt/maps -name triggers.bin -empty | sort | head -n 5); do cp -a "
+       "${list%%/*} backup/maps; done");
+    sh("printf '\\1\\0' > mnt/%s && test -s mnt/%s", list, list);
+
+    copy_back(_i);
+    sh("test ! -s mnt/%s && test ! -e mnt/ERRORS.txt", list);
+}
+
+static void start_rsync_work(void)
+{
+    mount_old_sample();
+    sh("mkdir -p backup/views/text/maps backup/views/tiled/maps/00 && cp -a mnt/maps backup");
+    sh("cp -a mnt/views/text/maps/00 backup/views/text/maps");
+    sh("cp -a mnt/views/tiled/maps/00/map.tmx backup/views/tiled/maps/00 && cp -a backup work");
+}
+
+static void rsync_from(const char *options, const char *folder)
+{
+    sh("rsync %s %s/ mnt/ || true", options, folder);
+}
+
+TOOL_TEST(rsync_can_be_repeated_without_taking_an_edit_back, 3)
+{
+    const char *options = (const char *[]){"-a", "-rc", "-a --delay-updates"}[_i];
+    start_rsync_work();
+    sh("cp new work/$PLANE");
+    rsync_from(options, "work");
+    rsync_from(options, "work");
+    assert_plane_is("new");
+
+    rsync_from(options, "backup");
+    sh("diff -r -x .~tmp~ backup/maps mnt/maps");
+    rsync_from(options, "work");
+    rsync_from(options, "work");
+    assert_plane_is("new");
+}
+
+MOUNT_TEST(a_repeated_rsync_keeps_an_edit_of_a_view)
+{
+    const char *text = "views/text/maps/00/plane1.txt";
+    start_rsync_work();
+    sh("sed -i '3s/^..../0017/' work/%s", text);
+    for (int run = 0; run < 3; run++) {
+        rsync_from("-rc", "work");
+        sh("cmp work/%s mnt/%s", text, text);
+    }
+
+    sh("rm -r backup/views");
+    rsync_from("-rc", "backup");
+    sh("diff -r backup/maps mnt/maps");
+    assert_contains(sh("cat mnt/WARNINGS.txt"), "takes back the edit that rsync brought");
+}
+
 MOUNT_TEST(git_switches_branches_and_leaves_the_pointers_out)
 {
     mount_sample();

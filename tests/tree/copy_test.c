@@ -221,6 +221,25 @@ TEST(a_pointer_value_that_an_undo_brought_back_can_be_written_again)
     assert_ok(toy_save_bytes("pointers/rooms/00.bin", first));
 }
 
+TEST(a_script_that_dies_after_truncating_a_list_does_not_empty_it)
+{
+    toy_start_on(fixture_sample("som"));
+    const cfs_catalog *catalog = cfs_project_snapshot(toy.project)->catalog;
+    const char *list = NULL;
+    for (guint i = 0, count = 0; count < 8; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        if (g_str_has_suffix(asset->path, "triggers.bin") && cfs_asset_content(asset).size > 0) {
+            list = asset->path;
+            assert_ok(toy_save_bytes(list, read_file(list)));
+            count++;
+        }
+    }
+
+    toy_close(toy_open(list, O_WRONLY | O_TRUNC));
+    assert_contains(toy_cat("ERRORS.txt"), "an empty file is not saved");
+    ck_assert_uint_gt(read_file(list).size, 0);
+}
+
 TEST(the_gitignore_of_pointers_takes_only_its_own_text)
 {
     start_on_ted5();

@@ -9,8 +9,10 @@ struct cfs_form {
     char *file;
     GBytes *content;
     uint64_t step;
-    bool was_held; /* the asset is known to have had this content earlier */
-    bool had_lost; /* the sidecar says that an earlier copy found it stale */
+    bool was_held;   /* the asset is known to have had this content earlier */
+    bool had_lost;   /* the sidecar says that an earlier copy found it stale */
+    bool is_synced;  /* rsync wrote it */
+    bool is_skipped; /* rsync wrote it in an earlier run, and has not sent it in this one */
 };
 
 /* An asset that the process has written, changed or not. */
@@ -48,6 +50,9 @@ void cfs_copy_catch_up(cfs_tree *tree, struct cfs_copy *copy);
 
 /* The record of an asset, which is made if there is none. */
 struct cfs_written *cfs_copy_note(struct cfs_copy *copy, const struct cfs_asset *asset);
+
+/* Whether the process has written enough assets to be taken for a copy of a whole tree. */
+bool cfs_copy_is_of_a_tree(const struct cfs_copy *copy);
 
 /* Refuses a pointer file's `changes` if they would change an asset that the copy has written. */
 bool cfs_copy_check_pointer(cfs_tree *tree, const struct cfs_copy *copy, const cfs_changes *changes,

@@ -8,7 +8,8 @@
 struct cfs_write {
     const char *file;
     uint64_t step;
-    bool is_retry; /* so it was written before the forms that are recorded */
+    bool is_retry;  /* so it was written before the forms that are recorded */
+    bool is_synced; /* it comes from rsync, which skips the files that the mount has already */
 };
 
 struct cfs_ruling {
@@ -27,7 +28,7 @@ struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct c
 void cfs_forms_note_added(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
                           const char *path);
 
-/* Once the ruling is saved: has the sidecar remember the forms that lost. */
+/* Once the ruling is saved: remembers the forms that lost, and the edits that rsync brought. */
 void cfs_forms_confirm(cfs_tree *tree, struct cfs_copy *copy, const cfs_changes *changes);
 
 /* If the ruling could not be saved: forgets what the file said. */
