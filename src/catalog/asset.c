@@ -1,5 +1,33 @@
 #include "cartfs/catalog/asset.h"
 
+size_t cfs_pointer_pieces(const struct cfs_pointer_location *location,
+                          struct cfs_extent pieces[CFS_POINTER_PIECES])
+{
+    const uint32_t apart[] = {location->high_offset, location->bank_offset};
+    size_t count = 1;
+    pieces[0] = (struct cfs_extent){location->offset, location->format.width};
+    for (size_t i = 0; i < G_N_ELEMENTS(apart); i++) {
+        if (apart[i]) {
+            pieces[0].length--;
+            pieces[count++] = (struct cfs_extent){apart[i], 1};
+        }
+    }
+    return count;
+}
+
+struct cfs_address cfs_pointer_read(const struct cfs_pointer_location *location,
+                                    const struct cfs_image *image)
+{
+    struct cfs_extent pieces[CFS_POINTER_PIECES];
+    uint64_t value = 0;
+    for (size_t i = cfs_pointer_pieces(location, pieces); i-- > 0;) {
+        value =
+            value << 8 * pieces[i].length | cfs_span_int(cfs_image_slice(image, pieces[i]), 0,
+                                                         pieces[i].length, location->format.order);
+    }
+    return (struct cfs_address){(uint32_t)value};
+}
+
 bool cfs_asset_holds(const struct cfs_asset *asset, GBytes *content)
 {
     return asset && asset->content && content && g_bytes_equal(asset->content, content);
@@ -17,11 +45,22 @@ static size_t measure_grid(const struct cfs_asset *asset, struct cfs_span conten
     return 2U * grid.shape->size_width + (size_t)cells * grid.shape->cell_width;
 }
 
+static size_t measure_list(const struct cfs_kind *kind, struct cfs_span content)
+{
+    size_t at = 0;
+    while (at < content.size && !cfs_span_matches(content, at, kind->end_mark)) {
+        at += MAX(kind->shape.records.size, 1U);
+    }
+    return at + kind->end_mark.size;
+}
+
 size_t cfs_asset_measure(const struct cfs_asset *asset, struct cfs_span content)
 {
     const struct cfs_kind *kind = asset->kind;
     if (kind->length == CFS_LENGTH_STATED) {
-        return kind->measure ? kind->measure(content) : measure_grid(asset, content);
+        return kind->measure             ? kind->measure(content)
+               : kind->end_mark.size > 0 ? measure_list(kind, content)
+                                         : measure_grid(asset, content);
     }
     return kind->length == CFS_LENGTH_FIXED ? asset->size : content.size;
 }

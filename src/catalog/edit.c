@@ -160,20 +160,23 @@ void cfs_edit_fill(cfs_edit *edit, struct cfs_extent extent, uint8_t value)
     cfs_edit_write(edit, extent.offset, cfs_span_of_array(bytes));
 }
 
+void cfs_edit_write_pointer(cfs_edit *edit, const struct cfs_pointer_location *location,
+                            struct cfs_address address)
+{
+    struct cfs_extent pieces[CFS_POINTER_PIECES];
+    size_t count = cfs_pointer_pieces(location, pieces);
+    uint64_t rest = address.value;
+    for (size_t i = 0; i < count; i++) {
+        cfs_edit_write_int(edit, pieces[i].offset, pieces[i].length, location->format.order,
+                           (uint32_t)rest);
+        rest >>= 8 * pieces[i].length;
+    }
+}
+
 void cfs_edit_repoint(cfs_edit *edit, const struct cfs_pointer_location *location, uint32_t target)
 {
-    struct cfs_pointer_format format = location->format;
-    size_t width = location->bank_offset ? 2 : format.width;
-    struct cfs_address old = {
-        cfs_span_int(cfs_image_from(&edit->image, location->offset), 0, width, format.order)};
-    if (location->bank_offset) {
-        old.value |= (uint32_t)cfs_span_u8(edit->image.parts[0], location->bank_offset) << 16;
-    }
-    struct cfs_address address = cfs_pointer_encode(format, target, old);
-    cfs_edit_write_int(edit, location->offset, width, format.order, address.value);
-    if (location->bank_offset) {
-        cfs_edit_write_int(edit, location->bank_offset, 1, format.order, address.value >> 16);
-    }
+    struct cfs_address old = cfs_pointer_read(location, &edit->image);
+    cfs_edit_write_pointer(edit, location, cfs_pointer_encode(location->format, target, old));
 }
 
 void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler)

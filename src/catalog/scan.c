@@ -179,8 +179,7 @@ void cfs_scan_load(cfs_catalog *catalog, struct cfs_asset *asset, const struct c
         asset->kind->load(catalog, asset, image, offset);
         return;
     }
-    uint32_t bank = asset->placement.bank_size;
-    bound = bank ? MIN(bound, bank - offset % bank) : bound;
+    bound = MIN(bound, cfs_placement_bank_end(&asset->placement, offset) - offset);
     struct cfs_span in = cfs_image_slice(image, (struct cfs_extent){offset, bound});
     g_autoptr(GError) error = NULL;
     GBytes *content = NULL;

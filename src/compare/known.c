@@ -65,8 +65,10 @@ cfs_extents *cfs_known_bytes(const cfs_snapshot *snapshot)
         for (guint j = 0; asset->content && asset->locations && j < asset->locations->len; j++) {
             const struct cfs_pointer_location *location =
                 &g_array_index(asset->locations, struct cfs_pointer_location, j);
-            uint32_t width = location->format.width - (location->bank_offset ? 1U : 0U);
-            cfs_extents_add(known, (struct cfs_extent){location->offset, width});
+            struct cfs_extent pieces[CFS_POINTER_PIECES];
+            for (size_t piece = cfs_pointer_pieces(location, pieces); piece-- > 0;) {
+                cfs_extents_add(known, pieces[piece]);
+            }
             format = location->format.width > format.width ? location->format : format;
         }
         if (asset->content && asset->host) {

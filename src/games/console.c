@@ -51,7 +51,7 @@ void cfs_console_inspect(const struct cfs_image *image, const cfs_catalog *catal
     g_autoptr(GBytes) header = fixed_header(catalog, image->parts[0]);
     /* The checksum is the last word of its field; the SNES keeps its complement in front. */
     uint32_t at = cfs_extent_end(console->fields[0].extent) - 2;
-    enum cfs_byte_order order = console->pointer.order;
+    enum cfs_byte_order order = console->checksum_order;
     uint32_t stored = cfs_span_int(image->parts[0], console->header.offset + at, 2, order);
     uint32_t right = cfs_span_int(cfs_span_of(header), at, 2, order);
     if (console->fix_header && stored != right) {

@@ -10,7 +10,7 @@ static const struct cfs_console flat = {
 };
 
 const struct cfs_console *const cfs_consoles[] = {
-    &cfs_lorom, &cfs_hirom, &cfs_gba, &cfs_mega_drive, &flat, NULL,
+    &cfs_lorom, &cfs_hirom, &cfs_gba, &cfs_mega_drive, &cfs_nes, &cfs_game_boy, &flat, NULL,
 };
 
 const struct cfs_console *cfs_console_find(const char *id)

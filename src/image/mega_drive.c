@@ -198,6 +198,7 @@ const struct cfs_console cfs_mega_drive = {
     .title = {CFS_MEGA_DRIVE_SERIAL, CFS_MEGA_DRIVE_SERIAL_SIZE},
     .fields = {{{CFS_MEGA_DRIVE_CHECKSUM, 2}, "checksum"},
                {{CFS_MEGA_DRIVE_ROM_END, 4}, "ROM end address"}},
+    .checksum_order = CFS_BIG_ENDIAN,
     .recognise = recognise,
     .find_form = find_form,
     .find_header = find_header,

@@ -217,10 +217,7 @@ static bool pointers_differ(const struct cfs_image *a, const struct cfs_image *b
     for (guint i = 0; asset->locations && i < asset->locations->len; i++) {
         const struct cfs_pointer_location *location =
             &g_array_index(asset->locations, struct cfs_pointer_location, i);
-        uint32_t width = location->bank_offset ? 2 : location->format.width;
-        if (differ_in(a, b, (struct cfs_extent){location->offset, width}) ||
-            (location->bank_offset &&
-             differ_in(a, b, (struct cfs_extent){location->bank_offset, 1}))) {
+        if (cfs_pointer_read(location, a).value != cfs_pointer_read(location, b).value) {
             return true;
         }
     }

@@ -1,11 +1,11 @@
-#include "cartfs/image/address.h"
+#include "cartfs/image/console.h"
 
 #include "support/test.h"
 
 #define NOT_ROM UINT32_MAX
-#define FORMAT(width, mapping, base)                                                               \
+#define FORMAT(bytes, kind, start)                                                                 \
     {                                                                                              \
-        width, CFS_LITTLE_ENDIAN, CFS_MAPPING_##mapping, base                                      \
+        .width = (bytes), .mapping = CFS_MAPPING_##kind, .base = (start)                           \
     }
 
 static uint32_t resolve(struct cfs_pointer_format format, uint32_t stored)
@@ -88,4 +88,68 @@ TEST(a_long_pointer_gets_the_bank_that_its_mapping_calls_for)
     ck_assert_uint_eq(cfs_pointer_encode(low, 0x10001, fast).value, 0x828001);
     ck_assert_uint_eq(cfs_pointer_encode(low, 0x3F0000, slow).value, 0xFE8000);
     ck_assert_uint_eq(cfs_pointer_encode(high, 0x88000, fast).value, 0xC88000);
+}
+
+static uint32_t encode(struct cfs_pointer_format format, uint32_t offset, uint32_t old)
+{
+    return cfs_pointer_encode(format, offset, (struct cfs_address){old}).value;
+}
+
+static void assert_reach(struct cfs_pointer_format format, uint32_t start, uint32_t end)
+{
+    ck_assert_uint_eq(cfs_pointer_reach(format).offset, start);
+    ck_assert_uint_eq(cfs_extent_end(cfs_pointer_reach(format)), end);
+}
+
+static struct cfs_pointer_format in_bank(const struct cfs_console *console, uint32_t bank)
+{
+    struct cfs_pointer_format format = console->pointer;
+    format.width = 2;
+    format.base = bank << 16;
+    return format;
+}
+
+TEST(a_signed_offset_reaches_half_of_its_range_on_each_side_of_its_base)
+{
+    struct cfs_pointer_format format = {.width = 2, .base = 0x68B96, .is_signed = true};
+
+    ck_assert_uint_eq(resolve(format, 0x7FFF), 0x70B95);
+    ck_assert_uint_eq(resolve(format, 0x8000), 0x60B96);
+    ck_assert_uint_eq(encode(format, 0x68B94, 0), 0xFFFE);
+    assert_reach(format, 0x60B96, 0x70B96);
+
+    format.base = 0x10;
+    ck_assert_uint_eq(resolve(format, 0xFFEF), NOT_ROM);
+    assert_reach(format, 0, 0x8010);
+}
+
+TEST(an_nes_address_counts_its_banks_from_behind_the_header)
+{
+    ck_assert_uint_eq(resolve(in_bank(&cfs_nes, 2), 0x8123), 0x8133);
+    ck_assert_uint_eq(resolve(in_bank(&cfs_nes, 2), 0xC000), NOT_ROM);
+    ck_assert_uint_eq(resolve(cfs_nes.pointer, 0x037FFF), NOT_ROM);
+    ck_assert_uint_eq(encode(in_bank(&cfs_nes, 2), 0xC00F, 0), 0xBFFF);
+    ck_assert_uint_eq(encode(cfs_nes.pointer, 0xC010, 0), 0x038000);
+    assert_reach(in_bank(&cfs_nes, 2), 0x8010, 0xC010);
+}
+
+TEST(the_game_boy_shows_bank_0_below_whichever_bank_is_switched_in)
+{
+    ck_assert_uint_eq(resolve(in_bank(&cfs_game_boy, 5), 0x4001), 0x14001);
+    ck_assert_uint_eq(resolve(in_bank(&cfs_game_boy, 5), 0x3FFF), 0x3FFF);
+    ck_assert_uint_eq(resolve(in_bank(&cfs_game_boy, 5), 0x8000), NOT_ROM);
+    ck_assert_uint_eq(encode(cfs_game_boy.pointer, 0x1234, 0), 0x001234);
+    ck_assert_uint_eq(encode(cfs_game_boy.pointer, 0x9234, 0), 0x025234);
+    assert_reach(in_bank(&cfs_game_boy, 0), 0, 0x4000);
+    assert_reach(in_bank(&cfs_game_boy, 5), 0x14000, 0x18000);
+}
+
+TEST(flags_above_the_address_are_ignored_and_kept)
+{
+    struct cfs_pointer_format format = cfs_nes.pointer;
+    format.bits = 23;
+
+    ck_assert_uint_eq(resolve(format, 0x818000), 0x4010);
+    ck_assert_uint_eq(encode(format, 0x8010, 0x818000), 0x828000);
+    assert_reach(format, 0x10, 0x200010);
 }

@@ -21,7 +21,8 @@ struct cfs_placement {
     enum cfs_reuse reuse;
     uint32_t alignment;        /* of the start; 0 is none */
     uint32_t padding;          /* the stored length is zero-padded to a multiple of this */
-    uint32_t bank_size;        /* it may not cross a multiple of this; 0 is no banks */
+    uint32_t bank_size;        /* it may not cross the end of a bank; 0 is no banks */
+    uint32_t first_bank;       /* the offset of bank 0, where a file header comes before it */
     struct cfs_extent allowed; /* all of it must lie in here; empty is anywhere */
     const char *why_confined;  /* optional: why it must, as a refusal gives it */
     const char *why_immovable; /* why it cannot move, as a refusal gives it; NULL if it can */
@@ -32,7 +33,9 @@ struct cfs_placement {
 /* The end of the bank that holds `offset`; UINT32_MAX if there are no banks. */
 static inline uint32_t cfs_placement_bank_end(const struct cfs_placement *rules, uint32_t offset)
 {
-    return rules->bank_size ? cfs_round_up(offset + 1, rules->bank_size) : UINT32_MAX;
+    uint32_t first = rules->first_bank;
+    return rules->bank_size ? first + cfs_round_up(MAX(offset + 1, first) - first, rules->bank_size)
+                            : UINT32_MAX;
 }
 
 /* Valid content for assets: a GBytes for each struct cfs_asset pointer. */
@@ -40,7 +43,7 @@ typedef GHashTable cfs_writes;
 
 enum cfs_length {
     CFS_LENGTH_FIXED,  /* exactly the asset's `size` */
-    CFS_LENGTH_STATED, /* the content says: by a grid's size fields, or through `measure` */
+    CFS_LENGTH_STATED, /* the content says: by size fields, `end_mark` or `measure` */
     CFS_LENGTH_FREE,   /* anything up to `max_size`, so a draft cannot say when it is complete */
 };
 
@@ -51,9 +54,10 @@ struct cfs_kind {
     struct cfs_chain chain;
     struct cfs_placement placement;
     enum cfs_length length;
-    uint32_t size;     /* if fixed; 0 keeps each asset at the size that it has */
-    uint32_t max_size; /* unless fixed with a `size` */
-    bool is_pointer;   /* bookkeeping: it follows repointing, and views and extract leave it out */
+    uint32_t size;            /* if fixed; 0 keeps each asset at the size that it has */
+    uint32_t max_size;        /* unless fixed with a `size` */
+    struct cfs_span end_mark; /* optional: these bytes, in place of a record, end the content */
+    bool is_pointer; /* bookkeeping: it follows repointing, and views and extract leave it out */
     const struct cfs_exchange *exchanges; /* other tools' formats for it; see exchange.h */
 
     /* Replaces cfs_scan_load, for content that is gathered from several places. `offset` may lie
@@ -94,7 +98,20 @@ struct cfs_pointer_location {
     uint32_t offset;
     struct cfs_pointer_format format;
     uint32_t bank_offset; /* unless 0, a 3-byte pointer's top byte lies apart, here */
+    uint32_t high_offset; /* unless 0, its second byte lies here, and only its first at `offset` */
 };
+
+enum {
+    CFS_POINTER_PIECES = 3
+};
+
+/* Gives the runs of bytes that the pointer is stored in, least significant first, and returns their
+ * number. */
+size_t cfs_pointer_pieces(const struct cfs_pointer_location *location,
+                          struct cfs_extent pieces[CFS_POINTER_PIECES]);
+
+struct cfs_address cfs_pointer_read(const struct cfs_pointer_location *location,
+                                    const struct cfs_image *image);
 
 /* A game's scan fills these in; afterwards they are constant. Strings belong to the catalog. */
 struct cfs_asset {

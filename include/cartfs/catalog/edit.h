@@ -25,6 +25,8 @@ void cfs_edit_write(cfs_edit *edit, uint32_t offset, struct cfs_span bytes);
 void cfs_edit_write_int(cfs_edit *edit, uint32_t offset, size_t width, enum cfs_byte_order order,
                         uint32_t value);
 void cfs_edit_fill(cfs_edit *edit, struct cfs_extent extent, uint8_t value);
+void cfs_edit_write_pointer(cfs_edit *edit, const struct cfs_pointer_location *location,
+                            struct cfs_address address);
 void cfs_edit_repoint(cfs_edit *edit, const struct cfs_pointer_location *location, uint32_t target);
 
 /* Makes a part `size` bytes long, if it is shorter. */

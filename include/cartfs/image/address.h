@@ -14,6 +14,14 @@ enum cfs_mapping {
     CFS_MAPPING_LOROM,
     CFS_MAPPING_HIROM,
     CFS_MAPPING_GBA,
+    CFS_MAPPING_BANKED, /* a 16-bit address, with a bank's number above it */
+};
+
+/* The addresses at which an 8-bit console shows the bank that is switched in. */
+struct cfs_bank_window {
+    uint16_t start, size;
+    uint16_t first_offset; /* of bank 0 in the image */
+    bool has_home_bank;    /* bank 0 is always shown from address 0, as on the Game Boy */
 };
 
 /* How a pointer is stored. Its address is `base` plus the stored integer, so a 16-bit pointer
@@ -23,6 +31,9 @@ struct cfs_pointer_format {
     enum cfs_byte_order order;
     enum cfs_mapping mapping;
     uint32_t base;
+    uint8_t bits;   /* unless 0, only this many low bits are the address, and the rest are kept */
+    bool is_signed; /* only with the flat and GBA mappings */
+    struct cfs_bank_window window; /* for CFS_MAPPING_BANKED */
 };
 
 /* The offset that `stored` leads to; false if that address is not ROM. The image may be shorter. */

@@ -18,6 +18,8 @@ enum cfs_platform {
     CFS_PLATFORM_SNES,
     CFS_PLATFORM_GBA,
     CFS_PLATFORM_MEGA_DRIVE,
+    CFS_PLATFORM_NES,
+    CFS_PLATFORM_GAME_BOY,
     CFS_PLATFORM_DETECT, /* only as an argument: tell from the content, else flat */
 };
 
@@ -61,10 +63,12 @@ struct cfs_console {
     uint32_t largest;       /* image */
     uint32_t unmapped_size; /* unless 0, an image this large has a memory map of its own */
     uint32_t growth_step;
+    bool has_fixed_size; /* its size depends on the cartridge's mapper, so it never grows */
     const struct cfs_tag_format *tags; /* NULL if its tools have no such convention */
     struct cfs_extent header;
     struct cfs_extent title;           /* bytes of the header that name the game */
     struct cfs_header_field fields[2]; /* the checksum first; unused ones are empty */
+    enum cfs_byte_order checksum_order;
 
     enum cfs_evidence (*recognise)(struct cfs_span dump);
 
@@ -86,7 +90,8 @@ struct cfs_console {
     uint32_t (*find_save_memory)(struct cfs_span image);
 };
 
-extern const struct cfs_console cfs_lorom, cfs_hirom, cfs_gba, cfs_mega_drive;
+extern const struct cfs_console cfs_lorom, cfs_hirom, cfs_gba, cfs_mega_drive, cfs_nes,
+    cfs_game_boy;
 
 /* All the consoles, then NULL. */
 extern const struct cfs_console *const cfs_consoles[];

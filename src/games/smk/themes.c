@@ -189,7 +189,7 @@ static void add_ghost_location(cfs_catalog *catalog, const struct cfs_image *ima
     cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, (struct cfs_extent){address, 2}, label);
     if (cfs_smk_follow_operands(image->parts[0], address, bank) == tiles->stored.offset) {
         cfs_scan_pointer_location(
-            tiles, (struct cfs_pointer_location){address, CFS_SMK_LONG_POINTER, bank});
+            tiles, (struct cfs_pointer_location){address, CFS_SMK_LONG_POINTER, bank, 0});
     }
 }
 
