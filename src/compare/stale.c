@@ -6,6 +6,7 @@ enum {
     LOOK_BACK = 0x2000, /* how far before a changed byte its stream may begin */
     LEAD_IN = 3,        /* how many of a stream's first bytes may look like filler */
     SHORTEST_MARK = 4,
+    MOST_NEW_VALUES = 8, /* that an unpacked copy may hold, and its asset neither had nor has */
 };
 
 /* What the packed assets of both versions have in common with their stale copies. */
@@ -146,6 +147,39 @@ static struct cfs_extent find_stream(const struct cfs_stale_search *search,
     return (struct cfs_extent){byte, 0};
 }
 
+static void mark_values(bool is_seen[UINT8_MAX + 1], struct cfs_span bytes)
+{
+    for (size_t at = 0; at < bytes.size; at++) {
+        is_seen[bytes.data[at]] = true;
+    }
+}
+
+/* The run of unpacked data that holds `byte`; empty if there is none. An earlier state of an asset
+ * is made of much the same values as its first and its last, and new code or data is not. */
+static struct cfs_extent find_unpacked(const struct cfs_stale_search *search,
+                                       const struct models *models, uint32_t byte)
+{
+    struct cfs_extent run = cfs_extents_run_at(models->unpacked, byte);
+    bool is_seen[UINT8_MAX + 1] = {false};
+    mark_values(is_seen, cfs_image_slice(&search->other->image, run));
+    for (guint i = 0; i < search->other->catalog->assets->len; i++) {
+        const struct cfs_asset *former = cfs_catalog_at(search->other->catalog, i);
+        const struct cfs_asset *now = cfs_extent_overlaps(former->stored, run)
+                                          ? cfs_catalog_find(search->version->catalog, former->path)
+                                          : NULL;
+        if (now) {
+            mark_values(is_seen, cfs_asset_content(now));
+        }
+    }
+    struct cfs_span copy = cfs_image_slice(&search->version->image, run);
+    size_t new_values = 0;
+    for (size_t at = 0; at < copy.size; at++) {
+        new_values += !is_seen[copy.data[at]];
+        is_seen[copy.data[at]] = true;
+    }
+    return new_values <= MOST_NEW_VALUES ? run : (struct cfs_extent){byte, 0};
+}
+
 cfs_extents *cfs_stale_copies(const struct cfs_stale_search *search, const cfs_extents *changed)
 {
     g_autoptr(GPtrArray) assets = g_ptr_array_new();
@@ -166,7 +200,7 @@ cfs_extents *cfs_stale_copies(const struct cfs_stale_search *search, const cfs_e
             struct cfs_extent copy = find_stream(search, &models, byte, next);
             /* The previous copy may have been a chance match that ended inside this one. */
             copy = copy.length > 0 ? copy : find_stream(search, &models, byte, 0);
-            copy = copy.length > 0 ? copy : cfs_extents_run_at(unpacked, byte);
+            copy = copy.length > 0 ? copy : find_unpacked(search, &models, byte);
             if (copy.length == 0) {
                 return NULL;
             }

@@ -16,5 +16,5 @@ struct cfs_stale_search {
 
 /* The stale copies that hold the bytes in `changed`; NULL if one of those bytes is in none. A copy
  * is a stream that unpacks as one of the game's assets, a bookkeeping mark right behind such a
- * stream, or whatever lies where `other` has something that is not packed. */
+ * stream, or bytes that resemble what `other` has there, if that is not packed. */
 cfs_extents *cfs_stale_copies(const struct cfs_stale_search *search, const cfs_extents *changed);
