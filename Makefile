@@ -26,7 +26,8 @@ SAMPLE_SOURCES  := $(filter-out %/main.c,$(call sources,tests/samples))
 SUPPORT_SOURCES := $(call sources,tests/support)
 TEST_SOURCES    := $(filter %_test.c,$(call sources,tests))
 TOOL_SOURCES    := $(filter tests/tools/%,$(TEST_SOURCES))
-CORE            := $(call objects,$(CORE_SOURCES))
+BUILT_IN        := $(patsubst %,profiles/%.profile,sonic1 sonic2 firered emerald dragon)
+CORE            := $(call objects,$(CORE_SOURCES) $(BUILD)/profiles.c)
 
 .PHONY: all libraries clean
 all: $(if $(CLI_SOURCES),$(BUILD)/cartfs)
@@ -39,6 +40,10 @@ $(BUILD)/obj/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	@echo "$(CC) $<"
 	@$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/profiles.c: scripts/embed-profiles $(BUILT_IN)
+	@mkdir -p $(@D)
+	@$^ > $@.part && mv $@.part $@
 
 libraries:
 	@{ $(CC) --version && pkg-config --exists $(LIBRARIES); } >/dev/null 2>&1 || \

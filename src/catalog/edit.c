@@ -179,6 +179,14 @@ void cfs_edit_repoint(cfs_edit *edit, const struct cfs_pointer_location *locatio
     cfs_edit_write_pointer(edit, location, cfs_pointer_encode(location->format, target, old));
 }
 
+void cfs_edit_repoint_all(cfs_edit *edit, const struct cfs_asset *asset, uint32_t target)
+{
+    for (guint i = 0; asset->locations && i < asset->locations->len; i++) {
+        cfs_edit_repoint(edit, &g_array_index(asset->locations, struct cfs_pointer_location, i),
+                         target);
+    }
+}
+
 void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler)
 {
     struct cfs_span *bytes = &edit->image.parts[part];

@@ -4,6 +4,8 @@
 
 #include "cartfs/cli/output.h"
 #include "cartfs/cli/versions.h"
+#include "cartfs/games/profile/built_in.h"
+#include "cartfs/games/profile/profile.h"
 
 extern const struct cfs_command cfs_command_mount;
 extern const struct cfs_command cfs_command_unmount;
@@ -55,6 +57,10 @@ static void print_help(FILE *stream)
     fputs("\nGames, for --game:\n", stream);
     for (const struct cfs_game *const *game = cfs_games; *game; game++) {
         fprintf(stream, "  %-9s %s\n", (*game)->id, (*game)->name);
+    }
+    for (const struct cfs_built_in_profile *next = cfs_built_in_profiles; next->id; next++) {
+        g_autoptr(cfs_profile) profile = cfs_profile_built_in(next->id);
+        fprintf(stream, "  %-9s %s\n", next->id, cfs_profile_game(profile)->name);
     }
     fputs("\nExamples:\n"
           "  cartfs mount game.sfc mnt\n"

@@ -1,6 +1,7 @@
 #include "cartfs/games/game.h"
 
 #include "cartfs/catalog/scan.h"
+#include "cartfs/games/profile/built_in.h"
 
 extern const struct cfs_game cfs_game_ted5;
 extern const struct cfs_game cfs_game_smk;
@@ -21,6 +22,9 @@ const struct cfs_game *cfs_game_find(const char *id, GError **error)
             return game;
         }
         g_string_append_printf(known, " %s", game->id);
+    }
+    for (const struct cfs_built_in_profile *next = cfs_built_in_profiles; next->id; next++) {
+        g_string_append_printf(known, " %s", next->id);
     }
     cfs_error_set(error, CFS_ERROR_UNSUPPORTED, "%s: no such game; use one of:%s", id, known->str);
     return NULL;

@@ -68,6 +68,12 @@ static uint64_t file_hash(GBytes *file, const cfs_snapshot *snapshot, size_t par
     return is_plain ? snapshot->hashes[part] : cfs_span_hash(bytes);
 }
 
+static void use_profile(cfs_source *source, cfs_profile *profile)
+{
+    source->profile = profile;
+    source->game = profile ? cfs_profile_game(profile) : NULL;
+}
+
 static bool choose_game(cfs_source *source, const cfs_container *container, GBytes *bytes,
                         GError **error)
 {
@@ -75,7 +81,10 @@ static bool choose_game(cfs_source *source, const cfs_container *container, GByt
     enum cfs_platform platform = cfs_container_platform(container);
     if (!source->game) {
         source->game = cfs_game_recognise(platform, &image);
-        source->is_recognised = true;
+        source->is_recognised = source->game != NULL;
+        if (!source->game) {
+            use_profile(source, cfs_profile_recognise(platform, image.parts[0]));
+        }
     } else if (source->is_recognised && !source->game->probe(&image)) {
         return cfs_fail(error, CFS_ERROR_UNSUPPORTED, "no longer holds %s; put that back",
                         source->game->name);
@@ -137,12 +146,6 @@ static bool adopt(cfs_source *source, const struct reading *reading, GError **er
     return true;
 }
 
-static void use_profile(cfs_source *source, cfs_profile *profile)
-{
-    source->profile = profile;
-    source->game = profile ? cfs_profile_game(profile) : NULL;
-}
-
 /* The first reading of a file that nothing has named a game for. */
 static bool search_and_adopt(cfs_source *source, const struct reading *reading, GError **error)
 {
@@ -163,12 +166,13 @@ static bool search_and_adopt(cfs_source *source, const struct reading *reading, 
         }
         return false;
     }
-    if (!found) {
+    bool needs_wrapper = !source->profile;
+    if (needs_wrapper) {
         use_profile(source, cfs_profile_around(source->game));
         g_clear_pointer(&source->snapshot, cfs_snapshot_unref);
     }
     cfs_profile_note_unread(source->profile, unread);
-    return found || adopt(source, reading, error);
+    return !needs_wrapper || adopt(source, reading, error);
 }
 
 static bool load(cfs_source *source, GError **error)
@@ -224,13 +228,17 @@ static char *profile_for(const char *file)
 /* What the user named, by an option or by keeping a profile beside the image. */
 static bool take_named_game(cfs_source *source, const struct cfs_request *request, GError **error)
 {
-    const struct cfs_game *game = request->game ? cfs_game_find(request->game, error) : NULL;
+    g_autoptr(cfs_profile) built_in = request->game ? cfs_profile_built_in(request->game) : NULL;
+    const struct cfs_game *game = built_in        ? cfs_profile_game(built_in)
+                                  : request->game ? cfs_game_find(request->game, error)
+                                                  : NULL;
     if (request->game && !game) {
         return false;
     }
     g_autofree char *beside = game || request->profile ? NULL : profile_for(request->image);
     const char *path = request->profile ? request->profile : beside;
     if (!path) {
+        source->profile = g_steal_pointer(&built_in);
         source->game = game;
         return true;
     }

@@ -1,5 +1,6 @@
 /* Mounting, saving and reading through real mounts. */
 #include "bench/bench.h"
+#include "samples/built_in.h"
 #include "samples/fe.h"
 
 enum {
@@ -135,6 +136,10 @@ void bench_mounts(void)
     g_autoptr(GByteArray) rom = fe_sample((struct fe_options){.size = LARGEST_ROM - 0x10000});
     sample_write_file(".", "large.gba", cfs_span_of_array(rom));
     measure((struct subject){"fe 32 MiB", "large.gba", "maps/08.bin", 100, 100});
+    g_autoptr(GByteArray) pokemon =
+        pokemon_sample((struct pokemon_options){.code = "BPRE", .is_full = true});
+    sample_write_file(".", "pokemon.gba", cfs_span_of_array(pokemon));
+    measure((struct subject){"firered 16 MiB", "pokemon.gba", "maps/000/map.bin", 100, 100});
     time_repack();
     time_mana_additions();
 }

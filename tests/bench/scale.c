@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include "bench/bench.h"
+#include "samples/built_in.h"
 #include "samples/fe.h"
 
 static GPid start_mount(const char *image, const char *file)
@@ -102,6 +103,12 @@ void bench_scale(void)
     measure_memory("memory.gba", "maps/08.bin", 20, peaks);
     bench_report((struct bench_row){"MiB", peaks[1], 3 * 32 + 32, 32, "the image"},
                  "peak memory, fe 32 MiB");
+    g_autoptr(GByteArray) pokemon =
+        pokemon_sample((struct pokemon_options){.code = "BPRE", .is_full = true});
+    sample_write_file(".", "memory-pokemon.gba", cfs_span_of_array(pokemon));
+    measure_memory("memory-pokemon.gba", "maps/000/map.bin", 20, peaks);
+    bench_report((struct bench_row){"MiB", peaks[1], 100, 16, "the image"},
+                 "peak memory, firered 16 MiB");
     measure_memory(bench_sample("ted5-maptemp"), "maps/01/plane1.bin", 10000, peaks);
     bench_report((struct bench_row){"MiB", peaks[1], peaks[0] + 1, peaks[0], "after 1,000"},
                  "peak memory after 10,000 saves");

@@ -10,7 +10,7 @@ enum {
     EDIT_ONE_IN = 4
 };
 
-static const char *const roms[] = {"smk", "fe", "wily"};
+static const char *const roms[] = {"smk", "fe", "wily", "sonic1", "sonic2", "firered", "dragon"};
 
 /* Between them and the profiles that we ship, every key occurs. */
 static const char *const examples[] = {
@@ -24,6 +24,13 @@ static const char *const examples[] = {
     "max-size = 4000\nreuse = self\n[table b]\ndata = 0x20\ncodec = rlew\nrlew-tag = 7\n",
     "2[profile]\nformat = 1\nplatform = mega-drive\nmatch = 0x100 \"SEGA\"\n"
     "[table a]\ndata = 0x1000\ncount = 3\nfields = a 4, b\n",
+    "0[profile]\nformat = 2\nplatform = flat\nfree = 0x7ff00-0x7ffff of 0xff min-run 4\n"
+    "[table a]\npointers = 0x100 high 0x110 bank 0x120\ncount = 3\nwindow = 0-0x7fff\n"
+    "address-bits = 20\n[part n]\nhidden = yes\nsize = 1\n[part b]\nalign = 2\n"
+    "length = u8[n[slot]] * 2\n[table c]\ndata = 0x300, 0x400\ngrid = 2x3\ncells = columns\n"
+    "[table d]\ndata = 0x500\nholds = objects\nfields = x, y\nunit = 8\n"
+    "[table e]\ndata = 0x600\nholds = tiles\npixels = planes 2\nsize = 64\n"
+    "[art]\ngrids = c\ntiles = e\nobjects = d\n",
 };
 
 static void edit(cfs_snapshot *snapshot, const struct cfs_asset *asset, uint32_t seed)
@@ -45,8 +52,8 @@ static bool run(const char *name G_GNUC_UNUSED, struct cfs_span input)
     if (!fuzz_outcome(profile, &error)) {
         return false;
     }
-    const cfs_snapshot *rom =
-        fuzz_snapshot(sample_find(roms[cfs_span_u8(input, 0) % G_N_ELEMENTS(roms)]));
+    const cfs_snapshot *rom = fuzz_snapshot(
+        sample_find(roms[(uint8_t)(cfs_span_u8(input, 0) - '0') % G_N_ELEMENTS(roms)]));
     g_autoptr(cfs_snapshot) snapshot =
         cfs_snapshot_new(cfs_profile_game(profile), rom->parts, rom->image.names, NULL, &error);
     if (!fuzz_outcome(snapshot, &error)) {
@@ -77,6 +84,10 @@ static void seed(const char *name G_GNUC_UNUSED, GPtrArray *seeds)
 {
     add_shipped(seeds, CFS_SPAN_TEXT("0"), "mario-kart-tracks.profile");
     add_shipped(seeds, CFS_SPAN_TEXT("1"), "fire-emblem-tile-configs.profile");
+    add_shipped(seeds, CFS_SPAN_TEXT("3"), "sonic1.profile");
+    add_shipped(seeds, CFS_SPAN_TEXT("4"), "sonic2.profile");
+    add_shipped(seeds, CFS_SPAN_TEXT("5"), "firered.profile");
+    add_shipped(seeds, CFS_SPAN_TEXT("6"), "dragon.profile");
     for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
         fuzz_add_seed(seeds, (struct cfs_span){(const uint8_t *)examples[i], strlen(examples[i])});
     }

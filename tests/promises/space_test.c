@@ -1,4 +1,6 @@
 /* Free space is never lost, and all that is counted as free can be used. */
+#include "cartfs/games/size_file.h"
+
 #include "samples/shuffle.h"
 #include "support/fixture.h"
 #include "support/texts.h"
@@ -63,8 +65,14 @@ static void save_if_there_is_room(cfs_project *project, const char *path, struct
     ck_assert_uint_gt(g_bytes_get_size(packed) + OVERHEAD, largest_usable(project, asset));
 }
 
-/* Compressed grids, and tracks of music. An asset that shares its bytes is left out, since
- * an edit gives it a copy that it keeps. */
+/* A grid that is not compressed grows only by its size file. */
+static const char *file_that_grows(const struct cfs_asset *asset)
+{
+    return asset->size_path && !asset->kind->chain.outer ? asset->size_path : asset->path;
+}
+
+/* Grids that are compressed or have a size file, and tracks of music. An asset that shares its
+ * bytes is left out, since an edit gives it a copy that it keeps. */
 static GPtrArray *pick_assets(const cfs_project *project, const char *glob, GRand *random)
 {
     const cfs_catalog *catalog = cfs_project_snapshot(project)->catalog;
@@ -73,7 +81,8 @@ static GPtrArray *pick_assets(const cfs_project *project, const char *glob, GRan
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
         const struct cfs_kind *kind = asset->kind;
         bool can_grow = kind->shape.type == CFS_SHAPE_GRID
-                            ? kind->chain.outer && g_pattern_match_simple(glob, asset->path)
+                            ? (kind->chain.outer || asset->size_path) &&
+                                  g_pattern_match_simple(glob, asset->path)
                             : g_str_has_prefix(asset->path, "music/") && !kind->is_pointer;
         if (can_grow && cfs_catalog_is_exclusive(catalog, asset)) {
             g_ptr_array_add(assets, (gpointer)asset);
@@ -87,6 +96,9 @@ static GPtrArray *pick_assets(const cfs_project *project, const char *glob, GRan
 
 static struct cfs_span grown(const struct cfs_asset *asset, uint32_t seed, size_t amount)
 {
+    if (file_that_grows(asset) != asset->path) {
+        return test_keep(cfs_size_file_text(asset->width, asset->height + g_bit_storage(amount)));
+    }
     if (asset->kind->shape.type == CFS_SHAPE_GRID) {
         struct cfs_span shuffled = test_keep(sample_shuffle(asset, seed, amount));
         /* Shuffling does nothing to a grid of one value. */
@@ -113,12 +125,12 @@ static void grow_shrink_and_put_back(const char *image, const char *glob, uint32
         const struct cfs_asset *asset = assets->pdata[g_rand_int(random) % assets->len];
         uint32_t length = fixture_asset(project, asset->path)->stored.length;
         size_t amount = (size_t)2 << g_rand_int_range(random, 0, 12);
-        save_if_there_is_room(project, asset->path, grown(asset, step, amount));
+        save_if_there_is_room(project, file_that_grows(asset), grown(asset, step, amount));
         resized += fixture_asset(project, asset->path)->stored.length != length;
     }
     for (guint i = 0; i < assets->len; i++) {
-        const struct cfs_asset *asset = assets->pdata[i];
-        fixture_save(project, asset->path, cfs_asset_content(asset));
+        const char *path = file_that_grows(assets->pdata[i]);
+        fixture_save(project, path, fixture_content(original, path));
     }
 
     ck_assert_uint_ge(resized, STEPS / 4);

@@ -28,6 +28,7 @@ void cfs_edit_fill(cfs_edit *edit, struct cfs_extent extent, uint8_t value);
 void cfs_edit_write_pointer(cfs_edit *edit, const struct cfs_pointer_location *location,
                             struct cfs_address address);
 void cfs_edit_repoint(cfs_edit *edit, const struct cfs_pointer_location *location, uint32_t target);
+void cfs_edit_repoint_all(cfs_edit *edit, const struct cfs_asset *asset, uint32_t target);
 
 /* Makes a part `size` bytes long, if it is shorter. */
 void cfs_edit_grow(cfs_edit *edit, size_t part, uint32_t size, uint8_t filler);

@@ -4,7 +4,7 @@
 #include "cartfs/image/file.h"
 
 /* A repeated key is looked for among only this many of a section's keys, so that a huge file takes
- * linear time. No valid section has as many. */
+ * linear time. Only `let` can make more, and it has a test of its own. */
 enum {
     KEY_LIMIT = 64
 };
@@ -116,6 +116,13 @@ static void add_setting(struct parser *parser, const char *name, char *value)
     add_items(parser, setting, value);
 }
 
+/* Whether the line has an = that is no part of a comparison. */
+static bool sets_key(const char *line)
+{
+    const char *sign = strchr(line, '=');
+    return sign && sign[1] != '=' && (sign == line || !strchr("<>!", sign[-1]));
+}
+
 /* `line` is not empty, and has no comment and no white space around it. */
 static void parse_line(struct parser *parser, char *line)
 {
@@ -126,7 +133,7 @@ static void parse_line(struct parser *parser, char *line)
                      CFS_PROFILE_LINE_LIMIT);
     } else if (*line == '[') {
         begin_section(parser, line);
-    } else if (parser->open_list && !strchr(line, '=')) {
+    } else if (parser->open_list && !sets_key(line)) {
         add_items(parser, parser->open_list, line);
     } else if (strpbrk(line, "=:")) {
         char *name = g_strchomp(strsep(&line, "=:"));
@@ -158,15 +165,21 @@ static void parse(cfs_ini *ini, struct cfs_span file)
     }
 }
 
-cfs_ini *cfs_ini_read(const char *path)
+cfs_ini *cfs_ini_parse(const char *path, struct cfs_span text)
 {
     cfs_ini *ini = g_new(cfs_ini, 1);
     *ini = (cfs_ini){g_strdup(path), g_ptr_array_new_with_free_func(free_section), NULL,
                      g_ptr_array_new_with_free_func(g_free)};
-    g_autoptr(GBytes) file = cfs_file_read(path, CFS_PROFILE_FILE_LIMIT, NULL, &ini->error);
-    if (file) {
-        parse(ini, cfs_span_of(file));
-    }
+    parse(ini, text);
+    return ini;
+}
+
+cfs_ini *cfs_ini_read(const char *path)
+{
+    GError *error = NULL;
+    g_autoptr(GBytes) file = cfs_file_read(path, CFS_PROFILE_FILE_LIMIT, NULL, &error);
+    cfs_ini *ini = cfs_ini_parse(path, file ? cfs_span_of(file) : CFS_SPAN_TEXT(""));
+    ini->error = file ? ini->error : error;
     return ini;
 }
 

@@ -1,5 +1,7 @@
 #include "cartfs/games/profile/probe_streams.h"
 
+#include "cartfs/catalog/asset.h"
+
 enum {
     SMALLEST_PLAIN = 32,
     LARGEST_PLAIN = 0x40000,
@@ -66,8 +68,10 @@ static GBytes *unpack(cfs_probe_streams *streams, struct cfs_span stream, size_t
 
 static struct cfs_probe_stream *read_stream(cfs_probe_streams *streams, uint32_t offset)
 {
-    uint32_t bank_size = streams->console->bank_size;
-    size_t bound = bank_size ? bank_size - offset % bank_size : SIZE_MAX;
+    const struct cfs_placement banks = {.bank_size = streams->console->bank_size,
+                                        .first_bank =
+                                            streams->console->pointer.window.first_offset};
+    size_t bound = cfs_placement_bank_end(&banks, offset) - offset;
     size_t used = 0;
     g_autoptr(GBytes) outer = unpack(streams, cfs_span_slice(streams->image, offset, bound), &used);
     if (!outer) {

@@ -1,65 +1,29 @@
 /* Reads the [profile] section, and checks the rules that involve several tables. */
-#include "cartfs/games/profile/model.h"
+#include "cartfs/games/profile/read.h"
 
-static const char *const keys[] = {"format", "name", "platform", "extends",
-                                   "match",  "free", "grow",     NULL};
+#include "cartfs/games/profile/built_in.h"
+#include "cartfs/games/profile/game.h"
 
-static void read_format(struct cfs_section *section)
+static const struct cfs_profile_key keys[] = {
+    {"format", 1}, {"name", 1}, {"platform", 1}, {"extends", 1},
+    {"match", 1},  {"free", 1}, {"grow", 1},     {0},
+};
+
+static uint32_t read_format(struct cfs_section *section)
 {
     struct cfs_item item = cfs_section_item(section, "format");
     if (!item.text) {
         cfs_ini_fail(section->ini, item.line, "[profile] has no format; add `format = %d`",
                      CFS_PROFILE_FORMAT);
-    } else if (cfs_item_number(section->ini, item, 1, UINT16_MAX) > CFS_PROFILE_FORMAT) {
+        return CFS_PROFILE_FORMAT;
+    }
+    uint32_t format = cfs_item_number(section->ini, item, 1, UINT16_MAX);
+    if (format > CFS_PROFILE_FORMAT) {
         cfs_ini_fail(section->ini, item.line,
-                     "this cartfs reads format %d, not %s; use a newer cartfs", CFS_PROFILE_FORMAT,
-                     item.text);
+                     "this cartfs reads formats up to %d, not %s; use a newer cartfs",
+                     CFS_PROFILE_FORMAT, item.text);
     }
-}
-
-/* "TEXT" in quotes, or pairs of hex digits. Empty for anything else. */
-static struct cfs_span read_bytes(cfs_ini *ini, const char *text)
-{
-    size_t length = strlen(text);
-    if (length > 2 && text[0] == '"' && text[length - 1] == '"') {
-        return (struct cfs_span){(const uint8_t *)text + 1, length - 2};
-    }
-    uint8_t *bytes = cfs_ini_keep(ini, g_malloc(length));
-    size_t count = 0;
-    while (g_ascii_isxdigit(text[0]) && g_ascii_isxdigit(text[1])) {
-        bytes[count++] =
-            (uint8_t)(g_ascii_xdigit_value(text[0]) * 16 + g_ascii_xdigit_value(text[1]));
-        text += 2 + strspn(text + 2, " \t");
-    }
-    return (struct cfs_span){bytes, *text ? 0 : count};
-}
-
-/* The matches are read even after an earlier error, so that a search can tell whether a broken
- * profile was meant for the image. */
-static void read_matches(cfs_profile *profile, struct cfs_section *section)
-{
-    cfs_ini *ini = profile->ini;
-    GError *earlier = g_steal_pointer(&ini->error);
-    const struct cfs_setting *list = cfs_section_list(section, "match", CFS_PROFILE_LIST_LIMIT);
-    for (guint i = 0; list && i < list->items->len; i++) {
-        struct cfs_item item = cfs_setting_item(list, i);
-        struct cfs_profile_match match = {.line = item.line};
-        match.offset = cfs_item_number(ini, cfs_item_shift(ini, &item), 0, CFS_IMAGE_LIMIT - 1);
-        match.bytes = read_bytes(ini, item.text);
-        if (match.bytes.size == 0) {
-            cfs_ini_fail(ini, item.line,
-                         "a match is an offset, then hex bytes such as 4e 71, or \"text\" that has "
-                         "no comma, ; or #");
-        }
-        g_array_append_val(profile->matches, match);
-    }
-    if (ini->error) {
-        g_array_set_size(profile->matches, 0);
-    }
-    if (earlier) {
-        g_clear_error(&ini->error);
-        ini->error = earlier;
-    }
+    return format;
 }
 
 static void read_platform(cfs_profile *profile, struct cfs_section *section)
@@ -68,8 +32,9 @@ static void read_platform(cfs_profile *profile, struct cfs_section *section)
     profile->console = item.text ? cfs_console_find(item.text) : NULL;
     profile->platform_line = item.line;
     if (!profile->console) {
-        cfs_ini_fail(profile->ini, item.line,
-                     "set `platform` to snes-lorom, snes-hirom, gba, mega-drive or flat");
+        cfs_ini_fail(
+            profile->ini, item.line,
+            "set `platform` to snes-lorom, snes-hirom, gba, mega-drive, nes, game-boy or flat");
     }
 }
 
@@ -79,7 +44,11 @@ static void read_base(cfs_profile *profile, struct cfs_section *section)
     g_autoptr(GError) error = NULL;
     profile->base = item.text ? cfs_game_find(item.text, &error) : NULL;
     profile->extends_line = item.line;
-    if (error) {
+    if (error && cfs_built_in_profile_find(item.text)) {
+        cfs_ini_fail(profile->ini, item.line,
+                     "%s is itself a profile; add your tables to a copy of the installed one",
+                     item.text);
+    } else if (error) {
         cfs_ini_fail(profile->ini, item.line, "%s", error->message);
     } else if (profile->base && profile->base->locate) {
         cfs_ini_fail(profile->ini, item.line,
@@ -108,10 +77,16 @@ static void read_free_space(cfs_profile *profile, struct cfs_section *section)
         struct cfs_item filler = {of + 3 + strspn(of + 3, " \t"), item.line};
         struct cfs_free_range declared = {.min_run = 1};
         declared.extent = cfs_item_range(ini, (struct cfs_item){range, item.line}, last);
-        declared.filler = (uint8_t)cfs_item_number(ini, filler, 0, UINT8_MAX);
+        declared.filler = (uint8_t)cfs_item_number(ini, cfs_item_shift(ini, &filler), 0, UINT8_MAX);
+        if (profile->format > 1 && cfs_item_skip(ini, &filler, "min-run")) {
+            declared.min_run = cfs_item_number(ini, filler, 1, last);
+        } else {
+            cfs_item_finish(ini, filler);
+        }
         g_array_append_val(profile->free_ranges, declared);
     }
-    struct cfs_item grow = profile->base ? (struct cfs_item){0} : cfs_section_item(section, "grow");
+    bool may_grow = !profile->base && !profile->console->has_fixed_size;
+    struct cfs_item grow = may_grow ? cfs_section_item(section, "grow") : (struct cfs_item){0};
     if (grow.text) {
         profile->growth = cfs_item_range(ini, grow, last);
         if (profile->growth.length == 1 ||
@@ -125,9 +100,9 @@ static void read_free_space(cfs_profile *profile, struct cfs_section *section)
 
 static void read_head(cfs_profile *profile, struct cfs_section *section)
 {
-    read_format(section);
-    cfs_section_allow(section, keys);
-    read_matches(profile, section);
+    profile->format = read_format(section);
+    cfs_profile_open_section(profile, section, keys);
+    profile->matches = cfs_profile_read_matches(section);
     read_platform(profile, section);
     const struct cfs_setting *name = cfs_section_list(section, "name", CFS_PROFILE_LINE_LIMIT);
     profile->game.name = name ? name->text : NULL;
@@ -138,44 +113,100 @@ static void read_head(cfs_profile *profile, struct cfs_section *section)
     cfs_section_finish(section);
 }
 
-cfs_profile *cfs_profile_begin(const char *path)
+/* NULL past the last. */
+static struct cfs_section *section_at(const cfs_profile *profile, size_t index)
+{
+    return index < profile->ini->sections->len ? profile->ini->sections->pdata[index] : NULL;
+}
+
+/* Whether the section's title is `word` and then a name, which `name` is set to. */
+static bool is_titled(const cfs_profile *profile, size_t index, const char *word,
+                      struct cfs_item *name)
+{
+    const struct cfs_section *section = section_at(profile, index);
+    *name = section ? (struct cfs_item){section->title, section->line} : (struct cfs_item){"", 0};
+    return cfs_item_skip(profile->ini, name, word) && *name->text;
+}
+
+static bool is_called(const cfs_profile *profile, size_t index, const char *title)
+{
+    const struct cfs_section *section = section_at(profile, index);
+    return profile->format > 1 && section && g_str_equal(section->title, title);
+}
+
+cfs_profile *cfs_profile_begin(cfs_ini *ini)
 {
     cfs_profile *profile = g_new(cfs_profile, 1);
     *profile = (cfs_profile){
-        .ini = cfs_ini_read(path),
-        .absolute_path = g_canonicalize_filename(path, NULL),
-        .matches = g_array_new(FALSE, FALSE, sizeof(struct cfs_profile_match)),
+        .ini = ini,
+        .absolute_path = g_canonicalize_filename(ini->path, NULL),
+        .names = {.ini = ini, .meanings = g_hash_table_new(g_str_hash, g_str_equal)},
         .free_ranges = g_array_new(FALSE, FALSE, sizeof(struct cfs_free_range)),
         .tables = g_ptr_array_new(),
+        .art = g_ptr_array_new(),
     };
-    GPtrArray *sections = profile->ini->sections;
-    struct cfs_section *first = sections->len > 0 ? sections->pdata[0] : NULL;
+    struct cfs_section *first = section_at(profile, 0);
     if (!first || !g_str_equal(first->title, "profile")) {
-        cfs_ini_fail(profile->ini, first ? first->line : 1, "a profile begins with [profile]");
+        cfs_ini_fail(ini, first ? first->line : 1, "a profile begins with [profile]");
     }
     if (first) {
         read_head(profile, first);
     }
+    for (size_t i = 1; is_called(profile, i, "release"); i++) {
+        cfs_profile_read_release(profile, section_at(profile, i));
+    }
     return profile;
 }
 
-static void add_table(cfs_profile *profile, struct cfs_section *section)
+static struct cfs_profile_table *begin_table(cfs_profile *profile, struct cfs_item title)
 {
     cfs_ini *ini = profile->ini;
-    struct cfs_item title = {section->title, section->line};
-    if (!cfs_item_skip(ini, &title, "table") || !*title.text) {
-        cfs_ini_fail(ini, title.line, "[%s] cannot follow [profile]; write [table NAME]",
-                     section->title);
-        return;
-    }
-    const char *name = cfs_item_name(ini, title);
+    struct cfs_profile_table *table = cfs_ini_keep(ini, g_new0(struct cfs_profile_table, 1));
+    table->name = cfs_item_name(ini, title);
+    table->index = profile->tables->len;
+    table->kind.noun = cfs_ini_keep(ini, g_strconcat(table->name, " entry", NULL));
     for (guint i = 0; i < profile->tables->len; i++) {
-        const struct cfs_profile_table *other = profile->tables->pdata[i];
-        if (g_str_equal(other->table.name, name)) {
-            cfs_ini_fail(ini, title.line, "there is already a table `%s`; rename one", name);
+        if (g_str_equal(cfs_profile_table_at(profile, i)->name, table->name)) {
+            cfs_ini_fail(ini, title.line, "there is already a table `%s`; rename one", table->name);
         }
     }
-    g_ptr_array_add(profile->tables, cfs_profile_read_table(profile->console, section, name));
+    g_ptr_array_add(profile->tables, table);
+    return table;
+}
+
+/* Lets the expressions below a table use its name. */
+static void define_table(cfs_profile *profile, const struct cfs_profile_table *table, uint32_t line)
+{
+    const cfs_expression meaning = {.operation = CFS_OP_ASSET, .number = (int64_t)table->index};
+    if (profile->format > 1) {
+        cfs_names_define(&profile->names, (struct cfs_item){table->name, line}, &meaning);
+    }
+}
+
+/* Reads the table at `index` and its parts, and returns the number of those. */
+static size_t add_table(cfs_profile *profile, size_t index, struct cfs_item title)
+{
+    struct cfs_profile_table *table = begin_table(profile, title);
+    struct cfs_item name;
+    while (profile->format > 1 && table->part_count <= CFS_PROFILE_TABLE_LIMIT &&
+           is_titled(profile, index + 1 + table->part_count, "part", &name)) {
+        table->part_count++;
+    }
+    cfs_profile_read_table(profile, section_at(profile, index), table);
+    define_table(profile, table, title.line);
+    bool has_files = table->part_count == 0;
+    for (size_t i = index + 1; i <= index + table->part_count; i++) {
+        is_titled(profile, i, "part", &name);
+        struct cfs_profile_table *part = begin_table(profile, name);
+        part->record = table;
+        cfs_profile_read_part(profile, section_at(profile, i), part);
+        define_table(profile, part, name.line);
+        has_files |= !part->is_hidden;
+    }
+    if (!has_files) {
+        cfs_ini_fail(profile->ini, title.line, "all the parts of this table are hidden; show one");
+    }
+    return table->part_count;
 }
 
 static void check_limits(cfs_profile *profile, uint32_t line)
@@ -183,13 +214,23 @@ static void check_limits(cfs_profile *profile, uint32_t line)
     uint64_t entries = 0;
     uint64_t work = 0;
     for (guint i = 0; i < profile->tables->len; i++) {
-        const struct cfs_profile_table *table = profile->tables->pdata[i];
+        const struct cfs_profile_table *table = cfs_profile_table_at(profile, i);
         const struct cfs_kind *kind = &table->kind;
-        entries += table->slot_count;
-        work += (uint64_t)table->slot_count *
-                (MAX(kind->size, kind->max_size) + kind->chain.inner_limit);
+        uint64_t count = table->slot_count;
+        for (size_t n = 0; n < table->further_pointers.count; n++) {
+            count += table->further_pointers.items[n].range.length;
+        }
+        entries += count;
+        work += count * (MAX(kind->size, kind->max_size) + kind->chain.inner_limit);
     }
-    if (profile->tables->len > CFS_PROFILE_TABLE_LIMIT || entries > CFS_PROFILE_ENTRY_LIMIT) {
+    for (guint i = 0; i < profile->art->len; i++) {
+        const struct cfs_profile_art *art = profile->art->pdata[i];
+        for (size_t n = 0; n < art->grid_count; n++) {
+            entries += art->grids[n]->slot_count;
+        }
+    }
+    if (MAX(profile->tables->len, profile->art->len) > CFS_PROFILE_TABLE_LIMIT ||
+        entries > CFS_PROFILE_ENTRY_LIMIT) {
         cfs_ini_fail(profile->ini, line,
                      "a profile has at most %d tables and %d entries; split it in two",
                      CFS_PROFILE_TABLE_LIMIT, CFS_PROFILE_ENTRY_LIMIT);
@@ -203,9 +244,21 @@ static void check_limits(cfs_profile *profile, uint32_t line)
 bool cfs_profile_finish(cfs_profile *profile, GError **error)
 {
     cfs_ini *ini = profile->ini;
-    for (guint i = 1; !ini->error && i < ini->sections->len; i++) {
-        struct cfs_section *section = ini->sections->pdata[i];
-        add_table(profile, section);
+    cfs_profile_check_releases(profile);
+    for (size_t i = 1 + profile->release_count; !ini->error && section_at(profile, i); i++) {
+        struct cfs_section *section = section_at(profile, i);
+        struct cfs_item title;
+        if (is_titled(profile, i, "table", &title)) {
+            i += add_table(profile, i, title);
+        } else if (is_called(profile, i, "art")) {
+            cfs_profile_read_art(profile, section);
+        } else {
+            cfs_ini_fail(ini, section->line, "[%s] cannot follow %s", section->title,
+                         profile->format > 1
+                             ? "here; after [profile] come any [release], then [table NAME], each "
+                               "with any [part NAME], and [art]"
+                             : "[profile]; write [table NAME], or set `format = 2`");
+        }
         check_limits(profile, section->line);
     }
     if (!ini->error) {
@@ -221,16 +274,17 @@ bool cfs_profile_finish(cfs_profile *profile, GError **error)
 
 cfs_profile *cfs_profile_load(const char *path, GError **error)
 {
-    g_autoptr(cfs_profile) profile = cfs_profile_begin(path);
+    g_autoptr(cfs_profile) profile = cfs_profile_begin(cfs_ini_read(path));
     return cfs_profile_finish(profile, error) ? g_steal_pointer(&profile) : NULL;
 }
 
 void cfs_profile_free(cfs_profile *profile)
 {
     g_clear_pointer(&profile->unread, g_ptr_array_unref);
+    g_clear_pointer(&profile->art, g_ptr_array_unref);
     g_clear_pointer(&profile->tables, g_ptr_array_unref);
     g_clear_pointer(&profile->free_ranges, g_array_unref);
-    g_clear_pointer(&profile->matches, g_array_unref);
+    g_clear_pointer(&profile->names.meanings, g_hash_table_unref);
     g_clear_pointer(&profile->ini, cfs_ini_free);
     g_free(profile->absolute_path);
     g_free(profile);

@@ -1,6 +1,6 @@
-/* The paths of a [table]'s assets. No name holds a dot and every file ends in .bin, so a path
+/* The paths of a [table]'s assets. No name holds a dot and every file has an extension, so a path
  * cannot leave the tree, and a file can never have the name of a folder. */
-#include "cartfs/games/profile/model.h"
+#include "cartfs/games/profile/read.h"
 
 #define EXTENSION ".bin"
 
@@ -45,31 +45,76 @@ static void read_names(struct cfs_section *section, struct cfs_profile_table *ta
     if (!list) {
         return;
     }
-    const char **slugs = cfs_ini_keep(section->ini, g_new0(const char *, table->table.count));
+    size_t count = table->slots[table->slot_count - 1] + 1;
+    const char **slugs = cfs_ini_keep(section->ini, g_new0(const char *, count));
     for (guint i = 0; i < list->items->len; i++) {
         struct cfs_item item = cfs_setting_item(list, i);
         slugs[table->slots[i]] = *item.text ? cfs_item_name(section->ini, item) : NULL;
     }
-    table->table.naming.slugs = slugs;
-    table->table.naming.slug_count = table->table.count;
+    table->naming.slugs = slugs;
+    table->naming.slug_count = count;
+}
+
+/* The table whose slots this one has as they are; NULL if there is none. */
+static const struct cfs_profile_table *find_model(const struct cfs_profile_table *table)
+{
+    const struct cfs_profile_place *source = table->slot_sources.items;
+    return table->slot_sources.count == 1 && source->offset->operation == CFS_OP_VARIABLE
+               ? source->table
+               : NULL;
+}
+
+static void read_numbering(struct cfs_section *section, struct cfs_profile_table *table)
+{
+    static const char *const bases[] = {"decimal", "hex", NULL};
+    struct cfs_naming *naming = &table->naming;
+    const struct cfs_profile_table *model = find_model(table);
+    if (model) {
+        naming->hex = model->naming.hex;
+        naming->digits = model->naming.digits;
+        naming->slugs = model->naming.slugs;
+        naming->slug_count = model->naming.slug_count;
+        return;
+    }
+    naming->hex = cfs_section_choice(section, "numbers", bases, 0) == 1;
+    if (table->slots) {
+        read_names(section, table);
+        int digits =
+            g_snprintf(NULL, 0, naming->hex ? "%x" : "%u", table->slots[table->slot_count - 1]);
+        naming->digits = (uint8_t)MAX(digits, naming->digits);
+    }
 }
 
 void cfs_profile_read_naming(struct cfs_section *section, struct cfs_profile_table *table,
                              bool is_numbered)
 {
-    static const char *const bases[] = {"decimal", "hex", NULL};
-    struct cfs_naming *naming = &table->table.naming;
     struct cfs_item path = cfs_section_item(section, "path");
-    g_autofree char *usual = g_strconcat(table->table.name, is_numbered ? "/*" : "", NULL);
+    g_autofree char *usual = g_strconcat(table->name, is_numbered ? "/*" : "", NULL);
     path.text = path.text ? path.text : usual;
     table->path_line = path.line;
-    read_path(section->ini, path, is_numbered, naming);
+    read_path(section->ini, path, is_numbered, &table->naming);
+    table->naming.digits = 2;
     if (is_numbered) {
-        naming->hex = cfs_section_choice(section, "numbers", bases, 0) == 1;
-        read_names(section, table);
+        read_numbering(section, table);
     }
-    int digits = g_snprintf(NULL, 0, naming->hex ? "%x" : "%u", table->table.count - 1);
-    naming->digits = (uint8_t)MAX(digits, 2);
+}
+
+void cfs_profile_read_part_naming(struct cfs_section *section, struct cfs_profile_table *part)
+{
+    cfs_ini *ini = section->ini;
+    struct cfs_naming *naming = &part->naming;
+    struct cfs_item path = cfs_section_item(section, "path");
+    const char *name = path.text ? cfs_item_name(ini, path) : part->name;
+    part->path_line = path.line;
+    *naming = part->record->naming;
+    if (naming->only) {
+        int stem = (int)(strlen(naming->only) - strlen(EXTENSION));
+        naming->only =
+            cfs_ini_keep(ini, g_strdup_printf("%.*s/%s" EXTENSION, stem, naming->only, name));
+    } else {
+        naming->leaf =
+            naming->leaf ? cfs_ini_keep(ini, g_strjoin("/", naming->leaf, name, NULL)) : name;
+    }
 }
 
 void cfs_profile_check_paths(cfs_profile *profile)
@@ -77,9 +122,9 @@ void cfs_profile_check_paths(cfs_profile *profile)
     g_autoptr(cfs_catalog) strings = cfs_scan_begin();
     g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < profile->tables->len; i++) {
-        const struct cfs_profile_table *table = profile->tables->pdata[i];
-        for (uint32_t n = 0; n < table->slot_count; n++) {
-            const char *path = cfs_naming_path(strings, &table->table.naming, table->slots[n]);
+        const struct cfs_profile_table *table = cfs_profile_table_at(profile, i);
+        for (uint32_t n = 0; table->slots && !table->is_hidden && n < table->slot_count; n++) {
+            const char *path = cfs_profile_path(strings, table, table->slots[n]);
             if (!g_hash_table_add(paths, (gpointer)path)) {
                 cfs_ini_fail(profile->ini, table->path_line,
                              "an earlier table already has %s; give this one another `path`", path);

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "cartfs/games/profile/model.h"
+#include "cartfs/games/profile/built_in.h"
+#include "cartfs/games/profile/game.h"
+#include "cartfs/games/profile/read.h"
 
 #define EXTENSION ".profile"
 
@@ -57,9 +59,9 @@ static bool fits(const cfs_profile *profile, const struct subject *subject)
 {
     enum cfs_platform platform = profile->console ? profile->console->platform : subject->platform;
     if (platform == CFS_PLATFORM_FLAT) {
-        return !cfs_profile_mismatch(profile, subject->file);
+        return cfs_profile_matches_image(profile, subject->file);
     }
-    return platform == subject->platform && !cfs_profile_mismatch(profile, subject->image);
+    return platform == subject->platform && cfs_profile_matches_image(profile, subject->image);
 }
 
 static char *why_unread(const cfs_ini *ini)
@@ -82,8 +84,8 @@ bool cfs_profile_search(GBytes *file, cfs_profile **found, GPtrArray *unread, GE
     }
     g_autoptr(cfs_profile) chosen = NULL;
     for (guint i = 0; i < paths->len; i++) {
-        g_autoptr(cfs_profile) profile = cfs_profile_begin(paths->pdata[i]);
-        if (profile->matches->len == 0) {
+        g_autoptr(cfs_profile) profile = cfs_profile_begin(cfs_ini_read(paths->pdata[i]));
+        if (!cfs_profile_has_matches(profile)) {
             g_ptr_array_add(unread, why_unread(profile->ini));
         } else if (fits(profile, &subject)) {
             if (chosen) {
@@ -99,4 +101,40 @@ bool cfs_profile_search(GBytes *file, cfs_profile **found, GPtrArray *unread, GE
     }
     *found = g_steal_pointer(&chosen);
     return true;
+}
+
+static cfs_profile *begin_built_in(const struct cfs_built_in_profile *built_in)
+{
+    g_autofree char *path = g_strconcat(built_in->id, EXTENSION, NULL);
+    cfs_profile *profile = cfs_profile_begin(cfs_ini_parse(path, built_in->text));
+    g_clear_pointer(&profile->absolute_path, g_free);
+    profile->game.id = built_in->id;
+    return profile;
+}
+
+static cfs_profile *finish_built_in(cfs_profile *profile)
+{
+    GError *mistake = NULL;
+    if (!cfs_profile_finish(profile, &mistake)) {
+        g_error("%s", mistake->message);
+    }
+    return profile;
+}
+
+cfs_profile *cfs_profile_built_in(const char *id)
+{
+    const struct cfs_built_in_profile *built_in = cfs_built_in_profile_find(id);
+    return built_in ? finish_built_in(begin_built_in(built_in)) : NULL;
+}
+
+cfs_profile *cfs_profile_recognise(enum cfs_platform platform, struct cfs_span image)
+{
+    const struct subject subject = {.image = image, .platform = platform};
+    for (const struct cfs_built_in_profile *next = cfs_built_in_profiles; next->id; next++) {
+        g_autoptr(cfs_profile) profile = begin_built_in(next);
+        if (fits(profile, &subject)) {
+            return finish_built_in(g_steal_pointer(&profile));
+        }
+    }
+    return NULL;
 }

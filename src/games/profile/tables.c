@@ -1,27 +1,6 @@
 /* Adds a profile's tables to a catalog, and refuses the mistakes that only an image can show. */
 #include "cartfs/games/profile/counts.h"
 
-/* Bytes at a fixed place, which no table of the profile may share. */
-struct fixed_range {
-    struct cfs_extent extent;
-    const char *label;
-    const struct cfs_profile_table *table; /* NULL for the header and for the base game's */
-};
-
-struct walk {
-    const struct cfs_image *image;
-    cfs_catalog *catalog;
-    GArray *fixed;         /* of struct fixed_range */
-    GArray *other_targets; /* of uint32_t: where the other slots of mixed tables lead */
-    cfs_extents *data;     /* the assets that lie at a fixed place */
-};
-
-/* The `detail` of a mixed table's pointer files. */
-struct mixed_table {
-    const struct cfs_table *table;
-    uint32_t start;
-};
-
 /* What a path takes at the top of the tree, or under pointers/, whatever its extension. */
 static char *root_of(const char *path)
 {
@@ -51,9 +30,9 @@ static bool check_roots(const cfs_profile *profile, const cfs_catalog *catalog, 
     g_autoptr(GHashTable) roots = list_roots(catalog);
     for (guint i = 0; i < profile->tables->len; i++) {
         const struct cfs_profile_table *table = profile->tables->pdata[i];
-        const struct cfs_naming *naming = &table->table.naming;
+        const struct cfs_naming *naming = &table->naming;
         g_autofree char *root = root_of(naming->only ? naming->only : naming->folder);
-        g_autofree char *pointers = g_strconcat("pointers/", table->table.name, NULL);
+        g_autofree char *pointers = g_strconcat("pointers/", table->name, NULL);
         const char *taken = g_hash_table_lookup(roots, root);
         taken = taken ? taken : g_hash_table_lookup(roots, pointers);
         if (taken) {
@@ -65,48 +44,48 @@ static bool check_roots(const cfs_profile *profile, const cfs_catalog *catalog, 
     return true;
 }
 
-static void add_fixed(struct walk *walk, struct fixed_range tenant)
+static void add_fixed(struct cfs_profile_walk *walk, struct cfs_fixed_range range)
 {
-    if (tenant.extent.length > 0) {
-        g_array_append_val(walk->fixed, tenant);
+    if (range.extent.length > 0) {
+        g_array_append_val(walk->fixed, range);
     }
 }
 
-static void add_earlier_fixed(struct walk *walk, const struct cfs_console *console)
+static void add_earlier_fixed(struct cfs_profile_walk *walk, const struct cfs_console *console)
 {
     const cfs_catalog *catalog = walk->catalog;
-    add_fixed(walk, (struct fixed_range){console->header, "the cartridge header", NULL});
+    add_fixed(walk, (struct cfs_fixed_range){console->header, "the cartridge header", NULL});
     for (guint i = 0; i < catalog->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
         if (asset->content) {
-            add_fixed(walk, (struct fixed_range){asset->stored, asset->path, NULL});
+            add_fixed(walk, (struct cfs_fixed_range){asset->stored, asset->path, NULL});
         }
     }
     for (guint i = 0; i < catalog->claims->len; i++) {
         const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
         if (claim->type != CFS_CLAIM_RESERVED) {
-            add_fixed(walk, (struct fixed_range){claim->extent, claim->label, NULL});
+            add_fixed(walk, (struct cfs_fixed_range){claim->extent, claim->label, NULL});
         }
     }
 }
 
 static int by_offset(gconstpointer a, gconstpointer b)
 {
-    uint32_t left = ((const struct fixed_range *)a)->extent.offset;
-    uint32_t right = ((const struct fixed_range *)b)->extent.offset;
+    uint32_t left = ((const struct cfs_fixed_range *)a)->extent.offset;
+    uint32_t right = ((const struct cfs_fixed_range *)b)->extent.offset;
     return (left > right) - (left < right);
 }
 
 /* The base game's own assets may overlap each other. */
 static bool check_overlaps(const cfs_profile *profile, GArray *fixed, GError **error)
 {
-    const struct fixed_range *furthest = NULL;
+    const struct cfs_fixed_range *furthest = NULL;
     g_array_sort(fixed, by_offset);
     for (guint i = 0; i < fixed->len; i++) {
-        const struct fixed_range *next = &g_array_index(fixed, struct fixed_range, i);
+        const struct cfs_fixed_range *next = &g_array_index(fixed, struct cfs_fixed_range, i);
         if (furthest && (next->table || furthest->table) &&
             cfs_extent_overlaps(next->extent, furthest->extent)) {
-            const struct fixed_range *ours = next->table ? next : furthest;
+            const struct cfs_fixed_range *ours = next->table ? next : furthest;
             return cfs_ini_refuse(profile->ini, ours->table->line, error,
                                   "%s overlaps %s at 0x%x; check the offset and the count",
                                   ours->label, (ours == next ? furthest : next)->label,
@@ -119,92 +98,53 @@ static bool check_overlaps(const cfs_profile *profile, GArray *fixed, GError **e
     return true;
 }
 
-/* Whether the slot's target decodes. `stored` is empty if the slot leads nowhere. */
-static bool try_slot(const struct mixed_table *mixed, const struct cfs_image *image, uint32_t slot,
-                     struct cfs_extent *stored)
-{
-    g_autoptr(cfs_catalog) trial = cfs_scan_begin();
-    const struct cfs_asset *asset =
-        cfs_table_scan_slot(trial, image, mixed->table, mixed->start, slot);
-    *stored = asset ? asset->stored : (struct cfs_extent){0, 0};
-    return asset && asset->content;
-}
-
-/* Refuses a pointer whose target does not decode: the slot and this file would leave the tree. */
-static bool store_mixed_pointer(cfs_edit *edit, const struct cfs_asset *asset,
-                                struct cfs_span content, GError **error)
-{
-    const struct mixed_table *mixed = asset->detail;
-    struct cfs_extent target;
-    cfs_edit_write(edit, asset->stored.offset, content);
-    return try_slot(mixed, cfs_edit_image(edit), asset->slot, &target) ||
-           cfs_fail(error, CFS_ERROR_INVALID, "it leads to no %s; point it at one",
-                    mixed->table->kind->noun);
-}
-
-static const struct cfs_kind mixed_pointer = {
-    .noun = "pointer entry",
-    .is_pointer = true,
-    .store = store_mixed_pointer,
-};
-
-static void add_slots(struct walk *walk, const struct cfs_profile_table *table, uint32_t start)
+/* Reserves what pointers lead to that have no file, unless it is another table's asset. A second
+ * claim would stop that asset from being overwritten in place. */
+static void reserve_other_targets(const struct cfs_profile_walk *walk)
 {
     cfs_catalog *catalog = walk->catalog;
-    struct mixed_table *mixed = cfs_scan_new(catalog, struct mixed_table, 1);
-    *mixed = (struct mixed_table){&table->table, start};
-    for (uint32_t i = 0; i < table->slot_count; i++) {
-        struct cfs_extent target;
-        if (table->is_mixed && !try_slot(mixed, walk->image, table->slots[i], &target)) {
-            g_array_append_vals(walk->other_targets, &target.offset, target.length > 0);
-            continue;
-        }
-        /* The entry comes first: a pointer file, or else the asset itself. */
-        guint first = catalog->assets->len;
-        cfs_table_scan_slot(catalog, walk->image, &table->table, start, table->slots[i]);
-        struct cfs_asset *entry = catalog->assets->pdata[first];
-        add_fixed(walk, (struct fixed_range){entry->stored, entry->path, table});
-        if (entry->content && !entry->kind->is_pointer) {
-            cfs_extents_add(walk->data, entry->stored);
-        }
-        if (table->is_mixed) {
-            entry->kind = &mixed_pointer;
-            entry->detail = mixed;
-        }
-    }
-}
-
-/* Reserves what the other slots of mixed tables lead to, unless it is another table's asset. A
- * second claim would stop that asset from being overwritten in place. */
-static void reserve_other_targets(const struct walk *walk)
-{
-    cfs_catalog *catalog = walk->catalog;
-    g_autoptr(GHashTable) served = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL);
     for (guint i = 0; walk->other_targets->len > 0 && i < catalog->assets->len; i++) {
-        g_hash_table_add(served, GUINT_TO_POINTER(cfs_catalog_at(catalog, i)->stored.offset));
+        g_hash_table_add(starts, GUINT_TO_POINTER(cfs_catalog_at(catalog, i)->stored.offset));
     }
     for (guint i = 0; i < walk->other_targets->len; i++) {
-        uint32_t offset = g_array_index(walk->other_targets, uint32_t, i);
-        if (g_hash_table_add(served, GUINT_TO_POINTER(offset))) {
-            cfs_scan_claim(catalog, CFS_CLAIM_RESERVED, (struct cfs_extent){offset, 1},
-                           "the target of a slot of another kind");
+        const struct cfs_claim *target = &g_array_index(walk->other_targets, struct cfs_claim, i);
+        if (g_hash_table_add(starts, GUINT_TO_POINTER(target->extent.offset))) {
+            cfs_scan_claim(catalog, target->type, target->extent, target->label);
         }
     }
+}
+
+/* The bytes of the assets that lie at a fixed place. */
+static cfs_extents *list_data(const struct cfs_profile_walk *walk)
+{
+    cfs_extents *data = cfs_extents_new();
+    for (guint table = 0; table < walk->profile->tables->len; table++) {
+        const GPtrArray *entries = walk->found[table].entries;
+        for (guint i = 0; i < entries->len; i++) {
+            const struct cfs_profile_entry *entry = entries->pdata[i];
+            if (!entry->pointer && entry->is_located) {
+                cfs_extents_add(data, entry->stored);
+            }
+        }
+    }
+    return data;
 }
 
 /* The first `count` claims may reserve bytes that are now the profile's files. This cuts those out,
  * because bytes that are claimed twice are never written. */
-static void hand_over_reserved(const struct walk *walk, guint count)
+static void hand_over_reserved(const struct cfs_profile_walk *walk, guint count)
 {
+    g_autoptr(cfs_extents) data = list_data(walk);
     GArray *claims = walk->catalog->claims;
     for (guint i = count; i-- > 0;) {
         struct cfs_claim claim = g_array_index(claims, struct cfs_claim, i);
-        if (claim.type != CFS_CLAIM_RESERVED || !cfs_extents_overlap(walk->data, claim.extent)) {
+        if (claim.type != CFS_CLAIM_RESERVED || !cfs_extents_overlap(data, claim.extent)) {
             continue;
         }
         g_autoptr(cfs_extents) rest = cfs_extents_new();
         cfs_extents_add(rest, claim.extent);
-        cfs_extents_remove_all(rest, walk->data);
+        cfs_extents_remove_all(rest, data);
         g_array_remove_index(claims, i);
         for (uint32_t run = 0; run < rest->count; run++) {
             cfs_scan_claim(walk->catalog, claim.type, rest->runs[run], claim.label);
@@ -212,44 +152,129 @@ static void hand_over_reserved(const struct walk *walk, guint count)
     }
 }
 
-static bool add_table(struct walk *walk, const cfs_profile *profile,
-                      const struct cfs_profile_table *table, GError **error)
+static int by_number(gconstpointer a, gconstpointer b)
 {
-    const struct cfs_table *plain = &table->table;
-    uint32_t start = 0;
-    if (!cfs_table_locate(plain, walk->image, &start)) {
-        return cfs_ini_refuse(profile->ini, table->line, error,
-                              "table %s does not lie within the image's 0x%zx bytes; check the "
-                              "count, and give a file offset, not a console address",
-                              plain->name, walk->image->parts[0].size);
+    uint32_t left = *(const uint32_t *)a;
+    uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* Of uint32_t, ascending. A number whose expression gives none is left out. */
+static GArray *list_slots(struct cfs_profile_walk *walk, const struct cfs_profile_table *table)
+{
+    GArray *slots = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_array_append_vals(slots, table->slots, table->slots ? table->slot_count : 0);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < table->slot_sources.count; i++) {
+        const struct cfs_profile_place *source = &table->slot_sources.items[i];
+        g_autoptr(GArray) inputs = cfs_profile_place_slots(walk, source);
+        for (guint n = 0; n < inputs->len; n++) {
+            struct cfs_value value =
+                cfs_profile_evaluate(walk, source->offset, g_array_index(inputs, uint32_t, n));
+            uint32_t slot = (uint32_t)value.number;
+            if (value.type == CFS_VALUE_NUMBER && value.number >= 0 &&
+                g_hash_table_add(seen, GUINT_TO_POINTER(slot))) {
+                g_array_append_val(slots, slot);
+            }
+        }
     }
-    cfs_scan_claim(walk->catalog, CFS_CLAIM_RESERVED,
-                   (struct cfs_extent){plain->offset, plain->locator.width},
-                   cfs_scan_text(walk->catalog, "the pointer to table %s", plain->name));
-    guint first = walk->catalog->assets->len;
-    add_slots(walk, table, start);
-    cfs_profile_protect_excess(profile, table, walk->image, walk->catalog, first);
+    g_array_sort(slots, by_number);
+    return slots;
+}
+
+/* Whether a regular table lies within the image, unless it is not there at all. */
+static bool lies_within(struct cfs_profile_walk *walk, const struct cfs_profile_table *table)
+{
+    const struct cfs_profile_place *place = table->places.items;
+    uint32_t last = table->slots[table->slot_count - 1];
+    struct cfs_pointer_location location;
+    struct cfs_value first = cfs_profile_locate(walk, table, place, 0, 0, &location);
+    if (first.type != CFS_VALUE_NUMBER) {
+        return first.type == CFS_VALUE_NOTHING && !table->is_via;
+    }
+    uint32_t size = table->pointer.width || table->kind.chain.outer ? 1 : table->kind.size;
+    return cfs_profile_locate(walk, table, place, last, last, &location).type == CFS_VALUE_NUMBER &&
+           cfs_span_holds(walk->scope.image, location.offset, size);
+}
+
+/* Reading a profile finds all other clashes of paths, but it cannot know slots that the image
+ * gives.
+ */
+static bool check_path(const struct cfs_profile_walk *walk, const struct cfs_profile_table *table,
+                       uint32_t slot, GHashTable *paths, GError **error)
+{
+    for (size_t i = table->part_count > 0; i <= table->part_count; i++) {
+        const struct cfs_profile_table *part =
+            cfs_profile_table_at(walk->profile, table->index + i);
+        const char *path = part->is_hidden ? NULL : cfs_profile_path(walk->catalog, part, slot);
+        if (path && !g_hash_table_add(paths, (gpointer)path)) {
+            return cfs_ini_refuse(walk->profile->ini, part->path_line, error,
+                                  "an earlier table already has %s; give this one another `path`",
+                                  path);
+        }
+    }
     return true;
 }
 
-bool cfs_profile_scan_tables(const cfs_profile *profile, const struct cfs_image *image,
-                             cfs_catalog *catalog, GError **error)
+static bool add_table(struct cfs_profile_walk *walk, const struct cfs_profile_table *table,
+                      GHashTable *paths, GError **error)
+{
+    if (table->is_regular && !lies_within(walk, table)) {
+        return cfs_ini_refuse(walk->profile->ini, table->line, error,
+                              "table %s does not lie within the image's 0x%zx bytes; check the "
+                              "count, and give a file offset, not a console address",
+                              table->name, walk->scope.image.size);
+    }
+    if (table->is_via) {
+        const cfs_expression *locator = table->places.items->offset->operands[0];
+        struct cfs_extent pointer = {(uint32_t)cfs_profile_evaluate(walk, locator, 0).number,
+                                     walk->scope.pointer.width};
+        cfs_scan_claim(walk->catalog, CFS_CLAIM_RESERVED, pointer,
+                       cfs_scan_text(walk->catalog, "the pointer to table %s", table->name));
+    }
+    g_autoptr(GArray) slots = list_slots(walk, table);
+    for (guint i = 0; i < slots->len; i++) {
+        uint32_t slot = g_array_index(slots, uint32_t, i);
+        if (table->when && !cfs_profile_test(walk, table->when, slot)) {
+            continue;
+        }
+        if (walk->profile->format > 1 && !check_path(walk, table, slot, paths, error)) {
+            return false;
+        }
+        cfs_profile_add_slot(walk, table, slot);
+    }
+    cfs_profile_add_further_pointers(walk, table);
+    cfs_profile_protect_excess(walk, table);
+    return true;
+}
+
+static bool add_tables(struct cfs_profile_walk *walk, GError **error)
+{
+    const cfs_profile *profile = walk->profile;
+    g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
+    guint earlier_claims = walk->catalog->claims->len;
+    add_earlier_fixed(walk, profile->console);
+    for (guint i = 0; i < profile->tables->len; i++) {
+        const struct cfs_profile_table *table = cfs_profile_table_at(profile, i);
+        if (!table->record && !add_table(walk, table, paths, error)) {
+            return false;
+        }
+    }
+    reserve_other_targets(walk);
+    hand_over_reserved(walk, earlier_claims);
+    cfs_profile_add_drawings(walk);
+    return check_overlaps(profile, walk->fixed, error);
+}
+
+bool cfs_profile_scan_tables(const cfs_profile *profile, size_t release,
+                             const struct cfs_image *image, cfs_catalog *catalog, GError **error)
 {
     if (profile->base && !check_roots(profile, catalog, error)) {
         return false;
     }
-    g_autoptr(GArray) fixed = g_array_new(FALSE, FALSE, sizeof(struct fixed_range));
-    g_autoptr(GArray) other_targets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    g_autoptr(cfs_extents) data = cfs_extents_new();
-    struct walk walk = {image, catalog, fixed, other_targets, data};
-    guint earlier_claims = catalog->claims->len;
-    add_earlier_fixed(&walk, profile->console);
-    for (guint i = 0; i < profile->tables->len; i++) {
-        if (!add_table(&walk, profile, profile->tables->pdata[i], error)) {
-            return false;
-        }
-    }
-    reserve_other_targets(&walk);
-    hand_over_reserved(&walk, earlier_claims);
-    return check_overlaps(profile, fixed, error);
+    struct cfs_profile_walk walk;
+    cfs_profile_walk_begin(&walk, profile, release, image, catalog);
+    bool is_scanned = add_tables(&walk, error);
+    cfs_profile_walk_clear(&walk);
+    return is_scanned;
 }

@@ -2,6 +2,10 @@
 
 #define TABLE MOTH_HEAD "[table t]\n"
 #define RAW TABLE "data = 0x8100\nsize = 2\n"
+#define LATER "[profile]\nformat = 2\nplatform = snes-lorom\n"
+#define LATER_TABLE LATER "[table t]\n"
+#define LATER_TILES LATER_TABLE "data = 0x8100\nholds = tiles\nsize = 32\n"
+#define LATER_ART LATER_TILES "[table g]\ndata = 0x9000\ngrid = 2x2\n[art]\ngrids = g\n"
 
 static const struct {
     const char *text, *complaint;
@@ -9,8 +13,8 @@ static const struct {
     {"", ":1: a profile begins with [profile]"},
     {"format = 1\n", ":1: `format` is in no section"},
     {"[profile]\nplatform = flat\n", ":1: [profile] has no format"},
-    {"[profile]\nnovelty = 1\nformat = 2\n", ":3: this cartfs reads format 1, not 2"},
-    {"[profile]\nformat = 1\nplatform = nes\n", ":3: set `platform`"},
+    {"[profile]\nnovelty = 1\nformat = 3\n", ":3: this cartfs reads formats up to 2, not 3"},
+    {"[profile]\nformat = 1\nplatform = n64\n", ":3: set `platform`"},
     {"[profile]\nformat = 1\nplatform = snes-hirom\n", ":3: the image has no snes-hirom header"},
     {MOTH_HEAD "colour = red\n", ":4: [profile] has no key `colour`"},
     {MOTH_HEAD "FORMAT = 1\n", ":4: `format` is already set on line 2"},
@@ -58,6 +62,45 @@ static const struct {
     {TABLE "pointers = 1\nsize = 1\nbank = 0x7e\n", ":4: these 2-byte pointers cannot"},
     {TABLE "pointers = 1\ncodec = lz5\ncount = 20000\n", ":4: the entries could unpack"},
     {RAW "count = 65536\n" MOTH_ROOMS, ":8: a profile has at most"},
+    {RAW "move = no\n", ":7: `move` needs a later format; set `format = 2`"},
+    {RAW "let a = 1\n", ":7: `let a` needs a later format"},
+    {RAW "[part p]\n", ":7: [part p] cannot follow [profile]; write [table NAME], or set"},
+    {TABLE "data = 1 + 1\n", ":5: `1 + 1` is no 32-bit number"},
+    {LATER "extends = sonic2\n", ":4: sonic2 is itself a profile"},
+    {LATER "[part p]\n", ":4: [part p] cannot follow here"},
+    {LATER "let a = 1\nlet  A = 2\n", ":5: line 4 already defines `a`"},
+    {LATER "let a = b\nlet b = 2\n", ":4: `b` has no meaning here"},
+    {LATER "let ptr = 1\n", ":4: expressions use `ptr` themselves"},
+    {LATER "let 2nd = 1\n", ":4: `2nd` would read as a number"},
+    {LATER "let a = u8[0]+u8[1]+u8[2]\nlet b = a+a+a+a+a+a\nlet c = b+b+b+b+b+b\n",
+     ":6: with its names written out"},
+    {LATER "[release]\nname = A\n", ":4: a [release] needs a `name` and a `match`"},
+    {LATER "[release]\nname = A\nmatch = 0 00\nsupported = no\n", ":4: no release is supported"},
+    {LATER "[release]\nname = A\nmatch = 0 00\n[release]\nname = B\nmatch = 0 01\nlet a = 1\n",
+     ":4: another release has `let a`"},
+    {LATER_TABLE "data = t + 1\n", ":5: `t` has no meaning here"},
+    {LATER_TABLE "data = 1, 2\nsize = 1\ncount = 2\n", ":7: `count` does not go with"},
+    {LATER_TABLE "data = slot\nslots = slot for u\n", ":6: there is no table `u` above"},
+    {LATER_TABLE "pointers = 1\nsize = 1\nalso = 2 high 3\n", ":7: this pointer has 2 bytes, but"},
+    {LATER_TABLE "pointers = 1\nsize = 1\nalso = 2 for 0-65535\n", ":4: a profile has at most"},
+    {LATER_TABLE "pointers = 1\nsize = 1\nrepack = yes\n", ":7: repacking gives one asset's"},
+    {LATER_TABLE "pointers = 1\nsize = 1\nsigned = yes\n", ":7: `signed` does not go with"},
+    {LATER_TABLE "pointers = 1\nsize = 1\n[part p]\nsize = 1\n", ":6: `size` does not go with"},
+    {LATER_TABLE "pointers = 1\n[part p]\nhidden = yes\nsize = 1\n", ":4: all the parts of this"},
+    {LATER_TABLE "data = 1\nend-mark = 0xff\n", ":6: an end mark is hex bytes"},
+    {LATER_TABLE "data = 1\nlength = u8[0] + 1\n", ":6: a length is a field"},
+    {LATER_TABLE "data = 1\nholds = size\nfields = width, depth\n", ":7: a size has two fields"},
+    {LATER_TABLE "data = 1\nholds = objects\nfields = x, z\n", ":4: objects need `fields` named"},
+    {LATER_TABLE "data = 1\nsize = 1\nlimit = u8[0]\n", ":7: a limit is about new content"},
+    {LATER_TABLE "data = 1\nsize = 1\nrequire = 1 \"a, b\"\n", ":7: a reason is \"text\" that has"},
+    {LATER_TABLE "data = 1\nfields = a 3 bits, b\n", ":6: the bits from `a` on are no whole"},
+    {LATER_TILES "pixels = packed 3\n", ":8: say how tiles are stored"},
+    {LATER_TILES "[table g]\ndata = 1\ngrid = t\n", ":10: `t` cannot give this grid's size"},
+    {LATER_ART, ":11: [art] needs `tiles`"},
+    {LATER_ART "tiles = g\n", ":13: each of `tiles` is TABLE[SLOT]"},
+    {LATER_ART "tiles = t on 1\n", ":13: the word after an asset cannot be `on`"},
+    {LATER_ART "tiles = t\nnumber = 5\n", ":14: the bits of 5 are not next to each other"},
+    {LATER_ART "tiles = t\nnumber = 0x1f\nflags = f 0x30\n", ":15: flags are a name"},
 };
 
 TEST(each_mistake_is_refused_with_its_file_and_line)

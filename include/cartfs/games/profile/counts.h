@@ -2,13 +2,12 @@
  * end of a table are other data, so neither they nor what they seem to point at may be written. */
 #pragma once
 
-#include "cartfs/games/profile/model.h"
+#include "cartfs/games/profile/walk.h"
 
-/* Makes the slots read-only that seem to lie past the end. The table's files must be the last in
- * the catalog, from index `first` on. */
-void cfs_profile_protect_excess(const cfs_profile *profile, const struct cfs_profile_table *table,
-                                const struct cfs_image *image, cfs_catalog *catalog, guint first);
+/* Makes the slots of a table that has been walked read-only where they seem to lie past its end. */
+void cfs_profile_protect_excess(const struct cfs_profile_walk *walk,
+                                const struct cfs_profile_table *table);
 
-/* Warns of those slots, of a table that seems longer than its count, and of one with no files. */
-void cfs_profile_report_counts(const cfs_profile *profile, const struct cfs_image *image,
-                               const cfs_catalog *catalog, struct cfs_report *report);
+/* Whether the entry behind a whole table is nobody's and leads to one more asset. */
+bool cfs_profile_table_goes_on(const struct cfs_profile_table *table, const struct cfs_image *image,
+                               const cfs_catalog *catalog);

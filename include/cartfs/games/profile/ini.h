@@ -5,6 +5,7 @@
 
 #include "cartfs/base/error.h"
 #include "cartfs/base/extent.h"
+#include "cartfs/base/span.h"
 
 /* One of a setting's comma-separated values. */
 struct cfs_item {
@@ -36,6 +37,7 @@ struct cfs_section {
 
 /* Never returns NULL. If the file cannot be read, the result has `error` set and no sections. */
 cfs_ini *cfs_ini_read(const char *path);
+cfs_ini *cfs_ini_parse(const char *path, struct cfs_span text);
 void cfs_ini_free(cfs_ini *ini);
 
 /* Takes ownership of memory from g_malloc, and frees it with `ini`. Returns `memory`. */

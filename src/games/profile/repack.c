@@ -1,0 +1,117 @@
+/* `repack = yes`: makes room for an asset by laying out its whole table afresh. */
+#include "cartfs/catalog/place.h"
+#include "cartfs/catalog/run.h"
+#include "cartfs/games/profile/entry.h"
+
+static int by_offset(gconstpointer a, gconstpointer b)
+{
+    uint32_t left = (*(const struct cfs_asset *const *)a)->stored.offset;
+    uint32_t right = (*(const struct cfs_asset *const *)b)->stored.offset;
+    return (left > right) - (left < right);
+}
+
+static size_t size_of(const struct cfs_member *member)
+{
+    return g_bytes_get_size(member->bytes);
+}
+
+/* The sort is stable, so a member that has a twin still comes after it. */
+static int longest_first(gconstpointer a, gconstpointer b)
+{
+    size_t left = size_of(*(const struct cfs_member *const *)a);
+    size_t right = size_of(*(const struct cfs_member *const *)b);
+    return (left < right) - (left > right);
+}
+
+/* The table's assets that may be written, in the order in which they lie. */
+static GPtrArray *list_assets(const cfs_catalog *catalog, const struct cfs_kind *kind)
+{
+    GPtrArray *assets = g_ptr_array_new();
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        if (asset->kind == kind && asset->content && !asset->read_only) {
+            g_ptr_array_add(assets, (gpointer)asset);
+        }
+    }
+    g_ptr_array_sort(assets, by_offset);
+    return assets;
+}
+
+/* Games rarely shipped their streams as short as they can be. */
+static void recompress(cfs_run *run)
+{
+    for (guint i = 0; i < run->len; i++) {
+        struct cfs_member *member = cfs_run_at(run, i);
+        const struct cfs_asset *asset = member->asset;
+        g_autoptr(GBytes) packed =
+            member->is_changed || member->stays
+                ? NULL
+                : cfs_chain_encode(&asset->kind->chain, cfs_asset_content(asset), NULL, NULL);
+        if (packed && g_bytes_get_size(packed) < size_of(member)) {
+            g_bytes_unref(member->bytes);
+            member->bytes = g_steal_pointer(&packed);
+        }
+    }
+}
+
+static bool lay_out(cfs_edit *edit, cfs_run *run, struct cfs_placement rules)
+{
+    g_autoptr(cfs_extents) ranges = cfs_usable_ranges(edit);
+    return cfs_run_lay_out(cfs_edit_catalog(edit), run, 0, run->len, rules, true, ranges) ==
+           run->len;
+}
+
+/* If there are enough bytes, and only no way to fill them, the error of the store stands. */
+static bool fail_if_short(cfs_edit *edit, const cfs_run *run, struct cfs_extent allowed,
+                          GError **error)
+{
+    g_autoptr(cfs_extents) ranges = cfs_usable_ranges(edit);
+    g_autoptr(cfs_extents) within = cfs_extents_within(ranges, allowed);
+    size_t room = cfs_extents_total(within);
+    size_t needed = 0;
+    for (guint i = 0; i < run->len; i++) {
+        const struct cfs_member *member = cfs_run_at(run, i);
+        needed += member->stays || member->twin ? 0 : size_of(member);
+    }
+    if (needed > room) {
+        cfs_error_set(error, CFS_ERROR_NO_SPACE,
+                      "its table needs %zu bytes, but its pointers reach room for %zu: %zu bytes "
+                      "missing; make it, or another of the table, smaller or simpler",
+                      needed, room, needed - room);
+    }
+    return false;
+}
+
+bool cfs_profile_repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
+{
+    g_autoptr(GList) written = g_hash_table_get_keys((cfs_writes *)writes);
+    const struct cfs_kind *kind = ((const struct cfs_asset *)written->data)->kind;
+    g_autoptr(GPtrArray) assets = list_assets(cfs_edit_catalog(edit), kind);
+    g_autoptr(cfs_run) run = cfs_run_new(edit, assets, writes, error);
+    if (!run) {
+        return false;
+    }
+    struct cfs_placement rules = kind->placement;
+    rules.allowed = (struct cfs_extent){0, CFS_PART_SPAN};
+    for (guint i = 0; i < assets->len; i++) {
+        const struct cfs_asset *asset = assets->pdata[i];
+        rules.allowed =
+            cfs_extent_clip(rules.allowed, cfs_profile_entry_placement(asset->detail).allowed);
+    }
+    cfs_run_release(edit, run, 0, run->len);
+    if (!lay_out(edit, run, rules)) {
+        recompress(run);
+    }
+    if (!lay_out(edit, run, rules)) {
+        g_ptr_array_sort(run, longest_first);
+    }
+    if (!lay_out(edit, run, rules)) {
+        return fail_if_short(edit, run, rules.allowed, error);
+    }
+    cfs_run_write(edit, run, 0, run->len);
+    for (guint i = 0; i < run->len; i++) {
+        const struct cfs_member *member = cfs_run_at(run, i);
+        cfs_edit_repoint_all(edit, member->asset, member->offset);
+    }
+    return true;
+}
