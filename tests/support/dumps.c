@@ -37,6 +37,12 @@ struct cfs_span dump_image(enum cfs_platform platform, size_t size)
     if (platform == CFS_PLATFORM_GBA) {
         return dump_with(dump_with(image, 3, test_hex("ea")), 0xB2, test_hex("96"));
     }
+    if (platform == CFS_PLATFORM_NES) {
+        return dump_with(image, 0, test_hex("4e45531a 08 00 00"));
+    }
+    if (platform == CFS_PLATFORM_GAME_BOY) {
+        return dump_with(image, 0x104, test_hex("ceed6666"));
+    }
     return dump_with(image, 0x100, CFS_SPAN_TEXT("SEGA MEGA DRIVE "));
 }
 
