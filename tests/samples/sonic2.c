@@ -168,6 +168,7 @@ static GByteArray *make_layout(struct cartridge *cartridge, uint32_t slot)
     GByteArray *cells = padded(g_byte_array_new(), 0x1000);
     for (uint32_t y = 0; y < height; y++) {
         memcpy(cells->data + 256 * y, land->data + width * y, width);
+        memset(cells->data + 256 * (height + y), SCENERY_EARTH, width);
     }
     return cells;
 }
@@ -183,7 +184,7 @@ static void add_layouts(struct cartridge *cartridge)
     cartridge->next = LAYOUTS + sizeof(uint16_t) * G_N_ELEMENTS(acts);
     for (uint32_t slot = 0; slot < G_N_ELEMENTS(acts); slot++) {
         streams[slot] = acts[slot] == slot ? add_packed(cartridge, make_layout(cartridge, slot),
-                                                        slot < 10 ? 256 : 17)
+                                                        slot < 10 ? 256 : 18)
                                            : 0;
     }
     g_assert(cartridge->next <= LAYOUTS_END);
