@@ -139,6 +139,15 @@ bool cfs_level_move(cfs_tree *tree, const char *from, const char *to, bool swaps
     return change_level(tree, change, swaps, 0, error);
 }
 
+/* Gives the files' warnings to the change that adds their level, so that its save reports them. */
+static void attach_warnings(struct cfs_change *addition, const cfs_notes *warnings)
+{
+    addition->warnings = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < warnings->len; i++) {
+        g_ptr_array_add(addition->warnings, g_strdup(cfs_notes_at(warnings, i)->text));
+    }
+}
+
 static cfs_changes *read_level(cfs_tree *tree, struct cfs_filling filling, cfs_proposals **said,
                                GError **error)
 {
@@ -150,7 +159,15 @@ static cfs_changes *read_level(cfs_tree *tree, struct cfs_filling filling, cfs_p
     struct cfs_incoming incoming = {.files = filling.files, .levels = levels};
     g_autoptr(cfs_outcome) found = cfs_outcome_new();
     g_autoptr(cfs_changes) changes = cfs_incoming_read(tree->project, incoming, said, found);
-    return cfs_notes_check(found->failures, error) ? g_steal_pointer(&changes) : NULL;
+    if (!cfs_notes_check(found->failures, error)) {
+        return NULL;
+    }
+    guint index = 0;
+    while (cfs_changes_at(changes, index)->type != CFS_CHANGE_ADD) {
+        index++;
+    }
+    attach_warnings(changes->pdata[index], found->warnings);
+    return g_steal_pointer(&changes);
 }
 
 bool cfs_level_read(cfs_tree *tree, struct cfs_filling filling, cfs_changes *changes,

@@ -265,6 +265,20 @@ MOUNT_TEST(a_level_that_is_a_file_is_added_moved_and_removed_in_a_step_each)
     sh("cartfs undo $IMAGE 2 && cmp first.gba $IMAGE");
 }
 
+/* Gives the first layer of a .tmx a property that cartfs does not keep. */
+#define ADD_NOTE "sed -i '0,/<data/s||<properties><property name=\"Note\"/></properties>&|' "
+
+MOUNT_TEST(a_level_that_is_added_as_a_folder_reports_its_files_warnings)
+{
+    mount_two_sets("");
+    sh("mkdir new && cp a/views/tiled/maps/03/map.tmx new && " ADD_NOTE "new/map.tmx");
+
+    sh("cp -r new mnt/views/tiled/maps/10");
+
+    assert_contains(sh("grep ^maps/10 mnt/WARNINGS.txt"), "Note");
+    assert_contains(sh("cartfs log $IMAGE"), "Note");
+}
+
 MOUNT_TEST(a_named_or_unusable_file_is_refused_with_its_cause)
 {
     mount_fire_emblem("--allow-delete");
