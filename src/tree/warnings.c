@@ -3,6 +3,9 @@
 #include "cartfs/base/text.h"
 #include "cartfs/tree/node.h"
 
+/* The key of warnings that are about no single file, such as a gap among the levels. */
+#define WHOLE_IMAGE ""
+
 static int by_path(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
 {
     return strcmp(a, b);
@@ -16,8 +19,9 @@ void cfs_warnings_start(cfs_tree *tree)
 void cfs_warnings_add(cfs_tree *tree, const cfs_notes *warnings)
 {
     for (guint i = 0; i < warnings->len; i++) {
-        const char *path = cfs_notes_at(warnings, i)->path;
-        g_autofree char *warning = cfs_note_describe(cfs_notes_at(warnings, i));
+        const struct cfs_note *note = cfs_notes_at(warnings, i);
+        const char *path = note->path ? note->path : WHOLE_IMAGE;
+        g_autofree char *warning = cfs_note_describe(note);
         cfs_tree_log(tree, CFS_LOG_WARNING, "warning: %s", warning);
         const char *earlier = g_tree_lookup(tree->warnings, path);
         g_autofree char *line = cfs_text_one_line(warning);
@@ -40,8 +44,14 @@ void cfs_warnings_report(cfs_tree *tree, const cfs_outcome *outcome)
 void cfs_warnings_clear(cfs_tree *tree, const char *path)
 {
     g_autofree char *folder = cfs_name_folder(path);
-    bool had_own = g_tree_remove(tree->warnings, path);
-    if (g_tree_remove(tree->warnings, folder) || had_own) {
+    int count = g_tree_nnodes(tree->warnings);
+    g_tree_remove(tree->warnings, path);
+    g_tree_remove(tree->warnings, folder);
+    /* Copying into a new folder belongs to the same step as its mkdir. */
+    if (!cfs_tree_arrival_of(tree, path)) {
+        g_tree_remove(tree->warnings, WHOLE_IMAGE);
+    }
+    if (g_tree_nnodes(tree->warnings) < count) {
         cfs_node_renew_report(tree, CFS_WARNINGS_NAME);
     }
 }

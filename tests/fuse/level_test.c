@@ -271,12 +271,25 @@ MOUNT_TEST(a_level_that_is_a_file_is_added_moved_and_removed_in_a_step_each)
 MOUNT_TEST(a_level_that_is_added_as_a_folder_reports_its_files_warnings)
 {
     mount_two_sets("");
-    sh("mkdir new && cp a/views/tiled/maps/03/map.tmx new && " ADD_NOTE "new/map.tmx");
+    sh("mkdir t && cp a/views/tiled/maps/03/map.tmx t && " ADD_NOTE "t/map.tmx");
 
-    sh("cp -r new mnt/views/tiled/maps/10");
+    sh("cp -r t mnt/views/tiled/maps/10");
 
     assert_contains(sh("grep ^maps/10 mnt/WARNINGS.txt"), "Note");
     assert_contains(sh("cartfs log $IMAGE"), "Note");
+}
+
+MOUNT_TEST(a_gap_among_the_levels_is_warned_of_until_it_is_filled)
+{
+    mount_two_sets("--allow-delete");
+
+    sh("rm -r mnt/maps/01");
+    assert_contains(sh("cat mnt/WARNINGS.txt"), "maps/01 is empty");
+    sh("cp -r a/maps/01 mnt/maps/01");
+    sh("! grep -s 'maps/01 is empty' mnt/WARNINGS.txt");
+
+    sh("cp -r a/maps/01 mnt/maps/13");
+    assert_contains(sh("cat mnt/WARNINGS.txt"), "maps/10 is empty");
 }
 
 MOUNT_TEST(a_named_or_unusable_file_is_refused_with_its_cause)
