@@ -100,14 +100,19 @@ static void pass_over_filler(struct side *side, const cfs_extents *where)
 }
 
 /* In a file with no code, the open bytes between assets are whatever moved and removed assets left
- * there, however little of it is still whole. */
-static void pass_over_leftovers(struct side *side)
+ * there, however little of it is still whole. Siblings may both have moved on from the same bytes,
+ * so for them that goes for all bytes between assets. */
+static void pass_over_leftovers(struct side *side, bool may_be_siblings)
 {
     g_autoptr(cfs_extents) used =
         cfs_extents_within(side->known, (struct cfs_extent){0, CFS_PART_SPAN});
     if (side->version->game->holds_only_assets && used->count > 0) {
         struct cfs_extent span = {0, cfs_extent_end(used->runs[used->count - 1])};
         g_autoptr(cfs_extents) leftovers = cfs_extents_within(side->open, span);
+        if (may_be_siblings) {
+            cfs_extents_add(leftovers,
+                            cfs_extent_between(cfs_extent_end(used->runs[0]), span.length));
+        }
         cfs_extents_remove_all(side->changed, leftovers);
     }
 }
@@ -181,7 +186,7 @@ cfs_non_asset *cfs_non_asset_compare(cfs_snapshot *first, cfs_snapshot *second,
     for (size_t i = 0; i < 2; i++) {
         sides[i].open = find_open(&sides[i], &sides[1 - i]);
         pass_over_filler(&sides[i], sides[i].open);
-        pass_over_leftovers(&sides[i]);
+        pass_over_leftovers(&sides[i], may_be_siblings);
         pass_over_expansion(&sides[i], &sides[1 - i]);
     }
     g_autoptr(cfs_extents) first_stale = find_stale(&sides[0], &sides[1], may_be_siblings);

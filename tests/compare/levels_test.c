@@ -47,6 +47,17 @@ TEST_WITH(diff_says_added_removed_and_moved, EVERY_PACKING)
     ck_assert_ptr_null(strstr(said, "changed"));
 }
 
+TEST(diff_passes_over_a_gap_that_only_one_side_has_wiped)
+{
+    sides_create(sample_find("ted5-maptemp"));
+    sh("cartfs extract base tree");
+    sh("cartfs add ours maps/07 && echo 20x25 | cartfs put ours maps/02/size.txt");
+    sh("cartfs rm ours maps/07 && cartfs add ours maps/06 tree/maps/02");
+    sh("cartfs extract ours tree && cartfs import theirs tree --delete");
+
+    ck_assert_str_eq(sh("%s", sides_diff("", "ours", "theirs")), "");
+}
+
 TEST_WITH(levels_added_in_different_slots_merge, EVERY_PACKING)
 {
     sides_create(sample_find(sets[_i]));
