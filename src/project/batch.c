@@ -437,7 +437,8 @@ bool cfs_batch_apply(struct cfs_batch *batch, const cfs_changes *changes)
     for (guint i = 0; i < postponed->len && batch->outcome->failures->len == 0; i++) {
         const struct cfs_change *change = postponed->pdata[i];
         /* A level that is listed only while something names it has gone by itself. */
-        if (cfs_catalog_has_level(batch->edit->catalog, change->path)) {
+        if (!batch->skips_forbidden_removals &&
+            cfs_catalog_has_level(batch->edit->catalog, change->path)) {
             apply_level(batch, change, changes, NULL);
         }
     }

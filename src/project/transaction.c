@@ -102,7 +102,8 @@ static cfs_result *attempt(cfs_snapshot *before, const struct cfs_plan *plan,
                               .edit = edit,
                               .outcome = outcome,
                               .progress = plan->progress,
-                              .keep_clear = plan->keep_clear};
+                              .keep_clear = plan->keep_clear,
+                              .skips_forbidden_removals = plan->skips_forbidden_removals};
     if (!apply(&batch, plan, error)) {
         g_clear_pointer(&batch.scanned, cfs_catalog_free);
         return NULL;

@@ -14,10 +14,11 @@
 typedef struct {
     const cfs_project *project;
     struct cfs_incoming incoming;
-    cfs_changes *levels;   /* the caller's, and then the additions that the files call for */
+    cfs_changes *levels;   /* the caller's, and then those that the files call for */
     GHashTable *unaddable; /* why, as a GError, by level */
     cfs_listing *base;     /* the image after `levels` */
     cfs_listing *preview;  /* and after the files that reshape others; NULL if none differs */
+    bool has_removals;     /* `levels` has those of a reading that `deletes` */
 } reading;
 
 static void clear_reading(reading *read)
@@ -328,7 +329,8 @@ static void add_to_base(reading *read, guint first)
 static bool was_tried(const reading *read, const char *level)
 {
     for (guint i = 0; i < read->levels->len; i++) {
-        if (g_str_equal(cfs_changes_at(read->levels, i)->path, level)) {
+        const struct cfs_change *change = cfs_changes_at(read->levels, i);
+        if (change->type == CFS_CHANGE_ADD && g_str_equal(change->path, level)) {
             return true;
         }
     }
@@ -356,6 +358,31 @@ static bool add_lacked_levels(reading *read)
     return true;
 }
 
+static void append_removals(const reading *read, const cfs_proposals *proposals,
+                            cfs_changes *changes)
+{
+    g_autoptr(cfs_listing) image = cfs_listing_new(cfs_project_snapshot(read->project));
+    cfs_omitted_remove(image, proposals, changes);
+}
+
+/* A level that could not be added may want the slot of one that the files leave out, as a Fire
+ * Emblem map may want a palette's. True if it is now worth trying again. */
+static bool make_way(reading *read, const cfs_proposals *proposals)
+{
+    if (!read->incoming.deletes || read->has_removals || g_hash_table_size(read->unaddable) == 0) {
+        return false;
+    }
+    guint first = read->levels->len;
+    append_removals(read, proposals, read->levels);
+    read->has_removals = read->levels->len > first && rebase(read, NULL);
+    if (read->has_removals) {
+        g_hash_table_remove_all(read->unaddable);
+    } else {
+        g_ptr_array_set_size(read->levels, (gint)first);
+    }
+    return read->has_removals;
+}
+
 static bool speaks_of(const cfs_proposals *proposals, const char *level)
 {
     for (guint i = 0; i < proposals->all->len; i++) {
@@ -375,8 +402,8 @@ static void append_additions(const reading *read, const cfs_proposals *proposals
     guint given = read->incoming.levels ? read->incoming.levels->len : 0;
     for (guint i = 0; i < read->levels->len; i++) {
         const struct cfs_change *change = cfs_changes_at(read->levels, i);
-        if (i < given ||
-            (speaks_of(proposals, change->path) && !cfs_changes_adds(changes, change->path))) {
+        if (i < given || (change->type == CFS_CHANGE_ADD && speaks_of(proposals, change->path) &&
+                          !cfs_changes_adds(changes, change->path))) {
             cfs_changes_add_level(changes, change->type, change->path, change->from);
         }
     }
@@ -424,11 +451,10 @@ cfs_changes *cfs_incoming_read(const cfs_project *project, struct cfs_incoming i
         do {
             g_clear_pointer(&proposals, cfs_proposals_free);
             proposals = read_with_preview(&read, found);
-        } while (add_lacked_levels(&read));
+        } while (add_lacked_levels(&read) || make_way(&read, proposals));
         /* A bad file says nothing, and its level must not count as left out. */
         if (incoming.deletes && found->failures->len == 0) {
-            g_autoptr(cfs_listing) image = cfs_listing_new(cfs_project_snapshot(project));
-            cfs_omitted_remove(image, proposals, changes);
+            append_removals(&read, proposals, changes);
         }
         append_additions(&read, proposals, changes);
         append_sets(&read, proposals, changes);

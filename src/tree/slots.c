@@ -36,7 +36,8 @@ cfs_listing *cfs_slots_preview(const cfs_project *project, const cfs_changes *ch
 {
     g_autoptr(cfs_space) space = cfs_project_space(project);
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-    struct cfs_plan plan = {.changes = changes, .alloc_map = space->alloc_map};
+    struct cfs_plan plan = {
+        .changes = changes, .alloc_map = space->alloc_map, .skips_forbidden_removals = true};
     g_autoptr(cfs_result) result =
         cfs_transaction_run(cfs_project_snapshot(project), &plan, outcome, error);
     return result ? cfs_listing_new(result->snapshot) : NULL;

@@ -15,6 +15,7 @@ struct cfs_batch {
     cfs_outcome *outcome;          /* gets the warnings and failures */
     struct cfs_progress *progress; /* optional */
     const cfs_extents *keep_clear; /* optional; see struct cfs_plan */
+    bool skips_forbidden_removals; /* likewise */
     size_t stored, total;          /* for the progress */
     cfs_catalog
         *scanned; /* of the edit's image, for the caller to free; NULL if that is unchanged */

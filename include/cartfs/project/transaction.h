@@ -24,6 +24,9 @@ struct cfs_plan {
      * its content is the same. */
     const cfs_extents *keep_clear;
     bool compacts; /* runs cfs_compact, and has no `changes` */
+    /* For a preview: leaves out a removal that the game forbids, since the sets that would allow it
+     * are not known yet. */
+    bool skips_forbidden_removals;
 };
 
 typedef struct cfs_result {

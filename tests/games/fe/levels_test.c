@@ -274,6 +274,19 @@ TEST_WITH(a_tree_rebuilds_a_rom_with_added_and_removed_assets, .repeat = G_N_ELE
     ck_assert_str_eq(sh("cartfs diff " ROM " clean.gba"), "");
 }
 
+TEST(a_tree_rebuilds_a_rom_in_which_a_slot_holds_another_kind)
+{
+    write_fe8u();
+    sh("cp " ROM " clean.gba");
+    sh("cartfs mv " ROM " tilesets/01.bin tilesets/22.bin");
+    sh("cartfs mv " ROM " maps/04.bin maps/01.bin && cartfs extract " ROM " tree");
+
+    assert_contains(sh_fails(1, "cartfs import clean.gba tree"), "slot 01 is taken");
+    sh("cartfs import clean.gba tree --delete");
+
+    ck_assert_str_eq(sh("cartfs diff " ROM " clean.gba"), "");
+}
+
 TEST(diff_tells_of_the_added_map_and_not_of_the_split)
 {
     write_fe8u();
