@@ -44,6 +44,12 @@ static bool choose_format(const struct options *options, const char *out, bool i
                     options->format);
 }
 
+static bool has_changed(const cfs_snapshot *base, const cfs_snapshot *now, size_t part)
+{
+    return now->image.names[part] &&
+           !cfs_span_equal(base->image.parts[part], now->image.parts[part]);
+}
+
 /* Adds the patch for each file that differs, and the line that says what it is for. */
 static bool make_patches(const cfs_snapshot *base, const cfs_snapshot *now,
                          enum cfs_patch_format format, cfs_changes *patches, GPtrArray *notes,
@@ -54,7 +60,7 @@ static bool make_patches(const cfs_snapshot *base, const cfs_snapshot *now,
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         struct cfs_span source = base->image.parts[part];
         const char *name = now->image.names[part];
-        if (!name || cfs_span_equal(source, now->image.parts[part])) {
+        if (!has_changed(base, now, part)) {
             continue;
         }
         g_autoptr(GBytes) patch = cfs_patch_create(format, source, now->image.parts[part], error);
@@ -116,6 +122,11 @@ static bool create(struct cfs_call *call, const struct options *options, GError 
         g_autofree char *path =
             g_build_filename(out, is_set ? cfs_changes_at(patches, i)->path : NULL, NULL);
         cfs_print_line("%s: %s", path, (const char *)notes->pdata[i]);
+    }
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        if (has_changed(base, now, part)) {
+            cfs_say_what_to_ship(now, part);
+        }
     }
     return true;
 }

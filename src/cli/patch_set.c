@@ -97,6 +97,15 @@ static bool apply_all(const char *folder, const cfs_snapshot *set, const cfs_cha
                     "%s: it holds no .bps, .ips or .ups file; name a folder that does", folder);
 }
 
+void cfs_say_what_to_ship(const cfs_snapshot *set, size_t part)
+{
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    if (set->game->warn_of_shipping) {
+        set->game->warn_of_shipping(&set->image, set->catalog, part, outcome->warnings);
+    }
+    cfs_say_outcome(outcome, NULL);
+}
+
 /* The part of the set that is the file at `path`; CFS_PART_COUNT if none is. */
 static size_t part_at(const cfs_project *set, const char *path)
 {
@@ -145,15 +154,21 @@ bool cfs_patch_set(const struct cfs_call *call, const char *folder, const char *
             cfs_changes_set(results, path, result ? result->content : snapshot->parts[part]);
         }
     }
-    if (is_new) {
-        return cfs_write_folder(out, results, error);
-    }
     /* --head and --dict name files of IN. */
     const struct cfs_request options =
         is_in_place ? call->request : (struct cfs_request){.game = call->request.game};
     const struct cfs_overwrite overwrite = {"patch", options, results,
                                             .expected = is_in_place ? snapshot->parts[0] : NULL};
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
-    return cfs_overwrite(&overwrite, outcome, error) &&
-           cfs_say_outcome(outcome, NULL) == CFS_EXIT_OK;
+    if (is_new ? !cfs_write_folder(out, results, error)
+               : !cfs_overwrite(&overwrite, outcome, error)) {
+        return false;
+    }
+    cfs_say_outcome(outcome, NULL);
+    for (size_t part = 0; !is_in_place && part < CFS_PART_COUNT; part++) {
+        if (snapshot->parts[part] && find_file(patched, snapshot->image.names[part])) {
+            cfs_say_what_to_ship(snapshot, part);
+        }
+    }
+    return true;
 }

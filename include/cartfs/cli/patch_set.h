@@ -11,3 +11,6 @@
  * the patches apply. */
 bool cfs_patch_set(const struct cfs_call *call, const char *folder, const char *in, const char *out,
                    GError **error);
+
+/* Prints what a player needs, besides the files of `set`, for a change of this part to count. */
+void cfs_say_what_to_ship(const cfs_snapshot *set, size_t part);

@@ -80,6 +80,10 @@ struct cfs_game {
     bool (*expand_beside)(const struct cfs_image *image, const cfs_catalog *catalog,
                           cfs_changes *files, cfs_notes *warnings, GError **error);
 
+    /* With `expand_beside`: warns of what a player needs, besides the set, to use this part. */
+    void (*warn_of_shipping)(const struct cfs_image *image, const cfs_catalog *catalog, size_t part,
+                             cfs_notes *warnings);
+
     /* Replaces the usual compaction of compact.h. Every asset must read as before. */
     bool (*compact)(cfs_edit *edit, GError **error);
 

@@ -307,6 +307,7 @@ const struct cfs_game cfs_game_ted5 = {
     .list_new_files = cfs_ted5_list_new_set,
     .scan = scan,
     .expand_beside = cfs_ted5_list_expansion,
+    .warn_of_shipping = cfs_ted5_warn_of_shipping,
     .compact = cfs_ted5_compact,
     .continue_compact = cfs_ted5_continue_compact,
     .inspect = cfs_ted5_inspect,

@@ -96,6 +96,15 @@ static bool list_script(const struct listing *listing, const cfs_ted5_script *ow
     return list_file(listing, usual, script, NULL) || list_file(listing, other, script, error);
 }
 
+static void warn_of_no_loader(const struct cfs_ted5_engine *engine, const char *head,
+                              cfs_notes *warnings)
+{
+    cfs_notes_add(warnings, head,
+                  "stock %s reads the head inside its EXE instead; play the set in a port or a "
+                  "rebuilt game that loads this file",
+                  engine->name);
+}
+
 /* Makes the game load `head`. `inside` is the head in its EXE; NULL if that is not at hand. */
 static bool list_loader(const struct listing *listing, const cfs_ted5_script *own, const char *head,
                         const struct cfs_ted5_exe_head *inside, GError **error)
@@ -103,10 +112,7 @@ static bool list_loader(const struct listing *listing, const cfs_ted5_script *ow
     /* CKPatch has no command for the head of a Huffman set, so that is loaded by its address. */
     bool needs_address = listing->engine->packing == CFS_TED5_HUFFMAN;
     if (!listing->engine->ckpatch_extension || (needs_address && !inside)) {
-        cfs_notes_add(listing->warnings, head,
-                      "stock %s reads the head inside its EXE instead; play the set in a port or a "
-                      "rebuilt game that loads this file",
-                      listing->engine->name);
+        warn_of_no_loader(listing->engine, head, listing->warnings);
         return true;
     }
     g_autofree char *command =
@@ -226,4 +232,25 @@ bool cfs_ted5_list_expansion(const struct cfs_image *image, const cfs_catalog *c
            (cfs_ted5_script_find(cfs_ted5_script_place(neighbours), CFS_TED5_MAP_FILES, &own,
                                  warnings, error) &&
             list_loader(&listing, own, head, cfs_ted5_find_exe_head(image), error));
+}
+
+void cfs_ted5_warn_of_shipping(const struct cfs_image *image, const cfs_catalog *catalog,
+                               size_t part, cfs_notes *warnings)
+{
+    const struct cfs_ted5 *ted5 = cfs_ted5_of(catalog);
+    if (part != CFS_TED5_HEAD ||
+        !cfs_ted5_ships_head_in_exe(ted5->engine, ted5->set.format.packing)) {
+        return;
+    }
+    if (!ted5->engine->ckpatch_extension) {
+        warn_of_no_loader(ted5->engine, image->names[part], warnings);
+        return;
+    }
+    g_autoptr(cfs_ted5_script) script =
+        cfs_ted5_script_loads_head(image) ? cfs_ted5_script_beside(image->neighbours) : NULL;
+    cfs_notes_add(
+        warnings, image->names[part],
+        "stock %s has no such file, and loads it only through CKPatch; ship the whole set "
+        "with %s, or have players run `cartfs expand` and apply the patches in place",
+        ted5->engine->name, script ? cfs_ted5_file_name(script->path) : "a script");
 }

@@ -153,3 +153,31 @@ TEST(the_patches_of_an_expanded_set_apply_to_a_stock_one_after_expand)
 
     ck_assert_str_eq(maps_of("stock"), maps_of("."));
 }
+
+TEST_WITH(patches_that_change_the_head_name_the_script_to_ship, .repeat = 2)
+{
+    const char *advice = "ship the whole set with PATCH.PAT";
+    write_game(_i);
+    sh("mkdir stock && cp *.* stock && cartfs expand stock && cartfs expand .");
+    sh("echo A | cartfs put . maps/00/name.txt");
+    ck_assert_ptr_null(strstr(sh("cartfs patch create . renamed"), "ship"));
+
+    sh("cartfs add . maps/07");
+
+    assert_contains(sh("cartfs patch create . patches"), advice);
+    assert_contains(sh("cartfs patch apply patches stock elsewhere"), advice);
+    ck_assert_str_eq(maps_of("elsewhere"), maps_of("."));
+    ck_assert_str_eq(sh("cartfs patch apply patches stock stock"), "");
+}
+
+TEST(patches_of_a_head_that_no_script_can_load_say_so)
+{
+    sh("cartfs new GAMEMAPS.C3D && cartfs add . maps/00");
+    assert_contains(sh("cartfs patch create . patches"), "play the set in a port");
+}
+
+TEST(patches_of_a_game_that_reads_its_head_file_need_nothing_else)
+{
+    sh("cartfs new GAMEMAPS.WL6 && cartfs add . maps/00");
+    ck_assert_ptr_null(strstr(sh("cartfs patch create . patches"), "warning"));
+}
