@@ -1,8 +1,11 @@
 #include "cartfs/cli/output.h"
 
+/* Only in the first file of a set, since that is the one whose size is reported. */
 static size_t bytes_in_use(const cfs_snapshot *snapshot)
 {
-    return cfs_extents_total(snapshot->catalog->claimed);
+    struct cfs_extent file = {0, (uint32_t)snapshot->image.parts[0].size};
+    g_autoptr(cfs_extents) used = cfs_extents_within(snapshot->catalog->claimed, file);
+    return cfs_extents_total(used);
 }
 
 static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)

@@ -42,6 +42,17 @@ TEST_WITH(no_byte_of_a_deleted_map_stays_and_one_undo_brings_all_back, .repeat =
     assert_same_bytes(test_read(set.head), head);
 }
 
+TEST(the_bytes_reported_as_in_use_leave_out_the_head)
+{
+    struct named_set set = write_named_set(0, usual);
+    abandon_map_1(set);
+
+    const char *said = sh("cartfs compact .");
+
+    g_autofree char *figure = g_strdup_printf("; %zu bytes in known use", test_read(set.data).size);
+    assert_contains(said, figure);
+}
+
 TEST(a_maptemp_becomes_gapless_blocks_in_slot_order_under_both_heads)
 {
     write_set(usual, "MAPTEMP", "MAPTHEAD");
