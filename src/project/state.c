@@ -153,7 +153,8 @@ static cfs_state *unpack(GVariant *packed)
     unpack_array(left_pointers, state->left_pointers);
     g_array_unref(state->alloc_map);
     state->alloc_map = cfs_alloc_map_unpack(alloc_map);
-    if (g_variant_get_size(hashes) != sizeof state->hashes ||
+    /* An earlier release knew fewer parts. The later ones count as absent. */
+    if (g_variant_get_size(hashes) == 0 || g_variant_get_size(hashes) > sizeof state->hashes ||
         state->position > state->commits->len || state->commits->len > CFS_HISTORY_COMMITS) {
         return NULL;
     }

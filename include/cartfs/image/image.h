@@ -7,7 +7,7 @@
 /* An offset names its part in its top bits, so that one number places a byte in any file of a set.
  * Part 0 holds the assets, and its offsets are plain file offsets. */
 enum {
-    CFS_PART_COUNT = 4,
+    CFS_PART_COUNT = 5,
     CFS_PART_SPAN = 1 << 28,
 };
 

@@ -5,6 +5,7 @@
 #include "cartfs/games/ted5/new_files.h"
 #include "cartfs/games/ted5/play/playable.h"
 #include "cartfs/games/ted5/scripted.h"
+#include "cartfs/games/ted5/scripted_tileinfo.h"
 #include "cartfs/games/ted5/ted5.h"
 #include "cartfs/games/ted5/wdc.h"
 
@@ -296,6 +297,7 @@ static void inspect_folder(const char *const paths[CFS_PART_COUNT], struct cfs_r
 {
     cfs_ted5_inspect_folder(paths, report);
     cfs_ted5_inspect_scripts(paths, report);
+    cfs_ted5_inspect_scripted_tileinfo(paths, report);
 }
 
 const struct cfs_game cfs_game_ted5 = {

@@ -4,6 +4,7 @@
 #include "cartfs/games/ted5/folder.h"
 #include "cartfs/games/ted5/mod.h"
 #include "cartfs/games/ted5/scripted.h"
+#include "cartfs/games/ted5/scripted_tileinfo.h"
 #include "cartfs/games/ted5/ted5.h"
 
 static bool fail_ambiguous(const GPtrArray *paths, const char *cure, GError **error)
@@ -258,5 +259,7 @@ bool cfs_ted5_locate(const struct cfs_request *request, char *paths[CFS_PART_COU
     if (!request->head) {
         insist_on_head(request->image, paths);
     }
+    paths[CFS_TED5_ATTRIBUTES] = cfs_ted5_find_scripted_tileinfo(
+        script ? script->path : paths[CFS_TED5_DATA], (const char *const *)paths);
     return true;
 }

@@ -1,4 +1,5 @@
-/* Tile attributes. A MAPHEAD ends with them as they are; a MAPTHEAD packs each table by itself. */
+/* Tile attributes. A MAPHEAD ends with them as they are; a MAPTHEAD packs each table by itself. A
+ * file that a mod's script loads takes the place of both. */
 #include "cartfs/catalog/scan.h"
 #include "cartfs/games/ted5/ted5.h"
 
@@ -153,6 +154,12 @@ static const struct cfs_kind plain_kind = {.noun = "TILEINFO"};
 void cfs_ted5_scan_tileinfo(cfs_catalog *catalog, const struct cfs_image *image,
                             const struct cfs_ted5_set *set)
 {
+    size_t loaded = image->parts[CFS_TED5_ATTRIBUTES].size;
+    if (loaded > 0) {
+        cfs_scan_load(catalog, cfs_scan_asset(catalog, "tileinfo.bin", &plain_kind), image,
+                      cfs_part_start(CFS_TED5_ATTRIBUTES), (uint32_t)loaded);
+        return;
+    }
     const struct cfs_ted5_head *editors = find_head(set, true);
     const struct cfs_ted5_head *shipped = find_head(set, false);
     struct table tables[2 * GROUP_TABLES];

@@ -9,6 +9,7 @@ enum cfs_ted5_part {
     CFS_TED5_HEAD,
     CFS_TED5_SECOND_HEAD, /* a set may have both a MAPTHEAD and a MAPHEAD */
     CFS_TED5_DICTIONARY,
+    CFS_TED5_ATTRIBUTES, /* the TILEINFO that a mod's script loads */
 };
 
 enum {
