@@ -25,6 +25,10 @@ void cfs_warnings_add(cfs_tree *tree, const cfs_notes *warnings)
         cfs_tree_log(tree, CFS_LOG_WARNING, "warning: %s", warning);
         const char *earlier = g_tree_lookup(tree->warnings, path);
         g_autofree char *line = cfs_text_one_line(warning);
+        /* Changes elsewhere, such as to the other slots, may repeat an asset's warning. */
+        if (earlier && strstr(earlier, line)) {
+            continue;
+        }
         g_tree_insert(tree->warnings, g_strdup(path),
                       g_strconcat(earlier ? earlier : "", line, "\n", NULL));
         cfs_node_renew_report(tree, CFS_WARNINGS_NAME);

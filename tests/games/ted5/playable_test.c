@@ -3,6 +3,7 @@
 #include "games/ted5/sets.h"
 #include "samples/ted5_art.h"
 #include "support/pictures.h"
+#include "support/toy_tree.h"
 
 #define WOLF "ted5"
 #define KEEN "ted5-maptemp"
@@ -31,11 +32,9 @@ static const struct {
      "creatures and items at the hardest skill; the stock game quits past 98"},
     {KEEN, 2, 0, 0, 26, 5, 0, "columns that stop the scrolling; the stock game quits past 4"},
     {KEEN, 2, 4, 4, 0x04f0, 1, 0, "a link that leads off the map at 4,4 (0x04f0)"},
-    {KEEN, 1, 4, 4, TED5_SAMPLE_GEM_HOLDER, 1, 0,
-     "plane2.bin: has a gem holder that is not linked"},
-    {KEEN, 1, 6, 27, TED5_SAMPLE_FIRST_ANIMATED, 1, 0,
-     "plane2.bin: has a link on an animated tile"},
-    {KEEN, 1, 0, 0, TED5_SAMPLE_FIRST_ANIMATED, 66, 1, "the map has 66 different animated tiles"},
+    {KEEN, 1, 4, 4, TED5_SAMPLE_GEM_HOLDER, 1, 0, "maps/01: has a gem holder that is not linked"},
+    {KEEN, 1, 6, 27, TED5_SAMPLE_FIRST_ANIMATED, 1, 0, "maps/01: has a link on an animated tile"},
+    {KEEN, 1, 0, 0, TED5_SAMPLE_FIRST_ANIMATED, 66, 1, "maps/01: has 66 different animated tiles"},
 };
 
 TEST_WITH(a_save_and_check_both_warn_of_a_flaw, .repeat = G_N_ELEMENTS(flaws))
@@ -72,12 +71,42 @@ TEST(a_gap_in_an_episode_is_warned_of_but_an_early_end_is_not)
     ck_assert_ptr_null(strstr(sh("echo Name | cartfs put ted5 maps/00/name.txt"), "warning"));
 }
 
+static void toy_put_cell(const char *path, uint32_t at, uint16_t code)
+{
+    const uint8_t cell[] = {(uint8_t)code, (uint8_t)(code >> 8)};
+    struct cfs_span plane = fixture_content(toy.project, path);
+    assert_ok(toy_save_bytes(path, fixture_patched(plane, 2 * (size_t)at, (struct cfs_span){cell, 2})));
+}
+
+TEST(a_mount_lists_a_flaw_that_spans_planes_until_any_of_them_removes_it)
+{
+    toy_start_on(fixture_sample(KEEN));
+    const uint32_t cell = 4U * plane_of(toy.project, 1, 0)->width + 4;
+    toy_put_cell("maps/01/plane1.bin", cell, TED5_SAMPLE_GEM_HOLDER);
+    toy_put_cell("maps/01/plane0.bin", 0, TED5_SAMPLE_CLOUD);
+    assert_contains(toy_cat("WARNINGS.txt"), "maps/01: has a gem holder that is not linked");
+
+    toy_put_cell("maps/01/plane2.bin", cell, 0x0808);
+    ck_assert(!toy_inode("WARNINGS.txt"));
+}
+
 TEST(removing_a_level_that_the_world_map_leads_to_is_warned_of)
 {
     g_autoptr(cfs_project) project = picture_sample(KEEN);
     ck_assert_str_eq(put_cell(project, 0, 2, 4, 4, 0xc005), "");
     assert_contains(sh("cartfs rm " KEEN " maps/05"),
                     "maps/00/plane2.bin: has an entrance to an empty slot at 4,4 (0xc005)");
+}
+
+TEST(a_mount_lists_such_an_entrance_once_however_many_slots_change)
+{
+    toy_start_on(fixture_sample(KEEN));
+    toy_put_cell("maps/00/plane2.bin", 0, 0xc00c);
+    const char *warning = toy_cat("WARNINGS.txt");
+    assert_contains(warning, "an entrance to an empty slot");
+
+    assert_ok(toy_rename("maps/05", "maps/09"));
+    ck_assert_str_eq(toy_cat("WARNINGS.txt"), warning);
 }
 
 /* Pads a MAPTEMP until its sum is the shareware's. Its blocks have 65535 bytes, and in each, every
@@ -113,4 +142,19 @@ TEST(blake_stones_shareware_notices_any_edit)
     assert_contains(sh("cartfs check ."), warning);
     test_write("BS_AOG.EXE", test_keep(ted5_sample_exe(CFS_SPAN_TEXT("another release"))));
     ck_assert_str_eq(sh("cartfs check ."), "0 errors, 0 warnings\n");
+}
+
+TEST(a_mount_lists_the_checksum_once_and_until_it_is_right_again)
+{
+    write_set((struct ted5_sample){.planes = 2}, "MAPTEMP.BS1", "MAPHEAD.BS1");
+    give_blake_stones_sum("MAPTEMP.BS1");
+    toy_start_on(".");
+    assert_ok(toy_save("maps/00/name.txt", "One\n"));
+    assert_ok(toy_save("maps/01/name.txt", "Two\n"));
+    ck_assert_str_eq(toy_cat("WARNINGS.txt"),
+                     "MAPTEMP.BS1 does not have the checksum that the DOS shareware 3.0 expects, "
+                     "so that will not start; play it in a source port\n");
+
+    sh("cartfs undo . 2");
+    ck_assert(!toy_inode("WARNINGS.txt"));
 }

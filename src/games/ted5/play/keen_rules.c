@@ -6,7 +6,6 @@ enum {
     BACKGROUND = CFS_EGAGRAPH_BACKGROUND,
     FOREGROUND = CFS_EGAGRAPH_FOREGROUND,
     INFO = CFS_KEEN_INFO_PLANE,
-    TILE_PLANES = 1 << BACKGROUND | 1 << FOREGROUND,
     BORDER = 2, /* cells on each side that the game never shows */
     MOST_ANIMATIONS = 65,
 };
@@ -93,28 +92,28 @@ static bool is_link_on_animation(struct cfs_play_cell cell)
 
 static const struct cfs_play_rule picture_rules[] = {
     {BACKGROUND, is_background_without_picture, 0, "a tile with no picture in the EGAGRAPH",
-     "the game draws noise there", 0},
+     "the game draws noise there", false},
     {FOREGROUND, is_foreground_without_picture, 0, "a tile with no picture in the EGAGRAPH",
-     "the game draws noise there", 0},
+     "the game draws noise there", false},
 };
 
 static const struct cfs_play_rule keen_rules[] = {
-    {INFO, is_start, CFS_PLAY_REQUIRED, "start", "the game hangs without one", 0},
+    {INFO, is_start, CFS_PLAY_REQUIRED, "start", "the game hangs without one", false},
     {INFO, is_entrance_to_nowhere, 0, "an entrance to an empty slot", "the game quits on entering",
-     0},
+     false},
 };
 
 /* Keen and the score box are two of the game's 100 objects. */
 static const struct cfs_play_rule keen_4_rules[] = {
-    {INFO, is_object, 98, "creatures and items at the hardest skill", NULL, 0},
-    {INFO, is_stop_row, 4, "rows that stop the scrolling", NULL, 0},
-    {INFO, is_stop_column, 4, "columns that stop the scrolling", NULL, 0},
+    {INFO, is_object, 98, "creatures and items at the hardest skill", NULL, false},
+    {INFO, is_stop_row, 4, "rows that stop the scrolling", NULL, false},
+    {INFO, is_stop_column, 4, "columns that stop the scrolling", NULL, false},
     {INFO, is_holder_without_door, 0, "a gem holder that is not linked to a place on the map",
-     "the game quits when it is used", 1 << FOREGROUND},
+     "the game quits when it is used", true},
     {INFO, is_link_off_the_map, 0, "a link that leads off the map", "drag its target back in Tiled",
-     0},
+     false},
     {INFO, is_link_on_animation, 0, "a link on an animated tile",
-     "the game overwrites it when the level begins", TILE_PLANES},
+     "the game overwrites it when the level begins", true},
 };
 
 static uint32_t count_animations(const struct cfs_play_map *map, enum cfs_egagraph_plane plane)
@@ -132,13 +131,13 @@ static uint32_t count_animations(const struct cfs_play_map *map, enum cfs_egagra
 
 static void check_animations(const struct cfs_play_map *map)
 {
-    uint32_t in_front = count_animations(map, CFS_EGAGRAPH_FOREGROUND);
-    uint32_t count = count_animations(map, CFS_EGAGRAPH_BACKGROUND) + in_front;
+    uint32_t count = count_animations(map, CFS_EGAGRAPH_BACKGROUND) +
+                     count_animations(map, CFS_EGAGRAPH_FOREGROUND);
     if (count > MOST_ANIMATIONS) {
-        cfs_notes_add(map->warnings,
-                      map->ted5->planes[map->slot][in_front ? FOREGROUND : BACKGROUND]->path,
-                      "the map has %u different animated tiles; the stock game quits past %d",
-                      count, MOST_ANIMATIONS);
+        g_autofree char *fault =
+            g_strdup_printf("has %u different animated tiles; the stock game quits past %d", count,
+                            MOST_ANIMATIONS);
+        cfs_play_warn_of_map(map, fault);
     }
 }
 
@@ -161,7 +160,7 @@ void cfs_play_check_keen(const struct cfs_play_map *map)
     if (codes == CFS_TED5_KEEN_4) {
         cfs_play_check(map, keen_4_rules, G_N_ELEMENTS(keen_4_rules));
     }
-    if (codes == CFS_TED5_KEEN_4 && map->changed & TILE_PLANES) {
+    if (codes == CFS_TED5_KEEN_4 && map->changed) {
         check_animations(map);
     }
 }

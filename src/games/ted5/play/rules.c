@@ -44,13 +44,21 @@ static char *describe_fault(const struct cfs_play_map *map, const struct cfs_pla
                            tally.count > 1 ? more : "", rule->effect);
 }
 
+void cfs_play_warn_of_map(const struct cfs_play_map *map, const char *fault)
+{
+    g_autofree char *folder = g_strdup_printf("maps/%02u", map->slot);
+    cfs_notes_add(map->warnings, folder, "%s", fault);
+}
+
 void cfs_play_check(const struct cfs_play_map *map, const struct cfs_play_rule *rules, size_t count)
 {
     for (const struct cfs_play_rule *rule = rules; rule < rules + count; rule++) {
-        bool is_due =
-            map->planes[rule->plane].width > 0 && map->changed & (1U << rule->plane | rule->reads);
+        bool is_due = map->planes[rule->plane].width > 0 &&
+                      (rule->spans_planes ? map->changed : map->changed & 1U << rule->plane);
         g_autofree char *fault = is_due ? describe_fault(map, rule) : NULL;
-        if (fault) {
+        if (fault && rule->spans_planes) {
+            cfs_play_warn_of_map(map, fault);
+        } else if (fault) {
             cfs_notes_add(map->warnings, map->ted5->planes[map->slot][rule->plane]->path, "%s",
                           fault);
         }

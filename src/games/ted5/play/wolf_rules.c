@@ -96,28 +96,30 @@ enum {
 };
 
 static const struct cfs_play_rule start_rules[] = {
-    {OBJECTS, is_start, CFS_PLAY_REQUIRED, "start", "the game's view is garbled without one", 0},
+    {OBJECTS, is_start, CFS_PLAY_REQUIRED, "start", "the game's view is garbled without one",
+     false},
 };
 
 static const struct cfs_play_rule picture_rules[] = {
     {GROUND, is_wall_without_picture, 0, "a wall with no picture in the VSWAP",
-     "the game quits on seeing it, or draws something else", 0},
+     "the game quits on seeing it, or draws something else", false},
     {OBJECTS, is_object_without_sprite, 0, "an object with no sprite in the VSWAP",
-     "the game quits on seeing it", 0},
+     "the game quits on seeing it", false},
 };
 
 /* These are not known to hold in Blake Stone. */
 static const struct cfs_play_rule id_rules[] = {
-    {GROUND, is_door, 64, "doors", NULL, 0},
+    {GROUND, is_door, 64, "doors", NULL, false},
     {GROUND, is_door_to_nowhere, 0, "a door without floor on both faces",
-     "opening it corrupts the game's memory", 0},
-    {GROUND, is_open_edge, 0, "floor on the outer edge", "the game draws stray walls beyond it", 0},
-    {OBJECTS, is_start, 1, "starts", "the game takes the last", 0},
-    {OBJECTS, is_static, 399, "static objects", NULL, 0},
-    {OBJECTS, is_actor, 149, "actors besides the player", NULL, 0},
-    {OBJECTS, is_idle_dog, 0, "a standing dog", "only a patrolling one appears", 0},
+     "opening it corrupts the game's memory", false},
+    {GROUND, is_open_edge, 0, "floor on the outer edge", "the game draws stray walls beyond it",
+     false},
+    {OBJECTS, is_start, 1, "starts", "the game takes the last", false},
+    {OBJECTS, is_static, 399, "static objects", NULL, false},
+    {OBJECTS, is_actor, 149, "actors besides the player", NULL, false},
+    {OBJECTS, is_idle_dog, 0, "a standing dog", "only a patrolling one appears", false},
     {OBJECTS, is_spears, 0, "an object that only Spear of Destiny knows",
-     "Wolfenstein may quit on seeing it", 0},
+     "Wolfenstein may quit on seeing it", false},
 };
 
 void cfs_play_check_wolfenstein(const struct cfs_play_map *map)

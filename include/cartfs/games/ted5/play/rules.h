@@ -38,8 +38,12 @@ struct cfs_play_rule {
     uint32_t most;      /* or CFS_PLAY_REQUIRED, for at least one */
     const char *what;   /* completes "has ... at 3,4", "has 70 ..." or "has no ..." */
     const char *effect; /* NULL if the game quits past `most` */
-    unsigned reads;     /* a bit for each other plane that `matches` looks at */
+    bool spans_planes;  /* an edit of another plane may break or keep the rule */
 };
+
+/* Warns of a flaw that spans planes. A mount drops such a warning when any file in the map's
+ * folder changes, so the flaw must be looked for whenever any plane has. */
+void cfs_play_warn_of_map(const struct cfs_play_map *map, const char *fault);
 
 void cfs_play_check(const struct cfs_play_map *map, const struct cfs_play_rule *rules,
                     size_t count);
