@@ -61,7 +61,9 @@ TEST(spears_sprites_and_blake_stones_doors_lie_elsewhere_in_the_vswap)
     ck_assert_uint_eq(cfs_wolf_object_of(CFS_TED5_SPEAR, 71).sprite, 50);
     ck_assert_uint_eq(cfs_wolf_object_of(CFS_TED5_SPEAR, 108).sprite, 54);
     ck_assert_uint_eq(cfs_wolf_ground_chunk(CFS_TED5_SPEAR, 63, 134), 124);
-    ck_assert_uint_eq(cfs_wolf_ground_chunk(CFS_TED5_WOLFENSTEIN, 50, 106), CFS_WOLF_NO_CHUNK);
+    ck_assert_uint_eq(cfs_wolf_ground_chunk(CFS_TED5_WOLFENSTEIN, 50, 106), 98);
+    ck_assert_uint_eq(cfs_wolf_ground_chunk(CFS_TED5_WOLFENSTEIN, 53, 106), 104);
+    ck_assert_uint_eq(cfs_wolf_ground_chunk(CFS_TED5_WOLFENSTEIN, 54, 106), CFS_WOLF_NO_CHUNK);
     ck_assert_uint_eq(cfs_wolf_ground_chunk(CFS_TED5_BLAKE_STONE, 91, 202), 174);
     ck_assert_uint_eq(cfs_wolf_ground_chunk(CFS_TED5_BLAKE_STONE, 104, 202), 181);
 }

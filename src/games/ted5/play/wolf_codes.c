@@ -75,9 +75,19 @@ static uint32_t door_pair(enum cfs_ted5_codes codes, uint32_t code)
                : by_lock[cfs_wolf_lock_of(codes, code)];
 }
 
+static uint32_t count_door_chunks(enum cfs_ted5_codes codes)
+{
+    return codes == CFS_TED5_BLAKE_STONE ? BLAKE_DOOR_CHUNKS : DOOR_CHUNKS;
+}
+
+bool cfs_wolf_is_door_chunk(enum cfs_ted5_codes codes, uint32_t chunk, uint32_t first_sprite)
+{
+    return chunk < first_sprite && first_sprite - chunk <= count_door_chunks(codes);
+}
+
 uint32_t cfs_wolf_ground_chunk(enum cfs_ted5_codes codes, uint32_t code, uint32_t first_sprite)
 {
-    uint32_t door_chunks = codes == CFS_TED5_BLAKE_STONE ? BLAKE_DOOR_CHUNKS : DOOR_CHUNKS;
+    uint32_t door_chunks = count_door_chunks(codes);
     enum cfs_wolf_ground ground = cfs_wolf_ground_of(codes, code);
     if (first_sprite < door_chunks) {
         return CFS_WOLF_NO_CHUNK;
@@ -87,8 +97,8 @@ uint32_t cfs_wolf_ground_chunk(enum cfs_ted5_codes codes, uint32_t code, uint32_
     if (ground == CFS_WOLF_DOOR) {
         return first_door + 2 * door_pair(codes, code) + (code % 2 == 0);
     }
-    return ground == CFS_WOLF_WALL && code <= MIN(LAST_WALL, first_door / 2) ? 2 * (code - 1)
-                                                                             : CFS_WOLF_NO_CHUNK;
+    return ground == CFS_WOLF_WALL && code <= MIN(LAST_WALL, first_sprite / 2) ? 2 * (code - 1)
+                                                                               : CFS_WOLF_NO_CHUNK;
 }
 
 static char *name_wall(enum cfs_ted5_codes codes, uint32_t code)

@@ -77,9 +77,14 @@ static bool is_wall_without_picture(struct cfs_play_cell cell)
 {
     const struct cfs_vswap *vswap = &cell.map->files->vswap;
     enum cfs_wolf_ground ground = ground_of(cell.map, cell.code);
-    return (ground == CFS_WOLF_WALL || ground == CFS_WOLF_DOOR) &&
-           !cfs_vswap_has(vswap, cfs_wolf_ground_chunk(cell.map->ted5->engine->codes, cell.code,
-                                                       vswap->first_sprite)) &&
+    if (ground != CFS_WOLF_WALL && ground != CFS_WOLF_DOOR) {
+        return false;
+    }
+    enum cfs_ted5_codes codes = cell.map->ted5->engine->codes;
+    uint32_t chunk = cfs_wolf_ground_chunk(codes, cell.code, vswap->first_sprite);
+    bool is_borrowed =
+        ground == CFS_WOLF_WALL && cfs_wolf_is_door_chunk(codes, chunk, vswap->first_sprite);
+    return (is_borrowed || !cfs_vswap_has(vswap, chunk)) &&
            is_beside_floor(cell.map, cell.x, cell.y);
 }
 

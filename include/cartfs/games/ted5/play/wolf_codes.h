@@ -37,8 +37,11 @@ enum cfs_wolf_ground cfs_wolf_ground_of(enum cfs_ted5_codes codes, uint32_t code
 /* For a door. Blake Stone's are locked by a key in the object plane, and count as unlocked here. */
 enum cfs_wolf_lock cfs_wolf_lock_of(enum cfs_ted5_codes codes, uint32_t code);
 
-/* The VSWAP chunk with a door's picture, or that of a wall's north and south faces. */
+/* The VSWAP chunk with a door's picture, or that of a wall's north and south faces. As in the
+ * game, the walls just past the VSWAP's last show the doors' pictures. */
 uint32_t cfs_wolf_ground_chunk(enum cfs_ted5_codes codes, uint32_t code, uint32_t first_sprite);
+
+bool cfs_wolf_is_door_chunk(enum cfs_ted5_codes codes, uint32_t chunk, uint32_t first_sprite);
 
 enum cfs_wolf_type {
     CFS_WOLF_NOTHING,
