@@ -45,7 +45,8 @@ TEST_WITH(as_many_undos_as_saves_restore_the_first_image_and_redos_the_last,
     sh("cartfs redo %s 8 && diff -r -x '*.cartfs' last %s", image, sample->name);
 }
 
-TEST(the_log_gives_time_files_sizes_and_moves)
+/* The shuffle leaves doors without floor, and floor on the edge. */
+TEST(the_log_gives_time_files_sizes_moves_and_warnings)
 {
     g_autoptr(cfs_project) project = fixture_open(fixture_sample("ted5"));
     ck_assert_str_eq(sh("cartfs log ted5; ls ted5"),
@@ -55,8 +56,8 @@ TEST(the_log_gives_time_files_sizes_and_moves)
     fixture_save(project, plane, fixture_shuffled(project, plane, 1, 500));
     g_autofree char *pattern =
         g_strdup_printf("^   1  \\d{4}-\\d\\d-\\d\\d [\\d:]{8}  save\n +%s: 8192 bytes, stored in "
-                        "%u \\(was %u\\), moved\n$",
-                        plane, fixture_asset(project, plane)->stored.length, was);
+                        "%u \\(was %u\\), moved\n( +warning: %s: has .*\n){2}$",
+                        plane, fixture_asset(project, plane)->stored.length, was, plane);
     ck_assert(g_regex_match_simple(pattern, sh("cartfs log ted5"), 0, 0));
     sh("cartfs undo ted5");
     const char *json = sh("cartfs log --json ted5 | python3 -m json.tool --compact");
