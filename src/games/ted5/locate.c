@@ -112,10 +112,31 @@ static void follow_head(const char *head, GPtrArray *candidates)
     }
 }
 
+/* For a script that is the only way to the maps: all that it names for them must be there. */
+static char *data_of_script(const cfs_ted5_script *script, GError **error)
+{
+    for (enum cfs_ted5_resource resource = 0; resource < CFS_TED5_RESOURCE_COUNT; resource++) {
+        const struct cfs_ted5_load *load = &script->loads[resource];
+        if ((CFS_TED5_MAP_FILES >> resource & 1) && load->name && !load->path) {
+            cfs_error_set(error, CFS_ERROR_NOT_FOUND,
+                          "%s: line %u loads %s, which is missing; put that beside it",
+                          script->path, load->line, load->name);
+            return NULL;
+        }
+    }
+    char *data = cfs_ted5_scripted_data(script);
+    if (!data) {
+        cfs_error_set(error, CFS_ERROR_NOT_FOUND,
+                      "%s: the game's GAMEMAPS is missing; put that beside it", script->path);
+    }
+    return data;
+}
+
 static char *data_in_folder(const char *folder, GError **error)
 {
     g_autoptr(cfs_ted5_script) script = NULL;
-    if (!cfs_ted5_script_find(folder, CFS_TED5_MAP_FILES, &script, NULL, error)) {
+    g_autoptr(cfs_notes) unread = cfs_notes_new();
+    if (!cfs_ted5_script_find(folder, CFS_TED5_MAP_FILES, &script, unread, error)) {
         g_prefix_error(error, "%s: ", folder);
         return NULL;
     }
@@ -128,7 +149,15 @@ static char *data_in_folder(const char *folder, GError **error)
     for (guint i = 0; i < heads->len; i++) {
         follow_head(heads->pdata[i], paths);
     }
-    if (paths->len == 0) {
+    if (paths->len == 0 && script) {
+        return data_of_script(script, error);
+    }
+    if (paths->len == 0 && unread->len > 0) {
+        cfs_error_set(error, CFS_ERROR_NOT_FOUND,
+                      "%s: this folder holds no GAMEMAPS or MAPTEMP, and its script cannot be "
+                      "followed: %s",
+                      folder, cfs_notes_at(unread, 0)->text);
+    } else if (paths->len == 0) {
         cfs_error_set(error, CFS_ERROR_NOT_FOUND,
                       "%s: this folder holds no GAMEMAPS or MAPTEMP; name the image's file",
                       folder);
@@ -198,26 +227,6 @@ static char *find_data(const struct cfs_request *request, GError **error)
     }
     cfs_error_set(error, CFS_ERROR_UNSUPPORTED, "%s: no TED5 map set", path);
     return NULL;
-}
-
-/* For a script that was given as the image: all that it names for the maps must be there. */
-static char *data_of_script(const cfs_ted5_script *script, GError **error)
-{
-    for (enum cfs_ted5_resource resource = 0; resource < CFS_TED5_RESOURCE_COUNT; resource++) {
-        const struct cfs_ted5_load *load = &script->loads[resource];
-        if ((CFS_TED5_MAP_FILES >> resource & 1) && load->name && !load->path) {
-            cfs_error_set(error, CFS_ERROR_NOT_FOUND,
-                          "%s: line %u loads %s, which is missing; put that beside it",
-                          script->path, load->line, load->name);
-            return NULL;
-        }
-    }
-    char *data = cfs_ted5_scripted_data(script);
-    if (!data) {
-        cfs_error_set(error, CFS_ERROR_NOT_FOUND,
-                      "%s: the game's GAMEMAPS is missing; put that beside it", script->path);
-    }
-    return data;
 }
 
 /* A script that was not given as the image may be out of date, so its head must fit. */

@@ -75,7 +75,8 @@ static void toy_put_cell(const char *path, uint32_t at, uint16_t code)
 {
     const uint8_t cell[] = {(uint8_t)code, (uint8_t)(code >> 8)};
     struct cfs_span plane = fixture_content(toy.project, path);
-    assert_ok(toy_save_bytes(path, fixture_patched(plane, 2 * (size_t)at, (struct cfs_span){cell, 2})));
+    assert_ok(
+        toy_save_bytes(path, fixture_patched(plane, 2 * (size_t)at, (struct cfs_span){cell, 2})));
 }
 
 TEST(a_mount_lists_a_flaw_that_spans_planes_until_any_of_them_removes_it)

@@ -61,6 +61,17 @@ TEST(a_script_that_cannot_be_read_is_a_warning)
     assert_contains(sh("cartfs check ."), "a script is not followed: MOD.PAT: line 2");
 }
 
+TEST(a_folder_whose_maps_only_a_faulty_script_leads_to_names_the_fault)
+{
+    write_mod();
+    sh("rm GAMEMAPS.CK4 MAPHEAD.CK4 Data/Levels.ck4");
+    assert_contains(sh_fails(1, "cartfs ls ."),
+                    "MOD.PAT: line 2 loads data\\levels.ck4, which is missing");
+
+    test_write("MOD.PAT", CFS_SPAN_TEXT("%ext ck4\n%typo\n%end\n"));
+    assert_contains(sh_fails(1, "cartfs ls ."), "MOD.PAT: line 2: CKPatch has no command %typo");
+}
+
 TEST(a_head_inside_an_object_file_gives_the_numbers_and_is_never_written)
 {
     write_set((struct ted5_sample){.packing = CFS_TED5_CARMACK}, "GAMEMAPS.CK4", "head");
