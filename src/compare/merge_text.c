@@ -2,6 +2,11 @@
 
 #include "cartfs/views/text/reader.h"
 
+/* Moving a handful of objects in a sparse plane takes away fewer edges than this. */
+enum {
+    FEWEST_LOST_EDGES = 16
+};
+
 struct cell {
     struct cfs_span word;
     uint32_t value;
@@ -29,6 +34,23 @@ static uint16_t read_grid(GBytes *text, GArray *cells)
 static const struct cell *cell_at(const GArray *cells, guint index)
 {
     return &g_array_index(cells, struct cell, index);
+}
+
+/* Whether the side has lost most of the base's edges between runs of equal cells. It may then be
+ * another level that was moved here, and the other side's cells would land in the wrong one. */
+static bool is_redrawn(const GArray *base, const GArray *side)
+{
+    size_t edges = 0;
+    size_t lost = 0;
+    for (guint i = 1; i < base->len; i++) {
+        uint32_t left = cell_at(base, i - 1)->value;
+        uint32_t right = cell_at(base, i)->value;
+        if (left != right) {
+            edges++;
+            lost += cell_at(side, i - 1)->value != left || cell_at(side, i)->value != right;
+        }
+    }
+    return lost >= FEWEST_LOST_EDGES && 2 * lost > edges;
 }
 
 /* NULL in a conflict. */
@@ -68,8 +90,8 @@ void cfs_merge_text_cells(GBytes *texts[CFS_VERSION_COUNT])
     for (size_t i = 0; i < CFS_VERSION_COUNT; i++) {
         cells[i] = g_array_new(FALSE, FALSE, sizeof(struct cell));
         widths[i] = read_grid(texts[i], cells[i]);
-        are_alike =
-            are_alike && widths[i] > 0 && widths[i] == widths[0] && cells[i]->len == cells[0]->len;
+        are_alike = are_alike && widths[i] > 0 && widths[i] == widths[0] &&
+                    cells[i]->len == cells[0]->len && !is_redrawn(cells[CFS_BASE], cells[i]);
     }
     GBytes *merged[CFS_VERSION_COUNT];
     for (size_t i = 0; i < CFS_VERSION_COUNT; i++) {
