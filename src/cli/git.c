@@ -5,10 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    THEIR_STAGE = 3
-};
-
 GBytes *cfs_git(const char *command, ...)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -95,24 +91,34 @@ static GStrv list_unmerged(const char *path)
     return split(cfs_git("ls-files", "-z", "--unmerged", "--", path, NULL), 0);
 }
 
-/* The id of the item's content; NULL if it is of another stage. */
-static char *id_in_stage(const char *item, unsigned stage)
+/* The id of the item's content; NULL if it is of another version. Git's stages count from 1. */
+static char *id_in_stage(const char *item, enum cfs_version version)
 {
     g_auto(GStrv) fields = g_strsplit_set(item, " \t", 4);
-    return g_ascii_digit_value(fields[2][0]) == (int)stage ? g_strdup(fields[1]) : NULL;
+    return g_ascii_digit_value(fields[2][0]) == (int)version + 1 ? g_strdup(fields[1]) : NULL;
 }
 
-bool cfs_git_is_unmerged(const char *path, const char *theirs)
+bool cfs_git_is_unmerged(const char *path)
 {
     g_auto(GStrv) items = list_unmerged(path);
-    for (char **item = items; theirs && *item; item++) {
-        g_autofree char *id = id_in_stage(*item, THEIR_STAGE);
-        g_auto(GStrv) committed = id ? list_tree(theirs, strchr(*item, '\t') + 1) : NULL;
-        if (committed && committed[0] && strstr(committed[0], id)) {
-            return true;
+    return items[0] != NULL;
+}
+
+bool cfs_git_stage_is_from(const char *folder, enum cfs_version version, const char *commit)
+{
+    g_auto(GStrv) items = list_unmerged(folder);
+    bool has_match = false;
+    for (char **item = items; *item; item++) {
+        g_autofree char *id = id_in_stage(*item, version);
+        g_auto(GStrv) committed = id ? list_tree(commit, strchr(*item, '\t') + 1) : NULL;
+        if (committed && committed[0]) {
+            if (!strstr(committed[0], id)) {
+                return false;
+            }
+            has_match = true;
         }
     }
-    return !theirs && items[0];
+    return has_match;
 }
 
 char *cfs_git_commit_of(const char *path, const char *file)
@@ -198,12 +204,13 @@ static void redirect(cfs_checkout *checkout, const struct cfs_request *request)
     checkout->request.dictionary = inside(checkout, request->dictionary);
 }
 
-cfs_checkout *cfs_checkout_stage(const struct cfs_request *request, unsigned stage, GError **error)
+cfs_checkout *cfs_checkout_stage(const struct cfs_request *request, enum cfs_version version,
+                                 GError **error)
 {
     g_auto(GStrv) items = list_unmerged(request->image);
     g_autofree char *id = NULL;
     for (char **item = items; !id && *item; item++) {
-        id = id_in_stage(*item, stage);
+        id = id_in_stage(*item, version);
     }
     g_autoptr(GBytes) content = id ? cfs_git("cat-file", "blob", id, NULL) : NULL;
     if (!content) {

@@ -76,8 +76,9 @@ static bool find_running_commits(history *sides)
     return g_strv_length(words) > 1 && find_commits(sides, PICK, words[1]);
 }
 
-/* Git may leave REBASE_HEAD behind after a rebase has ended, so a head counts only if an unmerged
- * file in `folder` came from it. */
+/* Git may leave REBASE_HEAD behind after a rebase has ended, and does not record which parent
+ * `cherry-pick -m` was given. So the commits count only if the unmerged files in `folder` came from
+ * them. The base of a merge is not checked, since git may have made it from several. */
 static bool find_stopped_commits(history *sides, const char *folder)
 {
     static const struct {
@@ -91,7 +92,9 @@ static bool find_stopped_commits(history *sides, const char *folder)
         g_autofree char *commit = resolve(heads[i].name, "");
         if (commit) {
             return find_commits(sides, heads[i].operation, commit) &&
-                   cfs_git_is_unmerged(folder, sides->commits[CFS_THEIRS]);
+                   cfs_git_stage_is_from(folder, CFS_THEIRS, sides->commits[CFS_THEIRS]) &&
+                   (heads[i].operation == MERGE ||
+                    cfs_git_stage_is_from(folder, CFS_BASE, sides->commits[CFS_BASE]));
         }
     }
     return false;
@@ -102,9 +105,9 @@ static bool find_stopped_commits(history *sides, const char *folder)
 static bool check_out(history *sides, struct cfs_request request, bool is_set,
                       struct cfs_merging *merging, GError **error)
 {
-    for (size_t i = 0; i < CFS_VERSION_COUNT; i++) {
+    for (enum cfs_version i = 0; i < CFS_VERSION_COUNT; i++) {
         sides->checkouts[i] = is_set ? cfs_checkout_image(&request, sides->commits[i], error)
-                                     : cfs_checkout_stage(&request, (unsigned)i + 1, error);
+                                     : cfs_checkout_stage(&request, i, error);
         if (!sides->checkouts[i]) {
             return false;
         }
@@ -260,7 +263,7 @@ static enum cfs_exit finish(const struct cfs_call *call, enum cfs_version prefer
     const char *path = is_folder ? cfs_project_file(project, 0) : call->request.image;
     g_autofree char *folder = g_path_get_dirname(path);
     bool is_set = !project || cfs_project_snapshot(project)->game->locate;
-    if (!cfs_git_is_unmerged(is_set ? folder : path, NULL)) {
+    if (!cfs_git_is_unmerged(is_set ? folder : path)) {
         cfs_say("%s: git has no unfinished merge of it here; see `git status`", path);
         return CFS_EXIT_TROUBLE;
     }

@@ -280,6 +280,18 @@ TEST(a_cherry_pick_of_a_set_stops_and_says_how_to_finish)
     assert_clean_and_sound(SET);
 }
 
+TEST(a_merge_picked_against_its_second_parent_is_not_merged_against_its_first)
+{
+    start_with_a_set();
+    paint_on_branch("left", SET, "maps/00/plane1.bin", 70);
+    paint_on_branch("right", SET, "maps/01/plane1.bin", 71);
+    sh("git merge left");
+    paint_on_branch("third", SET, "maps/02/plane1.bin", 72);
+    sh_fails(1, "git cherry-pick -m 2 right");
+
+    assert_contains(sh_fails(2, "cartfs git-merge " SET), "use `cartfs merge` on copies");
+}
+
 TEST(the_head_of_a_finished_rebase_is_not_merged_in_place_of_a_stash)
 {
     start_with_a_set();
@@ -329,6 +341,22 @@ TEST(only_the_row_with_a_conflict_is_marked)
     sh_fails(1, "git merge left");
     ck_assert_str_eq(sh("sed -n 4,10p " GRID " | cut -c 1-4 | xargs"),
                      "0ffc <<<< 0ff8 ==== 0ff0 >>>> 0ff4\n");
+}
+
+TEST(an_edit_in_a_tree_is_not_merged_into_a_level_that_was_swapped_in)
+{
+    const char *image = fixture_sample("ted5");
+    start_repository();
+    sh("cartfs extract ../%s levels --view text && cartfs git-setup --tree levels", image);
+    commit();
+    start_branch("left");
+    sh("cd levels/maps && mv 00 aside && mv 01 00 && mv aside 01");
+    commit();
+    start_branch("right");
+    sh("sed -i '12s/ 0000/ 0017/10' levels/maps/00/plane1.txt");
+    commit();
+
+    assert_contains(sh_fails(1, "git merge left"), "conflict in levels/maps/00/plane1.txt");
 }
 
 TEST(grids_of_different_sizes_merge_by_lines)
