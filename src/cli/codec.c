@@ -1,5 +1,6 @@
 #include "cartfs/base/text.h"
 #include "cartfs/cli/output.h"
+#include "cartfs/cli/results.h"
 
 enum {
     DICTIONARY_LIMIT = 4096,
@@ -24,7 +25,7 @@ static bool filter(const struct cfs_codec *codec, const struct cfs_codec_options
     if (!out) {
         cfs_print_bytes(cfs_span_of(output));
     }
-    return !out || cfs_file_replace(&cfs_system_io, out, cfs_span_of(output), error);
+    return !out || cfs_write_file("codec", out, output, error);
 }
 
 static const char *file_argument(const struct cfs_call *call, size_t index)

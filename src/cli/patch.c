@@ -1,6 +1,8 @@
 #include "cartfs/image/patch.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cartfs/cli/output.h"
 #include "cartfs/cli/patch_set.h"
@@ -50,13 +52,18 @@ static bool has_changed(const cfs_snapshot *base, const cfs_snapshot *now, size_
            !cfs_span_equal(base->image.parts[part], now->image.parts[part]);
 }
 
+static char *patch_name(const char *file, enum cfs_patch_format format)
+{
+    g_autofree char *extension = g_ascii_strdown(cfs_patch_format_name(format), -1);
+    return g_strconcat(file, ".", extension, NULL);
+}
+
 /* Adds the patch for each file that differs, and the line that says what it is for. */
 static bool make_patches(const cfs_snapshot *base, const cfs_snapshot *now,
                          enum cfs_patch_format format, cfs_changes *patches, GPtrArray *notes,
                          GError **error)
 {
     const char *format_name = cfs_patch_format_name(format);
-    g_autofree char *extension = g_ascii_strdown(format_name, -1);
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         struct cfs_span source = base->image.parts[part];
         const char *name = now->image.names[part];
@@ -68,7 +75,7 @@ static bool make_patches(const cfs_snapshot *base, const cfs_snapshot *now,
             g_prefix_error(error, "%s: ", name);
             return false;
         }
-        g_autofree char *path = g_strconcat(name, ".", extension, NULL);
+        g_autofree char *path = patch_name(name, format);
         cfs_changes_set(patches, path, patch);
         g_ptr_array_add(notes, g_strdup_printf("%zu bytes of %s, for the plain image (no copier "
                                                "header) of %zu bytes with CRC32 %08X",
@@ -80,6 +87,27 @@ static bool make_patches(const cfs_snapshot *base, const cfs_snapshot *now,
                     "%s: it is the same as its base, so there is nothing to patch; name another "
                     "base with --base",
                     now->image.names[0]);
+}
+
+/* An earlier run may have left a patch for a file that no longer differs. It would still apply, and
+ * give a set whose files do not belong together. */
+static bool remove_outdated(const char *folder, const cfs_snapshot *base, const cfs_snapshot *now,
+                            enum cfs_patch_format format, GError **error)
+{
+    for (size_t part = 0; part < CFS_PART_COUNT; part++) {
+        const char *file = now->image.names[part];
+        if (!file || !cfs_span_equal(base->image.parts[part], now->image.parts[part])) {
+            continue;
+        }
+        g_autofree char *name = patch_name(file, format);
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (unlink(path) == 0) {
+            cfs_print_line("%s: removed, since %s needs no patch now", path, file);
+        } else if (errno != ENOENT) {
+            return cfs_fail_system(error, errno, "remove", path);
+        }
+    }
+    return true;
 }
 
 static bool create(struct cfs_call *call, const struct options *options, GError **error)
@@ -113,9 +141,11 @@ static bool create(struct cfs_call *call, const struct options *options, GError 
                 "the wrong base, name one with --base",
                 cfs_project_file(project, 0));
     }
-    struct cfs_span first = cfs_span_of(cfs_changes_at(patches, 0)->content);
-    if (is_set ? !cfs_write_folder(out, patches, error)
-               : !cfs_file_replace(&cfs_system_io, out, first, error)) {
+    bool is_written =
+        is_set ? cfs_write_folder(out, patches, error) &&
+                     remove_outdated(out, base, now, format, error)
+               : cfs_write_file("patch", out, cfs_changes_at(patches, 0)->content, error);
+    if (!is_written) {
         return false;
     }
     for (guint i = 0; i < patches->len; i++) {

@@ -2,7 +2,18 @@
 
 #include <errno.h>
 
+#include "cartfs/cli/output.h"
 #include "cartfs/image/file.h"
+#include "cartfs/project/overwrite.h"
+
+bool cfs_write_file(const char *command, const char *path, GBytes *content, GError **error)
+{
+    g_autoptr(cfs_changes) files = cfs_changes_new();
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    cfs_changes_set(files, path, content);
+    return cfs_overwrite(&(struct cfs_overwrite){command, .files = files}, outcome, error) &&
+           cfs_say_outcome(outcome, NULL) == CFS_EXIT_OK;
+}
 
 static bool stage(const char *path, GBytes *content, GError **error)
 {

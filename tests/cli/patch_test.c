@@ -44,6 +44,16 @@ TEST_WITH(a_folder_of_patches_applies_to_a_set_as_one_step, .repeat = 3)
     sh("cartfs undo theirs && diff -r -x '*.cartfs' base theirs");
 }
 
+TEST(a_second_run_leaves_no_patch_for_a_file_that_is_unchanged_again)
+{
+    sides_create(sample_find("ted5"));
+    sh("cartfs add ours maps/10 && cartfs patch create ours patches && cartfs undo ours");
+    sh("echo Renamed | cartfs put ours maps/00/name.txt");
+
+    assert_contains(sh("cartfs patch create ours patches"), "MAPHEAD.WL6.bps: removed");
+    sh("cartfs patch apply patches base new && diff -r -x '*.cartfs' " WITHOUT_ART " ours new");
+}
+
 TEST(a_folder_of_patches_fits_a_set_in_lower_case)
 {
     edit("ted5-maptemp");

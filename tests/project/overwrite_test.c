@@ -97,6 +97,16 @@ TEST(a_new_file_an_unknown_file_and_an_unchanged_image_get_no_sidecar)
     ck_assert_str_eq(sh("ls out"), "new.sfc\nnotes\n");
 }
 
+TEST_WITH(an_image_that_is_named_as_another_kind_of_output_is_kept_as_a_copy, .repeat = 2)
+{
+    static const char *const commands[] = {"patch create --format bps theirs/kart.sfc",
+                                           "codec encode lz5 hack.ips"};
+    start_with_patch();
+
+    assert_contains(sh("cartfs %s ours/kart.sfc", commands[_i]), "to do so, copy");
+    sh("cmp base/kart.sfc ours/*.cartfs/replaced/*kart.sfc");
+}
+
 TEST_WITH(what_no_step_can_hold_is_kept_as_a_copy, .repeat = 3)
 {
     static const char *const inputs[] = {
