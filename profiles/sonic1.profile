@@ -3,6 +3,7 @@
 format = 2
 name = Sonic the Hedgehog
 platform = mega-drive
+free = 0x68c3e-0x6a2bf of 0 ; the padding between the layouts
 grow = 0x80000-0x3fffff
 
 [release]
@@ -127,24 +128,29 @@ size = 4 * (u16[palette + 6] + 1)
 max-size = 0x80
 
 ; Each act has three slots: its foreground, its background and one that the game never reads.
-; Scrap Brain 3 is stored as Labyrinth's fourth act.
+; Scrap Brain 3 is stored as Labyrinth's fourth act. Most unused slots lead to a layout of one cell.
+; Those lie between the others, so they are listed too, or a repack could not move them aside.
 [table layouts]
 require = occurs "00068b96" "the game's code no longer names the table of layouts at 0x68b96",
           slot != 72 "it says that it has three rows but only two are stored before other data"
 pointers = 0x68b96
-also = 0x68b96 for 0-83
+also = 0x68b96 for 75-76 ; the ending's second act
 pointer-size = 2
 signed = yes
 base = 0x68b96
-slots = 0, 1, 3, 4, 6, 7, 12, 13, 15, 16, 18, 19, 21, 22, 24, 25, 27, 28, 30, 31, 36, 37, 39, 40, 42, 43,
-        48, 49, 51, 52, 54, 55, 60, 61, 63, 64, 66, 67, 72, 73
-names = Green Hill 1, Green Hill 1 back, Green Hill 2, Green Hill 2 back, Green Hill 3, Green Hill 3 back,
-        Labyrinth 1, Labyrinth 1 back, Labyrinth 2, Labyrinth 2 back, Labyrinth 3, Labyrinth 3 back,
-        Scrap Brain 3, Scrap Brain 3 back,
-        Marble 1, Marble 1 back, Marble 2, Marble 2 back, Marble 3, Marble 3 back,
-        Star Light 1, Star Light 1 back, Star Light 2, Star Light 2 back, Star Light 3, Star Light 3 back,
-        Spring Yard 1, Spring Yard 1 back, Spring Yard 2, Spring Yard 2 back, Spring Yard 3, Spring Yard 3 back,
-        Scrap Brain 1, Scrap Brain 1 back, Scrap Brain 2, Scrap Brain 2 back, Final, Final back,
+count = 74
+names = Green Hill 1, Green Hill 1 back, , Green Hill 2, Green Hill 2 back, ,
+        Green Hill 3, Green Hill 3 back, , , , ,
+        Labyrinth 1, Labyrinth 1 back, , Labyrinth 2, Labyrinth 2 back, ,
+        Labyrinth 3, Labyrinth 3 back, , Scrap Brain 3, Scrap Brain 3 back, ,
+        Marble 1, Marble 1 back, , Marble 2, Marble 2 back, ,
+        Marble 3, Marble 3 back, , , , ,
+        Star Light 1, Star Light 1 back, , Star Light 2, Star Light 2 back, ,
+        Star Light 3, Star Light 3 back, , , , ,
+        Spring Yard 1, Spring Yard 1 back, , Spring Yard 2, Spring Yard 2 back, ,
+        Spring Yard 3, Spring Yard 3 back, , , , ,
+        Scrap Brain 1, Scrap Brain 1 back, , Scrap Brain 2, Scrap Brain 2 back, ,
+        Final, Final back, , , , ,
         Ending, Ending back
 shared = link
 align = 1

@@ -22,13 +22,15 @@ match = 0x18c "02"
 supported = no
 
 ; A zone has three pointers, each below a byte of its own: tiles, blocks and chunks. The five
-; zones that were cut from the game lead to the others' data, and follow it when it moves.
+; zones that were cut from the game lead to the others' data, and follow it when it moves. Hidden
+; Palace's three all lead to Oil Ocean's blocks, which are no tiles or chunks.
 [table tiles]
 let zones = 0x42594
+let has-art = u24[zones + 12 * slot + 1] != u24[zones + 12 * slot + 9]
 let has-zones = occurs "00042594"
 require = has-zones "the game's code no longer names the table of zones at 0x42594"
 pointers = zones + 1
-also = zones + 1 for 0-16
+also = zones + 1 + (has-art ? 12 * slot : 0) for 0-16
 pointer-size = 3
 stride = 12
 slots = 0, 4-7, 10-16
@@ -59,7 +61,7 @@ max-size = 0x1900 ; the buffer has 0x1800, but Aquatic Ruin has always run over
 [table chunks]
 require = has-zones "the game's code no longer names the table of zones at 0x42594"
 pointers = zones + 9
-also = zones + 9 for 0-16
+also = zones + 9 + (has-art ? 12 * slot : 0) for 0-16
 pointer-size = 3
 stride = 12
 slots = tiles

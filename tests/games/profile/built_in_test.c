@@ -114,6 +114,15 @@ TEST(sonic_2_zones_that_share_a_stream_keep_sharing_it_and_their_flags)
     ck_assert_uint_eq(big_at(project, zones + 12 * 7 + 9, 3), chunks);
 }
 
+TEST(hidden_palaces_leftover_pointers_do_not_make_oil_oceans_old_blocks_an_asset)
+{
+    g_autoptr(cfs_project) project = open_rom(sonic2_sample());
+
+    force_move(project, "zones/0a-oil-ocean/blocks.bin", 512);
+
+    ck_assert_str_eq(sh("cartfs check " ROM), "0 errors, 0 warnings\n");
+}
+
 TEST(hill_tops_own_tiles_are_found_and_repointed_in_the_code)
 {
     g_autoptr(cfs_project) project = open_rom(sonic2_sample());
@@ -182,16 +191,22 @@ TEST(green_hills_pointers_in_the_ending_and_the_title_screen_follow)
     ck_assert_uint_eq(big_at(project, ending_list + 8, 4), more);
 }
 
-TEST(a_sonic_1_layout_grows_only_into_what_another_gave_up)
+/* The wider layout is longer than any gap between the one-cell layouts of unused slots. */
+TEST(a_sonic_1_layout_grows_only_into_what_others_gave_up)
 {
     const char *small = "layouts/01-green-hill-1-back.bin";
-    struct cfs_span wider = test_hex("0900 01020301020301020301");
+    const char *const others[] = {"layouts/12-labyrinth-1.bin", "layouts/27-marble-2.bin",
+                                  "layouts/36-star-light-1.bin", "layouts/54-spring-yard-3.bin"};
+    struct cfs_span wider = fixture_patched(noise(1, 66), 0, test_hex("3f00"));
     g_autoptr(cfs_project) project = open_rom(sonic1_sample());
     fixture_refuse(project, small, wider, CFS_ERROR_NO_SPACE, "bytes missing");
 
-    fixture_save(project, "layouts/27-marble-2.bin", test_hex("0000 01"));
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        fixture_save(project, others[i], test_hex("0000 01"));
+    }
     fixture_save(project, small, wider);
 
+    assert_contains(sh("cartfs check " ROM), "0 errors, 1 warning\n");
     /* The ending shows Green Hill's background too. */
     ck_assert_uint_eq(big_at(project, 0x68B96 + 2 * 73, 2), big_at(project, 0x68B96 + 2, 2));
     fixture_refuse(project, small, fixture_patched(noise(1, 67), 0, test_hex("4000")),
