@@ -59,8 +59,8 @@ static void protect_overrun(cfs_catalog *catalog, const GPtrArray *entries)
 static bool is_wild(const struct cfs_profile_entry *entry, const struct cfs_image *image)
 {
     struct cfs_span pointer = cfs_asset_content(entry->pointer);
-    uint32_t value = cfs_span_int(pointer, 0, pointer.size, CFS_BIG_ENDIAN);
-    bool is_blank = value == 0 || value == UINT32_MAX >> (32 - 8 * pointer.size);
+    bool is_blank = cfs_span_count_leading(pointer, 0) == pointer.size ||
+                    cfs_span_count_leading(pointer, 0xFF) == pointer.size;
     struct cfs_extent stored = entry->asset->stored;
     return !is_blank && !entry->asset->content &&
            (stored.length == 0 || stored.offset >= image->parts[0].size);

@@ -166,15 +166,15 @@ static bool read_pointer(const struct cfs_profile_walk *walk, struct slot *slot)
 }
 
 void cfs_profile_add_slot(struct cfs_profile_walk *walk, const struct cfs_profile_table *table,
-                          uint32_t number)
+                          uint32_t slot_number)
 {
     struct cfs_profile_entry *entry = cfs_scan_new(walk->catalog, struct cfs_profile_entry, 1);
-    *entry =
-        (struct cfs_profile_entry){.table = table, .slot = number, .release = walk->scope.release};
+    *entry = (struct cfs_profile_entry){
+        .table = table, .slot = slot_number, .release = walk->scope.release};
     bool is_listed = table->places.count > 1;
     struct cfs_value place =
-        cfs_profile_locate(walk, table, &table->places.items[is_listed ? number : 0], number,
-                           is_listed ? 0 : number, &entry->location);
+        cfs_profile_locate(walk, table, &table->places.items[is_listed ? slot_number : 0],
+                           slot_number, is_listed ? 0 : slot_number, &entry->location);
     if (place.type == CFS_VALUE_NOTHING) {
         return;
     }

@@ -25,8 +25,7 @@ static GBytes *written_to(const GArray *writes, const struct cfs_profile_entry *
     return NULL;
 }
 
-/* Whether nothing but the record uses its bytes. Pointers and lengths may lie in its hidden parts.
- */
+/* Whether only the record uses its bytes. Pointers and lengths may lie in its hidden parts. */
 static bool is_exclusive(const cfs_catalog *catalog, const struct cfs_profile_entry *record)
 {
     for (guint i = 0; i < catalog->claims->len; i++) {

@@ -197,9 +197,7 @@ static bool lies_within(struct cfs_profile_walk *walk, const struct cfs_profile_
            cfs_span_holds(walk->scope.image, location.offset, size);
 }
 
-/* Reading a profile finds all other clashes of paths, but it cannot know slots that the image
- * gives.
- */
+/* Paths can clash through slots that come from the image, which reading a profile cannot see. */
 static bool check_path(const struct cfs_profile_walk *walk, const struct cfs_profile_table *table,
                        uint32_t slot, GHashTable *paths, GError **error)
 {

@@ -31,8 +31,8 @@ struct cfs_profile_place {
     const cfs_expression *offset;
     const cfs_expression *high, *bank; /* for a pointer whose upper bytes lie apart; or NULL */
     struct cfs_extent range;
-    const struct cfs_profile_table
-        *table; /* replaces `range`, whose length is then the most it can have */
+    /* Optional: replaces `range`, whose length is then the most slots that there can be. */
+    const struct cfs_profile_table *table;
 };
 
 struct cfs_profile_places {
@@ -90,8 +90,8 @@ struct cfs_profile_table {
 
     struct cfs_pointer_format pointer;
     const cfs_expression *base; /* optional: replaces the pointer's */
-    bool has_null;
     uint32_t null;
+    bool has_null;
     bool is_mixed;     /* a slot counts only while its target decodes */
     bool links_shared; /* slots that lead to the same bytes are one asset */
     struct cfs_profile_places further_pointers;

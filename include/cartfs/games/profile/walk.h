@@ -73,7 +73,7 @@ void cfs_profile_add_files(struct cfs_profile_walk *walk, struct cfs_profile_ent
 
 /* Adds what one slot holds: a pointer file and an asset, a link, or nothing. */
 void cfs_profile_add_slot(struct cfs_profile_walk *walk, const struct cfs_profile_table *table,
-                          uint32_t slot);
+                          uint32_t slot_number);
 
 /* Gives the table's assets those of its `also` pointers that lead to them. */
 void cfs_profile_add_further_pointers(struct cfs_profile_walk *walk,
