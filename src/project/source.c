@@ -107,7 +107,8 @@ static cfs_snapshot *scan_files(const cfs_source *source, const struct reading *
     bool is_same = source->snapshot != NULL;
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         parts[part] = part == 0 ? image : reading->parts[part];
-        names[part] = parts[part] ? strrchr(source->paths[part], '/') + 1 : NULL;
+        const char *path = source->paths[part];
+        names[part] = path && parts[part] ? strrchr(path, '/') + 1 : NULL;
         GBytes *old = is_same ? source->snapshot->parts[part] : NULL;
         is_same = is_same && (!parts[part] || (old && g_bytes_equal(parts[part], old)));
     }
