@@ -224,6 +224,11 @@ static enum cfs_exit run(struct cfs_call *call)
     if (!before) {
         return cfs_say_trouble(error);
     }
+    if (original && cfs_project_was_replaced(first)) {
+        cfs_say("warning: %s: the kept original is of another ROM that had this name; if that is "
+                "the wrong base, name both images",
+                cfs_project_file(first, 0));
+    }
     cfs_snapshot *after = cfs_project_snapshot(second ? second : first);
     g_autoptr(cfs_diff) diff = cfs_diff_new(before, after);
     if (pictures && !write_pictures(diff, after, pictures, &error)) {

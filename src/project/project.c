@@ -4,6 +4,7 @@
 #include "cartfs/project/earlier.h"
 #include "cartfs/project/lineage.h"
 #include "cartfs/project/old_pointers.h"
+#include "cartfs/project/original.h"
 #include "cartfs/project/transaction.h"
 
 /* How often a save starts over because another program wrote other parts of the image meanwhile. */
@@ -14,13 +15,8 @@ enum {
 /* Clears up after an interrupted writer, loads the state, and makes sure of an original. */
 static bool load_sidecar(cfs_project *project, GError **error)
 {
-    bool ready =
-        cfs_earlier_recover(&project->sidecar, error) && cfs_commit_recover(project, error);
-    for (size_t part = 0; ready && part < CFS_PART_COUNT; part++) {
-        const char *file = project->source->paths[part];
-        ready = !file || cfs_sidecar_keep_original(&project->sidecar, file, error);
-    }
-    return ready;
+    return cfs_earlier_recover(&project->sidecar, error) && cfs_commit_recover(project, error) &&
+           cfs_original_keep(project, error);
 }
 
 static bool lock(cfs_project *project, bool wait, GError **error)

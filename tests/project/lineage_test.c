@@ -152,9 +152,35 @@ TEST(looking_at_another_rom_sets_nothing_aside)
 
     assert_contains(sh("cartfs log ours/kart.sfc"), "this history is of another ROM");
     assert_contains(sh("cartfs patch create ours/kart.sfc p.bps"), "original is of another ROM");
+    assert_contains(sh_fails(1, "cartfs diff ours/kart.sfc"), "original is of another ROM");
     sh_fails(1, "cartfs undo ours/kart.sfc");
 
     sh("cp mine ours/kart.sfc && cartfs undo ours/kart.sfc && cmp ours/kart.sfc base/kart.sfc");
+}
+
+TEST(a_rom_that_is_renamed_with_its_sidecar_keeps_its_original)
+{
+    start(sample_find("smk"));
+    sh("cd ours && mv kart.sfc hack.smc && mv kart.sfc.cartfs hack.smc.cartfs");
+
+    sh("cartfs patch create ours/hack.smc hack.bps");
+    sh("cartfs patch apply hack.bps base/kart.sfc patched && cmp patched ours/hack.smc");
+    sh("cartfs undo ours/hack.smc && cartfs redo ours/hack.smc");
+    ck_assert_str_eq(sh("ls ours/hack.smc.cartfs/original"), "hack.smc\n");
+    sh("cmp base/kart.sfc ours/hack.smc.cartfs/original/hack.smc");
+}
+
+TEST(a_set_that_is_renamed_with_its_sidecar_keeps_its_original)
+{
+    start(sample_find("ted5"));
+    sh("cartfs add ours maps/06 && cd ours && mv MAPHEAD.WL6 maphead.sod");
+    sh("cd ours && mv GAMEMAPS.WL6 gamemaps.sod && mv GAMEMAPS.WL6.cartfs gamemaps.sod.cartfs");
+
+    sh("cartfs add ours maps/07");
+
+    sh("cmp base/GAMEMAPS.WL6 ours/*.cartfs/original/gamemaps.sod");
+    sh("cmp base/MAPHEAD.WL6 ours/*.cartfs/original/maphead.sod");
+    assert_contains(sh_fails(1, "cartfs diff ours"), "maps/06/plane0: added");
 }
 
 TEST(each_history_that_is_set_aside_gets_its_own_folder_and_one_warning)
