@@ -94,22 +94,50 @@ TEST_WITH(no_acknowledged_save_is_lost_to_a_kill, .repeat = G_N_ELEMENTS(samples
     sh("diff -r -x '*.cartfs' first %s", samples[_i]);
 }
 
-/* A level goes round these states: it is copied in, moved, and removed. */
+/* A level goes round these states: it is copied in, swapped with a stock one, which is then moved
+ * and swapped back, and at last removed. */
 enum stage {
     ABSENT,
     COPIED,
+    SWAPPED,
     MOVED,
+    SWAPPED_BACK,
     STAGE_COUNT,
     BLANK = STAGE_COUNT, /* what the mkdir of a copy adds */
 };
 
-static const char *const level_files[] = {"name.txt", "plane0.bin", "plane1.bin", "plane2.bin",
-                                          "size.txt"};
+enum slot {
+    STOCK,
+    FIRST,
+    SECOND,
+    SLOT_COUNT
+};
 
-static bool copy_file_in(const char *name)
+/* The copy of a level that each slot must equal; NULL for a free slot. */
+static const char *const contents[][SLOT_COUNT] = {
+    [ABSENT] = {"stock", NULL, NULL},          [COPIED] = {"stock", "level", NULL},
+    [SWAPPED] = {"level", "stock", NULL},      [MOVED] = {"level", NULL, "stock"},
+    [SWAPPED_BACK] = {"stock", NULL, "level"}, [BLANK] = {"stock", "blank", NULL},
+};
+
+static const char *const map_files[] = {"/name.txt",   "/plane0.bin", "/plane1.bin",
+                                        "/plane2.bin", "/size.txt",   NULL};
+static const char *const one_file[] = {"", NULL};
+
+static const struct circuit {
+    const char *sample, *source;
+    const char *slots[SLOT_COUNT];
+    const char *const *files; /* what follows the level's path in each of its files' */
+} circuits[] = {
+    {"ted5", "maps/00", {"maps/02", "maps/40", "maps/41"}, map_files},
+    {"ted5-maptemp", "maps/00", {"maps/02", "maps/40", "maps/41"}, map_files},
+    {"fe", "maps/04.bin", {"maps/08.bin", "maps/f0.bin", "maps/f1.bin"}, one_file},
+};
+
+static bool copy_file_in(const char *slot, const char *name)
 {
-    g_autofree char *source = g_build_filename("level", name, NULL);
-    g_autofree char *target = g_build_filename("m/maps/40", name, NULL);
+    g_autofree char *source = g_strconcat("level", name, NULL);
+    g_autofree char *target = g_strconcat("m/", slot, name, NULL);
     g_autoptr(GBytes) content = try_read(".", source);
     struct cfs_span bytes = cfs_span_of(content);
     int file = open(target, O_WRONLY | O_CREAT | O_EXCL, 0644);
@@ -117,81 +145,110 @@ static bool copy_file_in(const char *name)
     return file >= 0 && close(file) == 0 && written;
 }
 
-/* Whether the mount acknowledged all of the step to the next stage. */
-static bool advance(enum stage stage)
+static bool copy_level_in(const struct circuit *circuit)
 {
-    if (stage == COPIED) {
-        return rename("m/maps/40", "m/maps/41") == 0;
+    g_autofree char *folder = g_strconcat("m/", circuit->slots[FIRST], NULL);
+    bool done = circuit->files == one_file || mkdir(folder, 0755) == 0;
+    for (const char *const *name = circuit->files; done && *name; name++) {
+        done = copy_file_in(circuit->slots[FIRST], *name);
     }
-    bool done = stage == MOVED || mkdir("m/maps/40", 0755) == 0;
-    for (size_t i = 0; done && i < G_N_ELEMENTS(level_files); i++) {
-        g_autofree char *moved = g_build_filename("m/maps/41", level_files[i], NULL);
-        done = stage == MOVED ? unlink(moved) == 0 : copy_file_in(level_files[i]);
-    }
-    return done && (stage == ABSENT || rmdir("m/maps/41") == 0);
+    return done;
 }
 
-static bool holds_level(const cfs_project *project, const char *level, const char *folder)
+static bool remove_level(const struct circuit *circuit)
 {
-    bool is_same = true;
-    for (size_t i = 0; i < G_N_ELEMENTS(level_files); i++) {
-        g_autofree char *path = g_build_filename(level, level_files[i], NULL);
-        g_autoptr(GBytes) wanted = try_read(folder, level_files[i]);
-        const struct cfs_asset *asset =
-            cfs_catalog_find(cfs_project_snapshot(project)->catalog, path);
-        is_same = is_same && cfs_asset_holds(asset, wanted);
+    g_autofree char *level = g_strconcat("m/", circuit->slots[SECOND], NULL);
+    bool done = true;
+    for (const char *const *name = circuit->files; done && *name; name++) {
+        g_autofree char *file = g_strconcat(level, *name, NULL);
+        done = unlink(file) == 0;
+    }
+    return done && (circuit->files == one_file || rmdir(level) == 0);
+}
+
+/* Whether the mount acknowledged all of the step to the next stage. */
+static bool advance(const struct circuit *circuit, enum stage stage)
+{
+    const char *const *slots = circuit->slots;
+    switch (stage) {
+    case ABSENT:
+        return copy_level_in(circuit);
+    case COPIED:
+        return try_rename("m", slots[FIRST], slots[STOCK], RENAME_EXCHANGE);
+    case SWAPPED:
+        return try_rename("m", slots[FIRST], slots[SECOND], 0);
+    case MOVED:
+        return try_rename("m", slots[SECOND], slots[STOCK], RENAME_EXCHANGE);
+    default:
+        return remove_level(circuit);
+    }
+}
+
+static bool holds_level(const cfs_catalog *catalog, const struct circuit *circuit, enum slot slot,
+                        const char *copy)
+{
+    bool is_same = cfs_catalog_has_level(catalog, circuit->slots[slot]) == (copy != NULL);
+    for (const char *const *name = circuit->files; copy && is_same && *name; name++) {
+        g_autofree char *path = g_strconcat(circuit->slots[slot], *name, NULL);
+        g_autofree char *file = g_strconcat(copy, *name, NULL);
+        g_autoptr(GBytes) wanted = try_read(".", file);
+        is_same = cfs_asset_holds(cfs_catalog_find(catalog, path), wanted);
     }
     return is_same;
 }
 
-/* Fails unless the image has one whole level or none. */
-static enum stage stage_of(const cfs_project *project)
+/* Fails unless the three slots are as one of the stages has them. */
+static enum stage stage_of(const cfs_project *project, const struct circuit *circuit)
 {
     const cfs_catalog *catalog = cfs_project_snapshot(project)->catalog;
-    if (cfs_catalog_has_level(catalog, "maps/41")) {
-        ck_assert(holds_level(project, "maps/41", "level"));
-        ck_assert(!cfs_catalog_has_level(catalog, "maps/40"));
-        return MOVED;
+    for (enum stage stage = 0; stage <= BLANK; stage++) {
+        enum slot slot = 0;
+        while (slot < SLOT_COUNT && holds_level(catalog, circuit, slot, contents[stage][slot])) {
+            slot++;
+        }
+        if (slot == SLOT_COUNT) {
+            return stage;
+        }
     }
-    if (!cfs_catalog_has_level(catalog, "maps/40")) {
-        return ABSENT;
-    }
-    bool is_blank = holds_level(project, "maps/40", "blank");
-    ck_assert(is_blank || holds_level(project, "maps/40", "level"));
-    return is_blank ? BLANK : COPIED;
+    ck_abort_msg("a level is mixed, lost or doubled");
 }
 
-TEST_WITH(a_kill_leaves_a_whole_level_or_none, .repeat = 2, .soak = 2, .timeout = 240,
-          .skip = needs_fuse)
+TEST_WITH(a_kill_leaves_a_whole_level_or_none, .repeat = G_N_ELEMENTS(circuits),
+          .soak = G_N_ELEMENTS(circuits) - 1, .timeout = 240, .skip = needs_fuse)
 {
-    const char *image = fixture_sample(samples[_i]);
-    sh("mkdir m && cp -r %s first && cp -r first other && cartfs add other maps/40", samples[_i]);
-    sh("cartfs extract other all && mv all/maps/00 level && mv all/maps/40 blank");
+    const struct circuit *circuit = &circuits[_i];
+    const char *image = fixture_sample(circuit->sample);
+    sh("mkdir m && cp -r %s first", circuit->sample);
+    sh("cartfs add %s %s && cartfs extract %s all && cartfs undo %s", image, circuit->slots[FIRST],
+       image, image);
+    sh("mv all/%s level && mv all/%s stock && mv all/%s blank", circuit->source,
+       circuit->slots[STOCK], circuit->slots[FIRST]);
+    g_autofree char *steady = g_strconcat(circuit->source, circuit->files[0], NULL);
     g_autoptr(cfs_project) project = fixture_open(image);
     g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)_i);
     guint steps = 0;
     for (int round = 0; round < KILLS / 2; round++) {
-        GPid mount = start_mount(image, PLANE);
+        GPid mount = start_mount(image, steady);
         gint64 began = g_get_monotonic_time();
-        ck_assert(advance(steps++ % STAGE_COUNT));
+        ck_assert(advance(circuit, steps++ % STAGE_COUNT));
         double delay = g_rand_double_range(random, 0, 4) * (double)(g_get_monotonic_time() - began);
         pid_t killer = kill_later(mount, (gulong)delay);
-        while (advance(steps % STAGE_COUNT)) {
+        while (advance(circuit, steps % STAGE_COUNT)) {
             steps++;
         }
         waitpid(killer, NULL, 0);
         waitpid(mount, NULL, 0);
 
         fixture_reopen(&project);
-        if (stage_of(project) == BLANK) {
+        if (stage_of(project, circuit) == BLANK) {
             sh("cartfs undo %s", image);
             fixture_reopen(&project);
         }
-        steps += stage_of(project) == (steps + 1) % STAGE_COUNT;
-        ck_assert_int_eq(stage_of(project), steps % STAGE_COUNT);
+        steps += stage_of(project, circuit) == (steps + 1) % STAGE_COUNT;
+        ck_assert_int_eq(stage_of(project, circuit), steps % STAGE_COUNT);
     }
     sh("cartfs unmount m; cartfs check %s && cartfs undo %s %u", image, image, steps);
-    sh("diff -r -x '*.cartfs' first %s", samples[_i]);
+    sh("diff -r -x '*.cartfs' first %s", circuit->sample);
 }
 
 TEST_WITH(undo_gets_back_to_the_first_image_however_often_it_is_killed, .repeat = sample_count(),

@@ -13,6 +13,7 @@ enum operation {
     RETARGET,
     ADD,
     MOVE,
+    SWAP,
     REMOVE,
     UNDO,
     REMOUNT,
@@ -148,7 +149,11 @@ static bool retarget(struct run *run, const struct cfs_asset *asset, const struc
     const struct cfs_asset *pointer = pointer_to(run, asset);
     struct cfs_span value = cfs_asset_content(pointer_to(run, source));
     value = fixture_patched(cfs_asset_content(pointer), 0, cfs_span_slice(value, 0, 4));
-    if (cfs_span_equal(value, cfs_asset_content(pointer))) {
+    /* A grid keeps its size unless the pointer leads to that too. */
+    bool keeps_size = asset->size_path && !cfs_asset_is_linked(pointer, asset->size_path);
+    struct cfs_span content = cfs_asset_content(source);
+    size_t size = keeps_size ? cfs_asset_content(asset).size : content.size;
+    if (size > content.size || cfs_span_equal(value, cfs_asset_content(pointer))) {
         return false;
     }
     if (!try_save("m", pointer->path, value)) {
@@ -156,18 +161,20 @@ static bool retarget(struct run *run, const struct cfs_asset *asset, const struc
         return false;
     }
     GHashTable *model = push_model(run);
-    set(model, asset->path, cfs_asset_content(source));
-    /* A slot of a map set leads to a whole folder. */
+    /* One that leads to a size may lead to more of that folder, as a slot of a map set does. */
     const cfs_catalog *catalog = cfs_project_snapshot(run->project)->catalog;
     g_autofree char *from = g_path_get_dirname(source->path);
     g_autofree char *to = g_path_get_dirname(asset->path);
     for (guint i = 0; asset->size_path && i < catalog->assets->len; i++) {
         const struct cfs_asset *file = cfs_catalog_at(catalog, i);
-        if (g_str_has_prefix(file->path, from)) {
-            g_autofree char *twin = g_strconcat(to, file->path + strlen(from), NULL);
+        g_autofree char *twin = cfs_level_holds(from, file->path)
+                                    ? g_strconcat(to, file->path + strlen(from), NULL)
+                                    : NULL;
+        if (twin && cfs_asset_is_linked(pointer, twin)) {
             set(model, twin, cfs_asset_content(file));
         }
     }
+    set(model, asset->path, cfs_span_slice(content, 0, size));
     return true;
 }
 
@@ -192,13 +199,14 @@ static bool has_level(const struct run *run, const char *level)
     return path != NULL;
 }
 
-/* The first spare slot, from a random one on, that is taken or free as asked; NULL if none is. */
-static char *pick_slot(const struct run *run, bool taken)
+/* The first spare slot, from a random one on, that is taken or free as asked and is not `except`;
+ * NULL if none is. */
+static char *pick_slot(const struct run *run, bool taken, const char *except)
 {
     uint32_t first = pick(run, SPARE_SLOTS);
     for (uint32_t i = 0; i < SPARE_SLOTS; i++) {
         g_autofree char *slot = spare_slot(run, (first + i) % SPARE_SLOTS);
-        if (slot && has_level(run, slot) == taken) {
+        if (slot && has_level(run, slot) == taken && g_strcmp0(slot, except) != 0) {
             return g_steal_pointer(&slot);
         }
     }
@@ -217,31 +225,46 @@ static void compare_spare_slots(const struct run *run)
     }
 }
 
-/* Makes a step in which the files of the level `from` are copied `to`, unless that is NULL. */
-static void transfer(struct run *run, const char *from, const char *to, bool keeps)
+static gboolean is_in_level(gpointer path, gpointer content G_GNUC_UNUSED, gpointer level)
 {
-    GHashTable *before = present(run);
-    GHashTable *model = push_model(run);
+    return cfs_level_holds(level, path);
+}
+
+/* Copies the files of the level `from`, as the model had them a step ago, to the level `to`. */
+static void copy_earlier(struct run *run, const char *from, const char *to)
+{
+    GHashTable *before = run->models->pdata[run->models->len - 2];
     g_autoptr(GList) paths = g_hash_table_get_keys(before);
     for (const GList *at = paths; at; at = at->next) {
         const char *path = at->data;
-        if (to && cfs_level_holds(from, path)) {
+        if (cfs_level_holds(from, path)) {
             g_autofree char *twin = g_strconcat(to, path + strlen(from), NULL);
-            set(model, twin, cfs_span_of(g_hash_table_lookup(before, path)));
+            set(present(run), twin, cfs_span_of(g_hash_table_lookup(before, path)));
             compare(run, twin);
-        }
-        if (!keeps && cfs_level_holds(from, path)) {
-            g_hash_table_remove(model, path);
         }
     }
 }
 
+static bool swap_levels(struct run *run)
+{
+    g_autofree char *one = pick_slot(run, true, NULL);
+    g_autofree char *other = one ? pick_slot(run, true, one) : NULL;
+    if (!other) {
+        return false;
+    }
+    ck_assert(try_rename("m", one, other, RENAME_EXCHANGE));
+    push_model(run);
+    copy_earlier(run, one, other);
+    copy_earlier(run, other, one);
+    return true;
+}
+
 static bool change_level(struct run *run, enum operation operation, const struct cfs_asset *grid)
 {
-    g_autofree char *from = operation != ADD  ? pick_slot(run, true)
+    g_autofree char *from = operation != ADD  ? pick_slot(run, true, NULL)
                             : grid->size_path ? g_path_get_dirname(grid->path)
                                               : g_strdup(grid->path);
-    g_autofree char *to = operation == REMOVE ? NULL : pick_slot(run, false);
+    g_autofree char *to = operation == REMOVE ? NULL : pick_slot(run, false, NULL);
     if (!from || (!to && operation != REMOVE)) {
         return false;
     }
@@ -250,7 +273,13 @@ static bool change_level(struct run *run, enum operation operation, const struct
     } else {
         sh("rm -r m/%s", from);
     }
-    transfer(run, from, to, operation == ADD);
+    GHashTable *model = push_model(run);
+    if (to) {
+        copy_earlier(run, from, to);
+    }
+    if (operation != ADD) {
+        g_hash_table_foreach_remove(model, is_in_level, from);
+    }
     return true;
 }
 
@@ -273,6 +302,8 @@ static bool operate(struct run *run, enum operation operation)
     case MOVE:
     case REMOVE:
         return change_level(run, operation, asset);
+    case SWAP:
+        return swap_levels(run);
     case UNDO:
         sh_fails(run->models->len == 1, "cartfs undo %s", run->image);
         g_ptr_array_set_size(run->models, (int)MAX(run->models->len - 1, 1));
@@ -287,8 +318,8 @@ static bool operate(struct run *run, enum operation operation)
 TEST_WITH(a_mount_behaves_like_a_dictionary, .repeat = sample_count(), .soak = sample_count() - 1,
           .timeout = 180, .skip = needs_fuse)
 {
-    static const enum operation mix[] = {SAVE, SAVE, SAVE,   RESIZE, RESIZE, RETARGET,
-                                         ADD,  MOVE, REMOVE, UNDO,   REMOUNT};
+    static const enum operation mix[] = {RETARGET, SAVE, ADD,     ADD,  SWAP, MOVE,  REMOVE,
+                                         RESIZE,   UNDO, REMOUNT, SAVE, SAVE, RESIZE};
     const char *image = fixture_sample(sample_at(_i)->name);
     g_autoptr(cfs_project) project = fixture_open(image);
     g_auto(GStrv) grids = fixture_grids(project, sample_at(_i));
@@ -307,10 +338,9 @@ TEST_WITH(a_mount_behaves_like_a_dictionary, .repeat = sample_count(), .soak = s
         }
     }
     sh("mkdir m && cartfs mount %s m --allow-delete", image);
-    for (int i = 0; i < OPERATIONS; i++) {
+    for (size_t i = 0; i < OPERATIONS; i++) {
         /* Every kind comes early once, whatever the seed. */
-        enum operation operation =
-            i < OPERATION_COUNT ? (enum operation)i : mix[pick(&run, G_N_ELEMENTS(mix))];
+        enum operation operation = mix[i < G_N_ELEMENTS(mix) ? i : pick(&run, G_N_ELEMENTS(mix))];
         run.done[operation] += operate(&run, operation);
         for (size_t grid = 0; grid < GRIDS; grid++) {
             compare(&run, grids[grid]);
@@ -322,5 +352,7 @@ TEST_WITH(a_mount_behaves_like_a_dictionary, .repeat = sample_count(), .soak = s
     ck_assert_int_gt(run.done[SAVE], 0);
     ck_assert_int_gt(run.done[RETARGET], 0);
     bool has_slots = g_strv_contains((const char *[]){"ted5", "fe", NULL}, sample_at(_i)->game);
-    ck_assert_int_eq(run.done[ADD] > 0 && run.done[MOVE] > 0 && run.done[REMOVE] > 0, has_slots);
+    for (enum operation operation = ADD; operation <= REMOVE; operation++) {
+        ck_assert_int_eq(run.done[operation] > 0, has_slots);
+    }
 }
