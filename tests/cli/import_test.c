@@ -36,16 +36,38 @@ static void edit_every_kind(cfs_project *project)
     }
 }
 
+/* Where the game has slots: fills a free one, and empties another. */
+static void add_and_remove_a_level(const cfs_project *project, const char *image)
+{
+    const struct cfs_game *game = cfs_project_snapshot(project)->game;
+    if (g_str_equal(game->id, "ted5")) {
+        sh("cartfs extract %s old", image);
+        sh("first=maps/$(ls old/maps | head -1); cartfs add %s maps/95 old/$first && cartfs rm %s "
+           "$first",
+           image, image);
+    } else if (g_str_equal(game->id, "fe")) {
+        sh("cartfs mv %s maps/08.bin maps/f0.bin", image);
+    } else if (g_str_equal(game->id, "som")) {
+        test_write("without-15", test_hex("fe000f0e0000"));
+        sh("cartfs put %s maps/131/placements.bin without-15", image);
+        sh("cartfs add %s pieces/0950.bin && cartfs rm %s pieces/0015.bin", image, image);
+    } else {
+        ck_assert_ptr_null(game->levels);
+    }
+}
+
 static void check_rebuild(const char *folder, const char *image)
 {
     static const char *const views[] = {"raw", "text"};
     sh("mkdir raw text && cp -r %s raw && cp -r %s text", folder, folder);
     g_autoptr(cfs_project) project = fixture_open(image);
     edit_every_kind(project);
+    add_and_remove_a_level(project, image);
     sh("cartfs extract %s wanted", image);
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
         sh("cartfs extract %s %s/t --view %s", image, views[i], views[i]);
-        assert_contains(sh("cd %s && cartfs import %s t", views[i], image), "saved ");
+        assert_contains(sh("cd %s && cartfs import %s t --delete", views[i], image), "saved ");
+        ck_assert_str_eq(sh("cartfs diff %s %s/%s 2> /dev/null", image, views[i], image), "");
         sh("cd %s && cartfs extract %s built && diff -r built ../wanted", views[i], image);
         assert_contains(sh("cd %s && cartfs import %s t", views[i], image), "nothing differs");
     }
