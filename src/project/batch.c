@@ -95,16 +95,34 @@ bool cfs_batch_run(struct cfs_batch *batch, bool (*change)(cfs_edit *edit, GErro
     return done;
 }
 
+/* A level in the same top folder as `path`, to show how levels are named; NULL if there is none. */
+static char *find_example(const struct cfs_levels *levels, const cfs_catalog *catalog,
+                          const char *path)
+{
+    size_t folder = strcspn(path, "/");
+    for (guint i = 0; levels && i < catalog->assets->len; i++) {
+        const char *other = cfs_catalog_at(catalog, i)->path;
+        if (strncmp(other, path, folder) == 0 && other[folder] == '/') {
+            g_autofree char *level =
+                g_strndup(other, folder + 1 + strcspn(other + folder + 1, "/"));
+            return levels->slot(catalog, level) != CFS_SLOT_NONE ? g_steal_pointer(&level) : NULL;
+        }
+    }
+    return NULL;
+}
+
 static bool check_slots(const struct cfs_game *game, const cfs_catalog *catalog,
                         const struct cfs_change *change, GError **error)
 {
     const char *source = change->from ? change->from : change->path;
     enum cfs_slot slot = game->levels ? game->levels->slot(catalog, source) : CFS_SLOT_NONE;
     if (slot == CFS_SLOT_NONE || game->levels->slot(catalog, change->path) != slot) {
+        g_autofree char *example = find_example(game->levels, catalog, source);
         return cfs_fail(error, CFS_ERROR_FORBIDDEN,
                         "%s has no slot of that kind, so nothing can be added, moved or removed "
-                        "there",
-                        game->name);
+                        "there%s%s",
+                        game->name, example ? "; a level is named like " : "",
+                        example ? example : "");
     }
     if (change->type == CFS_CHANGE_ADD) {
         return !cfs_catalog_has_level(catalog, source) ||

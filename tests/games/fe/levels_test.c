@@ -117,6 +117,7 @@ TEST(a_slot_that_is_taken_or_out_of_range_is_refused)
     assert_refused("add " ROM " maps/00.bin", "from 01 to ff");
     assert_refused("add " ROM " maps/100.bin", "from 01 to ff");
     assert_refused("add " ROM " chapters/4f", "no slot of that kind");
+    assert_refused("add " ROM " maps/f0", "a level is named like maps/04.bin");
     assert_refused("mv " ROM " maps/04.bin tilesets/20.bin", "choose a slot in maps/");
     test_write("wide.bin", made_map(44, 36, 1, 9));
     assert_refused("add " ROM " maps/f0.bin wide.bin", "work RAM");
