@@ -3,6 +3,8 @@
 #include <dirent.h>
 #include <errno.h>
 
+#include "cartfs/convert/convert.h"
+
 /* Deeper than any asset lies. It ends a loop of symlinks. */
 enum {
     MAX_DEPTH = 4
@@ -117,7 +119,10 @@ static bool is_passed_over(const struct walk *walk, const char *name, const char
     }
     const struct cfs_entry *entry = cfs_outside_find(walk->listing, name);
     g_autofree char *namesake = entry ? NULL : cfs_outside_namesake(walk->listing, name);
-    return entry ? cfs_outside_omits(entry) : !strchr(name, '/') && !namesake;
+    /* The top of the folder may hold the rest of a project, but a map there was meant to go in. */
+    return entry ? cfs_outside_omits(entry)
+                 : !strchr(name, '/') && !namesake &&
+                       !cfs_convert_knows(cfs_listing_snapshot(walk->listing), name);
 }
 
 static int is_visible(const struct dirent *entry)

@@ -130,12 +130,15 @@ TEST(import_tells_of_each_file_that_looks_meant_for_an_asset)
 
     sh("cd tree && touch maps/04.xlsx maps/prologue.mar maps/notes.md tile-configs/03.mar");
     sh("cp tree/tilesets/01.tiles.png tree/tilesets/01.png");
+    sh("cd tree && touch harbour.tmx notes.txt logo.png");
     const char *said = sh("cartfs import " FE " tree");
     assert_contains(said, "maps/04.xlsx: skipped, as no such file is converted for maps/04.bin");
     assert_contains(said, "tile-configs/03.mar: skipped, as no such file is converted");
     assert_contains(said, "maps/prologue.mar: skipped, as no asset has such a name");
     assert_contains(said, "tilesets/01.png: skipped, as an import takes no picture");
-    ck_assert_ptr_null(strstr(said, "notes.md"));
+    assert_contains(said, "tree/harbour.tmx: skipped, as no asset has such a name");
+    ck_assert_ptr_null(strstr(said, "notes."));
+    ck_assert_ptr_null(strstr(said, "logo.png"));
 }
 
 TEST(import_refuses_a_converted_file_that_disagrees_with_the_assets_own)
