@@ -88,7 +88,7 @@ static GBytes *expand_lzexe(struct cfs_span packed, GError **error)
 {
     struct stream stream = {.in = {.span = packed}};
     load_flags(&stream);
-    g_autofree uint8_t *out = g_malloc(CFS_TED5_EXE_LIMIT);
+    g_autofree uint8_t *out = g_malloc0(CFS_TED5_EXE_LIMIT);
     for (size_t size = 0;;) {
         bool is_literal = take_flag(&stream);
         struct copy copy = is_literal ? (struct copy){.length = 1} : take_copy(&stream);

@@ -61,7 +61,7 @@ static uint32_t count_tiles(const struct cfs_egagraph_layout *layout)
 /* The entry of a chunk that the file lacks. */
 static uint32_t absent_entry(const struct cfs_egagraph_layout *layout)
 {
-    return UINT32_MAX >> (32 - 8 * layout->entry_size);
+    return (uint32_t)((UINT64_C(1) << 8 * layout->entry_size) - 1);
 }
 
 /* Walks back from a head's last entry to its first, which is 0. */

@@ -32,7 +32,7 @@ static char *describe_fault(const struct cfs_play_map *map, const struct cfs_pla
         return NULL;
     }
     if (!rule->effect) {
-        return g_strdup_printf("has %u %s; the stock game quits past %u", tally.count, rule->what,
+        return g_strdup_printf("has %u %s; the stock game quits past %zu", tally.count, rule->what,
                                rule->most);
     }
     if (rule->most > 0) {

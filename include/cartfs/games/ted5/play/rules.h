@@ -29,13 +29,13 @@ struct cfs_play_cell {
     uint32_t code, x, y;
 };
 
-#define CFS_PLAY_REQUIRED UINT32_MAX
+#define CFS_PLAY_REQUIRED SIZE_MAX
 
 /* A rule counts the cells of one plane that match. */
 struct cfs_play_rule {
     size_t plane;
     bool (*matches)(struct cfs_play_cell cell);
-    uint32_t most;      /* or CFS_PLAY_REQUIRED, for at least one */
+    size_t most;        /* or CFS_PLAY_REQUIRED, for at least one */
     const char *what;   /* completes "has ... at 3,4", "has 70 ..." or "has no ..." */
     const char *effect; /* NULL if the game quits past `most` */
     bool spans_planes;  /* an edit of another plane may break or keep the rule */
