@@ -8,12 +8,20 @@ static const char *needs_root(void)
     return geteuid() == 0 ? needs_fuse() : "only root can mount a tmpfs";
 }
 
+/* Leaves out the sample's art, which would not fit. Returns the image. */
+static const char *sample_on_small_disk(const char *name)
+{
+    const char *image = fixture_sample(name);
+    sh("mv %s whole && mkdir m %s && mount -t tmpfs -o size=256k small %s", name, name, name);
+    sh("cp whole/*MAP* %s", name);
+    return image;
+}
+
 TEST_WITH(a_full_disk_refuses_a_save_and_loses_nothing, .repeat = 2, .timeout = 120,
           .skip = needs_root)
 {
     const char *name = _i ? "ted5-maptemp" : "ted5";
-    sh("mkdir m %s && mount -t tmpfs -o size=256k small %s", name, name);
-    const char *image = fixture_sample(name);
+    const char *image = sample_on_small_disk(name);
     g_autoptr(cfs_project) project = fixture_open(image);
     test_write("new", fixture_shuffled(project, PLANE, 1, 900));
     sh("cp -r %s first && cartfs mount %s m", name, image);
@@ -34,8 +42,7 @@ TEST_WITH(a_full_disk_refuses_a_save_and_loses_nothing, .repeat = 2, .timeout = 
 /* The home folder is on the same disk, so there is no other place for a copy. */
 static void mount_on_one_small_disk(void)
 {
-    sh("mkdir m ted5 && mount -t tmpfs -o size=256k small ted5");
-    sh("HOME=$PWD/ted5 cartfs mount %s m", fixture_sample("ted5"));
+    sh("HOME=$PWD/ted5 cartfs mount %s m", sample_on_small_disk("ted5"));
 }
 
 TEST_WITH(with_no_room_anywhere_a_mount_holds_its_edits_until_there_is, .repeat = 2,
