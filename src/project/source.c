@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cartfs/games/profile/search.h"
+#include "cartfs/image/patch.h"
 #include "cartfs/project/sidecar.h"
 #include "cartfs/project/transaction.h"
 
@@ -74,6 +75,31 @@ static void use_profile(cfs_source *source, cfs_profile *profile)
     source->game = profile ? cfs_profile_game(profile) : NULL;
 }
 
+/* For a file that no game has recognised. */
+static bool fail_unknown(enum cfs_platform platform, struct cfs_span bytes, GError **error)
+{
+    enum cfs_patch_format format;
+    const char *what = NULL;
+    if (bytes.size == 0) {
+        what = "empty; put the image back";
+    } else if (cfs_patch_format_of(bytes, &format, NULL)) {
+        what = "a patch; give it to `cartfs patch apply` with the ROM";
+    } else if (cfs_span_matches(bytes, 0, CFS_SPAN_TEXT("\x1F\x8B\x08"))) {
+        what = "packed with gzip; unpack it, or pack the ROM as a zip";
+    } else if (cfs_span_matches(bytes, 0, CFS_SPAN_TEXT("version https://git-lfs"))) {
+        what = "only Git LFS's pointer to the image; run `git lfs pull`";
+    }
+    if (what) {
+        return cfs_fail(error, CFS_ERROR_UNSUPPORTED, "this file is %s", what);
+    }
+    bool is_rom = platform != CFS_PLATFORM_FLAT;
+    return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
+                    "this%s%s%s is no game that cartfs knows; name the game with --game, or "
+                    "describe it in a --profile",
+                    is_rom ? " " : "", is_rom ? cfs_platform_name(platform) : "",
+                    is_rom ? " ROM" : "");
+}
+
 static bool choose_game(cfs_source *source, const cfs_container *container, GBytes *bytes,
                         GError **error)
 {
@@ -89,14 +115,7 @@ static bool choose_game(cfs_source *source, const cfs_container *container, GByt
         return cfs_fail(error, CFS_ERROR_UNSUPPORTED, "no longer holds %s; put that back",
                         source->game->name);
     }
-    if (!source->game) {
-        bool is_rom = platform != CFS_PLATFORM_FLAT;
-        return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
-                        "%s%s is no game that cartfs knows; check that the file is whole, or name "
-                        "the game with --game or --profile",
-                        is_rom ? cfs_platform_name(platform) : "this", is_rom ? " ROM" : "");
-    }
-    return true;
+    return source->game || fail_unknown(platform, image.parts[0], error);
 }
 
 static cfs_snapshot *scan_files(const cfs_source *source, const struct reading *reading,

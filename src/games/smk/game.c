@@ -8,6 +8,8 @@
 #include "cartfs/games/smk/parts.h"
 #include "cartfs/image/snes.h"
 
+#define TITLE "SUPER MARIO KART"
+
 enum {
     SLOW_HIROM = 0x21,
     FAST_HIROM = 0x31,
@@ -35,10 +37,12 @@ static const struct cfs_smk_region *find_region(const struct cfs_image *image, u
     return NULL;
 }
 
+/* The title counts too, so that the scan can say why such an image does not open. */
 static bool probe(const struct cfs_image *image)
 {
     uint32_t maps = 0;
-    return find_region(image, &maps) != NULL;
+    return cfs_span_matches(image->parts[0], cfs_hirom.title.offset, CFS_SPAN_TEXT(TITLE)) ||
+           find_region(image, &maps) != NULL;
 }
 
 static bool identify(const struct cfs_image *image, struct cfs_smk_rom *rom, GError **error)

@@ -120,6 +120,11 @@ TEST(another_game_or_half_a_dump_is_refused_with_the_reason)
     test_write(KART, fixture_patched(image, us->operand, BYTES(0, 0, 0xC3)));
     sh_fails(1, "cartfs info " KART);
     assert_contains(sh_fails(1, "cartfs info --game smk " KART), "no track maps");
+
+    /* With the game's title, it needs no --game to get the cause. */
+    test_write(KART, fixture_patched(image, 0xFFC0, CFS_SPAN_TEXT("SUPER MARIO KART")));
+    sh("truncate -s 128K " KART);
+    assert_contains(sh_fails(1, "cartfs info " KART), "at least 524288 bytes");
 }
 
 TEST(a_damaged_map_hides_nothing_else_and_can_be_replaced)
