@@ -70,8 +70,8 @@ bool cfs_catalog_is_exclusive(const cfs_catalog *catalog, const struct cfs_asset
     return asset->content && cfs_catalog_count_claims(catalog, asset->stored) <= 1;
 }
 
-struct cfs_extent cfs_catalog_own_bytes(const cfs_catalog *catalog, const struct cfs_asset *asset,
-                                        size_t users)
+struct cfs_extent cfs_catalog_exclusive_bytes(const cfs_catalog *catalog,
+                                              const struct cfs_asset *asset, size_t users)
 {
     bool is_own = asset->content && !asset->may_be_foreign &&
                   cfs_catalog_count_claims(catalog, asset->stored) <= users;

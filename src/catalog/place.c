@@ -144,9 +144,9 @@ static bool fits_in_place(const cfs_edit *edit, struct cfs_search *search, struc
     if (rules->allowed.length > 0 && !rules->may_overhang) {
         bound = MIN(bound, cfs_extent_end(rules->allowed));
     }
-    uint32_t room = MIN(end, MAX(bound, cfs_extent_end(old))) - old.offset;
-    search->largest = MAX(search->largest, room);
-    return old.length > 0 && room >= search->length;
+    uint32_t available = MIN(end, MAX(bound, cfs_extent_end(old))) - old.offset;
+    search->largest = MAX(search->largest, available);
+    return old.length > 0 && available >= search->length;
 }
 
 /* The smallest of the owner's original locations that holds the block. Under CFS_REUSE_NONE those
@@ -245,7 +245,7 @@ bool cfs_store_packed(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_
                       GError **error)
 {
     struct cfs_placement rules = within_reach(asset);
-    struct cfs_extent old = cfs_catalog_own_bytes(edit->catalog, asset, 1);
+    struct cfs_extent old = cfs_catalog_exclusive_bytes(edit->catalog, asset, 1);
     g_autoptr(GBytes) shorter = edit->is_compacting && old.length > 0 && old.length < packed.size
                                     ? cfs_span_copy(cfs_image_slice(&edit->image, old))
                                     : NULL;

@@ -38,7 +38,7 @@ static void find_twins(const cfs_catalog *catalog, cfs_run *run)
                 member->twin = other;
             }
         }
-        struct cfs_extent own = cfs_catalog_own_bytes(catalog, member->asset, users);
+        struct cfs_extent own = cfs_catalog_exclusive_bytes(catalog, member->asset, users);
         member->stays = own.length == 0 && !member->is_changed;
         member->old = is_first ? own : (struct cfs_extent){0, 0};
     }

@@ -102,7 +102,7 @@ void cfs_scan_content(cfs_catalog *catalog, struct cfs_asset *asset, GBytes *con
     catalog->unpacked += g_bytes_get_size(content);
     if (catalog->unpacked > CFS_CATALOG_LIMIT) {
         g_bytes_unref(content);
-        cfs_scan_damage(asset, "the image unpacks to more than the 256 MiB that cartfs serves");
+        cfs_scan_damage(asset, "the image unpacks to more than the 256 MiB that cartfs reads");
         return;
     }
     asset->content = content;

@@ -155,7 +155,7 @@ cfs_rows *cfs_rows_split(const struct cfs_asset *asset, struct cfs_span content)
     return rows;
 }
 
-/* The present content with room for `count` records, so that what no field covers is kept. */
+/* The present content, resized for `count` records, so that what no field covers is kept. */
 static GByteArray *resized_records(const struct cfs_asset *asset, size_t count, GError **error)
 {
     const struct cfs_record_shape *shape = &asset->kind->shape.records;

@@ -148,16 +148,16 @@ static uint32_t fit(const cfs_catalog *catalog, struct cfs_search *search, struc
     while (rules->is_bad_start && rules->is_bad_start(start)) {
         start += MAX(rules->alignment, 1);
     }
-    uint32_t room =
+    uint32_t available =
         start < last_start ? cfs_extent_between(start, cfs_extent_end(piece)).length : 0;
-    uint32_t usable = tag ? MIN(room, catalog->growth.tags->longest) : room;
+    uint32_t usable = tag ? MIN(available, catalog->growth.tags->longest) : available;
     search->largest = MAX(search->largest, usable);
     if (usable < MAX(search->length, 1)) {
         return CFS_NOWHERE;
     }
-    uint32_t spare = room - search->length;
+    uint32_t excess = available - search->length;
     bool from_top = is_top_down(catalog, start) && !search->is_untagged;
-    return from_top ? start + spare - spare % MAX(rules->alignment, 1) : start;
+    return from_top ? start + excess - excess % MAX(rules->alignment, 1) : start;
 }
 
 uint32_t cfs_space_find(const cfs_catalog *catalog, const cfs_extents *ranges,

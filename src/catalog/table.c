@@ -78,19 +78,6 @@ static struct cfs_address read_address(const struct cfs_image *image, uint32_t o
     return (struct cfs_address){cfs_span_int(image->parts[0], offset, format.width, format.order)};
 }
 
-bool cfs_table_locate(const struct cfs_table *table, const struct cfs_image *image, uint32_t *start)
-{
-    *start = table->offset;
-    if (table->locator.width &&
-        (!cfs_span_holds(image->parts[0], table->offset, table->locator.width) ||
-         !cfs_pointer_resolve(table->locator, read_address(image, table->offset, table->locator),
-                              start))) {
-        return false;
-    }
-    uint64_t last = (uint64_t)table->first + MAX(table->count, 1) - 1;
-    return *start + last * stride_of(table) + MAX(entry_size(table), 1) <= image->parts[0].size;
-}
-
 static void add_unknown_target(cfs_catalog *catalog, const struct cfs_image *image,
                                const struct cfs_table *table, struct cfs_asset *pointer,
                                const struct cfs_pointer_row *row)

@@ -24,7 +24,7 @@ static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
 const struct cfs_command cfs_command_expand = {
     .name = "expand",
     .usage = "IMAGE",
-    .summary = "Make room where that means changing the game's code",
+    .summary = "Gain free space where that means changing the game's code",
     .details =
         "Nothing else ever changes code. A save that needs this says so, and `cartfs undo`\n"
         "takes it back. For Keen, whose EXE is never written, it puts a MAPHEAD and a CKPatch\n"

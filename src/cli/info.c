@@ -58,7 +58,7 @@ static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
 const struct cfs_command cfs_command_info = {
     .name = "info",
     .usage = "IMAGE",
-    .summary = "Say what an image is and how much room it has",
+    .summary = "Say what an image is and how much free space it has",
     .examples = "  cartfs info game.sfc\n"
                 "  cartfs info --json game.gba | jq .free_bytes",
     .required_arguments = 1,

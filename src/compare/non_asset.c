@@ -143,7 +143,8 @@ static cfs_extents *find_stale(const struct side *side, const struct side *other
     return stale ? stale : cfs_extents_new();
 }
 
-/* Halves of two pointers make no third, so a change to one byte of a pointer changes all of it. */
+/* A change to one byte of a pointer counts for all of it. Otherwise a merge could combine bytes of
+ * both sides' pointers into one that leads nowhere. */
 static void complete_pointers(const cfs_catalog *catalog, cfs_extents *changed)
 {
     for (guint i = 0; i < catalog->claims->len; i++) {

@@ -255,7 +255,7 @@ static bool fail_unmount_report(const char *folder, int failure, GError **error)
     case ENOSPC:
         return cfs_fail(error, CFS_ERROR_NO_SPACE,
                         "%s: holds refused edits or scratch files that could not be copied beside "
-                        "the image; give that folder room and write access, and unmount again, or "
+                        "the image; give that folder space and write access, and unmount again, or "
                         "drop them with `" HELPER " -u`",
                         folder);
     default:

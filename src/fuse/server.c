@@ -288,10 +288,11 @@ bool cfs_server_run(cfs_server *server, GError **error)
         return cfs_fail_system(error, failure, "serve", server->folder);
     }
     return all_are_kept ||
-           cfs_fail(error, CFS_ERROR_NO_SPACE,
-                    "%s: what is logged as not kept ended with the mount; make room, and repeat "
-                    "those edits",
-                    server->folder);
+           cfs_fail(
+               error, CFS_ERROR_NO_SPACE,
+               "%s: what is logged as not kept ended with the mount; free some space, and repeat "
+               "those edits",
+               server->folder);
 }
 
 /* After a lazy unmount the folder may hold another mount. libfuse unmounts by name unless its

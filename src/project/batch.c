@@ -13,7 +13,7 @@ enum {
 enum phase {
     PHASE_LINKED, /* those that reshape other assets, which then need storing only once */
     PHASE_PLAIN,
-    PHASE_REPACK, /* those that found no room by themselves */
+    PHASE_REPACK, /* those that found no space by themselves */
     PHASE_COUNT,
 };
 

@@ -22,7 +22,8 @@ static bool can_share(const struct cfs_claim *a, const struct cfs_claim *b)
                          : other->type == CFS_CLAIM_RESERVED);
 }
 
-/* Whether `before` knew these very bytes as such data. What overlapped them then may still. */
+/* Whether `before` already claimed these very bytes as such data. If so, an overlap with them is
+ * not new. */
 static bool was_claimed(const cfs_catalog *before, const struct cfs_claim *claim, size_t *cursor)
 {
     while (*cursor < before->claims->len &&

@@ -14,7 +14,8 @@ static bool could_gain(const cfs_edit *edit, const struct cfs_asset *asset)
 static bool can_store_again(const cfs_catalog *catalog, const struct cfs_asset *asset)
 {
     if (asset->read_only || asset->host || asset->kind->is_pointer ||
-        asset->placement.why_immovable || cfs_catalog_own_bytes(catalog, asset, 1).length == 0) {
+        asset->placement.why_immovable ||
+        cfs_catalog_exclusive_bytes(catalog, asset, 1).length == 0) {
         return false;
     }
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
@@ -50,7 +51,7 @@ bool cfs_compact(struct cfs_batch *batch, GError **error)
         if (!cfs_batch_apply(batch, changes)) {
             return cfs_notes_check(batch->outcome->failures, error);
         }
-        /* These are about content that has not changed, and `cartfs check` lists them. */
+        /* The warnings are about content that has not changed, and `cartfs check` lists them. */
         g_ptr_array_set_size(batch->outcome->warnings, 0);
     }
     return cfs_batch_run(batch, batch->game->compact ? batch->game->compact : cfs_wipe_free_space,

@@ -65,7 +65,7 @@ static void add_size_limit(cfs_report *report, cfs_snapshot *snapshot,
     }
 }
 
-static void add_room(cfs_report *report, const cfs_project *project)
+static void add_free_space(cfs_report *report, const cfs_project *project)
 {
     g_autoptr(cfs_space) space = cfs_project_space(project);
     add_number(report, "free_bytes", cfs_extents_total(space->free));
@@ -83,7 +83,7 @@ cfs_report *cfs_inspect_facts(const cfs_project *project)
     add_number(report, "size", snapshot->image.parts[0].size);
     ask_game(snapshot, report);
     add_counts(report, snapshot->catalog);
-    add_room(report, project);
+    add_free_space(report, project);
     if (snapshot->catalog->read_only) {
         add_text(report, "read_only", snapshot->catalog->read_only);
     }

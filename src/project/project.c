@@ -445,7 +445,7 @@ bool cfs_project_expand(cfs_project *project, cfs_changes *files, cfs_outcome *o
     const struct cfs_game *game = project->source->game;
     if (!game->expand && !game->expand_beside) {
         return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
-                        "%s: %s has no such expansion; saves already use all the room there is",
+                        "%s: %s has no such expansion; saves already use all the free space",
                         project->source->paths[0], game->name);
     }
     /* Locking makes the sidecar, which a command with nothing to write must not do. */

@@ -9,7 +9,7 @@
 #define FOLDER "stale"
 
 enum {
-    /* Each costs a scan of the image. */
+    /* Each commit that is read costs a scan of the image. */
     COMMITS_TO_READ = 256
 };
 

@@ -15,7 +15,9 @@ char *cfs_outside_path(const struct cfs_view *view, const char *name)
     return view ? g_strconcat(CFS_VIEWS_FOLDER "/", view->name, "/", name, NULL) : g_strdup(name);
 }
 
-bool cfs_outside_omits(const struct cfs_entry *entry)
+/* Pointers mean something only in the image that they came from, so an extracted folder has none.
+ */
+static bool is_omitted(const struct cfs_entry *entry)
 {
     return entry->list || (entry->asset && entry->asset->kind->is_pointer);
 }
@@ -28,7 +30,7 @@ static void collect(cfs_listing *listing, const struct cfs_entry *folder, GPtrAr
         const struct cfs_entry *entry = children->pdata[i];
         if (entry->type == CFS_ENTRY_FOLDER && !g_str_equal(entry->path, CFS_VIEWS_FOLDER)) {
             collect(listing, entry, files);
-        } else if (entry->type == CFS_ENTRY_FILE && !cfs_outside_omits(entry)) {
+        } else if (entry->type == CFS_ENTRY_FILE && !is_omitted(entry)) {
             g_ptr_array_add(files, children->pdata[i]);
         }
     }
@@ -120,7 +122,7 @@ static bool is_passed_over(const struct walk *walk, const char *name, const char
     const struct cfs_entry *entry = cfs_outside_find(walk->listing, name);
     g_autofree char *namesake = entry ? NULL : cfs_outside_namesake(walk->listing, name);
     /* The top of the folder may hold the rest of a project, but a map there was meant to go in. */
-    return entry ? cfs_outside_omits(entry)
+    return entry ? is_omitted(entry)
                  : !strchr(name, '/') && !namesake &&
                        !cfs_convert_knows(cfs_listing_snapshot(walk->listing), name);
 }

@@ -51,7 +51,7 @@ TEST_WITH(with_no_room_anywhere_a_mount_holds_its_edits_until_there_is, .repeat 
     mount_on_one_small_disk();
     sh_fails(1, "cat /dev/zero > ted5/filler");
     sh(_i ? "echo Mine > m/notes" : "echo Mine > m/" NAME "; grep 'not kept' m/ERRORS.txt");
-    assert_contains(sh_fails(1, "cartfs unmount m"), "give that folder room");
+    assert_contains(sh_fails(1, "cartfs unmount m"), "give that folder space");
 
     sh("rm ted5/filler");
     if (_i == 0) {

@@ -49,7 +49,7 @@ static uint32_t largest_usable(const cfs_project *project, const struct cfs_asse
 }
 
 /* The only refusal allowed is for want of a range to hold it. */
-static void save_if_there_is_room(cfs_project *project, const char *path, struct cfs_span content)
+static void save_if_it_fits(cfs_project *project, const char *path, struct cfs_span content)
 {
     g_autoptr(cfs_changes) changes = cfs_changes_new();
     g_autoptr(GBytes) bytes = cfs_span_copy(content);
@@ -125,7 +125,7 @@ static void grow_shrink_and_put_back(const char *image, const char *glob, uint32
         const struct cfs_asset *asset = assets->pdata[g_rand_int(random) % assets->len];
         uint32_t length = fixture_asset(project, asset->path)->stored.length;
         size_t amount = (size_t)2 << g_rand_int_range(random, 0, 12);
-        save_if_there_is_room(project, file_that_grows(asset), grown(asset, step, amount));
+        save_if_it_fits(project, file_that_grows(asset), grown(asset, step, amount));
         resized += fixture_asset(project, asset->path)->stored.length != length;
     }
     for (guint i = 0; i < assets->len; i++) {

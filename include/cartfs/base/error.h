@@ -9,7 +9,7 @@
 enum cfs_error_code {
     CFS_ERROR_INVALID,     /* the game cannot use this content */
     CFS_ERROR_TOO_BIG,     /* past the largest legal size, or past a stated limit */
-    CFS_ERROR_NO_SPACE,    /* valid, but there is no room in the image or on the disk */
+    CFS_ERROR_NO_SPACE,    /* valid, but there is no space in the image or on the disk */
     CFS_ERROR_STALE,       /* someone else changed it first */
     CFS_ERROR_DAMAGED,     /* stored bytes do not decode */
     CFS_ERROR_NOT_FOUND,   /* no such file; never used for one that is damaged */

@@ -10,7 +10,7 @@ enum cfs_claim_type {
     CFS_CLAIM_ASSET,
     CFS_CLAIM_POINTER,     /* a pointer file, which any save may write */
     CFS_CLAIM_BOOKKEEPING, /* any save may write it: pointers, thresholds, checksums, marks */
-    CFS_CLAIM_RESERVED,    /* known to be in use by something that is not served */
+    CFS_CLAIM_RESERVED,    /* known to be in use by something that is no asset */
 };
 
 /* Claimed bytes are never free, and bytes claimed twice are never overwritten. */
@@ -33,7 +33,7 @@ struct cfs_pointer_row {
     struct cfs_address address;
     bool has_target;
     uint32_t offset;
-    const struct cfs_asset *target; /* NULL if what lies there is not served */
+    const struct cfs_asset *target; /* NULL if what lies there is no asset */
 };
 
 /* A range that the game's notes call free. Only what still holds `filler` and is unclaimed counts,
@@ -52,7 +52,7 @@ struct cfs_growth {
     const struct cfs_tag_format *tags; /* optional: blocks that other tools tagged are never free */
     uint32_t tagged_from;       /* from here on, the blocks that cartfs places get such a tag */
     struct cfs_extent top_down; /* a free range that is filled from its end; or empty */
-    const char *advice;         /* what would help when there is no room; optional */
+    const char *advice;         /* what would help when there is no space; optional */
 };
 
 struct cfs_catalog {
@@ -104,8 +104,8 @@ bool cfs_catalog_is_exclusive(const cfs_catalog *catalog, const struct cfs_asset
 
 /* The asset's `stored` bytes if they may be overwritten: it decodes, and no more than `users` claim
  * them. Otherwise an empty extent. */
-struct cfs_extent cfs_catalog_own_bytes(const cfs_catalog *catalog, const struct cfs_asset *asset,
-                                        size_t users);
+struct cfs_extent cfs_catalog_exclusive_bytes(const cfs_catalog *catalog,
+                                              const struct cfs_asset *asset, size_t users);
 
 /* The text of pointers/LIST.tsv. */
 GBytes *cfs_catalog_format_list(const cfs_catalog *catalog, const char *list);

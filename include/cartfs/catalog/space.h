@@ -49,12 +49,12 @@ cfs_extents *cfs_space_kept(const cfs_space *space, const char *owner);
 struct cfs_search {
     const struct cfs_placement *rules;
     uint32_t length;
-    bool is_untagged; /* the place is an asset's original one, so it needs no room for a tag */
+    bool is_untagged; /* the place is an asset's original one, so it needs no space for a tag */
     uint32_t largest; /* raised to the most that any place seen would hold */
 };
 
 /* The lowest place for the block in `ranges`, or the highest within the game's `top_down` range.
- * It leaves room in front for a tag. CFS_NOWHERE if there is none. */
+ * It leaves space in front for a tag. CFS_NOWHERE if there is none. */
 uint32_t cfs_space_find(const cfs_catalog *catalog, const cfs_extents *ranges,
                         struct cfs_search *search);
 

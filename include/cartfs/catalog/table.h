@@ -20,10 +20,9 @@ struct cfs_table {
     struct cfs_naming naming;
     const struct cfs_kind *kind;
 
-    uint32_t offset;                   /* of slot 0 */
-    struct cfs_pointer_format locator; /* unless its width is 0, `offset` holds a pointer to it */
-    uint32_t first, count;             /* the slots that become files */
-    uint32_t stride;                   /* 0 is the pointer's width */
+    uint32_t offset;       /* of slot 0 */
+    uint32_t first, count; /* the slots that become files */
+    uint32_t stride;       /* 0 is the pointer's width */
 
     struct cfs_pointer_format pointer; /* with width 0, the entries are the assets themselves */
     bool has_null;
@@ -34,10 +33,6 @@ struct cfs_table {
 /* "07", and the whole path. Both last as long as the catalog. */
 const char *cfs_naming_number(cfs_catalog *catalog, const struct cfs_naming *naming, uint32_t slot);
 const char *cfs_naming_path(cfs_catalog *catalog, const struct cfs_naming *naming, uint32_t slot);
-
-/* The offset of slot 0; false unless all those slots lie inside the image. */
-bool cfs_table_locate(const struct cfs_table *table, const struct cfs_image *image,
-                      uint32_t *start);
 
 /* Adds one slot of a table that starts at `start`: its pointer file, its row and its asset, which
  * is returned for the game to adjust. NULL for a null entry, or for a table with no kind, whose

@@ -3,7 +3,7 @@
 
 #include "cartfs/project/project.h"
 
-/* The game, its files, what it holds and its room. */
+/* The game, its files, what it holds and its free space. */
 cfs_report *cfs_inspect_facts(const cfs_project *project);
 
 /* Damage, overlaps and warnings, in the image and in its sidecar. */

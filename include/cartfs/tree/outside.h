@@ -8,9 +8,6 @@
 /* The listing's path for a name in `view`, or among the assets' own files if that is NULL. */
 char *cfs_outside_path(const struct cfs_view *view, const char *name);
 
-/* Pointers mean something only in the image that they came from, so such a folder has none. */
-bool cfs_outside_omits(const struct cfs_entry *entry);
-
 /* Of struct cfs_entry: the files that a folder of this view has. */
 GPtrArray *cfs_outside_entries(cfs_listing *listing, const struct cfs_view *view);
 

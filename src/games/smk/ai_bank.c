@@ -205,7 +205,7 @@ static bool overwrite_apart(cfs_edit *edit, const struct cfs_asset *asset, struc
 static bool store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                   GError **error)
 {
-    struct cfs_extent old = cfs_catalog_own_bytes(cfs_edit_catalog(edit), asset, 1);
+    struct cfs_extent old = cfs_catalog_exclusive_bytes(cfs_edit_catalog(edit), asset, 1);
     if (old.length > 0 && !is_joined(asset->detail) && overwrite_apart(edit, asset, content)) {
         return true;
     }

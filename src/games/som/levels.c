@@ -156,7 +156,7 @@ static bool remove_piece(cfs_edit *edit, const char *path, GError **error)
         write_null(edit, &som->loader, user);
     }
     const struct cfs_asset *piece = som->slots[id].piece;
-    cfs_release(edit, path, piece->placement.reuse, cfs_catalog_own_bytes(catalog, piece, 1));
+    cfs_release(edit, path, piece->placement.reuse, cfs_catalog_exclusive_bytes(catalog, piece, 1));
     cfs_edit_warn(edit, "no map lists it, but the game can also draw a piece by its number, which "
                         "cartfs cannot see");
     return true;

@@ -81,7 +81,7 @@ static uint32_t first_id(const struct plan *plan, size_t member)
 }
 
 /* Gives each piece a place, in id order, and sets the thresholds to match. False if one finds no
- * room. */
+ * space. */
 static bool lay_out(struct plan *plan)
 {
     g_autoptr(cfs_extents) ranges = cfs_extents_copy(plan->free);
@@ -326,7 +326,7 @@ bool cfs_som_expand(cfs_edit *edit, GError **error)
         total += member->twin ? 0 : length_of(member);
     }
     take_banks(&plan, 0, LAST_BANK);
-    /* With room left in every bank, most pieces can later grow without moving the others. */
+    /* With space left in every bank, most pieces can later grow without moving the others. */
     uint32_t tag = plan.free->runs[0].offset - first_bank;
     plan.share = MIN(tag + (uint32_t)total / CFS_SOM_PIECE_BANKS + 1, CFS_SOM_BANK_SIZE);
     if (!lay_out(&plan)) {

@@ -171,7 +171,7 @@ static uint32_t ceiling_of(const struct shift *shift, struct chain chain)
     return last->free_end - (needs_end_mark ? CFS_SOM_WORD_SIZE : 0);
 }
 
-static bool fail_no_room(struct chain chain, uint32_t missing, GError **error)
+static bool fail_no_space(struct chain chain, uint32_t missing, GError **error)
 {
     const struct block *last = last_block(chain);
     g_autoptr(GString) advice = g_string_new("shorten another list among ");
@@ -193,17 +193,17 @@ static bool fail_no_room(struct chain chain, uint32_t missing, GError **error)
  * passes the next one or the ceiling. */
 static bool lay_out(const struct shift *shift, struct chain chain, GError **error)
 {
-    uint32_t floor = chain.blocks[0].start;
+    uint32_t bottom = chain.blocks[0].start;
     uint32_t ceiling = ceiling_of(shift, chain);
-    uint32_t needed = floor;
-    for (size_t i = 0, end = floor; i < chain.count; i++) {
+    uint32_t needed = bottom;
+    for (size_t i = 0, end = bottom; i < chain.count; i++) {
         struct block *block = &chain.blocks[i];
         block->start = MAX(block->start, (uint32_t)end);
         end = block->start + block->length;
         needed += block->length;
     }
     if (needed > ceiling) {
-        return fail_no_room(chain, needed - ceiling, error);
+        return fail_no_space(chain, needed - ceiling, error);
     }
     for (size_t i = chain.count; i-- > 0;) {
         struct block *block = &chain.blocks[i];

@@ -1,4 +1,4 @@
-/* Making room for pieces when no free range that their pointers reach will do. */
+/* Making space for pieces when no free range that their pointers reach will do. */
 #pragma once
 
 #include "cartfs/games/som/som.h"
