@@ -124,10 +124,12 @@ bool cfs_git_stage_is_from(const char *folder, enum cfs_version version, const c
 char *cfs_git_commit_of(const char *path, const char *file)
 {
     g_autofree char *id = cfs_git_line(cfs_git("hash-object", "--no-filters", "--", file, NULL));
+    if (!id) {
+        return NULL;
+    }
     /* This also lists the commits that took that content away. */
-    g_auto(GStrv) commits = split(id ? cfs_git("log", "--all", "--full-history", "-m", "--no-patch",
-                                               "--format=%H", "--find-object", id, "--", path, NULL)
-                                     : NULL,
+    g_auto(GStrv) commits = split(cfs_git("log", "--all", "--full-history", "-m", "--no-patch",
+                                          "--format=%H", "--find-object", id, "--", path, NULL),
                                   '\n');
     for (char **commit = commits; *commit; commit++) {
         g_auto(GStrv) items = list_tree(*commit, path);
