@@ -48,3 +48,44 @@ TEST(every_link_in_the_docs_leads_somewhere)
            "do [ -e \"$(dirname $page)/$to\" ] || echo \"$page: $to\"; done; done; true"),
         "");
 }
+
+/* A heading's anchor is its words in lower case, with hyphens for spaces and no punctuation. */
+static bool has_anchor(const char *page, const char *anchor)
+{
+    g_auto(GStrv) anchors = g_strsplit(
+        sh("sed -n 's/^##* //p' '%s' | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\\n-'", page), "\n", -1);
+    return g_strv_contains((const char *const *)anchors, anchor);
+}
+
+TEST(every_link_to_a_section_leads_to_a_heading)
+{
+    /* Each line is PAGE:](TARGET#ANCHOR */
+    g_auto(GStrv) links = g_strsplit(sh("grep -roE '\\]\\([^):]*#[^)]*' '" TEST_ROOT
+                                        "/README.md' '" TEST_ROOT "/docs' "
+                                        "--include='*.md' | sort -u"),
+                                     "\n", -1);
+    ck_assert_uint_gt(g_strv_length(links), 1);
+    for (char **link = links; **link; link++) {
+        g_auto(GStrv) parts = g_regex_split_simple(":\\]\\(|#", *link, 0, 0);
+        g_autofree char *folder = g_path_get_dirname(parts[0]);
+        g_autofree char *target = g_build_filename(folder, parts[1], NULL);
+        ck_assert_msg(has_anchor(*parts[1] ? target : parts[0], parts[2]), "%s", *link);
+    }
+}
+
+TEST(each_sample_has_the_files_that_the_tutorial_suggests)
+{
+    /* Each row is: sample, grid, Tiled map. */
+    g_auto(GStrv) rows =
+        g_strsplit(sh("awk -F'`' '/^\\| `[a-z]*\\/.*tmx`/ { print $2, $4, $6 }' '" TEST_ROOT
+                      "/docs/tutorial.md'"),
+                   "\n", -1);
+    ck_assert_uint_gt(g_strv_length(rows), 1);
+    for (char **row = rows; **row; row++) {
+        g_auto(GStrv) words = g_strsplit(*row, " ", -1);
+        g_autofree char *sample = g_path_get_dirname(words[0]);
+        fixture_sample(sample);
+        sh("cartfs cat %s %s > grid", words[0], words[1]);
+        assert_contains(sh("cartfs cat %s views/tiled/%s", words[0], words[2]), "<map ");
+    }
+}

@@ -93,12 +93,27 @@ TEST(the_man_page_has_every_json_key)
        "whatis.json"
        " && for command in info ls check log; do cartfs $command --json ted5 >> $command.json; "
        "done");
-    g_auto(GStrv) commands = words_of("info ls check whatis log");
+    sh_fails(1, "cartfs diff --json --cells ted5 > diff.json");
+    g_auto(GStrv) commands = words_of("info ls check whatis log diff");
     for (char **command = commands; *command; command++) {
         g_auto(GStrv) keys =
             words_of(sh("grep -oP '\"\\K\\w+(?=\":)' %s.json | sort -u", *command));
         assert_has_words(sh("awk '/^\\.S[HS]/ { on = /\"%s --json/ } on' page", *command), keys,
                          *command);
+    }
+}
+
+TEST(info_prints_each_key_that_the_man_page_gives_for_a_game)
+{
+    g_auto(GStrv) games = words_of("smk fe som wily");
+    for (char **game = games; *game; game++) {
+        g_auto(GStrv) keys =
+            words_of(sh("sed -n 's/^| `%s` |//p' '" TEST_ROOT "/docs/commands.md' | "
+                        "grep -oP '`\\K\\w+(?=`)'",
+                        *game));
+        assert_has_words(
+            sh("cartfs info --json %s | grep -oP '\"\\K\\w+(?=\":)'", fixture_sample(*game)), keys,
+            *game);
     }
 }
 
