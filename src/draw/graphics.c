@@ -4,39 +4,73 @@ const struct cfs_entry_format cfs_gba_entry = {0x03FF, 0xF000, 0x0400, 0x0800, 0
 const struct cfs_entry_format cfs_snes_entry = {0x03FF, 0x1C00, 0x4000, 0x8000, 0x2000};
 const struct cfs_entry_format cfs_mega_drive_entry = {0x07FF, 0x6000, 0x0800, 0x1000, 0x8000};
 
-/* Where a tile keeps one bit of a pixel's value: eight times the byte's offset, plus the bit. */
-static uint32_t locate_bit(const struct cfs_pixel_format *format, uint32_t x, uint32_t y,
-                           uint32_t plane)
+static bool is_packed(const struct cfs_pixel_format *format)
 {
-    if (format->layout == CFS_PIXELS_PLANAR || format->layout == CFS_PIXELS_PLANES) {
-        /* The rows of two planes alternate. A last plane with no partner has its rows together. */
-        bool is_paired = format->layout == CFS_PIXELS_PLANAR && (plane | 1) < format->depth;
-        uint32_t at = is_paired ? plane / 2 * 2 * CFS_TILE_SIDE + 2 * y + plane % 2
-                                : plane * CFS_TILE_SIDE + y;
-        return 8 * at + CFS_TILE_SIDE - 1 - x;
-    }
-    uint32_t first = (y * CFS_TILE_SIDE + x) * format->depth;
-    return (format->layout == CFS_PIXELS_PACKED ? first : first ^ (8U - format->depth)) + plane;
+    return format->layout == CFS_PIXELS_PACKED || format->layout == CFS_PIXELS_PACKED_HIGH;
 }
 
-uint8_t cfs_tile_pixel(const struct cfs_pixel_format *format, struct cfs_span tile, uint32_t x,
-                       uint32_t y)
+/* The offset of the byte that holds row `y` of a bitplane. The SNES alternates the rows of two
+ * planes, but keeps together those of a last plane that has no partner. */
+static uint32_t plane_row(const struct cfs_pixel_format *format, uint32_t plane, uint32_t y)
 {
-    uint32_t pixel = format->fixed_bits;
-    for (uint32_t plane = 0; plane < format->depth; plane++) {
-        uint32_t bit = locate_bit(format, x, y, plane);
-        pixel |= (cfs_span_u8(tile, bit / 8) >> bit % 8 & 1U) << plane;
-    }
-    return (uint8_t)pixel;
+    bool is_paired = format->layout == CFS_PIXELS_PLANAR && (plane | 1) < format->depth;
+    return is_paired ? plane / 2 * 2 * CFS_TILE_SIDE + 2 * y + plane % 2
+                     : plane * CFS_TILE_SIDE + y;
 }
 
-void cfs_tile_put_pixel(const struct cfs_pixel_format *format, uint8_t *tile, uint32_t x,
-                        uint32_t y, uint8_t value)
+/* Where a packed pixel begins: eight times its byte's offset, plus its lowest bit. */
+static uint32_t packed_bit(const struct cfs_pixel_format *format, uint32_t pixel)
 {
-    for (uint32_t plane = 0; plane < format->depth; plane++) {
-        uint32_t bit = locate_bit(format, x, y, plane);
-        tile[bit / 8] =
-            (uint8_t)((tile[bit / 8] & ~(1U << bit % 8)) | (value >> plane & 1U) << bit % 8);
+    uint32_t bit = pixel * format->depth;
+    return format->layout == CFS_PIXELS_PACKED ? bit : bit ^ (8U - format->depth);
+}
+
+/* Moves bit 7 - n of the byte to the lowest bit of byte n. The product is eight copies of the byte
+ * that lie nine bits apart, so they never overlap. */
+static uint64_t spread_bits(uint8_t byte)
+{
+    return byte * UINT64_C(0x8040201008040201) >> 7 & UINT64_C(0x0101010101010101);
+}
+
+struct cfs_tile cfs_tile_decode(const struct cfs_pixel_format *format, struct cfs_span stored)
+{
+    uint8_t bytes[CFS_LARGEST_TILE] = {0};
+    if (stored.size > 0) {
+        memcpy(bytes, stored.data, MIN(stored.size, cfs_tile_size(format)));
+    }
+    struct cfs_tile tile;
+    for (uint32_t y = 0; y < CFS_TILE_SIDE; y++) {
+        uint64_t row = 0; /* a byte for each pixel, with the leftmost in the lowest */
+        if (is_packed(format)) {
+            for (uint32_t x = 0; x < CFS_TILE_SIDE; x++) {
+                uint32_t bit = packed_bit(format, y * CFS_TILE_SIDE + x);
+                row |= (uint64_t)(bytes[bit / 8] >> bit % 8 & ((1U << format->depth) - 1)) << 8 * x;
+            }
+        } else {
+            for (uint32_t plane = 0; plane < format->depth; plane++) {
+                row |= spread_bits(bytes[plane_row(format, plane, y)]) << plane;
+            }
+        }
+        for (uint32_t x = 0; x < CFS_TILE_SIDE; x++) {
+            tile.pixels[y][x] = (uint8_t)(row >> 8 * x) | format->fixed_bits;
+        }
+    }
+    return tile;
+}
+
+void cfs_tile_encode(const struct cfs_pixel_format *format, struct cfs_canvas tile, uint8_t *stored)
+{
+    memset(stored, 0, cfs_tile_size(format));
+    for (uint32_t y = 0; y < CFS_TILE_SIDE; y++) {
+        for (uint32_t x = 0; x < CFS_TILE_SIDE; x++) {
+            for (uint32_t plane = 0; plane < format->depth; plane++) {
+                uint32_t bit = is_packed(format)
+                                   ? packed_bit(format, y * CFS_TILE_SIDE + x) + plane
+                                   : 8 * plane_row(format, plane, y) + CFS_TILE_SIDE - 1 - x;
+                stored[bit / 8] |=
+                    (uint8_t)((tile.pixels[y * tile.stride + x] >> plane & 1U) << bit % 8);
+            }
+        }
     }
 }
 

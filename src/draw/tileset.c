@@ -37,15 +37,19 @@ void cfs_tileset_paint_entry(const struct cfs_tileset *tileset,
         tileset->read_tile
             ? (struct stored_tile){tileset->read_tile(tileset, number, buffer), CFS_SPAN(buffer), 0}
             : find_tile(tileset, number);
+    if (!tile.format) {
+        return;
+    }
     if (fields->palette_row) {
         uint32_t row = (entry & fields->palette_row) >> g_bit_nth_lsf(fields->palette_row, -1);
         tile.first_colour = (uint8_t)(row * CFS_PALETTE_ROW);
     }
-    for (uint32_t y = 0; tile.format && y < CFS_TILE_SIDE; y++) {
+    struct cfs_tile decoded = cfs_tile_decode(tile.format, tile.bytes);
+    uint32_t mirror_x = entry & fields->flip_x ? CFS_TILE_SIDE - 1 : 0;
+    uint32_t mirror_y = entry & fields->flip_y ? CFS_TILE_SIDE - 1 : 0;
+    for (uint32_t y = 0; y < CFS_TILE_SIDE; y++) {
         for (uint32_t x = 0; x < CFS_TILE_SIDE; x++) {
-            uint8_t pixel = cfs_tile_pixel(tile.format, tile.bytes,
-                                           entry & fields->flip_x ? CFS_TILE_SIDE - 1 - x : x,
-                                           entry & fields->flip_y ? CFS_TILE_SIDE - 1 - y : y);
+            uint8_t pixel = decoded.pixels[y ^ mirror_y][x ^ mirror_x];
             if (pixel) {
                 cfs_canvas_plot(canvas, x, y, pixel | tile.first_colour);
             }

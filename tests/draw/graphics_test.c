@@ -8,7 +8,7 @@ static uint32_t row_of(struct cfs_pixel_format format, struct cfs_span tile, uin
 {
     uint32_t row = 0;
     for (uint32_t x = 0; x < CFS_TILE_SIDE; x++) {
-        row = row << 4 | cfs_tile_pixel(&format, tile, x, y);
+        row = row << 4 | cfs_tile_decode(&format, tile).pixels[y][x];
     }
     return row;
 }
@@ -62,7 +62,7 @@ TEST(the_nes_keeps_each_bitplane_apart)
 }
 
 /* Reading is checked against the definitions above, so this checks writing. */
-TEST_WITH(a_tile_that_is_redrawn_pixel_by_pixel_has_the_same_bytes, .repeat = CFS_PIXELS_PLANES + 1)
+TEST_WITH(a_tile_that_is_decoded_and_encoded_has_the_same_bytes, .repeat = CFS_PIXELS_PLANES + 1)
 {
     struct cfs_span tile =
         test_hex("0123456789abcdef f1e2d3c4b5a69788 13579bdf02468ace 0f1e2d3c4b5a6978");
@@ -70,10 +70,8 @@ TEST_WITH(a_tile_that_is_redrawn_pixel_by_pixel_has_the_same_bytes, .repeat = CF
         const struct cfs_pixel_format format = {(enum cfs_pixel_layout)_i, depth, 0};
         uint8_t copy[CFS_LARGEST_TILE];
         memset(copy, 0x5A, sizeof copy);
-        for (uint32_t i = 0; i < CFS_TILE_SIDE * CFS_TILE_SIDE; i++) {
-            cfs_tile_put_pixel(&format, copy, i % 8, i / 8,
-                               cfs_tile_pixel(&format, tile, i % 8, i / 8));
-        }
+        struct cfs_tile decoded = cfs_tile_decode(&format, tile);
+        cfs_tile_encode(&format, (struct cfs_canvas){(uint8_t *)decoded.pixels, 8, 8, 8}, copy);
         ck_assert_mem_eq(copy, tile.data, cfs_tile_size(&format));
     }
 }

@@ -28,13 +28,17 @@ static inline uint32_t cfs_tile_size(const struct cfs_pixel_format *format)
     return CFS_TILE_SIDE * format->depth;
 }
 
-/* The value of one pixel of the tile at the start of `tile`. Missing bytes read as 0. */
-uint8_t cfs_tile_pixel(const struct cfs_pixel_format *format, struct cfs_span tile, uint32_t x,
-                       uint32_t y);
+/* A tile with a byte for each pixel. */
+struct cfs_tile {
+    uint8_t pixels[CFS_TILE_SIDE][CFS_TILE_SIDE]; /* by row, then column */
+};
 
-/* Stores the low `depth` bits of `value` as one pixel of a whole tile. */
-void cfs_tile_put_pixel(const struct cfs_pixel_format *format, uint8_t *tile, uint32_t x,
-                        uint32_t y, uint8_t value);
+/* The tile at the start of `stored`. Missing bytes read as 0. */
+struct cfs_tile cfs_tile_decode(const struct cfs_pixel_format *format, struct cfs_span stored);
+
+/* Writes cfs_tile_size bytes, which hold the low `depth` bits of each pixel of an 8x8 canvas. */
+void cfs_tile_encode(const struct cfs_pixel_format *format, struct cfs_canvas tile,
+                     uint8_t *stored);
 
 /* A tilemap entry is a 16-bit word that selects an 8x8 tile and says how to show it. Each member
  * is the mask of one field, or 0 if the console has no such field. */

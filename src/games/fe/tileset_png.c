@@ -100,13 +100,13 @@ static GByteArray *pack_tiles(const cfs_png *png)
 {
     static const struct cfs_pixel_format format = {.layout = CFS_PIXELS_PACKED, .depth = 4};
     GByteArray *tiles = g_byte_array_new();
-    cfs_append_fill(tiles, 0, (size_t)png->height / CFS_TILE_SIDE * COLUMNS * CFS_FE_TILE_SIZE);
-    for (uint32_t y = 0; y < png->height; y++) {
-        for (uint32_t x = 0; x < SIDE; x++) {
-            size_t tile = y / CFS_TILE_SIDE * COLUMNS + x / CFS_TILE_SIDE;
-            cfs_tile_put_pixel(&format, tiles->data + tile * CFS_FE_TILE_SIZE, x % CFS_TILE_SIDE,
-                               y % CFS_TILE_SIDE, cfs_png_index(png, x, y));
-        }
+    const struct cfs_canvas sheet = {png->pixels, SIDE, png->height, SIDE};
+    uint32_t count = png->height / CFS_TILE_SIDE * COLUMNS;
+    cfs_append_fill(tiles, 0, (size_t)count * CFS_FE_TILE_SIZE);
+    for (uint32_t tile = 0; tile < count; tile++) {
+        cfs_tile_encode(&format,
+                        cfs_canvas_cell(sheet, tile, COLUMNS, CFS_TILE_SIDE, CFS_TILE_SIDE),
+                        tiles->data + (size_t)tile * CFS_FE_TILE_SIZE);
     }
     return tiles;
 }

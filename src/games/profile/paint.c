@@ -73,9 +73,10 @@ static void paint_tile(struct item tile, struct style style, struct cfs_canvas c
     if (cfs_span_count_leading(tile.bytes, 0) == tile.bytes.size) {
         return;
     }
+    struct cfs_tile decoded = cfs_tile_decode(pixels, tile.bytes);
     for (uint32_t y = 0; y < CFS_TILE_SIDE; y++) {
         for (uint32_t x = 0; x < CFS_TILE_SIDE; x++) {
-            uint32_t pixel = cfs_tile_pixel(pixels, tile.bytes, x, y);
+            uint32_t pixel = decoded.pixels[y][x];
             if (pixel) {
                 cfs_canvas_plot(canvas, style.flips_x ? CFS_TILE_SIDE - 1 - x : x,
                                 style.flips_y ? CFS_TILE_SIDE - 1 - y : y,
@@ -162,14 +163,16 @@ static struct cfs_tileset begin_tileset(const struct cfs_profile_drawing *drawin
     };
 }
 
-/* Maps that are drawn from the same assets get the same name, and so share a sheet. */
+/* Maps that are drawn alike from the same assets get the same name, and so share a sheet. */
 static uint32_t hash_pieces(const struct cfs_profile_drawing *drawing)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%u %u,", drawing->art->shrink, drawing->art->coding.last_tile);
     for (size_t list = 0; list < CFS_ART_OBJECTS; list++) {
         for (size_t i = 0; i < drawing->counts[list]; i++) {
             const struct cfs_profile_piece *piece = &drawing->pieces[list][i];
-            g_string_append_printf(text, "%s %u %u,", piece->asset->path, piece->at, piece->from);
+            g_string_append_printf(text, "%s %u %u %u,", piece->asset->path, piece->at, piece->from,
+                                   piece->count);
         }
     }
     return cfs_span_crc32((struct cfs_span){(const uint8_t *)text->str, text->len});

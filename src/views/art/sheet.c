@@ -60,12 +60,13 @@ static cfs_picture *draw(const struct cfs_paintable *tiles, uint32_t height, GEr
     struct cfs_span content = cfs_asset_content(tiles->asset);
     uint32_t value_mask = colours_of(tileset).row_size - 1;
     for (uint32_t tile = 0; tile < count_tiles(tileset, content.size); tile++) {
-        struct cfs_span bytes = cfs_span_from(content, tile_offset(tileset, tile));
+        struct cfs_tile decoded =
+            cfs_tile_decode(&tileset->pixels, cfs_span_from(content, tile_offset(tileset, tile)));
         uint32_t row_start = tileset->row_table_size ? content.data[tile] & ~value_mask : 0;
         struct cfs_canvas canvas = canvas_of(sheet, tileset, tile);
         for (uint32_t y = 0; y < CFS_TILE_SIDE; y++) {
             for (uint32_t x = 0; x < CFS_TILE_SIDE; x++) {
-                uint32_t value = cfs_tile_pixel(&tileset->pixels, bytes, x, y) & value_mask;
+                uint32_t value = decoded.pixels[y][x] & value_mask;
                 cfs_canvas_plot(canvas, x, y, (uint8_t)(row_start | value));
             }
         }
@@ -199,12 +200,7 @@ static GByteArray *store_tiles(const struct cfs_tileset *tileset, const cfs_pict
             content->data[tile] =
                 (uint8_t)((content->data[tile] & value_mask) | (canvas.pixels[0] & ~value_mask));
         }
-        for (uint32_t y = 0; y < CFS_TILE_SIDE; y++) {
-            for (uint32_t x = 0; x < CFS_TILE_SIDE; x++) {
-                cfs_tile_put_pixel(&tileset->pixels, content->data + tile_offset(tileset, tile), x,
-                                   y, canvas.pixels[y * canvas.stride + x]);
-            }
-        }
+        cfs_tile_encode(&tileset->pixels, canvas, content->data + tile_offset(tileset, tile));
     }
     return content;
 }
