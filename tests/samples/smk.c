@@ -306,6 +306,7 @@ static void put_patterns(const struct builder *builder)
 {
     enum {
         C = SMK_COIN,
+        J = SMK_JUMP_BAR,
         N = 0xFF
     };
     uint32_t table = builder->at->patterns;
@@ -318,10 +319,11 @@ static void put_patterns(const struct builder *builder)
                             : id < 12 ? SMK_BOOST
                             : id < 16 ? SMK_BLOCK
                                       : SMK_OIL;
-            next = id < 20              ? PUT(builder, next, first, first + 1, first + 2, first + 3)
-                   : id < 28 || id > 51 ? PUT(builder, next, C, N, C)
-                                        : PUT(builder, next, N, N, C, N, N, N, N, N, N, N, C, N, C,
-                                              N, C, N, N, N, N, N, N, N, C, N, N);
+            next = id < 20   ? PUT(builder, next, first, first + 1, first + 2, first + 3)
+                   : id < 28 ? PUT(builder, next, J, J, J)
+                   : id > 51 ? PUT(builder, next, C, N, C)
+                             : PUT(builder, next, N, N, C, N, N, N, N, N, N, N, C, N, C, N, C, N, N,
+                                   N, N, N, N, N, C, N, N);
         }
         put_word(builder, table + 2 * id, pattern);
     }

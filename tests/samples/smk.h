@@ -80,6 +80,7 @@ enum smk_tile {
     SMK_ITEM_BOX = 0xC0,
     SMK_BOOST = 0xC4,
     SMK_OIL = 0xC8,
+    SMK_JUMP_BAR = 0xCC,
     SMK_COIN = 0xFE,
     SMK_FINISH = 0xF0,
     SMK_GRID_MARK,

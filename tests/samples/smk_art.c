@@ -135,6 +135,8 @@ static unsigned shared_pixel(unsigned tile, unsigned x, unsigned y)
         return (x / 4 + y / 4) % 2 ? BLACK : WHITE;
     case SMK_GRID_MARK:
         return y < 2 || x == 0 || x == 7 ? WHITE : OIL;
+    case SMK_JUMP_BAR:
+        return (x + y) / 4 % 2 ? YELLOW : BLACK;
     case SMK_COIN:
         return across * across + down * down > 40 || (ABS(across) < 2 && ABS(down) < 4) ? ORANGE
                                                                                         : YELLOW;
@@ -174,6 +176,7 @@ uint8_t smk_tile_property(unsigned tile)
     return tile < SMK_GROUND                      ? 0x26
            : tile < SMK_ROAD                      ? 0x5A
            : tile >= SMK_BLOCK && tile < SMK_KERB ? 0x80
+           : tile == SMK_JUMP_BAR                 ? 0x10
            : tile == SMK_COIN                     ? 0x1A
                                                   : 0x40;
 }
