@@ -200,6 +200,7 @@ holds = colours
 
 [art]
 grids = map
+flags = collision
 tiles = tileset at 51, candle count 4 at 229, chain at 233, portrait at 745
 blocks = blocks
 colours = colours from (ptr[palettes[slot]] - colours) / 2 count 16,

@@ -54,6 +54,9 @@ add_drawing(struct cfs_profile_walk *walk, const struct cfs_profile_art *art, ui
             }
         }
     }
+    const struct cfs_profile_entry *flags =
+        art->flags_table ? cfs_profile_find_entry(walk, art->flags_table, slot) : NULL;
+    drawing->flags = flags && flags->asset->content ? flags->asset : NULL;
     return drawing;
 }
 

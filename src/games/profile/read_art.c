@@ -111,22 +111,56 @@ static struct cfs_coding coding_of(uint32_t mask)
     return (struct cfs_coding){.last_tile = mask >> g_bit_nth_lsf(mask, -1), .mask = mask};
 }
 
-static void read_cells(struct cfs_section *section, uint32_t largest, struct cfs_profile_art *art)
+/* A 0 is an empty cell, so that Tiled leaves the art uncovered there and can enlarge the map. */
+static void read_flag_grids(const cfs_profile *profile, struct cfs_item name,
+                            struct cfs_profile_art *art)
+{
+    const struct cfs_profile_table *table = cfs_profile_named_table(profile, name.text);
+    bool is_valid =
+        table && table->kind.shape.type == CFS_SHAPE_GRID && table->kind.shape.grid.cell_width == 1;
+    for (size_t i = 0; i < art->grid_count; i++) {
+        is_valid &= art->grids[i] != table;
+    }
+    if (!is_valid) {
+        cfs_ini_fail(profile->ini, name.line,
+                     "with no mask, `flags` names a table above that is not in `grids` and has "
+                     "grids of one byte a cell");
+    }
+    art->flags_table = table;
+    art->flags_coding = (struct cfs_coding){.last_tile = UINT8_MAX, .may_be_empty = true};
+}
+
+static void read_flags(const cfs_profile *profile, struct cfs_item item, uint32_t largest,
+                       struct cfs_profile_art *art)
+{
+    cfs_ini *ini = profile->ini;
+    struct cfs_item name = cfs_item_shift(ini, &item);
+    art->flags_name = cfs_item_name(ini, name);
+    if (g_str_equal(art->flags_name, "map")) {
+        cfs_ini_fail(ini, item.line, "`map` is the first layer; give the flags another name");
+    }
+    if (!*item.text) {
+        read_flag_grids(profile, name, art);
+        return;
+    }
+    art->flags_coding = coding_of(cfs_item_mask(ini, item, largest));
+    if (!art->coding.mask || (art->flags_coding.mask & art->coding.mask) ||
+        art->flags_coding.last_tile >= MOST_FLAG_VALUES) {
+        cfs_ini_fail(ini, item.line,
+                     "the flags need a mask of up to eight bits that `number` leaves free");
+    }
+}
+
+static void read_cells(const cfs_profile *profile, struct cfs_section *section, uint32_t largest,
+                       struct cfs_profile_art *art)
 {
     cfs_ini *ini = section->ini;
     struct cfs_item number = cfs_section_item(section, "number");
     art->coding = number.text ? coding_of(cfs_item_mask(ini, number, largest))
                               : (struct cfs_coding){.last_tile = largest};
-    struct cfs_item flags = number.text ? cfs_section_item(section, "flags") : (struct cfs_item){0};
+    struct cfs_item flags = cfs_section_item(section, "flags");
     if (flags.text) {
-        art->flags_name = cfs_item_name(ini, cfs_item_shift(ini, &flags));
-        art->flags_coding = coding_of(cfs_item_mask(ini, flags, largest));
-        if ((art->flags_coding.mask & art->coding.mask) || g_str_equal(art->flags_name, "map") ||
-            art->flags_coding.last_tile >= MOST_FLAG_VALUES) {
-            cfs_ini_fail(ini, flags.line,
-                         "flags are a name other than `map`, and a mask of up to eight bits that "
-                         "`number` leaves free");
-        }
+        read_flags(profile, flags, largest, art);
     }
     bool has_objects = art->source_counts[CFS_ART_OBJECTS] > 0;
     art->shrink = has_objects ? 1 : cfs_section_number(section, "shrink", 1, CFS_TILE_SIDE, 1);
@@ -146,7 +180,7 @@ void cfs_profile_read_art(cfs_profile *profile, struct cfs_section *section)
     }
     measure_items(section, art);
     if (art->grid_count > 0) {
-        read_cells(section, largest, art);
+        read_cells(profile, section, largest, art);
     }
     cfs_section_finish(section);
 }

@@ -262,11 +262,30 @@ static void read_size(cfs_profile *profile, struct cfs_section *section,
     }
 }
 
+/* A view keeps the bytes of a gap at their offset. If records can be added, removed or reordered,
+ * those bytes would end up in another record. */
+static void refuse_gaps(struct cfs_section *section, const struct cfs_profile_table *table)
+{
+    const struct cfs_record_shape *records = &table->kind.shape.records;
+    uint32_t bits = 0;
+    for (size_t i = 0; i < records->field_count; i++) {
+        bits += g_bit_storage(cfs_field_largest(&records->fields[i]));
+    }
+    if (table->kind.shape.type == CFS_SHAPE_RECORDS && bits < 8U * records->size) {
+        cfs_ini_fail(section->ini,
+                     cfs_section_list(section, "fields", CFS_PROFILE_LIST_LIMIT)->line,
+                     "a gap would stay behind when a record of this list is removed or reordered; "
+                     "give it a name, such as `unknown 2`");
+    }
+}
+
 static void read_length(cfs_profile *profile, struct cfs_section *section,
                         struct cfs_profile_table *table)
 {
     struct cfs_kind *kind = &table->kind;
-    if (kind->shape.type != CFS_SHAPE_GRID && !read_end_mark(section, kind) &&
+    /* The art view would take an end mark for pixels or for a colour. */
+    bool may_have_mark = table->holds != CFS_HOLDS_TILES && table->holds != CFS_HOLDS_COLOURS;
+    if (kind->shape.type != CFS_SHAPE_GRID && !(may_have_mark && read_end_mark(section, kind)) &&
         !read_length_field(profile, section, table)) {
         read_size(profile, section, table);
     }
@@ -277,6 +296,10 @@ static void read_length(cfs_profile *profile, struct cfs_section *section,
     if (kind->length != CFS_LENGTH_FIXED && !cfs_section_flag_or(section, "resize", true)) {
         table->keeps_size = true;
         kind->length = kind->length == CFS_LENGTH_FREE ? CFS_LENGTH_FIXED : kind->length;
+    }
+    bool is_list = (table->length || kind->end_mark.size > 0) && !table->keeps_size;
+    if (is_list || table->holds == CFS_HOLDS_OBJECTS) {
+        refuse_gaps(section, table);
     }
 }
 

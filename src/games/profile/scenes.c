@@ -51,11 +51,19 @@ static void paint_flags(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_
                       cfs_diagram_colour(cfs_diagram_hue(value), CFS_DIM), CFS_WHITE);
 }
 
-static void add_flags(struct cfs_scene *scene, const struct cfs_profile_art *art)
+static bool have_one_size(const struct cfs_asset *a, const struct cfs_asset *b)
+{
+    struct cfs_grid left = cfs_grid_of(a, cfs_asset_content(a));
+    struct cfs_grid right = cfs_grid_of(b, cfs_asset_content(b));
+    return left.width == right.width && left.height == right.height;
+}
+
+static void add_flags(struct cfs_scene *scene, const struct cfs_profile_art *art,
+                      const struct cfs_asset *grid)
 {
     struct cfs_layer flags = {
         .name = art->flags_name,
-        .grid = scene->asset,
+        .grid = grid,
         .coding = &art->flags_coding,
         .tileset = cfs_diagram_tileset(art->flags_name, art->flags_coding.last_tile + 1),
     };
@@ -63,6 +71,30 @@ static void add_flags(struct cfs_scene *scene, const struct cfs_profile_art *art
     flags.tileset.tile_height = scene->layers[0].tileset.tile_height;
     flags.tileset.paint = paint_flags;
     scene->layers[scene->layer_count++] = flags;
+}
+
+static bool has_list(const struct cfs_scene *scene, const struct cfs_asset *list)
+{
+    for (size_t i = 0; i < scene->object_layer_count; i++) {
+        if (scene->objects[i].asset == list) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Two sources may name one list. It gets one layer, or the second would undo edits to the first. */
+static void add_objects(const cfs_catalog *catalog, struct cfs_scene *scene,
+                        const struct cfs_profile_drawing *drawing)
+{
+    for (size_t i = 0; i < drawing->counts[CFS_ART_OBJECTS]; i++) {
+        const struct cfs_asset *list = drawing->pieces[CFS_ART_OBJECTS][i].asset;
+        const struct cfs_profile_table *table = cfs_profile_entry_of(list)->table;
+        if (!has_list(scene, list)) {
+            cfs_scene_add_objects(scene, (struct cfs_object_layer){table->name, &table->objects,
+                                                                   list, catalog, table});
+        }
+    }
 }
 
 static void add_map(const cfs_catalog *catalog, cfs_scenes *scenes, const struct cfs_asset *grid,
@@ -73,15 +105,11 @@ static void add_map(const cfs_catalog *catalog, cfs_scenes *scenes, const struct
     scene->layers[0].coding = art->coding.mask ? &art->coding : NULL;
     scene->draw = draw_map;
     scene->names_sheets = true;
-    if (art->flags_name) {
-        add_flags(scene, art);
+    const struct cfs_asset *flags = art->flags_table ? drawing->flags : grid;
+    if (art->flags_name && flags && have_one_size(grid, flags)) {
+        add_flags(scene, art, flags);
     }
-    for (size_t i = 0; i < drawing->counts[CFS_ART_OBJECTS]; i++) {
-        const struct cfs_asset *list = drawing->pieces[CFS_ART_OBJECTS][i].asset;
-        const struct cfs_profile_table *table = cfs_profile_entry_of(list)->table;
-        cfs_scene_add_objects(
-            scene, (struct cfs_object_layer){table->name, &table->objects, list, catalog, table});
-    }
+    add_objects(catalog, scene, drawing);
 }
 
 void cfs_profile_list_scenes(const cfs_catalog *catalog, cfs_scenes *scenes)

@@ -223,6 +223,10 @@ static void add_further_pointer(struct cfs_profile_walk *walk,
         const struct cfs_profile_entry unlisted = {.table = table};
         add_other_target(walk, cfs_profile_try_offset(&unlisted, walk->image, target),
                          table->unlisted_label);
+    } else {
+        /* Its length is unknown, but one reserved byte keeps an asset that holds it from being
+         * overwritten or freed. */
+        add_other_target(walk, (struct cfs_extent){target, 1}, "the target of an `also` pointer");
     }
 }
 

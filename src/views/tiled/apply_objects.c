@@ -109,11 +109,12 @@ static void warn_of_other_name(const struct reading *reading, const struct cfs_t
                                const GArray *row)
 {
     const cfs_objects *old = reading->old;
-    const char *own = cfs_objects_kind_name(old, cfs_objects_value(old, row, CFS_OBJECT_KIND));
+    uint32_t kind = cfs_objects_value(old, row, CFS_OBJECT_KIND);
+    const char *own = cfs_objects_kind_name(old, kind);
     uint32_t named = 0;
     if (cfs_objects_have(old, CFS_OBJECT_KIND) &&
         g_ascii_strcasecmp(own ? own : "", object->name) != 0 && is_known(reading, row) &&
-        cfs_tiled_find_kind(old, object->name, &named)) {
+        cfs_tiled_find_kind(old, object->name, &named) && named != kind) {
         g_autofree char *where = describe(reading, object);
         g_ptr_array_add(
             reading->warnings,

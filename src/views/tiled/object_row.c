@@ -84,12 +84,20 @@ static bool read_target(const cfs_objects *objects, const struct cfs_tmx_object 
                     square_of(&box, objects->layer->shape->target_unit), row, error);
 }
 
+/* A profile stores a space in a name as a hyphen, so either may be typed. */
+static bool is_same_name(const char *a, const char *b)
+{
+    g_autofree char *left = g_strdelimit(g_strdup(a), " ", '-');
+    g_autofree char *right = g_strdelimit(g_strdup(b), " ", '-');
+    return g_ascii_strcasecmp(left, right) == 0;
+}
+
 bool cfs_tiled_find_kind(const cfs_objects *objects, const char *name, uint32_t *kind)
 {
     const struct cfs_field *field = &objects->fields[objects->columns[CFS_OBJECT_KIND]];
     for (*kind = 0; *name && *kind <= MIN(cfs_field_largest(field), NAMED_KIND_LIMIT); ++*kind) {
         const char *known = cfs_objects_kind_name(objects, *kind);
-        if (known && g_ascii_strcasecmp(known, name) == 0) {
+        if (known && is_same_name(known, name)) {
             return true;
         }
     }

@@ -466,3 +466,101 @@ TEST(a_map_is_drawn_through_its_chunks_blocks_tiles_and_colours)
                           i == 15 * 16 + 14 ? 0xFF0000FF : 0xFF);
     }
 }
+
+#define TILES_AND_MAP                                                                              \
+    FLAT "[table tiles]\ndata = 0x400\nholds = tiles\npixels = packed 1\nsize = 16\n"              \
+         "[table map]\ndata = 0x300\ngrid = 2x1\n"
+#define THINGS "[table things]\ndata = 0x100\nholds = objects\nend-mark = ff\n"
+#define MAP_ART "[art]\ngrids = map\ntiles = tiles\n"
+#define MAP_TMX TILED_VIEW "map.tmx"
+
+static void assert_profile_is_refused(const char *text, const char *complaint)
+{
+    g_autoptr(GError) error = NULL;
+    ck_assert_ptr_null(try_profile(IMAGE, text, &error));
+    assert_contains(error->message, complaint);
+}
+
+TEST(a_list_whose_records_can_shift_has_no_gaps)
+{
+    poke(0x100, "0101aa 0202bb ff");
+
+    assert_profile_is_refused(FLAT THINGS "fields = x, y, - 1\n", "p.profile:9: a gap would stay");
+    assert_profile_is_refused(FLAT "[table t]\ndata = 0x100\nfields = a, - 2\nend-mark = ff\n",
+                              "a gap would stay");
+    assert_profile_is_refused(FLAT "[table t]\ndata = 0x100\nfields = a, - 2\nlength = u8[0] * 3\n",
+                              "a gap would stay");
+    g_autoptr(cfs_project) project = open_profile(
+        IMAGE, FLAT "[table t]\ndata = 0x100\nfields = a, - 2\nend-mark = ff\nresize = no\n");
+    assert_file(project, "t.bin", "0101aa 0202bb ff");
+}
+
+TEST(a_list_that_is_named_twice_is_one_layer_and_keeps_its_edit)
+{
+    poke(0x100, "0102 ff");
+    g_autoptr(cfs_project) project = open_profile(
+        IMAGE, TILES_AND_MAP THINGS "fields = x, y\n" MAP_ART "objects = things, things[slot]\n");
+
+    tmx_save(project, MAP_TMX, tmx_replaced(tmx_of(project, MAP_TMX), " x=\"1\"", " x=\"9\""));
+
+    assert_file(project, "things.bin", "0902 ff");
+}
+
+TEST(an_object_may_be_named_as_the_profile_spells_its_kind)
+{
+    poke(0x100, "010200 ff");
+    g_autoptr(cfs_project) project =
+        open_profile(IMAGE, TILES_AND_MAP THINGS
+                     "fields = x, y, kind\nkinds = key, Red potion\n" MAP_ART "objects = things\n");
+    const char *empty = tmx_without_object(tmx_of(project, MAP_TMX), "name=\"key\"");
+
+    tmx_save(project, MAP_TMX,
+             tmx_with_objects(empty, "things", "<object name=\"Red potion\" x=\"3\" y=\"4\"/>"));
+
+    assert_file(project, "things.bin", "030401 ff");
+}
+
+TEST(flags_may_be_a_grid_of_their_own_in_which_an_empty_cell_is_0)
+{
+    poke(0x300, "0001");
+    poke(0x310, "0003");
+    g_autoptr(cfs_project) project = open_profile(
+        IMAGE, TILES_AND_MAP "[table walls]\ndata = 0x310\ngrid = 2x1\n" MAP_ART "flags = walls\n");
+    const char *map = tmx_of(project, MAP_TMX);
+    ck_assert_uint_eq(tmx_gid(map, 1, 0), 0);
+
+    tmx_save(project, MAP_TMX, tmx_with_gid(tmx_with_gid(map, 1, 0, tmx_gid(map, 1, 1)), 1, 1, 0));
+
+    assert_file(project, "walls.bin", "0300");
+    assert_file(project, "map.bin", "0001");
+}
+
+TEST(flags_are_other_bits_or_another_grid)
+{
+    write_blank(0x1000);
+
+    assert_profile_is_refused(TILES_AND_MAP MAP_ART "flags = tiles\n", "one byte a cell");
+    assert_profile_is_refused(TILES_AND_MAP MAP_ART "flags = solid 0x80\n", "`number` leaves free");
+}
+
+TEST(bytes_that_an_also_pointer_leads_into_outlive_the_list_that_held_them)
+{
+    poke(0, "00010000 01010000 03");
+    poke(0x100, "010203");
+    g_autoptr(cfs_project) project = open_profile(
+        IMAGE, FLAT "[table t]\npointers = 0\nalso = 4\nlength = u8[8]\nreuse = pool\n");
+
+    fixture_save(project, "t.bin", test_hex("09"));
+
+    assert_image_has(0, "00080000 01010000 01");
+    assert_image_has(0x100, "010203");
+}
+
+TEST(colours_have_no_end_mark)
+{
+    write_blank(0x1000);
+
+    assert_profile_is_refused(FLAT "[table t]\ndata = 0x100\nholds = colours\ncodec = lz1\n"
+                                   "end-mark = ff ff\n",
+                              "p.profile:9: `end-mark` does not go with");
+}

@@ -100,7 +100,7 @@ static const struct {
     {LATER_ART "tiles = g\n", ":13: each of `tiles` is TABLE[SLOT]"},
     {LATER_ART "tiles = t on 1\n", ":13: the word after an asset cannot be `on`"},
     {LATER_ART "tiles = t\nnumber = 5\n", ":14: the bits of 5 are not next to each other"},
-    {LATER_ART "tiles = t\nnumber = 0x1f\nflags = f 0x30\n", ":15: flags are a name"},
+    {LATER_ART "tiles = t\nnumber = 0x1f\nflags = f 0x30\n", ":15: the flags need a mask"},
 };
 
 TEST(each_mistake_is_refused_with_its_file_and_line)

@@ -13,6 +13,7 @@ struct cfs_profile_drawing {
     const struct cfs_profile_art *art;
     struct cfs_profile_piece *pieces[CFS_ART_LISTS]; /* a later one covers an earlier one */
     size_t counts[CFS_ART_LISTS];
+    const struct cfs_asset *flags; /* this slot's grid in the art's `flags_table`; or NULL */
 };
 
 /* What the cells of a grid with this drawing select from. */

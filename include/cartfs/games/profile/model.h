@@ -152,7 +152,9 @@ struct cfs_profile_art {
     uint32_t widths[CFS_ART_CHUNKS + 1], heights[CFS_ART_CHUNKS + 1]; /* of an item, in pixels */
     uint32_t shrink;
     struct cfs_coding coding; /* its mask is 0 if a cell is just the number */
-    const char *flags_name;   /* of a second layer, for other bits of the cells; or NULL */
+    const char *flags_name;   /* of a second layer; or NULL */
+    /* The grids that this layer shows. If NULL, it shows other bits of the map's own cells. */
+    const struct cfs_profile_table *flags_table;
     struct cfs_coding flags_coding;
 };
 
