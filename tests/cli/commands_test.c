@@ -1,3 +1,5 @@
+#include <jansson.h>
+
 #include "support/fixture.h"
 
 TEST(every_command_has_help_with_examples)
@@ -25,9 +27,12 @@ TEST_WITH(reading_and_saving_unchanged_content_change_no_byte, .repeat = sample_
     g_autoptr(cfs_project) project = fixture_open(image);
     g_auto(GStrv) grids = fixture_grids(project, sample);
     sh("cp -r %s before", sample->name);
-    sh("for command in info ls check log; do cartfs $command --json %s | python3 -m json.tool "
-       ">/dev/null || exit; done",
-       image);
+    static const char *const readers[] = {"info", "ls", "check", "log"};
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        json_t *output = json_loads(sh("cartfs %s --json %s", readers[i], image), 0, NULL);
+        ck_assert_msg(output, "%s did not print JSON", readers[i]);
+        json_decref(output);
+    }
     sh("cartfs cat %s %s | cartfs put %s %s", image, grids[0], image, grids[0]);
     sh("diff -r before %s", sample->name);
 }

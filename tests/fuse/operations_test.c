@@ -42,7 +42,7 @@ static const char *needs_fuse_and_corpus(void)
 }
 
 TEST_WITH(another_reader_finds_exactly_the_edit_in_a_real_set, .repeat = 3, .timeout = 120,
-          .skip = needs_fuse_and_corpus)
+          .skip = needs_fuse_and_corpus, .soak = 3)
 {
     static const char *const sets[] = {"bse90", "bse90-carmack", "bse90-huffman"};
     g_setenv("CORPUS", test_corpus(), TRUE);
@@ -167,7 +167,7 @@ MOUNT_TEST(copying_a_backup_back_restores_the_maps_and_refuses_stale_pointers)
 MOUNT_TEST(what_the_tree_has_no_place_for_is_refused)
 {
     mount_sample();
-    assert_contains(sh_fails(1, "mkdir mnt/maps/99"), "not permitted");
+    assert_contains(sh_fails(1, "mkdir mnt/maps/1000"), "Invalid argument");
     assert_contains(sh_fails(1, "cp old mnt/maps/00/plane7.bin"), "not permitted");
     assert_contains(sh_fails(1, "ln $FILE mnt/hard"), "not permitted");
     assert_contains(sh_fails(1, "echo x > mnt/pointers/maps.tsv"), "Permission denied");

@@ -252,7 +252,7 @@ TEST_WITH(a_kill_leaves_a_whole_level_or_none, .repeat = G_N_ELEMENTS(circuits),
 }
 
 TEST_WITH(undo_gets_back_to_the_first_image_however_often_it_is_killed, .repeat = sample_count(),
-          .timeout = 120)
+          .timeout = 120, .soak = sample_count() - 1)
 {
     const struct sample *sample = sample_at(_i);
     const char *image = fixture_sample(sample->name);

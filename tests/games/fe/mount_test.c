@@ -114,7 +114,8 @@ static void refuse(const struct trial *trial, struct cfs_span map, const char *c
 }
 
 TEST_WITH(a_shrinking_an_equal_and_a_growing_edit_change_only_their_own_bytes,
-          .repeat = (int)FE_RELEASE_COUNT * CONTAINER_COUNT, .timeout = 90)
+          .repeat = (int)FE_RELEASE_COUNT * CONTAINER_COUNT, .timeout = 90,
+          .soak = ((int)FE_RELEASE_COUNT - 1) * CONTAINER_COUNT)
 {
     struct trial trial =
         begin((enum fe_release)(_i / CONTAINER_COUNT), (enum container)(_i % CONTAINER_COUNT));

@@ -205,7 +205,8 @@ TEST(an_image_full_of_pointers_to_one_stream_stops_the_search)
     ck_assert_uint_eq(probe->tables->len, 0);
 }
 
-TEST_WITH(probe_finds_no_table_in_random_bytes_or_in_fill, .repeat = G_N_ELEMENTS(platforms))
+TEST_WITH(probe_finds_no_table_in_random_bytes_or_in_fill, .repeat = G_N_ELEMENTS(platforms),
+          .soak = G_N_ELEMENTS(platforms) - 1)
 {
     for (uint32_t seed = 0; seed < 3; seed++) {
         ck_assert_uint_eq(count_tables(platforms[_i], noise(seed, SIZE)), 0);

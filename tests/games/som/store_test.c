@@ -297,7 +297,7 @@ TEST(a_full_randomized_image_says_what_is_missing)
 }
 
 /* On the stock, an expanded and a randomized image. */
-TEST_WITH(random_grows_and_shrinks_agree_with_a_dictionary, .repeat = 3, .timeout = 300)
+TEST_WITH(random_grows_and_shrinks_agree_with_a_dictionary, .repeat = 3, .timeout = 300, .soak = 2)
 {
     g_auto(owned_scene) scene = scene_of(_i == 2 ? randomized() : sample_som_new());
     if (_i == 1) {

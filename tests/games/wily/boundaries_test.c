@@ -101,7 +101,7 @@ static bool try_save(cfs_project *project, const char *path, GBytes *content)
     return true;
 }
 
-TEST_WITH(no_file_changes_while_others_grow_shrink_and_part, .repeat = 4, .timeout = 180)
+TEST_WITH(no_file_changes_while_others_grow_shrink_and_part, .repeat = 4, .timeout = 180, .soak = 4)
 {
     enum {
         STEPS = 120
