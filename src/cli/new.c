@@ -1,5 +1,12 @@
 #include "cartfs/cli/output.h"
 
+static bool check_folder(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
+           cfs_fail(error, CFS_ERROR_NOT_FOUND, "%s: no such folder; make it first", folder);
+}
+
 /* Writes all of the files or none. */
 static bool write_files(const cfs_changes *files, GError **error)
 {
@@ -23,7 +30,8 @@ static enum cfs_exit run(struct cfs_call *call)
     g_autoptr(cfs_changes) files = cfs_changes_new();
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     g_autoptr(GError) error = NULL;
-    if (!cfs_game_find("ted5", NULL)
+    if (!check_folder(call->arguments[0], &error) ||
+        !cfs_game_find("ted5", NULL)
              ->list_new_files(call->arguments[0], files, outcome->warnings, &error) ||
         !write_files(files, &error)) {
         return cfs_say_error(error);

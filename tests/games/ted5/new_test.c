@@ -78,7 +78,7 @@ static const struct {
     {"true", "MAPHEAD.WL6", "name it GAMEMAPS.WL6"},
     {"true", "MINE.WL6", "name it GAMEMAPS.WL6"},
     {"true", "'my mod.CK4'", "a CKPatch script cannot load a file of that name"},
-    {"true", "nowhere/GAMEMAPS.WL6", "No such file or directory"},
+    {"true", "nowhere/GAMEMAPS.WL6", "nowhere: no such folder"},
     {"echo mine > gamemaps.wl6", "GAMEMAPS.WL6", "gamemaps.wl6: it is in the way"},
     {"echo mine > MAPHEAD.WL6", "GAMEMAPS.WL6", "MAPHEAD.WL6: it is in the way"},
     {"echo mine > MAPTEMP.WL6", "GAMEMAPS.WL6", "MAPTEMP.WL6: it is in the way"},
