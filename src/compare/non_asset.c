@@ -99,10 +99,28 @@ static void pass_over_filler(struct side *side, const cfs_extents *where)
     cfs_extents_remove_all(side->changed, filler);
 }
 
+/* Takes out of `gaps` each place that a packed asset of the other version has left, and that still
+ * holds three quarters of it. No save has used it since, so a change there is a whole stale copy or
+ * else someone's own. */
+static void keep_quiet_places(const struct side *side, const struct side *other, cfs_extents *gaps)
+{
+    const cfs_catalog *catalog = other->version->catalog;
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        if (!asset->kind->chain.outer || cfs_extents_overlap(side->known, asset->stored)) {
+            continue;
+        }
+        g_autoptr(cfs_extents) changed = cfs_extents_within(side->changed, asset->stored);
+        if (cfs_extents_total(changed) < asset->stored.length / 4) {
+            cfs_extents_remove(gaps, asset->stored);
+        }
+    }
+}
+
 /* In a file with no code, the open bytes between assets are whatever moved and removed assets left
  * there, however little of it is still whole. Siblings may both have moved on from the same bytes,
- * so for them that goes for all bytes between assets. */
-static void pass_over_leftovers(struct side *side, bool may_be_siblings)
+ * so for them that goes for all unclaimed bytes before the last asset. */
+static void pass_over_leftovers(struct side *side, const struct side *other, bool may_be_siblings)
 {
     g_autoptr(cfs_extents) used =
         cfs_extents_within(side->known, (struct cfs_extent){0, CFS_PART_SPAN});
@@ -110,9 +128,10 @@ static void pass_over_leftovers(struct side *side, bool may_be_siblings)
         struct cfs_extent span = {0, cfs_extent_end(used->runs[used->count - 1])};
         g_autoptr(cfs_extents) leftovers = cfs_extents_within(side->open, span);
         if (may_be_siblings) {
-            cfs_extents_add(leftovers,
-                            cfs_extent_between(cfs_extent_end(used->runs[0]), span.length));
+            cfs_extents_add(leftovers, span);
+            cfs_extents_remove_all(leftovers, side->version->catalog->claimed);
         }
+        keep_quiet_places(side, other, leftovers);
         cfs_extents_remove_all(side->changed, leftovers);
     }
 }
@@ -187,7 +206,7 @@ cfs_non_asset *cfs_non_asset_compare(cfs_snapshot *first, cfs_snapshot *second,
     for (size_t i = 0; i < 2; i++) {
         sides[i].open = find_open(&sides[i], &sides[1 - i]);
         pass_over_filler(&sides[i], sides[i].open);
-        pass_over_leftovers(&sides[i], may_be_siblings);
+        pass_over_leftovers(&sides[i], &sides[1 - i], may_be_siblings);
         pass_over_expansion(&sides[i], &sides[1 - i]);
     }
     g_autoptr(cfs_extents) first_stale = find_stale(&sides[0], &sides[1], may_be_siblings);

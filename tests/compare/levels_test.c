@@ -55,7 +55,19 @@ TEST(diff_passes_over_a_gap_that_only_one_side_has_wiped)
     sh("cartfs rm ours maps/07 && cartfs add ours maps/06 tree/maps/02");
     sh("cartfs extract ours tree && cartfs import theirs tree --delete");
 
-    ck_assert_str_eq(sh("%s", sides_diff("", "ours", "theirs")), "");
+    ck_assert_str_eq(sh("%s 2> /dev/null", sides_diff("", "ours", "theirs")), "");
+}
+
+TEST(diff_passes_over_a_gap_before_the_first_map_but_not_the_banner)
+{
+    sides_create(sample_find("ted5-maptemp"));
+    sh("for size in 20x20 150x100; do echo $size | cartfs put ours maps/00/size.txt; done");
+    sh("cartfs add ours maps/12 && cartfs rm ours maps/12");
+    sh("cartfs extract ours tree && cartfs import theirs tree --delete");
+    ck_assert_str_eq(sh("%s 2> /dev/null", sides_diff("", "ours", "theirs")), "");
+
+    sides_poke("theirs", 7, CFS_SPAN_TEXT("9"));
+    assert_contains(sh_fails(1, "%s", sides_diff("", "ours", "theirs")), "0x7");
 }
 
 TEST_WITH(levels_added_in_different_slots_merge, EVERY_PACKING)
