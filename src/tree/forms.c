@@ -154,14 +154,14 @@ static const struct cfs_form *add_form(const struct contest *contest, struct cfs
     return form;
 }
 
-/* The file in which rsync once brought this content as an edit; NULL if it did not. */
-static const char *synced_file(const struct contest *contest, GBytes *content)
+/* The file in which a copy once brought this content as an edit; NULL if none did. */
+static const char *edited_file(const struct contest *contest, GBytes *content)
 {
     uint64_t key = cfs_tree_content_key(contest->asset->path, content);
-    return g_hash_table_lookup(contest->tree->synced_edits, &key);
+    return g_hash_table_lookup(contest->tree->copied_edits, &key);
 }
 
-/* A second rsync skips the edited file, which the mount has by now, and sends only the stale ones.
+/* A later rsync skips the edited file, which the mount has by now, and sends only the stale ones.
  * So a stale view from rsync shows that the tree holds that file too, and it joins the contest. A
  * stale .bin does not show it, since a backup may have no views. */
 static void add_skipped_form(const struct contest *contest, const struct cfs_form *newest,
@@ -169,7 +169,7 @@ static void add_skipped_form(const struct contest *contest, const struct cfs_for
 {
     struct cfs_written *written = contest->written;
     const char *edited = written->before && newest->is_synced && newest->was_held
-                             ? synced_file(contest, written->before)
+                             ? edited_file(contest, written->before)
                              : NULL;
     guint index = 0;
     if (!edited || find_form(written, edited, &index) ||
@@ -178,10 +178,10 @@ static void add_skipped_form(const struct contest *contest, const struct cfs_for
     }
     if (!is_view(contest, newest)) {
         cfs_notes_add(warnings, contest->asset->path,
-                      "this takes back the edit that rsync brought in %s; if that file was only "
+                      "this takes back the edit that a copy brought in %s; if that file was only "
                       "skipped, run rsync with -I",
                       edited);
-    } else if (g_strcmp0(synced_file(contest, newest->content), newest->file) != 0) {
+    } else if (g_strcmp0(edited_file(contest, newest->content), newest->file) != 0) {
         struct cfs_form skipped = {g_strdup(edited), g_bytes_ref(written->before),
                                    .is_skipped = true};
         g_ptr_array_insert(written->forms, 0, g_memdup2(&skipped, sizeof skipped));
@@ -280,7 +280,7 @@ struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct c
             cfs_error_set(&ruling.refusal, CFS_ERROR_STALE,
                           "it would take back the edit in %s, which %s", winner->file,
                           winner->is_skipped
-                              ? "rsync brought earlier; if you mean it, use cp"
+                              ? "an earlier copy brought; if you mean it, use cp"
                               : "this program also wrote; if you mean it, save this file again");
         }
     }
@@ -311,14 +311,27 @@ static void renew_marks(const struct contest *contest)
     }
 }
 
-static void note_synced_edit(const struct contest *contest)
+static bool has_loser(const struct contest *contest, const struct cfs_form *winner)
+{
+    for (guint i = 0; i < contest->written->forms->len; i++) {
+        if (!agree(contest, form_at(contest, i), winner)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Remembers an edit that came from a tree with stale files. rsync may have skipped those, so any
+ * edit that it brings counts. */
+static void note_copied_edit(const struct contest *contest)
 {
     const struct cfs_form *winner = find_winner(contest);
     GBytes *before = contest->written->before;
-    if (winner->is_synced && !winner->was_held && before &&
-        !g_bytes_equal(before, winner->content) && !synced_file(contest, winner->content)) {
+    bool is_edit = !winner->was_held && before && !g_bytes_equal(before, winner->content);
+    if (is_edit && (winner->is_synced || has_loser(contest, winner)) &&
+        !edited_file(contest, winner->content)) {
         uint64_t key = cfs_tree_content_key(contest->asset->path, winner->content);
-        g_hash_table_insert(contest->tree->synced_edits, g_memdup2(&key, sizeof key),
+        g_hash_table_insert(contest->tree->copied_edits, g_memdup2(&key, sizeof key),
                             g_strdup(winner->file));
     }
 }
@@ -328,7 +341,7 @@ void cfs_forms_confirm(cfs_tree *tree, struct cfs_copy *copy, const cfs_changes 
     for (guint i = 0; i < changes->len; i++) {
         struct contest contest = contest_for(tree, copy, cfs_changes_at(changes, i)->path);
         if (contest.written && contest.written->forms->len > 0) {
-            note_synced_edit(&contest);
+            note_copied_edit(&contest);
         }
         if (contest.written && contest.written->forms->len > 1) {
             renew_marks(&contest);

@@ -43,7 +43,7 @@ cfs_tree *cfs_tree_new(cfs_project *project, struct cfs_tree_options options,
         .drafts = g_ptr_array_new(),
         .arrivals = g_tree_new((GCompareFunc)g_strcmp0),
         .earlier_contents = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
-        .synced_edits = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
+        .copied_edits = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
     };
     cfs_refusals_start(tree);
     cfs_warnings_start(tree);
@@ -60,7 +60,7 @@ void cfs_tree_free(cfs_tree *tree)
         cfs_draft_free(tree, node->draft);
     }
     g_hash_table_unref(tree->earlier_contents);
-    g_hash_table_unref(tree->synced_edits);
+    g_hash_table_unref(tree->copied_edits);
     g_hash_table_unref(tree->copies);
     g_tree_unref(tree->arrivals);
     g_tree_unref(tree->warnings);

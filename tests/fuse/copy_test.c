@@ -96,6 +96,16 @@ TOOL_TEST(rsync_can_be_repeated_without_taking_an_edit_back, 3)
     assert_plane_is("new");
 }
 
+MOUNT_TEST(rsync_keeps_an_edit_that_cp_brought_from_the_same_tree)
+{
+    start_rsync_work();
+    sh("cp new work/$PLANE && (cp -r work/. mnt/ || true)");
+
+    rsync_from("-rc", "work");
+
+    assert_plane_is("new");
+}
+
 MOUNT_TEST(a_repeated_rsync_keeps_an_edit_of_a_view)
 {
     const char *text = "views/text/maps/00/plane1.txt";
@@ -109,7 +119,7 @@ MOUNT_TEST(a_repeated_rsync_keeps_an_edit_of_a_view)
     sh("rm -r backup/views");
     rsync_from("-rc", "backup");
     sh("diff -r backup/maps mnt/maps");
-    assert_contains(sh("cat mnt/WARNINGS.txt"), "takes back the edit that rsync brought");
+    assert_contains(sh("cat mnt/WARNINGS.txt"), "takes back the edit that a copy brought");
 }
 
 MOUNT_TEST(git_switches_branches_and_leaves_the_pointers_out)

@@ -12,7 +12,7 @@ struct cfs_form {
     bool was_held;   /* the asset is known to have had this content earlier */
     bool had_lost;   /* the sidecar says that an earlier copy found it stale */
     bool is_synced;  /* rsync wrote it */
-    bool is_skipped; /* rsync wrote it in an earlier run, and has not sent it in this one */
+    bool is_skipped; /* an earlier copy wrote it, and rsync has not sent it this time */
 };
 
 /* An asset that the process has written, changed or not. */

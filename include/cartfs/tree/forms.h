@@ -28,7 +28,7 @@ struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct c
 void cfs_forms_note_added(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
                           const char *path);
 
-/* Once the ruling is saved: remembers the forms that lost, and the edits that rsync brought. */
+/* Once the ruling is saved: remembers the forms that lost, and the file that held each edit. */
 void cfs_forms_confirm(cfs_tree *tree, struct cfs_copy *copy, const cfs_changes *changes);
 
 /* If the ruling could not be saved: forgets what the file said. */

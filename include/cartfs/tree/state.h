@@ -40,7 +40,7 @@ struct cfs_tree {
     GTree *arrivals;              /* struct cfs_arrival by folder */
     GHashTable *copies;           /* struct cfs_copy by process */
     GHashTable *earlier_contents; /* the cfs_tree_content_key of all that assets once held */
-    GHashTable *synced_edits; /* by the same keys, the file in which rsync brought new content */
+    GHashTable *copied_edits;     /* by the same keys, the file in which a copy brought an edit */
 };
 
 void cfs_tree_log(const cfs_tree *tree, enum cfs_log_level level, const char *format, ...)
