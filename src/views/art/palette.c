@@ -36,8 +36,7 @@ static bool read_header(struct cfs_reader *reader, GError **error)
     if (!cfs_reader_take(reader, "GIMP") || !cfs_reader_take(reader, "Palette")) {
         return cfs_reader_expected(reader, error, "the line `GIMP Palette`, which starts a .gpl");
     }
-    /* Lines such as `Name:`, `Columns:` and Aseprite's `Channels:` say nothing about the colours.
-     */
+    /* The rest of the header, such as `Name:` or Aseprite's `Channels:`, is of no use here. */
     do {
         cfs_reader_skip_line(reader);
     } while (cfs_reader_has_word(reader) && !g_ascii_isdigit(reader->word.data[0]) &&
@@ -70,11 +69,12 @@ static bool read_colour(struct cfs_reader *reader, const struct cfs_paintable *p
     return true;
 }
 
-GBytes *cfs_gpl_read(const struct cfs_paintable *palette, struct cfs_span file, GError **error)
+bool cfs_gpl_read(const struct cfs_paintable *palette, struct cfs_span file, cfs_changes *changes,
+                  GError **error)
 {
     struct cfs_reader reader = cfs_reader_start(file);
     if (!read_header(&reader, error)) {
-        return NULL;
+        return false;
     }
     g_autoptr(GByteArray) content = g_byte_array_new();
     cfs_append(content, cfs_asset_content(palette->asset));
@@ -87,14 +87,16 @@ GBytes *cfs_gpl_read(const struct cfs_paintable *palette, struct cfs_span file, 
         uint8_t spare[COLOUR_SIZE] = {0};
         if (!read_colour(&reader, palette,
                          count < wanted ? content->data + count * COLOUR_SIZE : spare, error)) {
-            return NULL;
+            return false;
         }
     }
     if (count != wanted) {
         cfs_error_set(error, CFS_ERROR_INVALID, "it has %zu colours, but this %s has %zu; %s",
                       count, palette->asset->kind->noun, wanted,
                       count < wanted ? "give them all" : "remove the rest");
-        return NULL;
+        return false;
     }
-    return g_byte_array_free_to_bytes(g_steal_pointer(&content));
+    g_autoptr(GBytes) stored = g_byte_array_free_to_bytes(g_steal_pointer(&content));
+    cfs_changes_set(changes, palette->asset->path, stored);
+    return true;
 }

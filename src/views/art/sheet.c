@@ -205,7 +205,30 @@ static GByteArray *store_tiles(const struct cfs_tileset *tileset, const cfs_pict
     return content;
 }
 
-GBytes *cfs_sheet_read(const struct cfs_paintable *tiles, struct cfs_span file, GError **error)
+/* Someone who recolours a sheet expects to see that in the game. And if the editor renumbered the
+ * pixels as well, the indexes that were saved are not the ones that were meant. */
+static void warn_of_other_colours(const cfs_picture *sheet, struct cfs_sheet_colours colours,
+                                  const cfs_png *png, cfs_changes *changes)
+{
+    for (uint32_t y = 0; y < png->height; y++) {
+        for (uint32_t x = 0; x < png->width; x++) {
+            uint8_t index = sheet->canvas.pixels[y * sheet->canvas.stride + x];
+            struct cfs_colour ours = sheet->colours[index];
+            struct cfs_colour theirs = cfs_png_colour(png, x, y);
+            if (index % colours.row_size != 0 && memcmp(&ours, &theirs, sizeof ours) != 0) {
+                cfs_changes_warn(
+                    changes,
+                    "pixel %u,%u is #%02x%02x%02x in the picture, but #%02x%02x%02x in "
+                    "the game; only indexes are saved, so change colours in the .gpl",
+                    x, y, theirs.red, theirs.green, theirs.blue, ours.red, ours.green, ours.blue);
+                return;
+            }
+        }
+    }
+}
+
+bool cfs_sheet_read(const struct cfs_paintable *tiles, struct cfs_span file, cfs_changes *changes,
+                    GError **error)
 {
     const struct cfs_tileset *tileset = &tiles->tileset;
     uint32_t most = count_tiles(tileset, cfs_asset_max_size(tiles->asset));
@@ -213,13 +236,13 @@ GBytes *cfs_sheet_read(const struct cfs_paintable *tiles, struct cfs_span file, 
     g_autoptr(cfs_png) png =
         cfs_png_decode(file, (uint32_t)CLAMP(largest, PIXEL_LIMIT, CFS_PICTURE_LIMIT), error);
     if (!png || !check_size(tiles, png, most, error)) {
-        return NULL;
+        return false;
     }
     g_autoptr(cfs_picture) sheet = draw(tiles, png->height, error);
     g_autofree char *mark = palette_mark(png->colours, png->colour_count);
     bool has_own_palette = png->colour_count > 0 && png->note && g_str_has_prefix(png->note, mark);
     if (!sheet || !cfs_sheet_take_pixels(sheet, colours_of(tileset), png, has_own_palette, error)) {
-        return NULL;
+        return false;
     }
     uint32_t painted = count_painted(sheet, tileset);
     if (painted > most) {
@@ -228,13 +251,20 @@ GBytes *cfs_sheet_read(const struct cfs_paintable *tiles, struct cfs_span file, 
             "the tile at %u,%u is past the %u that this %s can hold; fill it with colour 0",
             (painted - 1) % tileset->columns * CFS_TILE_SIDE,
             (painted - 1) / tileset->columns * CFS_TILE_SIDE, most, tiles->asset->kind->noun);
-        return NULL;
+        return false;
     }
     struct frame frame = find_frame(tiles, png, most);
     g_autoptr(GBytes) rest = frame.rest;
-    GByteArray *content = store_tiles(tileset, sheet, cfs_span_of(rest), MAX(frame.count, painted));
+    g_autoptr(GByteArray) content =
+        store_tiles(tileset, sheet, cfs_span_of(rest), MAX(frame.count, painted));
     if (painted <= frame.count) {
         cfs_append(content, cfs_span_from(cfs_span_of(rest), tileset->row_table_size));
     }
-    return g_byte_array_free_to_bytes(content);
+    g_autoptr(GBytes) stored = g_byte_array_free_to_bytes(g_steal_pointer(&content));
+    cfs_changes_set(changes, tiles->asset->path, stored);
+    bool is_grey = !tileset->palette.asset && !tileset->set_colours;
+    if (!is_grey && !has_own_palette) {
+        warn_of_other_colours(sheet, colours_of(tileset), png, changes);
+    }
+    return true;
 }

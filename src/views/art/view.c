@@ -8,7 +8,8 @@
 static const struct form {
     const char *extension;
     GBytes *(*write)(const struct cfs_paintable *paintable, GError **error);
-    GBytes *(*read)(const struct cfs_paintable *paintable, struct cfs_span file, GError **error);
+    bool (*read)(const struct cfs_paintable *paintable, struct cfs_span file, cfs_changes *changes,
+                 GError **error);
 } forms[] = {
     [false] = {".tiles.png", cfs_sheet_write, cfs_sheet_read},
     [true] = {".gpl", cfs_gpl_write, cfs_gpl_read},
@@ -62,12 +63,7 @@ static bool parse(const cfs_snapshot *snapshot, const char *path, struct cfs_spa
 {
     g_autoptr(cfs_scenes) scenes = cfs_view_scenes(snapshot, path);
     const struct cfs_paintable *paintable = find(scenes, path, error);
-    g_autoptr(GBytes) stored =
-        paintable ? forms[paintable->is_palette].read(paintable, content, error) : NULL;
-    if (stored) {
-        cfs_changes_set(changes, paintable->asset->path, stored);
-    }
-    return stored != NULL;
+    return paintable && forms[paintable->is_palette].read(paintable, content, changes, error);
 }
 
 const struct cfs_view cfs_view_art = {

@@ -240,3 +240,20 @@ TEST(a_file_of_the_wrong_size_or_type_is_refused)
     picture_refuse(project, SHEET, cfs_span_slice(whole, 0, whole.size - 1), CFS_ERROR_INVALID,
                    "the file ends too soon");
 }
+
+TEST(only_a_recoloured_sheet_is_saved_with_a_warning_about_its_colours)
+{
+    g_autoptr(cfs_project) project = open_sample();
+    g_autoptr(cfs_picture) sheet = load(project, SHEET, 24);
+    g_autoptr(cfs_changes) same = picture_parse(project, SHEET, renumbered(sheet), NULL);
+    const GPtrArray *none = cfs_changes_at(same, 0)->warnings;
+    ck_assert(!none || none->len == 0);
+
+    sheet->colours[0x21] = (struct cfs_colour){1, 2, 3, UINT8_MAX};
+    g_autoptr(cfs_changes) recoloured = picture_parse(project, SHEET, indexed(sheet), NULL);
+
+    const GPtrArray *warnings = cfs_changes_at(recoloured, 0)->warnings;
+    ck_assert(warnings && warnings->len == 1);
+    assert_contains(warnings->pdata[0],
+                    "pixel 9,0 is #010203 in the picture, but #080800 in the game");
+}

@@ -6,5 +6,6 @@
 /* The asset must decode. */
 GBytes *cfs_gpl_write(const struct cfs_paintable *palette, GError **error);
 
-/* Gives the asset's new content. */
-GBytes *cfs_gpl_read(const struct cfs_paintable *palette, struct cfs_span file, GError **error);
+/* Adds the asset's new content to `changes`. */
+bool cfs_gpl_read(const struct cfs_paintable *palette, struct cfs_span file, cfs_changes *changes,
+                  GError **error);

@@ -7,5 +7,6 @@
 /* The asset must decode. */
 GBytes *cfs_sheet_write(const struct cfs_paintable *tiles, GError **error);
 
-/* Gives the asset's new content. */
-GBytes *cfs_sheet_read(const struct cfs_paintable *tiles, struct cfs_span file, GError **error);
+/* Adds the asset's new content to `changes`. */
+bool cfs_sheet_read(const struct cfs_paintable *tiles, struct cfs_span file, cfs_changes *changes,
+                    GError **error);
