@@ -208,9 +208,32 @@ static size_t plan_counter(const struct parse *parse, struct use *uses)
     return (size_t)(lane_cost(parse, unstarted, 0) % BIT);
 }
 
+/* A quick test that rules out most headers whose values are too narrow. A word that no value can
+ * hold, and that continues no run, must come from the counter. The counter cannot rise by more than
+ * one for each word, so it cannot give two such words that differ by more than their distance. */
+static bool counter_may_suffice(const uint16_t *words, size_t count,
+                                struct cfs_enigma_header header)
+{
+    size_t last = count;
+    for (size_t at = 0; at < count; at++) {
+        bool continues_run = at > 0 && (uint16_t)(words[at] - words[at - 1] + 1) <= 2;
+        if (!(words[at] & ~header.value_mask) || words[at] == header.common || continues_run) {
+            continue;
+        }
+        if (last < count && (uint16_t)(words[at] - words[last]) > at - last) {
+            return false;
+        }
+        last = at;
+    }
+    return true;
+}
+
 struct cfs_token *cfs_enigma_parse(const uint16_t *words, size_t count,
                                    struct cfs_enigma_header header)
 {
+    if (!counter_may_suffice(words, count, header)) {
+        return NULL;
+    }
     g_autofree struct place *places = survey(words, count, header);
     g_autofree ranked_cost *cost = g_new(ranked_cost, count + 1);
     g_autofree struct cfs_token *tokens = g_new0(struct cfs_token, count + 1);
