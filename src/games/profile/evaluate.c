@@ -109,19 +109,22 @@ static bool calculate(enum cfs_operation operation, int64_t left, int64_t right,
         }
         return right != 0;
     default:
+        /* clang-format off */
         *result = (const int64_t[]){
             [CFS_OP_OR] = left || right,
             [CFS_OP_AND] = left && right,
             [CFS_OP_EQUAL] = left == right,
             [CFS_OP_UNEQUAL] = left != right,
-            [CFS_OP_LESS] =
-                left<right, [CFS_OP_AT_MOST] = left <= right, [CFS_OP_GREATER] = left> right,
+            [CFS_OP_LESS] = left < right,
+            [CFS_OP_AT_MOST] = left <= right,
+            [CFS_OP_GREATER] = left > right,
             [CFS_OP_AT_LEAST] = left >= right,
             [CFS_OP_BIT_OR] = left | right,
             [CFS_OP_BIT_AND] = left & right,
             [CFS_OP_ADD] = left + right,
             [CFS_OP_SUBTRACT] = left - right,
         }[operation];
+        /* clang-format on */
         return true;
     }
 }

@@ -97,8 +97,7 @@ static void add_asset(struct cfs_profile_walk *walk, struct cfs_profile_entry *e
                        (struct cfs_extent){entry->length_offset, (uint32_t)table->length->number},
                        cfs_scan_text(catalog, "the length of %s", asset->path));
     }
-    /* Format 1 lets a damaged asset be replaced. Later ones write only what they have recognised.
-     */
+    /* Format 1 lets a damaged asset be replaced. Format 2 writes only what it has recognised. */
     if (!asset->content && walk->profile->format > 1) {
         asset->read_only = "it is damaged, so this may not be where the game keeps it";
     } else if (!asset->read_only) {

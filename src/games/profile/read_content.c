@@ -100,7 +100,8 @@ static void read_grid(const cfs_profile *profile, struct cfs_section *section, s
     }
 }
 
-/* Ends a group of fields that share bytes. Each has held, as its shift, the bits before it. */
+/* Ends a group of fields that share `bits` bits. Until now each field's `shift` has counted the
+ * bits above it; from now on it counts those below. */
 static void close_group(struct cfs_field *first, const struct cfs_field *end, uint32_t bits)
 {
     for (struct cfs_field *field = first; field < end; field++) {

@@ -61,7 +61,8 @@ static bool lay_out(cfs_edit *edit, cfs_run *run, struct cfs_placement rules)
            run->len;
 }
 
-/* If there are enough bytes, and only no way to fill them, the error of the store stands. */
+/* Always returns false. It sets an error only if the free bytes are too few in all. If they are
+ * merely scattered, the caller keeps the error that made it try a repack. */
 static bool fail_if_short(cfs_edit *edit, const cfs_run *run, struct cfs_extent allowed,
                           GError **error)
 {

@@ -33,7 +33,8 @@ static void add_location(const struct cfs_profile_entry *entry,
     }
 }
 
-/* Such a pointer has no file of its own, since writing that would part it from the others. */
+/* Gives an asset one more pointer, which moves with it. That pointer gets no file, since writing
+ * the file would leave the asset's other pointers behind. */
 static void add_follower(struct cfs_profile_walk *walk, struct cfs_profile_entry *entry,
                          const struct cfs_pointer_location *location)
 {
