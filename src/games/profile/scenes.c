@@ -73,28 +73,22 @@ static void add_flags(struct cfs_scene *scene, const struct cfs_profile_art *art
     scene->layers[scene->layer_count++] = flags;
 }
 
-static bool has_list(const struct cfs_scene *scene, const struct cfs_asset *list)
+/* A layer is named after its table. A .tmx tells layers apart only by name, so a second list of one
+ * table is named after its file. A list that is named twice gets one layer, or the second would
+ * undo edits to the first. */
+static void add_objects(const cfs_catalog *catalog, struct cfs_scene *scene,
+                        const struct cfs_asset *list)
 {
+    const struct cfs_profile_table *table = cfs_profile_entry_of(list)->table;
+    const char *name = table->name;
     for (size_t i = 0; i < scene->object_layer_count; i++) {
         if (scene->objects[i].asset == list) {
-            return true;
+            return;
         }
+        name = scene->objects[i].detail == table ? list->path : name;
     }
-    return false;
-}
-
-/* Two sources may name one list. It gets one layer, or the second would undo edits to the first. */
-static void add_objects(const cfs_catalog *catalog, struct cfs_scene *scene,
-                        const struct cfs_profile_drawing *drawing)
-{
-    for (size_t i = 0; i < drawing->counts[CFS_ART_OBJECTS]; i++) {
-        const struct cfs_asset *list = drawing->pieces[CFS_ART_OBJECTS][i].asset;
-        const struct cfs_profile_table *table = cfs_profile_entry_of(list)->table;
-        if (!has_list(scene, list)) {
-            cfs_scene_add_objects(scene, (struct cfs_object_layer){table->name, &table->objects,
-                                                                   list, catalog, table});
-        }
-    }
+    cfs_scene_add_objects(scene,
+                          (struct cfs_object_layer){name, &table->objects, list, catalog, table});
 }
 
 static void add_map(const cfs_catalog *catalog, cfs_scenes *scenes, const struct cfs_asset *grid,
@@ -109,7 +103,9 @@ static void add_map(const cfs_catalog *catalog, cfs_scenes *scenes, const struct
     if (art->flags_name && flags && have_one_size(grid, flags)) {
         add_flags(scene, art, flags);
     }
-    add_objects(catalog, scene, drawing);
+    for (size_t i = 0; i < drawing->counts[CFS_ART_OBJECTS]; i++) {
+        add_objects(catalog, scene, drawing->pieces[CFS_ART_OBJECTS][i].asset);
+    }
 }
 
 void cfs_profile_list_scenes(const cfs_catalog *catalog, cfs_scenes *scenes)

@@ -564,3 +564,16 @@ TEST(colours_have_no_end_mark)
                                    "end-mark = ff ff\n",
                               "p.profile:9: `end-mark` does not go with");
 }
+
+TEST(two_lists_of_one_table_are_layers_of_different_names)
+{
+    poke(0x100, "0102 ff");
+    poke(0x110, "0304 ff");
+    g_autoptr(cfs_project) project =
+        open_profile(IMAGE, TILES_AND_MAP THINGS "fields = x, y\ncount = 2\nstride = 16\n" MAP_ART
+                                                 "objects = things[0], things[1]\n");
+    const char *map = tmx_of(project, MAP_TMX);
+
+    assert_contains(map, "name=\"things\"");
+    assert_contains(map, "name=\"things/01.bin\"");
+}
