@@ -6,8 +6,7 @@ static const char *const spellings[] = {
     "1,2\n3,4\n",
     "1,2\r\n3,4",
     "1,2\r3,4\r",
-    "\xef\xbb\xbf"
-    "1,2\n3,4\n",
+    "\357\273\2771,2\n3,4\n", /* a byte-order mark */
     "1.0,2.0\n3.0,4.0\n",
     "1;2\n3;4\n",
     "sep=;\n1;2\n3;4\n",

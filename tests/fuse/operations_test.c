@@ -168,7 +168,7 @@ MOUNT_TEST(what_the_tree_has_no_place_for_is_refused)
 {
     mount_sample();
     assert_contains(sh_fails(1, "mkdir mnt/maps/1000"), "Invalid argument");
-    assert_contains(sh_fails(1, "cp old mnt/maps/00/plane7.bin"), "not permitted");
+    assert_contains(sh_fails(1, "cp old mnt/maps/00/plane7.bin"), "Invalid argument");
     assert_contains(sh_fails(1, "ln $FILE mnt/hard"), "not permitted");
     assert_contains(sh_fails(1, "echo x > mnt/pointers/maps.tsv"), "Permission denied");
     sh("! rm -r mnt/maps && [ ! -e $FILE ]");

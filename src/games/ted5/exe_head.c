@@ -133,7 +133,7 @@ const struct cfs_ted5_exe_head *cfs_ted5_read_with_exe(const struct cfs_image *i
     }
     if (!has_head) {
         best.numbering = CFS_TED5_BY_EXE;
-        best.heads[0] = (struct cfs_ted5_head){CFS_TED5_NO_HEAD};
+        best.heads[0] = (struct cfs_ted5_head){.type = CFS_TED5_NO_HEAD};
     }
     cfs_ted5_set_clear(set);
     *set = best;

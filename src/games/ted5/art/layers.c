@@ -73,7 +73,8 @@ static void paint_from_egagraph(const struct cfs_tileset *tileset, uint32_t tile
     const struct cfs_ted5_files *art = tileset->detail;
     size_t plane = plane_of(tileset);
     if (plane == CFS_KEEN_INFO_PLANE ||
-        !cfs_egagraph_draw(art->tiles, plane, tile, art->palette.of_game, canvas)) {
+        !cfs_egagraph_draw(art->tiles, (enum cfs_egagraph_plane)plane, tile, art->palette.of_game,
+                           canvas)) {
         paint_stand_in(tileset, tile, canvas);
     }
 }
