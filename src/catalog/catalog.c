@@ -3,6 +3,8 @@
 void cfs_catalog_free(cfs_catalog *catalog)
 {
     g_ptr_array_unref(catalog->assets);
+    g_ptr_array_unref(catalog->pointers);
+    g_ptr_array_unref(catalog->data);
     g_array_unref(catalog->symlinks);
     g_array_unref(catalog->rows);
     g_array_unref(catalog->claims);

@@ -15,6 +15,8 @@ cfs_catalog *cfs_scan_begin(void)
 {
     cfs_catalog *catalog = g_new0(cfs_catalog, 1);
     catalog->assets = g_ptr_array_new_with_free_func(free_asset);
+    catalog->pointers = g_ptr_array_new();
+    catalog->data = g_ptr_array_new();
     catalog->symlinks = g_array_new(FALSE, FALSE, sizeof(struct cfs_symlink));
     catalog->rows = g_array_new(FALSE, FALSE, sizeof(struct cfs_pointer_row));
     catalog->claims = g_array_new(FALSE, FALSE, sizeof(struct cfs_claim));
@@ -42,7 +44,8 @@ static int by_offset(gconstpointer a, gconstpointer b)
 void cfs_scan_finish(cfs_catalog *catalog)
 {
     for (guint i = 0; i < catalog->assets->len; i++) {
-        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+        struct cfs_asset *asset = g_ptr_array_index(catalog->assets, i);
+        g_ptr_array_add(asset->kind->is_pointer ? catalog->pointers : catalog->data, asset);
         cfs_scan_extent(catalog, asset, asset->stored);
     }
     g_array_sort(catalog->claims, by_offset);

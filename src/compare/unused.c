@@ -10,10 +10,10 @@ static bool is_otherwise_same(const cfs_snapshot *version, const cfs_snapshot *o
 {
     const cfs_catalog *catalog = version->catalog;
     bool holds_content = false;
-    for (guint i = 0; i < catalog->assets->len; i++) {
-        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
+    for (guint i = 0; i < catalog->data->len; i++) {
+        const struct cfs_asset *asset = g_ptr_array_index(catalog->data, i);
         bool is_held = asset == holder || asset->host == holder;
-        if (asset->kind->is_pointer || !(is_held || cfs_asset_is_linked(holder, asset->path))) {
+        if (!is_held && !cfs_asset_is_linked(holder, asset->path)) {
             continue;
         }
         const struct cfs_asset *twin = cfs_catalog_find(other->catalog, asset->path);

@@ -42,9 +42,9 @@ static int by_path(gconstpointer a, gconstpointer b)
 static void list_missing_from(const cfs_catalog *catalog, const cfs_catalog *other,
                               GPtrArray *paths)
 {
-    for (guint i = 0; i < catalog->assets->len; i++) {
-        const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
-        if (!asset->kind->is_pointer && !(other && cfs_catalog_find(other, asset->path))) {
+    for (guint i = 0; i < catalog->data->len; i++) {
+        const struct cfs_asset *asset = g_ptr_array_index(catalog->data, i);
+        if (!other || !cfs_catalog_find(other, asset->path)) {
             g_ptr_array_add(paths, (gpointer)asset->path);
         }
     }

@@ -13,8 +13,7 @@ static bool could_gain(const cfs_edit *edit, const struct cfs_asset *asset)
 
 static bool can_store_again(const cfs_catalog *catalog, const struct cfs_asset *asset)
 {
-    if (asset->read_only || asset->host || asset->kind->is_pointer ||
-        asset->placement.why_immovable ||
+    if (asset->read_only || asset->host || asset->placement.why_immovable ||
         cfs_catalog_exclusive_bytes(catalog, asset, 1).length == 0) {
         return false;
     }
@@ -32,7 +31,7 @@ static void list_assets(const cfs_edit *edit, bool is_top_down, cfs_changes *cha
         const struct cfs_claim *claim =
             cfs_catalog_claim(catalog, is_top_down ? catalog->claims->len - 1 - i : i);
         const struct cfs_asset *asset = claim->asset;
-        if (asset && cfs_extent_equal(claim->extent, asset->stored) &&
+        if (claim->type == CFS_CLAIM_ASSET && cfs_extent_equal(claim->extent, asset->stored) &&
             cfs_extent_holds(catalog->growth.top_down, asset->stored.offset) == is_top_down &&
             could_gain(edit, asset) && can_store_again(catalog, asset)) {
             cfs_changes_set(changes, asset->path, asset->content);

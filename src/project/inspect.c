@@ -36,13 +36,11 @@ static void add_files(cfs_report *report, const cfs_project *project)
 
 static void add_counts(cfs_report *report, const cfs_catalog *catalog)
 {
-    size_t assets = 0;
     size_t damaged = 0;
     for (guint i = 0; i < catalog->assets->len; i++) {
-        assets += !cfs_catalog_at(catalog, i)->kind->is_pointer;
         damaged += !cfs_catalog_at(catalog, i)->content;
     }
-    add_number(report, "assets", assets);
+    add_number(report, "assets", catalog->data->len);
     add_number(report, "damaged_assets", damaged);
 }
 

@@ -113,12 +113,11 @@ static bool resembles(const cfs_snapshot *original, const cfs_snapshot *now)
     }
     uint64_t total = 0;
     uint64_t alike = 0;
-    for (guint i = 0; i < now->catalog->assets->len; i++) {
-        const struct cfs_asset *asset = cfs_catalog_at(now->catalog, i);
-        uint32_t weight = asset->kind->is_pointer ? 0 : asset->stored.length;
-        total += weight;
+    for (guint i = 0; i < now->catalog->data->len; i++) {
+        const struct cfs_asset *asset = g_ptr_array_index(now->catalog->data, i);
+        total += asset->stored.length;
         if (cfs_span_equal(cfs_asset_content(asset), content_of(original, asset->path))) {
-            alike += weight;
+            alike += asset->stored.length;
         }
     }
     return 4 * alike >= total;

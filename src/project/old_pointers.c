@@ -9,9 +9,9 @@ static uint64_t pointer_key(const char *path, GBytes *value)
 void cfs_old_pointers_note(GArray *keys, const cfs_catalog *before, const cfs_catalog *after,
                            const cfs_changes *changes)
 {
-    for (guint i = 0; i < before->assets->len; i++) {
-        const struct cfs_asset *pointer = cfs_catalog_at(before, i);
-        if (pointer->kind->is_pointer && pointer->content &&
+    for (guint i = 0; i < before->pointers->len; i++) {
+        const struct cfs_asset *pointer = g_ptr_array_index(before->pointers, i);
+        if (pointer->content &&
             !cfs_asset_holds(cfs_catalog_find(after, pointer->path), pointer->content) &&
             !(changes && changes->len == 1 && cfs_changes_content(changes, pointer->path))) {
             uint64_t key = pointer_key(pointer->path, pointer->content);
@@ -23,9 +23,9 @@ void cfs_old_pointers_note(GArray *keys, const cfs_catalog *before, const cfs_ca
 void cfs_old_pointers_drop_held(GArray *keys, const cfs_catalog *catalog)
 {
     g_autoptr(GHashTable) held = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    for (guint i = 0; keys->len > 0 && i < catalog->assets->len; i++) {
-        const struct cfs_asset *pointer = cfs_catalog_at(catalog, i);
-        if (pointer->kind->is_pointer && pointer->content) {
+    for (guint i = 0; keys->len > 0 && i < catalog->pointers->len; i++) {
+        const struct cfs_asset *pointer = g_ptr_array_index(catalog->pointers, i);
+        if (pointer->content) {
             uint64_t key = pointer_key(pointer->path, pointer->content);
             g_hash_table_add(held, g_memdup2(&key, sizeof key));
         }

@@ -251,15 +251,15 @@ void cfs_overwrite_warn_of_moved(struct cfs_request options, const char *path, G
     after.parts[part_at(project, path)] = cfs_span_of(bytes);
     g_autoptr(cfs_space) space = cfs_project_space(project);
     g_autoptr(cfs_snapshot) original = cfs_original_open(project, NULL);
-    for (guint i = 0; i < now->catalog->assets->len; i++) {
-        const struct cfs_asset *asset = cfs_catalog_at(now->catalog, i);
+    for (guint i = 0; i < now->catalog->data->len; i++) {
+        const struct cfs_asset *asset = g_ptr_array_index(now->catalog->data, i);
         const struct cfs_asset *first =
             original ? cfs_catalog_find(original->catalog, asset->path) : NULL;
         const struct cfs_alloc_map_entry *block =
             cfs_alloc_map_find(space->alloc_map, asset->stored.offset);
         bool has_left = first && first->stored.offset != asset->stored.offset;
         bool has_moved = has_left || (block && block->allocated);
-        if (!has_moved || asset->kind->is_pointer || asset->stored.length == 0) {
+        if (!has_moved || asset->stored.length == 0) {
             continue;
         }
         const char *harm =

@@ -73,9 +73,9 @@ static bool check_assets(const struct check *check, GError **error)
     }
     /* A file that leads to others may bring any of them into the tree. */
     bool may_gain = check->links && check->links->len > 0;
-    for (guint i = 0; !may_gain && i < check->after->assets->len; i++) {
-        const struct cfs_asset *now = cfs_catalog_at(check->after, i);
-        if (!now->kind->is_pointer && !counterpart(check, check->before, now->path) &&
+    for (guint i = 0; !may_gain && i < check->after->data->len; i++) {
+        const struct cfs_asset *now = g_ptr_array_index(check->after->data, i);
+        if (!counterpart(check, check->before, now->path) &&
             !is_in_level(check, CFS_CHANGE_ADD, now->path)) {
             return cfs_fail(error, CFS_ERROR_INVALID,
                             "saving this would also make %s appear; `cartfs check` may say why",

@@ -15,9 +15,9 @@ static GPtrArray *list_changed(const cfs_catalog *before, const cfs_catalog *aft
             g_ptr_array_add(old->kind->is_pointer ? pointers : paths, g_strdup(old->path));
         }
     }
-    for (guint i = 0; i < after->assets->len; i++) {
-        const struct cfs_asset *now = cfs_catalog_at(after, i);
-        if (!now->kind->is_pointer && !cfs_catalog_find(before, now->path)) {
+    for (guint i = 0; i < after->data->len; i++) {
+        const struct cfs_asset *now = g_ptr_array_index(after->data, i);
+        if (!cfs_catalog_find(before, now->path)) {
             g_ptr_array_add(paths, g_strdup(now->path));
         }
     }

@@ -57,6 +57,8 @@ struct cfs_growth {
 
 struct cfs_catalog {
     GPtrArray *assets;   /* of struct cfs_asset, in the order found */
+    GPtrArray *pointers; /* the assets that are pointer files, once finished */
+    GPtrArray *data;     /* all the other assets, once finished */
     GArray *symlinks;    /* of struct cfs_symlink */
     GArray *rows;        /* of struct cfs_pointer_row */
     GArray *claims;      /* of struct cfs_claim; by offset once finished */

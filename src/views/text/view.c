@@ -24,16 +24,14 @@ static char *with_suffix(const char *path, const char *old, const char *new)
 
 static void list(const cfs_snapshot *snapshot, GArray *files)
 {
-    for (guint i = 0; i < snapshot->catalog->assets->len; i++) {
-        const struct cfs_asset *asset = cfs_catalog_at(snapshot->catalog, i);
-        if (!asset->kind->is_pointer) {
-            struct cfs_view_file file = {
-                .path = form_of(asset) ? with_suffix(asset->path, ".bin", ".txt")
-                                       : g_strdup(asset->path),
-                .writable = !asset->read_only,
-            };
-            g_array_append_val(files, file);
-        }
+    for (guint i = 0; i < snapshot->catalog->data->len; i++) {
+        const struct cfs_asset *asset = g_ptr_array_index(snapshot->catalog->data, i);
+        struct cfs_view_file file = {
+            .path =
+                form_of(asset) ? with_suffix(asset->path, ".bin", ".txt") : g_strdup(asset->path),
+            .writable = !asset->read_only,
+        };
+        g_array_append_val(files, file);
     }
 }
 
