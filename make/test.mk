@@ -34,7 +34,7 @@ test-soak:
 test-32-bit:
 	@scripts/install-packages build test i386
 	@PKG_CONFIG_LIBDIR=/usr/lib/i386-linux-gnu/pkgconfig:/usr/share/pkgconfig \
-	    $(MAKE) --no-print-directory BUILD=$(BUILD)/32-bit CFLAGS='-O1 -m32' test
+	    $(MAKE) --no-print-directory BUILD=$(BUILD)/32-bit CFLAGS='-Og -m32' test
 
 test-sanitized:
 	@$(MAKE) --no-print-directory $(SANITIZED) test
