@@ -106,6 +106,11 @@ cfs_snapshot *cfs_merge_place(cfs_merge *merge, const struct cfs_merge_plan *pla
                               cfs_snapshot *ours, GError **error)
 {
     g_autoptr(cfs_changes) changes = cfs_changes_new();
+    /* Removals free their slots for the additions. A set with no head can lose only its last map.
+     */
+    for (guint i = plan->removed->len; i-- > 0;) {
+        list_level(ours, plan->wanted, plan->removed->pdata[i], CFS_CHANGE_REMOVE, changes);
+    }
     for (guint i = 0; i < plan->wanted->len; i++) {
         const char *path = cfs_changes_at(plan->wanted, i)->path;
         if (!cfs_catalog_find(ours->catalog, path)) {
@@ -119,12 +124,5 @@ cfs_snapshot *cfs_merge_place(cfs_merge *merge, const struct cfs_merge_plan *pla
         }
     }
     bool was_written = ours != merge->versions[CFS_OURS] && !ours->catalog->read_only;
-    g_autoptr(cfs_snapshot) placed =
-        save(merge, plan, ours, changes, was_written ? write_nothing : NULL, error);
-    /* Removals come last, once nothing names those levels, and the highest plane goes first. */
-    g_autoptr(cfs_changes) removals = cfs_changes_new();
-    for (guint i = plan->removed->len; placed && i-- > 0;) {
-        list_level(placed, plan->wanted, plan->removed->pdata[i], CFS_CHANGE_REMOVE, removals);
-    }
-    return placed ? save(merge, plan, placed, removals, NULL, error) : NULL;
+    return save(merge, plan, ours, changes, was_written ? write_nothing : NULL, error);
 }

@@ -315,6 +315,18 @@ TEST(two_authors_who_each_split_the_list_merge_cleanly)
     ck_assert_ptr_null(strstr(sh("cartfs check " ROM), "warning:"));
 }
 
+TEST(a_slot_that_one_side_gave_to_another_kind_merges)
+{
+    write_three_versions();
+    sh("cartfs add ours.gba maps/20.bin");
+    replace_the_ford("theirs.gba", "21");
+    sh("cartfs add theirs.gba palettes/04.bin");
+
+    sh("cartfs merge base.gba ours.gba theirs.gba -o " ROM);
+
+    ck_assert_str_eq(sh_fails(1, "cartfs diff theirs.gba " ROM), "maps/20: added\n");
+}
+
 static const char *const who_splits[] = {"ours.gba", "theirs.gba"};
 
 TEST_WITH(a_changed_event_pointer_follows_the_list_through_a_merge, .repeat = 2, .soak = 1)
