@@ -117,5 +117,7 @@ TEST_WITH(nothing_is_lost_stale_or_torn_under_contention, .repeat = 2, .soak = 1
         waitpid(workers[worker], &status, 0);
         ck_assert_msg(status == 0, "worker %zu failed", worker);
     }
-    sh("diff -r a b && cartfs unmount a && cartfs unmount b && cartfs check " DATA);
+    /* Each mount lists the warnings of its own saves. */
+    sh("diff -r -x WARNINGS.txt a b");
+    sh("cartfs unmount a && cartfs unmount b && cartfs check " DATA);
 }

@@ -17,6 +17,18 @@ static const struct cfs_change *only_difference(const cfs_project *project,
     return found;
 }
 
+/* The bits of a cell that are no part of its tile, and that painting it must keep. */
+static uint32_t flags_of(const char *game, uint32_t cell)
+{
+    if (g_str_equal(game, "wily")) {
+        return cell == 0xFFFF ? 0 : cell & 0xFF00;
+    }
+    if (g_str_equal(game, "firered")) {
+        return cell & 0xFC00;
+    }
+    return g_str_equal(game, "sonic1") ? cell & 0x80 : 0;
+}
+
 /* Paints tile 1 on the last cell of the first layer, or tile 2 if it has tile 1 already, and
  * asserts that only that cell would change. Returns the edited map. */
 static const char *assert_one_cell_edit(cfs_project *project, const char *path, const char *text,
@@ -32,8 +44,7 @@ static const char *assert_one_cell_edit(cfs_project *project, const char *path, 
     assert_no_error(error);
 
     const char *game = cfs_project_snapshot(project)->game->id;
-    uint32_t was = grid.shape->cell_width == 2 ? cfs_span_be16(old, old.size - 2) : 0xFFFF;
-    uint32_t flags = g_str_equal(game, "wily") && was != 0xFFFF ? was & 0xFF00 : 0;
+    uint32_t flags = flags_of(game, cfs_grid_cell(&grid, grid.width - 1, grid.height - 1));
     uint8_t cell[2];
     size_t width = grid.shape->cell_width;
     cfs_put_int(cell, width, grid.shape->order, g_str_equal(game, "fe") ? 4 * tile : flags | tile);
