@@ -46,7 +46,8 @@ static bool convert(const struct cfs_conversion *conversion, cfs_changes *change
     }
     struct cfs_lines after_first = lines;
     g_autofree char *first = cfs_lines_next(&after_first);
-    if (first && g_str_has_prefix(first, "sep=")) { /* Excel's way to name the separator */
+    first = first ? first : g_strdup("");
+    if (g_str_has_prefix(first, "sep=")) { /* Excel's way to name the separator */
         lines = after_first;
     }
     struct cfs_grid old = cfs_grid_of(asset, cfs_asset_content(asset));

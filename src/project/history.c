@@ -147,7 +147,7 @@ static bool plan_walk(const cfs_project *project, enum cfs_side goal, uint32_t c
             return fail_too_few(project, goal, steps->len, error);
         }
         struct range range = step_around(state, goal == CFS_BEFORE ? *position - 1 : *position);
-        uint64_t hashes[2][CFS_PART_COUNT];
+        uint64_t hashes[2][CFS_PART_COUNT] = {0};
         if (!add_step(project, range, steps, hashes, error)) {
             return false;
         }

@@ -54,10 +54,10 @@ struct cfs_kind {
     struct cfs_chain chain;
     struct cfs_placement placement;
     enum cfs_length length;
-    uint32_t size;            /* if fixed; 0 keeps each asset at the size that it has */
-    uint32_t max_size;        /* unless fixed with a `size` */
+    uint32_t size;     /* if fixed; 0 keeps each asset at the size that it has */
+    uint32_t max_size; /* unless fixed with a `size` */
+    bool is_pointer;   /* bookkeeping: it follows repointing, and views and extract leave it out */
     struct cfs_span end_mark; /* optional: these bytes, in place of a record, end the content */
-    bool is_pointer; /* bookkeeping: it follows repointing, and views and extract leave it out */
     const struct cfs_exchange *exchanges; /* other tools' formats for it; see exchange.h */
 
     /* Replaces cfs_scan_load, for content that is gathered from several places. `offset` may lie

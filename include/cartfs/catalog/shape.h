@@ -42,7 +42,8 @@ struct cfs_field {
 
 static inline uint32_t cfs_field_largest(const struct cfs_field *field)
 {
-    return UINT32_MAX >> (32 - (field->bits ? field->bits : 8 * field->width));
+    unsigned bits = field->bits ? field->bits : 8U * field->width;
+    return (uint32_t)((UINT64_C(1) << bits) - 1);
 }
 
 /* The bytes that it takes to write out any value of the field. */

@@ -42,7 +42,8 @@ bool cfs_output_reserve(struct cfs_output *out, size_t more, GError **error);
 /* Adds `more` bytes at the end, for the caller to fill. */
 static inline bool cfs_output_extend(struct cfs_output *out, size_t more, GError **error)
 {
-    if (more > out->capacity - out->size && !cfs_output_reserve(out, more, error)) {
+    bool is_full = !out->data || more > out->capacity - out->size;
+    if (is_full && !cfs_output_reserve(out, more, error)) {
         return false;
     }
     out->size += more;

@@ -121,7 +121,7 @@ static bool set_tiles(const struct cfs_conversion *conversion, struct cfs_span t
         !find_partner(conversion, CFS_FE_ROLE_TILESET2, &second, error)) {
         return false;
     }
-    if (second == conversion->asset) {
+    if (second && second == conversion->asset) {
         return cfs_fail(error, CFS_ERROR_TOO_BIG,
                         "%s is a second tileset, which takes a picture of at most %dx%d; put the "
                         "whole picture onto the chapter's tileset.bin",

@@ -56,7 +56,8 @@ static bool store_battles(cfs_edit *edit, const struct cfs_asset *asset, struct 
                           GError **error)
 {
     uint32_t first = cfs_smk_rom_of(cfs_edit_catalog(edit))->region->first_battle;
-    if (cfs_span_u8(cfs_edit_image(edit)->parts[0], first) == cfs_asset_content(asset).data[0]) {
+    uint8_t old_first = cfs_span_u8(cfs_asset_content(asset), 0);
+    if (cfs_span_u8(cfs_edit_image(edit)->parts[0], first) == old_first) {
         cfs_edit_write(edit, first, cfs_span_slice(content, 0, 1));
     }
     uint8_t places[CFS_SMK_BATTLES] = {0};

@@ -130,7 +130,7 @@ bool cfs_tiled_apply(const struct cfs_scene *scene, const cfs_tmx *tmx, cfs_chan
     for (guint i = 0; i < tmx->layers->len; i++) {
         g_ptr_array_add(rest, cfs_tmx_layer_at(tmx, i));
     }
-    struct cfs_tiled_source sources[CFS_LAYER_LIMIT];
+    struct cfs_tiled_source sources[CFS_LAYER_LIMIT] = {0};
     for (size_t i = 0; i < scene->layer_count; i++) {
         const struct cfs_layer *target = &scene->layers[i];
         sources[i] =
