@@ -44,7 +44,8 @@ struct cfs_tile cfs_tile_decode(const struct cfs_pixel_format *format, struct cf
         if (is_packed(format)) {
             for (uint32_t x = 0; x < CFS_TILE_SIDE; x++) {
                 uint32_t bit = packed_bit(format, y * CFS_TILE_SIDE + x);
-                row |= (uint64_t)(bytes[bit / 8] >> bit % 8 & ((1U << format->depth) - 1)) << 8 * x;
+                uint64_t byte = bytes[bit / 8];
+                row |= (byte >> bit % 8 & ((1U << format->depth) - 1)) << 8 * x;
             }
         } else {
             for (uint32_t plane = 0; plane < format->depth; plane++) {
@@ -68,7 +69,8 @@ void cfs_tile_encode(const struct cfs_pixel_format *format, struct cfs_canvas ti
                                    ? packed_bit(format, y * CFS_TILE_SIDE + x) + plane
                                    : 8 * plane_row(format, plane, y) + CFS_TILE_SIDE - 1 - x;
                 stored[bit / 8] |=
-                    (uint8_t)((tile.pixels[y * tile.stride + x] >> plane & 1U) << bit % 8);
+                    (uint8_t)(((unsigned)tile.pixels[y * tile.stride + x] >> plane & 1U)
+                              << bit % 8);
             }
         }
     }

@@ -180,9 +180,9 @@ TEST(any_stored_lists_come_back_from_their_layers_unchanged)
                        asset->kind->shape.type == CFS_SHAPE_RECORDS;
         for (uint32_t at = 0; is_list && at < asset->stored.length; at++) {
             uint8_t *byte = &image->data[asset->stored.offset + at];
-            *byte = *byte == 0xFF && asset->kind->measure
-                        ? 0xFF
-                        : (uint8_t)(g_rand_int(random) % 255 >> g_rand_int_range(random, 0, 8));
+            if (*byte != 0xFF || !asset->kind->measure) {
+                *byte = (uint8_t)(g_rand_int(random) % 255 >> g_rand_int_range(random, 0, 8));
+            }
         }
     }
     test_write(KART, cfs_span_of_array(image));
