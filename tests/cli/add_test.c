@@ -39,7 +39,7 @@ static const struct {
     {"tiled", "t/maps/03/map.tmx"},
 };
 
-TEST_WITH(add_takes_a_level_in_any_view_as_one_step, .repeat = G_N_ELEMENTS(sources))
+TEST_WITH(add_takes_a_level_in_any_view_as_one_step, .repeat = G_N_ELEMENTS(sources), .one_in = 3)
 {
     start(sources[_i].view);
     ck_assert(!strstr(sh("cartfs add ted5 maps/10/ %s", sources[_i].from), "cropping"));
@@ -74,7 +74,8 @@ TEST(an_addition_that_cannot_be_gets_one_line_and_changes_nothing)
     assert_refused("add ted5 maps/10 wrong", "plane1.bin has 8192 bytes");
 }
 
-TEST_WITH(import_adds_levels_and_only_with_delete_removes_them, .repeat = G_N_ELEMENTS(views))
+TEST_WITH(import_adds_levels_and_only_with_delete_removes_them, .repeat = G_N_ELEMENTS(views),
+          .one_in = 3)
 {
     start("raw");
     sh("cartfs add other maps/10 t/maps/03 && cartfs add other maps/11 && cartfs rm other maps/01");
@@ -144,7 +145,7 @@ TEST(delete_removes_only_what_the_folders_views_could_show)
     assert_contains(sh("cartfs import %s t --delete", image), "nothing differs");
 }
 
-TEST_WITH(extract_delete_removes_the_files_of_gone_levels_and_no_others, .repeat = 4)
+TEST_WITH(extract_delete_removes_the_files_of_gone_levels_and_no_others, .repeat = 4, .one_in = 3)
 {
     const char *view = _i < 3 ? views[_i] : "png";
     start(view);

@@ -20,7 +20,8 @@ TEST(every_command_has_help_with_examples)
     assert_contains(sh_fails(2, "cartfs"), "Usage:");
 }
 
-TEST_WITH(reading_and_saving_unchanged_content_change_no_byte, .repeat = sample_count())
+TEST_WITH(reading_and_saving_unchanged_content_change_no_byte, .repeat = sample_count(),
+          .one_in = 3)
 {
     const struct sample *sample = sample_at(_i);
     const char *image = fixture_sample(sample->name);

@@ -74,20 +74,20 @@ static void check_rebuild(const char *folder, const char *image)
 }
 
 TEST_WITH(a_tree_from_an_edited_sample_builds_it_from_the_clean_one, .repeat = sample_count(),
-          .timeout = 120, .soak = sample_count() - 5)
+          .timeout = 120, .soak = sample_count() - 2)
 {
     check_rebuild(sample_at(_i)->name, fixture_sample(sample_at(_i)->name));
 }
 
 TEST_WITH(a_tree_from_an_edited_corpus_set_builds_it_from_the_clean_one,
-          .repeat = TEXTS_CORPUS_SETS, .skip = test_needs_corpus)
+          .repeat = TEXTS_CORPUS_SETS, .skip = test_needs_corpus, .one_in = 3)
 {
     const char *set = texts_corpus_set(_i);
     check_rebuild(set, set);
 }
 
 TEST_WITH(importing_every_view_unchanged_writes_nothing, .repeat = sample_count(), .timeout = 120,
-          .soak = sample_count() - 5)
+          .soak = sample_count() - 2)
 {
     extract(sample_at(_i)->name, "raw");
     sh("cartfs extract $IMAGE t --view text && cartfs extract $IMAGE t --view tiled");
@@ -188,7 +188,7 @@ TEST(a_read_only_asset_is_refused_only_if_it_differs)
 }
 
 /* Piece 17 is a symlink to 18 until a map lists it. */
-TEST_WITH(an_asset_that_another_file_brings_about_imports_with_it, .repeat = 2)
+TEST_WITH(an_asset_that_another_file_brings_about_imports_with_it, .repeat = 2, .soak = 1)
 {
     const char *view = _i ? "text" : "raw";
     extract("som", "text");

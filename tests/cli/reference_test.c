@@ -118,7 +118,7 @@ TEST(info_prints_each_key_that_the_man_page_gives_for_a_game)
 }
 
 TEST_WITH(each_shell_completes_every_command_option_game_and_codec, .repeat = 3,
-          .skip = needs_shells)
+          .skip = needs_shells, .one_in = 3)
 {
     sh(MAKE "install " HERE);
     g_auto(GStrv) commands = rows_under("Commands");
@@ -138,7 +138,8 @@ TEST_WITH(each_shell_completes_every_command_option_game_and_codec, .repeat = 3,
     }
 }
 
-TEST_WITH(each_shell_completes_what_belongs_in_each_place, .repeat = 3, .skip = needs_shells)
+TEST_WITH(each_shell_completes_what_belongs_in_each_place, .repeat = 3, .skip = needs_shells,
+          .one_in = 3)
 {
     fixture_sample("ted5");
     sh(MAKE "install " HERE " && mv ted5 'a (U)' && mv 'a (U)'/MAPHEAD.WL6 top");

@@ -3,7 +3,7 @@
 
 #include "support/sides.h"
 
-TEST_WITH(the_same_assets_placed_differently_do_not_differ, .repeat = sample_count())
+TEST_WITH(the_same_assets_placed_differently_do_not_differ, .repeat = sample_count(), .one_in = 3)
 {
     sides_create(sample_at(_i));
     g_autoptr(GPtrArray) grids = sides_grids();
@@ -20,7 +20,7 @@ TEST_WITH(the_same_assets_placed_differently_do_not_differ, .repeat = sample_cou
         sh("cartfs diff %s %s 2>/dev/null", sides_image("ours"), sides_image("theirs")), "");
 }
 
-TEST_WITH(one_image_is_compared_with_its_kept_original, .repeat = sample_count())
+TEST_WITH(one_image_is_compared_with_its_kept_original, .repeat = sample_count(), .one_in = 3)
 {
     sides_create(sample_at(_i));
     g_autoptr(GPtrArray) grids = sides_grids();

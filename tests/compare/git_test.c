@@ -227,7 +227,7 @@ static const char *const changes_to_the_head[] = {
 
 /* Git then takes that side's head without asking the driver. */
 TEST_WITH(git_merges_a_set_whose_head_only_one_side_changed,
-          .repeat = 2 * G_N_ELEMENTS(changes_to_the_head))
+          .repeat = 2 * G_N_ELEMENTS(changes_to_the_head), .one_in = 3)
 {
     start_with_a_set();
     change_on_branch("left", changes_to_the_head[_i / 2]);
@@ -369,7 +369,7 @@ TEST(grids_of_different_sizes_merge_by_lines)
     ck_assert_str_eq(sh("sed -n '2p; 6s/ .*//p' " GRID), "size 15 11\n0ff8\n");
 }
 
-TEST_WITH(the_text_of_an_image_shows_any_change, .repeat = sample_count())
+TEST_WITH(the_text_of_an_image_shows_any_change, .repeat = sample_count(), .one_in = 3)
 {
     sides_create(sample_at(_i));
     g_autoptr(GPtrArray) grids = sides_grids();

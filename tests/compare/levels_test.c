@@ -94,7 +94,7 @@ TEST_WITH(two_levels_added_in_one_slot_conflict_as_wholes, EVERY_PACKING)
     assert_level("30", "theirs", "30");
 }
 
-TEST_WITH(an_edit_follows_the_other_sides_swap, .repeat = 2 * G_N_ELEMENTS(sets))
+TEST_WITH(an_edit_follows_the_other_sides_swap, .repeat = 2 * G_N_ELEMENTS(sets), .one_in = 3)
 {
     sides_create(sample_find(sets[_i / 2]));
     const char *editor = _i % 2 ? "ours" : "theirs";

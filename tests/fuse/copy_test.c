@@ -1,7 +1,7 @@
 /* Real programs copy a tree back onto a real mount. */
 #include "fuse/mounted.h"
 
-#define TOOL_TEST(name, count) TEST_WITH(name, .repeat = (count), .skip = needs_fuse)
+#define TOOL_TEST(name, count) TEST_WITH(name, .repeat = (count), .one_in = 3, .skip = needs_fuse)
 
 /* Each complains of the read-only lists and of what is stale, so its status says nothing. */
 static const char *const copiers[] = {

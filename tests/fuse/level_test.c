@@ -4,7 +4,7 @@
 #include "fuse/mounted.h"
 #include "support/texts.h"
 
-#define TOOL_TEST(name, count) TEST_WITH(name, .repeat = (count), .skip = needs_fuse)
+#define TOOL_TEST(name, count) TEST_WITH(name, .repeat = (count), .one_in = 3, .skip = needs_fuse)
 
 /* Leaves a copy of the set in `first`, and a 20x30 map in `other`, which is mounted on `a`. */
 static void mount_two_sets(const char *options)

@@ -27,7 +27,7 @@ static const char *const saves[] = {
     (PYTHON("m = mmap.mmap(f.fileno(), 0); m[200] = 90; m.flush()")),
 };
 
-TEST_WITH(every_way_of_saving_lands, .repeat = G_N_ELEMENTS(saves), .skip = needs_fuse)
+TEST_WITH(every_way_of_saving_lands, .repeat = G_N_ELEMENTS(saves), .skip = needs_fuse, .one_in = 3)
 {
     mount_sample();
     sh("%s", saves[_i]);
@@ -105,7 +105,7 @@ static const struct {
 };
 
 TEST_WITH(a_bad_save_fails_changes_nothing_and_is_kept, .repeat = G_N_ELEMENTS(refusals),
-          .skip = needs_fuse)
+          .skip = needs_fuse, .one_in = 3)
 {
     mount_sample();
     sh("sha256sum ted5/* > sums");

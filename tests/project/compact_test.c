@@ -23,7 +23,8 @@ static void leave_gaps(cfs_project *project, const struct sample *sample)
     }
 }
 
-TEST_WITH(compacting_changes_no_file_and_a_second_time_no_byte, .repeat = sample_count())
+TEST_WITH(compacting_changes_no_file_and_a_second_time_no_byte, .repeat = sample_count(),
+          .one_in = 3)
 {
     const struct sample *sample = sample_at(_i);
     const char *image = fixture_sample(sample->name);

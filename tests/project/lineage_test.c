@@ -50,7 +50,8 @@ static void assert_next_save_keeps_the_history(void)
     sh("! ls -d ours/*.cartfs/earlier");
 }
 
-TEST_WITH(the_clean_rom_under_the_old_name_starts_a_new_history, .repeat = sample_count())
+TEST_WITH(the_clean_rom_under_the_old_name_starts_a_new_history, .repeat = sample_count(),
+          .one_in = 3)
 {
     start(sample_at(_i));
     sh("cp -r ours/*.cartfs/history old-history");
@@ -62,7 +63,7 @@ TEST_WITH(the_clean_rom_under_the_old_name_starts_a_new_history, .repeat = sampl
     assert_contains(sh("cartfs log %s", sides_image("ours")), ".cartfs/earlier/1");
 }
 
-TEST_WITH(another_hack_of_the_game_starts_a_new_history, .repeat = 2 * sample_count())
+TEST_WITH(another_hack_of_the_game_starts_a_new_history, .repeat = 2 * sample_count(), .one_in = 3)
 {
     start(sample_at(_i / 2));
     shuffle("theirs", _i % 2 ? edited : second, 2);
@@ -95,7 +96,7 @@ TEST(another_game_starts_a_new_history_even_with_every_step_undone)
     sh("cmp ours/*.cartfs/original/kart.sfc som/mana.sfc");
 }
 
-TEST_WITH(a_few_bytes_from_an_emulator_keep_the_history, .repeat = sample_count())
+TEST_WITH(a_few_bytes_from_an_emulator_keep_the_history, .repeat = sample_count(), .one_in = 3)
 {
     start(sample_at(_i));
     sides_poke("ours", 7, CFS_SPAN_TEXT("\x91"));
@@ -103,7 +104,8 @@ TEST_WITH(a_few_bytes_from_an_emulator_keep_the_history, .repeat = sample_count(
 }
 
 /* The editor's image is built from the clean one, so that nothing lies where cartfs had put it. */
-TEST_WITH(an_editor_that_packs_everything_anew_keeps_the_history, .repeat = sample_count())
+TEST_WITH(an_editor_that_packs_everything_anew_keeps_the_history, .repeat = sample_count(),
+          .one_in = 3)
 {
     start(sample_at(_i));
     g_autoptr(cfs_project) theirs = sides_open("theirs");

@@ -30,7 +30,7 @@ static const char *out_of(const struct sample *sample, const char *side)
     return g_str_equal(sample->game, "ted5") ? side : sides_image(side);
 }
 
-TEST_WITH(a_merge_onto_any_of_its_inputs_is_a_step, .repeat = 3 * 2)
+TEST_WITH(a_merge_onto_any_of_its_inputs_is_a_step, .repeat = 3 * 2, .one_in = 3)
 {
     const struct sample *sample = sample_find(_i % 2 ? "smk" : "ted5");
     const char *side = (const char *const[]){"base", "ours", "theirs"}[_i / 2];

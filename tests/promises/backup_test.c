@@ -247,7 +247,7 @@ static void copy_back(const struct round *round, const GPtrArray *files)
 
 TEST_WITH(a_backup_copied_back_in_any_order_gives_the_backup,
           .repeat = sample_count() * TARGET_COUNT * SEEDS,
-          .soak = sample_count() * (TARGET_COUNT * SEEDS - 1))
+          .soak = sample_count() * (TARGET_COUNT * SEEDS - 1), .one_in = 3)
 {
     const struct sample *sample = sample_at(_i % sample_count());
     enum target target = (enum target)(_i / sample_count() % TARGET_COUNT);

@@ -94,7 +94,7 @@ static void assert_all_output_is_text(const char *game)
     sh("python3 checker.py %s", game);
 }
 
-TEST_WITH(a_ted5_name_stays_text_in_views_and_output, .repeat = G_N_ELEMENTS(names))
+TEST_WITH(a_ted5_name_stays_text_in_views_and_output, .repeat = G_N_ELEMENTS(names), .one_in = 3)
 {
     name_a_ted5_map(_i);
     sh("cp -r ted5-maptemp named && for view in raw text tiled; do "
@@ -138,7 +138,7 @@ TEST_WITH(extract_writes_the_same_paths_whatever_the_names, .repeat = 2)
 }
 
 TEST_WITH(a_refusal_through_a_name_is_one_line_of_errors_txt, .repeat = G_N_ELEMENTS(names),
-          .skip = needs_fuse)
+          .skip = needs_fuse, .one_in = 3)
 {
     name_a_ted5_map(_i);
     sh("cartfs mount $IMAGE mnt");

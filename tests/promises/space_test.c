@@ -137,7 +137,8 @@ static void grow_shrink_and_put_back(const char *image, const char *glob, uint32
     ck_assert_uint_ge(free_bytes(project), at_first);
 }
 
-TEST_WITH(putting_the_originals_back_returns_all_the_free_space, .repeat = sample_count())
+TEST_WITH(putting_the_originals_back_returns_all_the_free_space, .repeat = sample_count(),
+          .one_in = 3)
 {
     const struct sample *sample = sample_at(_i);
     grow_shrink_and_put_back(fixture_sample(sample->name), sample->grids, (uint32_t)_i);

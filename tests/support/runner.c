@@ -238,6 +238,14 @@ static int by_timeout(gconstpointer a, gconstpointer b)
     return ((const struct entry *)b)->options.timeout - ((const struct entry *)a)->options.timeout;
 }
 
+static bool is_soak(const struct job *job)
+{
+    const struct test_options *options = &job->entry->options;
+    guint turn = g_str_hash(job->entry->test->name) + (guint)job->round;
+    return job->round >= MAX(options->repeat, 1) - options->soak ||
+           turn % (guint)MAX(options->one_in, 1) != 0;
+}
+
 static GArray *list_jobs(char **prefixes, int *skipped)
 {
     GArray *jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
@@ -245,16 +253,18 @@ static GArray *list_jobs(char **prefixes, int *skipped)
     for (guint i = 0; i < entries->len; i++) {
         const struct entry *entry = &g_array_index(entries, struct entry, i);
         int rounds = is_selected(entry, prefixes) ? MAX(entry->options.repeat, 1) : 0;
-        int first_soak = MAX(rounds - entry->options.soak, 0);
-        int first = runs_soaks ? first_soak : 0;
-        int end = runs_soaks ? rounds : first_soak;
-        const char *reason = first < end && entry->options.skip ? entry->options.skip() : NULL;
+        guint first = jobs->len;
+        for (struct job job = {entry, 0}; job.round < rounds; job.round++) {
+            if (is_soak(&job) == (bool)runs_soaks) {
+                g_array_append_val(jobs, job);
+            }
+        }
+        const char *reason =
+            first < jobs->len && entry->options.skip ? entry->options.skip() : NULL;
         if (reason) {
             printf("skipped %s: %s\n", entry->test->name, reason);
-            *skipped += end - first;
-        }
-        for (struct job job = {entry, first}; !reason && job.round < end; job.round++) {
-            g_array_append_val(jobs, job);
+            *skipped += (int)(jobs->len - first);
+            g_array_set_size(jobs, first);
         }
     }
     fflush(stdout);

@@ -10,8 +10,9 @@
 
 struct test_options {
     int repeat; /* runs the test this many times, with `_i` counting from 0 */
-    /* How many of the last rounds are left to `make test-soak`, to keep `make test` short. */
-    int soak;
+    /* These keep `make test` short, by leaving rounds to `make test-soak`. */
+    int soak;    /* so many of the last rounds */
+    int one_in;  /* all rounds but one in so many. The test's name picks which, so they vary */
     int timeout; /* seconds; 60 unless given */
     /* Returns why the test cannot run on this machine, or NULL if it can. */
     const char *(*skip)(void);

@@ -31,7 +31,8 @@ static const struct {
     {"palettes/20.bin", 320}, {"map-changes/20.bin", 12},
 };
 
-TEST_WITH(each_kind_is_added_to_a_free_slot_without_a_split, .repeat = G_N_ELEMENTS(blanks))
+TEST_WITH(each_kind_is_added_to_a_free_slot_without_a_split, .repeat = G_N_ELEMENTS(blanks),
+          .one_in = 3)
 {
     g_autoptr(cfs_project) project = open_fe8u();
     struct cfs_span before = test_read(ROM);

@@ -115,7 +115,7 @@ static void refuse(const struct trial *trial, struct cfs_span map, const char *c
 
 TEST_WITH(a_shrinking_an_equal_and_a_growing_edit_change_only_their_own_bytes,
           .repeat = (int)FE_RELEASE_COUNT * CONTAINER_COUNT, .timeout = 90,
-          .soak = ((int)FE_RELEASE_COUNT - 1) * CONTAINER_COUNT)
+          .soak = ((int)FE_RELEASE_COUNT - 1) * CONTAINER_COUNT, .one_in = 4)
 {
     struct trial trial =
         begin((enum fe_release)(_i / CONTAINER_COUNT), (enum container)(_i % CONTAINER_COUNT));
@@ -136,7 +136,7 @@ TEST_WITH(a_shrinking_an_equal_and_a_growing_edit_change_only_their_own_bytes,
     }
 }
 
-TEST_WITH(editing_a_shared_map_leaves_its_twin_alone, .repeat = FE_RELEASE_COUNT)
+TEST_WITH(editing_a_shared_map_leaves_its_twin_alone, .repeat = FE_RELEASE_COUNT, .one_in = 3)
 {
     struct trial trial = begin((enum fe_release)_i, PLAIN);
     struct cfs_span castle = test_read("mnt/maps/0b.bin");

@@ -9,7 +9,8 @@ static void assert_chapters(const cfs_project *project, uint32_t count, uint32_t
     ck_assert(!is_listed(project, next));
 }
 
-TEST_WITH(every_release_opens_with_stock_moved_or_split_tables, .repeat = FE_RELEASE_COUNT * 3)
+TEST_WITH(every_release_opens_with_stock_moved_or_split_tables, .repeat = FE_RELEASE_COUNT * 3,
+          .one_in = 3)
 {
     struct fe_options options = {.release = (enum fe_release)(_i / 3),
                                  .tables = (enum fe_tables)(_i % 3)};

@@ -60,7 +60,7 @@ static struct cfs_span map_of(uint8_t tile)
 }
 
 TEST_WITH(a_map_shrinks_keeps_its_size_and_grows_in_every_region_and_container,
-          .repeat = (int)SMK_REGIONS * CONTAINERS)
+          .repeat = (int)SMK_REGIONS * CONTAINERS, .one_in = 4)
 {
     enum smk_region region = (enum smk_region)(_i / CONTAINERS);
     enum container container = (enum container)(_i % CONTAINERS);
@@ -98,7 +98,8 @@ TEST_WITH(a_map_shrinks_keeps_its_size_and_grows_in_every_region_and_container,
     assert_only_changed(equal, grown, left, {entry, 3}, {STOCK_SIZE, 8 + length});
 }
 
-TEST_WITH(two_slots_with_one_map_part_when_one_is_written, .repeat = (int)SMK_REGIONS * CONTAINERS)
+TEST_WITH(two_slots_with_one_map_part_when_one_is_written, .repeat = (int)SMK_REGIONS * CONTAINERS,
+          .one_in = 4)
 {
     enum smk_region region = (enum smk_region)(_i / CONTAINERS);
     enum container container = (enum container)(_i % CONTAINERS);

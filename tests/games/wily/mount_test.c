@@ -51,7 +51,7 @@ static struct cfs_span read_form(enum form form)
     return test_keep(g_bytes_new_take(rom, WILY_SAMPLE_SIZE));
 }
 
-TEST_WITH(a_mount_saves_each_container_as_it_came, .repeat = FORM_COUNT, .timeout = 60)
+TEST_WITH(a_mount_saves_each_container_as_it_came, .repeat = FORM_COUNT, .timeout = 60, .one_in = 3)
 {
     enum form form = (enum form)_i;
     g_autofree uint8_t *rom = wily_sample_new();

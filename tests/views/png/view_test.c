@@ -71,7 +71,8 @@ static size_t render_some(const struct cfs_view *view, const cfs_snapshot *snaps
     return made;
 }
 
-TEST_WITH(a_damaged_image_gives_files_or_reasons, .repeat = sample_count(), .timeout = 120)
+TEST_WITH(a_damaged_image_gives_files_or_reasons, .repeat = sample_count(), .timeout = 120,
+          .one_in = 3)
 {
     g_autoptr(cfs_project) project = picture_sample(sample_at(_i)->name);
     size_t made = 0;

@@ -168,7 +168,8 @@ static void check_edits(const char *image)
     ck_assert_uint_gt(2 * saved, g_hash_table_size(tried));
 }
 
-TEST_WITH(an_edit_of_one_number_in_a_sample_changes_just_that, .repeat = sample_count())
+TEST_WITH(an_edit_of_one_number_in_a_sample_changes_just_that, .repeat = sample_count(),
+          .one_in = 3)
 {
     check_edits(fixture_sample(sample_at(_i)->name));
 }
@@ -208,7 +209,7 @@ static struct cfs_span stored_content(const char *image, const char *path)
     return test_read("stored.bin");
 }
 
-TEST_WITH(sed_awk_and_patch_edit_a_grid_through_a_mount, .repeat = sample_count())
+TEST_WITH(sed_awk_and_patch_edit_a_grid_through_a_mount, .repeat = sample_count(), .one_in = 3)
 {
     const char *image = fixture_sample(sample_at(_i)->name);
     g_autoptr(cfs_project) project = fixture_open(image);
