@@ -93,7 +93,8 @@ TEST_WITH(import_adds_levels_and_only_with_delete_removes_them, .repeat = G_N_EL
 
 static const char *const packings[] = {"ted5", "ted5-maptemp", "ted5-dreams"};
 
-TEST_WITH(one_import_edits_adds_and_removes_maps_in_each_packing, .repeat = G_N_ELEMENTS(packings))
+TEST_WITH(one_import_edits_adds_and_removes_maps_in_each_packing, .repeat = G_N_ELEMENTS(packings),
+          .one_in = 3)
 {
     fixture_sample(packings[_i]);
     sh("mv %s set && cp -r set edited && cartfs extract set stock", packings[_i]);

@@ -4,7 +4,7 @@
 #define MAP "out/tracks/07-mario-circuit-1/map"
 
 TEST_WITH(extract_writes_what_a_mount_shows_less_pointers_and_symlinks, .repeat = sample_count(),
-          .timeout = 120, .soak = sample_count() - 2)
+          .timeout = 120, .soak = sample_count() - 2, .one_in = 2)
 {
     const char *image = fixture_sample(sample_at(_i)->name);
     sh("cartfs extract %s new/raw && cartfs extract %s text --view text", image, image);

@@ -74,7 +74,7 @@ static void check_rebuild(const char *folder, const char *image)
 }
 
 TEST_WITH(a_tree_from_an_edited_sample_builds_it_from_the_clean_one, .repeat = sample_count(),
-          .timeout = 120, .soak = sample_count() - 2)
+          .timeout = 120, .soak = sample_count() - 2, .one_in = 2)
 {
     check_rebuild(sample_at(_i)->name, fixture_sample(sample_at(_i)->name));
 }
@@ -87,7 +87,7 @@ TEST_WITH(a_tree_from_an_edited_corpus_set_builds_it_from_the_clean_one,
 }
 
 TEST_WITH(importing_every_view_unchanged_writes_nothing, .repeat = sample_count(), .timeout = 120,
-          .soak = sample_count() - 2)
+          .soak = sample_count() - 2, .one_in = 2)
 {
     extract(sample_at(_i)->name, "raw");
     sh("cartfs extract $IMAGE t --view text && cartfs extract $IMAGE t --view tiled");

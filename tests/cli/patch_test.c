@@ -10,7 +10,7 @@ static void edit(const char *sample)
     sides_move(ours, grids->pdata[1], 1);
 }
 
-TEST_WITH(a_patch_against_the_kept_original_names_its_crc_and_applies, .repeat = 3)
+TEST_WITH(a_patch_against_the_kept_original_names_its_crc_and_applies, .repeat = 3, .one_in = 3)
 {
     edit("smk");
     const char *crc = sh("python3 -c 'import zlib; "

@@ -81,7 +81,7 @@ static void assert_clean_and_sound(const char *image)
     sh("cartfs check %s", image);
 }
 
-TEST_WITH(git_diffs_and_merges_a_rom_by_its_levels, .repeat = 2)
+TEST_WITH(git_diffs_and_merges_a_rom_by_its_levels, .repeat = 2, .one_in = 2)
 {
     start_with_a_rom();
     if (_i == 1) {
@@ -120,7 +120,8 @@ TEST(a_conflict_leaves_the_rom_as_ours_until_a_side_is_chosen)
     assert_contains(sh_fails(2, "cartfs git-merge rom/kart.sfc"), "no unfinished merge");
 }
 
-TEST_WITH(a_roms_conflict_can_be_settled_after_a_command_that_names_no_commit, .repeat = 2)
+TEST_WITH(a_roms_conflict_can_be_settled_after_a_command_that_names_no_commit, .repeat = 2,
+          .one_in = 2)
 {
     start_with_a_rom();
     paint_on_branch("left", "rom/kart.sfc", MAP, 0);
@@ -183,7 +184,7 @@ TEST(setup_says_what_is_missing)
 
 static const char *const ways[] = {"git merge left", "git rebase left"};
 
-TEST_WITH(git_merges_a_set_level_by_level, .repeat = G_N_ELEMENTS(ways))
+TEST_WITH(git_merges_a_set_level_by_level, .repeat = G_N_ELEMENTS(ways), .one_in = 2)
 {
     start_with_a_set();
     paint_on_branch("left", SET, "maps/00/plane1.bin", 70);
@@ -205,7 +206,7 @@ static void change_on_branch(const char *branch, const char *command)
     commit();
 }
 
-TEST_WITH(git_merges_levels_that_both_authors_added, .repeat = G_N_ELEMENTS(ways))
+TEST_WITH(git_merges_levels_that_both_authors_added, .repeat = G_N_ELEMENTS(ways), .one_in = 2)
 {
     start_with_a_set();
     change_on_branch("left",

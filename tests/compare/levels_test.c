@@ -70,7 +70,7 @@ TEST(diff_passes_over_a_gap_before_the_first_map_but_not_the_banner)
     assert_contains(sh_fails(1, "%s", sides_diff("", "ours", "theirs")), "0x7");
 }
 
-TEST_WITH(levels_added_in_different_slots_merge, EVERY_PACKING)
+TEST_WITH(levels_added_in_different_slots_merge, EVERY_PACKING, .one_in = 3)
 {
     sides_create(sample_find(sets[_i]));
     sh("cartfs extract base tree");

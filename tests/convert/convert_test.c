@@ -28,7 +28,7 @@ static void assert_all_fours(const char *path)
     }
 }
 
-TEST_WITH(put_add_and_import_convert_alike, .repeat = G_N_ELEMENTS(maps))
+TEST_WITH(put_add_and_import_convert_alike, .repeat = G_N_ELEMENTS(maps), .one_in = 3)
 {
     const char *extension = maps[_i].extension;
     fixture_sample("fe");

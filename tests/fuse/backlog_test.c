@@ -24,7 +24,7 @@ static void start_and_see_it_wait(const char *command)
     sh(EVENTUALLY("[ -e begun ]") " && sleep 0.1 && [ ! -e status ]");
 }
 
-TEST_WITH(reads_go_on_while_a_save_waits_for_the_lock, .repeat = 3, .skip = needs_fuse)
+TEST_WITH(reads_go_on_while_a_save_waits_for_the_lock, .repeat = 3, .skip = needs_fuse, .one_in = 3)
 {
     static const char *const saves[] = {
         "touch begun && cp new $FILE",

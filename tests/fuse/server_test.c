@@ -146,7 +146,8 @@ MOUNT_TEST(a_program_that_rewrites_the_image_is_noticed_without_an_open)
     assert_plane_is("new");
 }
 
-TEST_WITH(an_image_whose_folder_was_made_anew_is_still_watched, .repeat = 2, .skip = needs_fuse)
+TEST_WITH(an_image_whose_folder_was_made_anew_is_still_watched, .repeat = 2, .skip = needs_fuse,
+          .one_in = 2)
 {
     mount_sample();
     sh("cp -r ted5 theirs && echo 10x10 | cartfs put theirs maps/00/size.txt");

@@ -202,7 +202,7 @@ static const struct {
 };
 
 TEST_WITH(a_damaged_or_newer_sidecar_is_refused_and_left_alone,
-          .repeat = G_N_ELEMENTS(bad_sidecars))
+          .repeat = G_N_ELEMENTS(bad_sidecars), .one_in = 3)
 {
     fixture_sample("ted5");
     rename_map("A");

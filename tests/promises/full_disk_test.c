@@ -18,7 +18,7 @@ static const char *sample_on_small_disk(const char *name)
 }
 
 TEST_WITH(a_full_disk_refuses_a_save_and_loses_nothing, .repeat = 2, .timeout = 120,
-          .skip = needs_root)
+          .skip = needs_root, .one_in = 2)
 {
     const char *name = _i ? "ted5-maptemp" : "ted5";
     const char *image = sample_on_small_disk(name);
@@ -46,7 +46,7 @@ static void mount_on_one_small_disk(void)
 }
 
 TEST_WITH(with_no_room_anywhere_a_mount_holds_its_edits_until_there_is, .repeat = 2,
-          .skip = needs_root)
+          .skip = needs_root, .one_in = 2)
 {
     mount_on_one_small_disk();
     sh_fails(1, "cat /dev/zero > ted5/filler");

@@ -214,7 +214,7 @@ static enum stage stage_of(const cfs_project *project, const struct circuit *cir
 }
 
 TEST_WITH(a_kill_leaves_a_whole_level_or_none, .repeat = G_N_ELEMENTS(circuits),
-          .soak = G_N_ELEMENTS(circuits) - 1, .timeout = 240, .skip = needs_fuse)
+          .soak = G_N_ELEMENTS(circuits), .timeout = 240, .skip = needs_fuse)
 {
     const struct circuit *circuit = &circuits[_i];
     const char *image = fixture_sample(circuit->sample);

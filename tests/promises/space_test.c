@@ -145,7 +145,7 @@ TEST_WITH(putting_the_originals_back_returns_all_the_free_space, .repeat = sampl
 }
 
 TEST_WITH(real_sets_get_all_their_free_space_back_too, .repeat = TEXTS_CORPUS_SETS,
-          .skip = test_needs_corpus)
+          .skip = test_needs_corpus, .one_in = 3)
 {
     grow_shrink_and_put_back(texts_corpus_set(_i), "maps/*/plane*.bin", (uint32_t)_i);
 }

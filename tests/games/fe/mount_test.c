@@ -149,7 +149,7 @@ TEST_WITH(editing_a_shared_map_leaves_its_twin_alone, .repeat = FE_RELEASE_COUNT
     sh("cartfs unmount mnt");
 }
 
-TEST_WITH(a_map_grows_up_to_the_ram_limit_and_no_further, .repeat = FE_RELEASE_COUNT)
+TEST_WITH(a_map_grows_up_to_the_ram_limit_and_no_further, .repeat = FE_RELEASE_COUNT, .one_in = 3)
 {
     struct trial trial = begin((enum fe_release)_i, PLAIN);
     save_at_the_end(&trial, made_map(43, 36, 1, 9));

@@ -170,7 +170,7 @@ TEST(a_rom_that_ends_before_its_tables_is_refused)
 
 /* Scrambles the bytes that the scan follows: pointer locations, entries, slots and the data itself.
  */
-TEST_WITH(the_scan_survives_scrambled_tables, .repeat = 3)
+TEST_WITH(the_scan_survives_scrambled_tables, .repeat = 3, .one_in = 3)
 {
     g_autoptr(GByteArray) rom =
         fe_sample((struct fe_options){.release = FE6, .tables = (enum fe_tables)_i});

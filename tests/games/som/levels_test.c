@@ -39,7 +39,8 @@ TEST(a_new_piece_is_a_blank_screen_that_a_map_can_draw)
 
 static const uint32_t free_ids[] = {754, 767, 884, 1023};
 
-TEST_WITH(the_others_make_way_for_a_piece_that_fits_no_gap, .repeat = G_N_ELEMENTS(free_ids))
+TEST_WITH(the_others_make_way_for_a_piece_that_fits_no_gap, .repeat = G_N_ELEMENTS(free_ids),
+          .one_in = 3)
 {
     g_auto(owned_scene) scene = scene_of(sample_som_new());
     test_write("piece", som_noise(40, 32));

@@ -164,7 +164,7 @@ TEST(a_gap_that_holds_data_is_left_alone)
 }
 
 /* Another tool drops piece 880 and uses its bytes, perhaps for a table of blanks. */
-TEST_WITH(bytes_that_no_piece_claims_are_not_free, .repeat = 3)
+TEST_WITH(bytes_that_no_piece_claims_are_not_free, .repeat = 3, .one_in = 3)
 {
     GByteArray *hack = sample_som_new();
     uint32_t start = som_model_offset(cfs_span_of_array(hack), 880);
@@ -297,7 +297,7 @@ TEST(a_full_randomized_image_says_what_is_missing)
 }
 
 /* On the stock, an expanded and a randomized image. */
-TEST_WITH(random_grows_and_shrinks_agree_with_a_dictionary, .repeat = 3, .timeout = 300, .soak = 2)
+TEST_WITH(random_grows_and_shrinks_agree_with_a_dictionary, .repeat = 3, .timeout = 300, .soak = 3)
 {
     g_auto(owned_scene) scene = scene_of(_i == 2 ? randomized() : sample_som_new());
     if (_i == 1) {

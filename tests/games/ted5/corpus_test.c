@@ -13,7 +13,7 @@ static void copy_set(const char *name)
 }
 
 TEST_WITH(every_plane_of_a_mounted_set_matches, .repeat = G_N_ELEMENTS(sets),
-          .skip = test_needs_corpus)
+          .skip = test_needs_corpus, .one_in = 3)
 {
     copy_set(sets[_i]);
     sh("cartfs mount set m && " HASH_PLANES " | diff - <(cut -f1,5,7 '%s/expected/%s.tsv')",

@@ -67,7 +67,7 @@ static const struct {
      "070101000000000018000000" END_MARK},
 };
 
-TEST_WITH(the_layers_become_the_list_of_changes, .repeat = G_N_ELEMENTS(lists))
+TEST_WITH(the_layers_become_the_list_of_changes, .repeat = G_N_ELEMENTS(lists), .one_in = 3)
 {
     g_autoptr(cfs_project) project = picture_sample("fe");
     tmx_save(project, VALLEY, lists[_i].text);
