@@ -28,17 +28,17 @@ void bench_art(void)
 {
     const char *image = bench_sample("ted5-maptemp");
     bench_shell("echo 112x63 | cartfs put %s maps/01/size.txt 2>&1", image);
-    bench_shell("mkdir -p m bare && cp ted5-maptemp/MAPT*.CK4 bare");
-    double bare = bench_command("cartfs mount bare m", 0, "cartfs unmount m", 21);
+    bench_shell("mkdir -p m no-art && cp ted5-maptemp/MAPT*.CK4 no-art");
+    double bare = bench_command("cartfs mount no-art m", 0, "cartfs unmount m", 21);
     double mounting = bench_command("cartfs mount ted5-maptemp m", 0, "cartfs unmount m", 21);
     bench_report((struct bench_row){NULL, mounting, bare + 1, bare, "without the art"},
                  "mount Keen beside its art");
 
-    double diagram = bench_command("cartfs cat bare " PICTURE, 0, NULL, 11);
+    double diagram = bench_command("cartfs cat no-art " PICTURE, 0, NULL, 11);
     double drawing = bench_command("cartfs cat ted5-maptemp " PICTURE, 0, NULL, 11);
     bench_report((struct bench_row){NULL, drawing, 100, diagram, "its diagram"},
                  "a 112x63 Keen picture");
-    bench_report(
-        (struct bench_row){"MiB", peak_mebibytes(image), 32, peak_mebibytes("bare"), "its diagram"},
-        "peak memory, a 112x63 Keen picture");
+    bench_report((struct bench_row){"MiB", peak_mebibytes(image), 32, peak_mebibytes("no-art"),
+                                    "its diagram"},
+                 "peak memory, a 112x63 Keen picture");
 }
