@@ -9,11 +9,25 @@ static const char *keep_text(char *text)
     return (const char *)test_keep(g_bytes_new_take(text, strlen(text) + 1)).data;
 }
 
+static void copy_sample(const struct sample *sample, const char *folder)
+{
+    ck_assert_int_eq(g_mkdir_with_parents(folder, 0755), 0);
+    g_autofree char *source = g_build_filename(test_samples(), sample->name, NULL);
+    g_autoptr(GDir) files = g_dir_open(source, 0, NULL);
+    ck_assert_ptr_nonnull(files);
+    for (const char *name = g_dir_read_name(files); name; name = g_dir_read_name(files)) {
+        g_autofree char *path = g_build_filename(source, name, NULL);
+        g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+        ck_assert_ptr_nonnull(file);
+        g_autoptr(GBytes) content = g_mapped_file_get_bytes(file);
+        sample_write_file(folder, name, cfs_span_of(content));
+    }
+}
+
 const char *fixture_sample(const char *name)
 {
     const struct sample *sample = sample_find(name);
-    ck_assert_int_eq(g_mkdir_with_parents(name, 0755), 0);
-    sample->write(name);
+    copy_sample(sample, name);
     return keep_text(g_build_filename(name, sample->image, NULL));
 }
 

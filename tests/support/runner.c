@@ -17,6 +17,7 @@
 
 #include "cartfs/image/file.h"
 
+#include "samples/sample.h"
 #include "support/test.h"
 
 enum {
@@ -34,6 +35,7 @@ struct entry {
 
 static GArray *entries;
 static char *sandbox;
+static char *samples;
 static gboolean runs_soaks;
 static char *report_folder; /* NULL for no reports */
 
@@ -44,6 +46,21 @@ void test_register(const char *file, const TTest *test, struct test_options opti
     }
     struct entry entry = {file + strlen("tests/"), test, options};
     g_array_append_val(entries, entry);
+}
+
+const char *test_samples(void)
+{
+    return samples;
+}
+
+static void write_samples(void)
+{
+    samples = g_dir_make_tmp("cartfs-samples-XXXXXX", NULL);
+    for (int i = 0; i < sample_count(); i++) {
+        g_autofree char *folder = g_build_filename(samples, sample_at(i)->name, NULL);
+        g_mkdir_with_parents(folder, 0755);
+        sample_at(i)->write(folder);
+    }
 }
 
 static void enter_empty_folder(void)
@@ -299,6 +316,7 @@ int main(int argc, char **argv)
     }
     g_autofree char *reports = g_dir_make_tmp("cartfs-reports-XXXXXX", NULL);
     prepare_environment(reports);
+    write_samples();
     int skipped = 0;
     g_autoptr(GArray) jobs = list_jobs(argv + 1, &skipped);
     struct tally *tally =
@@ -313,6 +331,7 @@ int main(int argc, char **argv)
     }
     while (wait(NULL) > 0) {
     }
+    run((const char *[]){"rm", "-rf", samples, NULL});
     unsigned failed = jobs->len - tally->passed + (unsigned)print_reports(reports);
     printf("%u passed, %u failed, %d skipped\n", tally->passed, failed, skipped);
     return failed == 0 && (jobs->len > 0 || skipped > 0) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -64,6 +64,9 @@ struct cfs_span test_hex(const char *digits);
 struct cfs_span test_keep(GBytes *bytes); /* takes the reference */
 void test_write(const char *path, struct cfs_span content);
 
+/* Holds a folder for each sample, written once before the tests. Only to be read. */
+const char *test_samples(void);
+
 /* The folder of real TED5 sets, from $CARTFS_CORPUS; and the `skip` for tests that read it. */
 const char *test_corpus(void);
 const char *test_needs_corpus(void);
