@@ -102,11 +102,28 @@ GPtrArray *cfs_ted5_find_beside(const char *partner, enum cfs_ted5_role roles)
     return cfs_ted5_find_files(folder, roles, cfs_ted5_extension_of(partner));
 }
 
-size_t cfs_ted5_count_fitting_maps(const char *data, const char *head)
+static struct cfs_ted5_fit try_with_dictionary(const char *data, const char *head)
 {
     g_autoptr(GPtrArray) dictionaries = cfs_ted5_find_beside(head, CFS_TED5_ROLE_DICTIONARY);
     const char *dictionary = dictionaries->len > 0 ? dictionaries->pdata[0] : NULL;
-    return cfs_ted5_try_files(data, head, dictionary).maps;
+    return cfs_ted5_try_files(data, head, dictionary);
+}
+
+size_t cfs_ted5_count_fitting_maps(const char *data, const char *head)
+{
+    return try_with_dictionary(data, head).maps;
+}
+
+bool cfs_ted5_has_own_data(const char *head)
+{
+    g_autoptr(GPtrArray) files = cfs_ted5_find_beside(head, CFS_TED5_ROLE_DATA);
+    for (guint i = 0; i < files->len; i++) {
+        struct cfs_ted5_fit fit = try_with_dictionary(files->pdata[i], head);
+        if (fit.maps > 0 && !fit.has_misfit) {
+            return true;
+        }
+    }
+    return false;
 }
 
 GPtrArray *cfs_ted5_find_best_fits(const char *head)

@@ -90,7 +90,7 @@ static bool has_head(const char *data)
 static void follow_head(const char *head, GPtrArray *candidates)
 {
     g_autoptr(GPtrArray) renamed = cfs_ted5_find_beside(head, CFS_TED5_ROLE_NONE);
-    if (renamed->len == 0) {
+    if (renamed->len == 0 || cfs_ted5_has_own_data(head)) {
         return;
     }
     g_autoptr(GPtrArray) best = cfs_ted5_find_best_fits(head);

@@ -39,6 +39,10 @@ struct cfs_ted5_fit cfs_ted5_try_files(const char *data, const char *head, const
 /* How many of the head's maps decode in `data`, with the dictionary beside the head if any. */
 size_t cfs_ted5_count_fitting_maps(const char *data, const char *head);
 
+/* Whether all of the head's maps decode in a file beside it that has a data file's name. No renamed
+ * file can then fit better, so the game's other files need not be read. */
+bool cfs_ted5_has_own_data(const char *head);
+
 /* The files with the head's extension that it fits best, those with a usual name first. A mod may
  * keep the stock data file beside its own, and its head may still fit some maps of that. */
 GPtrArray *cfs_ted5_find_best_fits(const char *head);
