@@ -115,6 +115,11 @@ const cfs_catalog *cfs_edit_catalog(const cfs_edit *edit)
     return edit->catalog;
 }
 
+bool cfs_edit_has_written(const cfs_edit *edit)
+{
+    return edit->overwrites->len > 0;
+}
+
 bool cfs_edit_will_set(const cfs_edit *edit, const char *path)
 {
     return edit->batch && cfs_changes_content(edit->batch, path);

@@ -14,6 +14,9 @@ const struct cfs_image *cfs_edit_image(const cfs_edit *edit);
 /* The catalog as the pass began. */
 const cfs_catalog *cfs_edit_catalog(const cfs_edit *edit);
 
+/* Whether the pass has changed any byte yet. */
+bool cfs_edit_has_written(const cfs_edit *edit);
+
 /* Whether the batch that is being stored gives `path` new content. */
 bool cfs_edit_will_set(const cfs_edit *edit, const char *path);
 

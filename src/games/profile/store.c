@@ -164,8 +164,11 @@ bool cfs_profile_store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs
                        GError **error)
 {
     const struct cfs_profile_entry *entry = asset->detail;
+    /* The check reads the whole table, so only a pass's first store makes it. */
     g_autofree char *warning =
-        cfs_profile_codec_warning(entry->table, cfs_edit_image(edit), cfs_edit_catalog(edit));
+        cfs_edit_has_written(edit)
+            ? NULL
+            : cfs_profile_codec_warning(entry->table, cfs_edit_image(edit), cfs_edit_catalog(edit));
     if (warning) {
         cfs_edit_warn(edit, "%s", warning);
     }
