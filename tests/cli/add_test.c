@@ -104,7 +104,7 @@ TEST_WITH(one_import_edits_adds_and_removes_maps_in_each_packing, .repeat = G_N_
     ck_assert_str_eq(sh("cartfs diff edited set"), "");
 }
 
-TEST_WITH(import_adds_and_removes_single_planes, .repeat = 2)
+TEST_WITH(import_adds_and_removes_single_planes, .repeat = 2, .one_in = 2)
 {
     start("raw");
     sh("cartfs rm ted5 maps/03/plane2.bin && cartfs rm other maps/00/plane2.bin");

@@ -80,7 +80,7 @@ TEST_WITH(a_tree_from_an_edited_sample_builds_it_from_the_clean_one, .repeat = s
 }
 
 TEST_WITH(a_tree_from_an_edited_corpus_set_builds_it_from_the_clean_one,
-          .repeat = TEXTS_CORPUS_SETS, .skip = test_needs_corpus, .one_in = 3)
+          .repeat = TEXTS_CORPUS_SETS, .skip = test_needs_corpus, .soak = TEXTS_CORPUS_SETS)
 {
     const char *set = texts_corpus_set(_i);
     check_rebuild(set, set);
@@ -115,7 +115,7 @@ TEST(raw_and_text_files_are_one_save_and_absent_ones_change_nothing)
     sh("cp few/old t/" TRACK "/map.bin && cartfs extract " KART " now && diff -r t now");
 }
 
-TEST(a_list_is_edited_as_text_beside_a_tiled_map_that_shows_it)
+TEST_WITH(a_list_is_edited_as_text_beside_a_tiled_map_that_shows_it, .soak = 1)
 {
     extract("smk", "tiled");
     sh("cartfs extract " KART " t --view text");
@@ -188,7 +188,7 @@ TEST(a_read_only_asset_is_refused_only_if_it_differs)
 }
 
 /* Piece 17 is a symlink to 18 until a map lists it. */
-TEST_WITH(an_asset_that_another_file_brings_about_imports_with_it, .repeat = 2, .soak = 1)
+TEST_WITH(an_asset_that_another_file_brings_about_imports_with_it, .repeat = 2, .soak = 2)
 {
     const char *view = _i ? "text" : "raw";
     extract("som", "text");
@@ -199,7 +199,7 @@ TEST_WITH(an_asset_that_another_file_brings_about_imports_with_it, .repeat = 2, 
     assert_contains(sh("cartfs import $IMAGE new"), "nothing differs");
 }
 
-TEST(an_unchanged_file_of_an_asset_that_goes_away_is_fine)
+TEST_WITH(an_unchanged_file_of_an_asset_that_goes_away_is_fine, .soak = 1)
 {
     extract("som", "text");
     sh("sed -i '3s/025f/0011/' t/maps/016/placements.txt && cartfs import $IMAGE t");

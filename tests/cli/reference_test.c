@@ -118,7 +118,7 @@ TEST(info_prints_each_key_that_the_man_page_gives_for_a_game)
 }
 
 TEST_WITH(each_shell_completes_every_command_option_game_and_codec, .repeat = 3,
-          .skip = needs_shells, .one_in = 3)
+          .skip = needs_shells, .soak = 3)
 {
     sh(MAKE "install " HERE);
     g_auto(GStrv) commands = rows_under("Commands");
@@ -150,7 +150,7 @@ TEST_WITH(each_shell_completes_what_belongs_in_each_place, .repeat = 3, .skip = 
                      "maps/00/name.txt\nviews/text/\n--game=smk\napply\ntiled\ntop\n");
 }
 
-TEST(uninstall_removes_what_install_staged_and_nothing_else)
+TEST_WITH(uninstall_removes_what_install_staged_and_nothing_else, .soak = 1)
 {
 #define STAGED "PREFIX=/opt/c MOUNT_HELPER_DIR=/sbin DESTDIR=\"$PWD/the stage\""
     sh("umask 077 && " MAKE "install " STAGED);

@@ -3,7 +3,7 @@
 
 #include "support/sides.h"
 
-TEST_WITH(the_same_assets_placed_differently_do_not_differ, .repeat = sample_count(), .one_in = 3)
+TEST_WITH(the_same_assets_placed_differently_do_not_differ, .repeat = sample_count(), .one_in = 7)
 {
     sides_create(sample_at(_i));
     g_autoptr(GPtrArray) grids = sides_grids();

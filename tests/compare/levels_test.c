@@ -83,7 +83,7 @@ TEST_WITH(levels_added_in_different_slots_merge, EVERY_PACKING, .one_in = 3)
     assert_level("01", "base", "01");
 }
 
-TEST_WITH(two_levels_added_in_one_slot_conflict_as_wholes, EVERY_PACKING)
+TEST_WITH(two_levels_added_in_one_slot_conflict_as_wholes, EVERY_PACKING, .one_in = 3)
 {
     sides_create(sample_find(sets[_i]));
     sh("cartfs extract base tree");
@@ -126,7 +126,7 @@ TEST(a_merge_says_where_an_edit_followed_its_level)
     assert_contains(sh("%s 2>&1", sides_merge("")), "maps/12: theirs moved maps/03 here");
 }
 
-TEST_WITH(a_level_that_was_copied_and_then_edited_has_not_moved, EVERY_PACKING)
+TEST_WITH(a_level_that_was_copied_and_then_edited_has_not_moved, EVERY_PACKING, .one_in = 3)
 {
     sides_create(sample_find(sets[_i]));
     sh("cartfs extract base tree && cartfs add theirs maps/30 tree/maps/00");

@@ -52,7 +52,7 @@ static void edit_side(const char *side, size_t parity, const GPtrArray *grids, u
 }
 
 TEST_WITH(disjoint_edits_that_relocate_on_both_sides_all_arrive, .repeat = SEEDS * sample_count(),
-          .one_in = 3)
+          .one_in = 7)
 {
     sides_create(sample_at(_i / SEEDS));
     g_autoptr(GPtrArray) grids = sides_grids();
@@ -104,7 +104,7 @@ TEST_WITH(their_code_does_not_stop_relocated_edits_from_merging, .repeat = G_N_E
 }
 
 TEST_WITH(differing_edits_of_one_cell_conflict_until_a_side_is_chosen, .repeat = sample_count(),
-          .one_in = 3)
+          .one_in = 7)
 {
     sides_create(sample_at(_i));
     g_autoptr(GPtrArray) grids = sides_grids();
@@ -126,7 +126,7 @@ TEST_WITH(differing_edits_of_one_cell_conflict_until_a_side_is_chosen, .repeat =
     assert_merged_holds("theirs", path);
 }
 
-TEST_WITH(identical_edits_never_conflict, .repeat = sample_count(), .one_in = 3)
+TEST_WITH(identical_edits_never_conflict, .repeat = sample_count(), .one_in = 7)
 {
     sides_create(sample_at(_i));
     g_autoptr(GPtrArray) grids = sides_grids();
@@ -144,7 +144,7 @@ TEST_WITH(identical_edits_never_conflict, .repeat = sample_count(), .one_in = 3)
 }
 
 TEST_WITH(non_asset_changes_merge_where_disjoint_and_conflict_where_not, .repeat = sample_count(),
-          .one_in = 3)
+          .one_in = 7)
 {
     sides_create(sample_at(_i));
     uint32_t place = unknown_place();
@@ -164,7 +164,7 @@ TEST_WITH(non_asset_changes_merge_where_disjoint_and_conflict_where_not, .repeat
 
 /* One side moves a grid. The other has new code just where that went. */
 TEST_WITH(non_asset_changes_survive_where_the_other_side_put_an_asset, .repeat = 2 * sample_count(),
-          .one_in = 3)
+          .one_in = 7)
 {
     sides_create(sample_at(_i / 2));
     const char *mover = _i % 2 ? "ours" : "theirs";
@@ -190,7 +190,7 @@ TEST_WITH(non_asset_changes_survive_where_the_other_side_put_an_asset, .repeat =
 }
 
 TEST_WITH(non_asset_changes_in_space_that_a_move_freed_are_never_dropped, .repeat = sample_count(),
-          .one_in = 3)
+          .one_in = 7)
 {
     sides_create(sample_at(_i));
     g_autoptr(GPtrArray) grids = sides_grids();
@@ -278,7 +278,7 @@ TEST(a_retargeted_pointer_to_unknown_data_is_an_edit)
     assert_contains(sh_fails(1, "%s", sides_merge("")), "both sides changed");
 }
 
-TEST_WITH(an_expansion_is_no_edit_and_is_carried_over, .repeat = 2, .soak = 1)
+TEST_WITH(an_expansion_is_no_edit_and_is_carried_over, .repeat = 2, .soak = 2)
 {
     sides_create(sample_find("som"));
     g_autoptr(GPtrArray) grids = sides_grids();

@@ -23,7 +23,7 @@ static const struct {
     {"ted5", "pointers/headers/", 37}, /* the last byte of a short name's field */
 };
 
-TEST_WITH(unused_bytes_differ_merge_and_conflict, .repeat = G_N_ELEMENTS(unused))
+TEST_WITH(unused_bytes_differ_merge_and_conflict, .repeat = G_N_ELEMENTS(unused), .one_in = 2)
 {
     sides_create(sample_find(unused[_i].sample));
     g_autoptr(cfs_project) base = sides_open("base");

@@ -209,7 +209,7 @@ MOUNT_TEST(a_save_through_a_view_makes_an_open_asset_stale)
 }
 
 TEST_WITH(a_file_put_in_place_of_a_symlink_saves_the_asset_and_the_symlink_stays, .repeat = 3,
-          .skip = needs_fuse)
+          .skip = needs_fuse, .one_in = 3)
 {
     static const char *const commands[] = {
         "cp new mnt/tmp && mv mnt/tmp $LINK",

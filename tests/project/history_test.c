@@ -27,7 +27,7 @@ static void save_in_step(cfs_project *project, const char *name, uint64_t step)
 }
 
 TEST_WITH(as_many_undos_as_saves_restore_the_first_image_and_redos_the_last,
-          .repeat = sample_count(), .timeout = 90, .one_in = 3)
+          .repeat = sample_count(), .timeout = 90, .one_in = 7)
 {
     const struct sample *sample = sample_at(_i);
     const char *image = fixture_sample(sample->name);

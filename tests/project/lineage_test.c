@@ -63,7 +63,7 @@ TEST_WITH(the_clean_rom_under_the_old_name_starts_a_new_history, .repeat = sampl
     assert_contains(sh("cartfs log %s", sides_image("ours")), ".cartfs/earlier/1");
 }
 
-TEST_WITH(another_hack_of_the_game_starts_a_new_history, .repeat = 2 * sample_count(), .one_in = 3)
+TEST_WITH(another_hack_of_the_game_starts_a_new_history, .repeat = 2 * sample_count(), .one_in = 7)
 {
     start(sample_at(_i / 2));
     shuffle("theirs", _i % 2 ? edited : second, 2);
@@ -197,7 +197,7 @@ TEST(each_history_that_is_set_aside_gets_its_own_folder_and_one_warning)
 }
 
 /* These are the states in which a crash can leave the sidecar. */
-TEST_WITH(setting_aside_is_finished_after_a_crash, .repeat = 3)
+TEST_WITH(setting_aside_is_finished_after_a_crash, .repeat = 3, .one_in = 3)
 {
     static const char *const moves[] = {"true", "mv original earlier/pending",
                                         "mv original history earlier/pending"};

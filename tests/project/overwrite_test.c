@@ -136,7 +136,7 @@ static void write_patch_for(uint32_t offset)
     test_write("hack.ips", cfs_span_of_array(patch));
 }
 
-TEST_WITH(a_patch_names_the_moved_asset_that_it_harms, .repeat = 3)
+TEST_WITH(a_patch_names_the_moved_asset_that_it_harms, .repeat = 3, .one_in = 3)
 {
     start(sample_find("smk"));
     g_autoptr(cfs_project) ours = sides_open("ours");

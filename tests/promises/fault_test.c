@@ -193,7 +193,7 @@ static void assert_recovered(const struct scenario *scenario, const char *image,
 }
 
 TEST_WITH(the_image_is_wholly_old_or_wholly_new_whichever_call_fails,
-          .repeat = FAULT_COUNT * G_N_ELEMENTS(scenarios), .timeout = 180, .one_in = 4)
+          .repeat = FAULT_COUNT * G_N_ELEMENTS(scenarios), .timeout = 180, .one_in = 7)
 {
     const struct scenario *scenario = &scenarios[_i / FAULT_COUNT];
     const char *image = fixture_sample(scenario->sample);

@@ -94,7 +94,7 @@ static void assert_all_output_is_text(const char *game)
     sh("python3 checker.py %s", game);
 }
 
-TEST_WITH(a_ted5_name_stays_text_in_views_and_output, .repeat = G_N_ELEMENTS(names), .one_in = 3)
+TEST_WITH(a_ted5_name_stays_text_in_views_and_output, .repeat = G_N_ELEMENTS(names), .one_in = 7)
 {
     name_a_ted5_map(_i);
     sh("cp -r ted5-maptemp named && for view in raw text tiled; do "

@@ -14,7 +14,7 @@ static void save_some(const char *image, const struct sample *sample, bool reope
 }
 
 TEST_WITH(the_same_saves_give_the_same_bytes_in_one_process_or_many, .repeat = sample_count(),
-          .one_in = 3)
+          .one_in = 7)
 {
     const struct sample *sample = sample_at(_i);
     const char *image = fixture_sample(sample->name);

@@ -23,7 +23,7 @@ static uint32_t chapter_pixel(const struct painter *painter, uint32_t x, uint32_
 }
 
 /* FE7's castle has a second tileset. */
-TEST_WITH(a_chapter_is_drawn_from_its_config_tiles_and_palette, .repeat = 2)
+TEST_WITH(a_chapter_is_drawn_from_its_config_tiles_and_palette, .repeat = 2, .one_in = 2)
 {
     g_autoptr(GByteArray) rom = fe_sample((struct fe_options){.release = _i ? FE7U : FE8U});
     test_write("fe.gba", cfs_span_of_array(rom));

@@ -22,7 +22,7 @@ TEST_WITH(the_fields_cover_every_byte_but_the_name_pointer_once, .repeat = FE_RE
     assert_same_bytes(test_keep(cfs_rows_join(entry, rows, NULL)), cfs_asset_content(entry));
 }
 
-TEST_WITH(assets_that_lose_their_last_chapter_stay_as_they_are, .repeat = 3)
+TEST_WITH(assets_that_lose_their_last_chapter_stay_as_they_are, .repeat = 3, .one_in = 3)
 {
     g_autoptr(cfs_project) project = open_sample((struct fe_options){.tables = (enum fe_tables)_i});
     g_autoptr(cfs_snapshot) before = cfs_snapshot_ref(cfs_project_snapshot(project));

@@ -276,7 +276,7 @@ TEST_WITH(a_tree_rebuilds_a_rom_with_added_and_removed_assets, .repeat = G_N_ELE
     ck_assert_str_eq(sh("cartfs diff " ROM " clean.gba"), "");
 }
 
-TEST(a_tree_rebuilds_a_rom_in_which_a_slot_holds_another_kind)
+TEST_WITH(a_tree_rebuilds_a_rom_in_which_a_slot_holds_another_kind, .soak = 1)
 {
     write_fe8u();
     sh("cp " ROM " clean.gba");

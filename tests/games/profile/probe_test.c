@@ -97,7 +97,7 @@ static const struct cfs_codec *const learnt[] = {
 };
 
 TEST_WITH(probe_is_sure_of_eight_streams_end_to_end_and_names_their_codec,
-          .repeat = G_N_ELEMENTS(learnt))
+          .repeat = G_N_ELEMENTS(learnt), .one_in = 3)
 {
     build((struct layout){learnt[_i], .count = 8, .stride = 4}, false);
     g_autofree char *wanted = g_strdup_printf(

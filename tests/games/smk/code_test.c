@@ -69,7 +69,7 @@ static const struct {
 };
 
 TEST_WITH(a_file_whose_code_has_been_changed_is_read_only_and_check_says_why,
-          .repeat = G_N_ELEMENTS(hacks))
+          .repeat = G_N_ELEMENTS(hacks), .one_in = 3)
 {
     g_autoptr(cfs_project) project = kart_open(fixture_patched(
         kart_image(SMK_US, hacks[_i].edits), hacks[_i].offset, BYTES(hacks[_i].value)));

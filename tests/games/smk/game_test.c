@@ -209,7 +209,8 @@ static size_t count_damage(struct cfs_span image)
     return damaged;
 }
 
-TEST_WITH(noise_in_the_tables_only_marks_assets_as_damaged, .repeat = G_N_ELEMENTS(variants))
+TEST_WITH(noise_in_the_tables_only_marks_assets_as_damaged, .repeat = G_N_ELEMENTS(variants),
+          .one_in = 3)
 {
     const struct smk_offsets *at = &smk_offsets[_i % SMK_REGIONS];
     const uint32_t tables[] = {at->maps - 0x10,

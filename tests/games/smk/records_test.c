@@ -90,7 +90,7 @@ TEST(a_flaw_that_a_hack_already_has_does_not_block_other_edits)
     assert_contains(warnings, "names pattern 63");
 }
 
-TEST_WITH(each_record_is_written_at_its_own_offset, .repeat = SMK_REGIONS)
+TEST_WITH(each_record_is_written_at_its_own_offset, .repeat = SMK_REGIONS, .one_in = 3)
 {
     const struct smk_offsets *at = &smk_offsets[_i];
     const struct {

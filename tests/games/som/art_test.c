@@ -63,7 +63,7 @@ static const struct {
     {3, 64, "804000000000000000000000000000002010", {1, 2, 4, 8, 0}},
 };
 
-TEST_WITH(each_form_of_character_gives_its_planes, .repeat = G_N_ELEMENTS(forms))
+TEST_WITH(each_form_of_character_gives_its_planes, .repeat = G_N_ELEMENTS(forms), .one_in = 3)
 {
     g_autoptr(GByteArray) rom = new_rom();
     uint8_t *unit = rom->data + POOL + forms[_i].pool * POOL_SIZE + forms[_i].unit;

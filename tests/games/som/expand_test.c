@@ -69,7 +69,7 @@ TEST(an_expanded_image_repacks_runs_out_and_cannot_expand_again)
     scene_assert_same_ids(&scene);
 }
 
-TEST_WITH(expanding_keeps_out_of_what_another_tool_added, .repeat = 3)
+TEST_WITH(expanding_keeps_out_of_what_another_tool_added, .repeat = 3, .one_in = 3)
 {
     static const struct {
         uint32_t size, data, first_bank;

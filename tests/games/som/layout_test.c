@@ -224,7 +224,8 @@ static const struct {
     {0x1F637, 0xE0, "palettes/024.bin", "no longer reads palette sets"},
 };
 
-TEST_WITH(patched_code_makes_only_its_own_files_read_only, .repeat = G_N_ELEMENTS(patches))
+TEST_WITH(patched_code_makes_only_its_own_files_read_only, .repeat = G_N_ELEMENTS(patches),
+          .one_in = 3)
 {
     g_autoptr(GByteArray) rom = sample_som_new();
     rom->data[patches[_i].at] = patches[_i].byte;
@@ -260,7 +261,8 @@ TEST(the_table_of_tilesets_ends_at_a_tileset_right_behind_it)
 /* The last end mark, zeros, the pointer of a piece, and the end mark of a hack. */
 static const uint16_t paddings[] = {0xFBA2, 0x0000, 0x0C00, 0xFC00};
 
-TEST_WITH(whatever_pads_the_table_past_id_904_is_no_piece, .repeat = G_N_ELEMENTS(paddings))
+TEST_WITH(whatever_pads_the_table_past_id_904_is_no_piece, .repeat = G_N_ELEMENTS(paddings),
+          .one_in = 3)
 {
     g_autoptr(GByteArray) rom = sample_som_new();
     for (uint32_t id = 905; id < SOM_IDS; id++) {

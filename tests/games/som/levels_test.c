@@ -104,7 +104,8 @@ TEST(what_cannot_be_added_or_moved_is_refused_with_the_cause)
 
 static const char *const views[] = {"raw", "text"};
 
-TEST_WITH(a_mod_is_rebuilt_from_its_extracted_tree, .repeat = G_N_ELEMENTS(views), .soak = 1)
+TEST_WITH(a_mod_is_rebuilt_from_its_extracted_tree, .repeat = G_N_ELEMENTS(views),
+          .soak = G_N_ELEMENTS(views))
 {
     g_auto(owned_scene) scene = scene_of(sample_som_new());
     test_write("piece", som_noise(8, 8));

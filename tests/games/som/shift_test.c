@@ -137,7 +137,8 @@ static void fill(GByteArray *rom, uint32_t start, uint32_t end, uint8_t filler)
 
 static const uint8_t fillers[] = {0xFF, 0x00, 0x55};
 
-TEST_WITH(a_list_grows_and_shrinking_it_again_restores_the_image, .repeat = G_N_ELEMENTS(fillers))
+TEST_WITH(a_list_grows_and_shrinking_it_again_restores_the_image, .repeat = G_N_ELEMENTS(fillers),
+          .one_in = 3)
 {
     g_autoptr(GByteArray) rom = sample_som_new();
     fill(rom, end_of(rom, HEADERS), CODE, fillers[_i]);

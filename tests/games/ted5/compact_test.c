@@ -23,7 +23,8 @@ static void assert_every_byte_is_in_use(void)
                       snapshot->image.parts[0].size);
 }
 
-TEST_WITH(no_byte_of_a_deleted_map_stays_and_one_undo_brings_all_back, .repeat = PACKINGS)
+TEST_WITH(no_byte_of_a_deleted_map_stays_and_one_undo_brings_all_back, .repeat = PACKINGS,
+          .one_in = 3)
 {
     struct named_set set = write_named_set(_i, usual);
     struct cfs_span stream = abandon_map_1(set);

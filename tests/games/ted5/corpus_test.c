@@ -24,7 +24,7 @@ TEST_WITH(every_plane_of_a_mounted_set_matches, .repeat = G_N_ELEMENTS(sets),
 }
 
 TEST_WITH(an_outside_reader_finds_every_edit, .repeat = G_N_ELEMENTS(sets),
-          .skip = test_needs_corpus, .timeout = 120, .one_in = 3)
+          .skip = test_needs_corpus, .timeout = 120, .soak = G_N_ELEMENTS(sets))
 {
     copy_set(sets[_i]);
     g_autoptr(cfs_project) project = fixture_open("set");

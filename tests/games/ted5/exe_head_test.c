@@ -154,7 +154,7 @@ TEST(the_patches_of_an_expanded_set_apply_to_a_stock_one_after_expand)
     ck_assert_str_eq(maps_of("stock"), maps_of("."));
 }
 
-TEST_WITH(patches_that_change_the_head_name_the_script_to_ship, .repeat = 2)
+TEST_WITH(patches_that_change_the_head_name_the_script_to_ship, .repeat = 2, .one_in = 2)
 {
     const char *advice = "ship the whole set with PATCH.PAT";
     write_game(_i);

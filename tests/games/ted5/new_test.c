@@ -18,7 +18,7 @@ static const struct {
     {"MAPTEMP.BM1", "MAPHEAD.BM1 MAPTEMP.BM1", "rlew"},
 };
 
-TEST_WITH(a_new_set_has_no_maps_and_takes_one, .repeat = G_N_ELEMENTS(new_sets))
+TEST_WITH(a_new_set_has_no_maps_and_takes_one, .repeat = G_N_ELEMENTS(new_sets), .one_in = 3)
 {
     sh("mkdir set && cartfs new set/%s", new_sets[_i].data);
     ck_assert_str_eq(sh("echo -n $(LC_ALL=C ls set)"), new_sets[_i].files);

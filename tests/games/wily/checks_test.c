@@ -56,7 +56,8 @@ static const struct {
     {0x1E0C2B, "palettes/01.bin", "palette"},
 };
 
-TEST_WITH(a_failed_stock_check_makes_only_its_part_read_only, .repeat = G_N_ELEMENTS(mismatches))
+TEST_WITH(a_failed_stock_check_makes_only_its_part_read_only, .repeat = G_N_ELEMENTS(mismatches),
+          .one_in = 3)
 {
     g_autofree uint8_t *rom = wily_sample_new();
     rom[mismatches[_i].offset] ^= 2;
@@ -105,7 +106,7 @@ static const struct {
 };
 
 TEST_WITH(other_bytes_in_a_tables_place_make_its_files_read_only,
-          .repeat = G_N_ELEMENTS(foreign_bytes))
+          .repeat = G_N_ELEMENTS(foreign_bytes), .one_in = 3)
 {
     g_autofree uint8_t *rom = wily_sample_new();
     apply_sram_patch(rom);

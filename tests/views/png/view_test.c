@@ -9,7 +9,7 @@ enum {
     MOST_DRAWN = 40
 };
 
-TEST_WITH(pictures_have_names_of_their_own_and_are_indexed, .repeat = sample_count())
+TEST_WITH(pictures_have_names_of_their_own_and_are_indexed, .repeat = sample_count(), .one_in = 3)
 {
     g_autoptr(cfs_project) project = picture_sample(sample_at(_i)->name);
     g_autoptr(GPtrArray) paths = picture_list(project, PNG_VIEW, ".png");

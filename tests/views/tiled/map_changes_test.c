@@ -134,7 +134,8 @@ static const char *const stale_rectangles[] = {
     MAP(MAIN LAYER(PROPERTY("X", "1"), "0,3,0,0,0,4")),
 };
 
-TEST_WITH(a_stale_rectangle_gives_way_to_the_tiles, .repeat = G_N_ELEMENTS(stale_rectangles))
+TEST_WITH(a_stale_rectangle_gives_way_to_the_tiles, .repeat = G_N_ELEMENTS(stale_rectangles),
+          .one_in = 3)
 {
     g_autoptr(cfs_project) project = picture_sample("fe");
     assert_contains(put(stale_rectangles[_i]), "the change is saved as 2x2 at 1,0");

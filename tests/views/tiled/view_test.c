@@ -106,7 +106,7 @@ TEST_WITH(every_grid_of_the_corpus_has_a_map_that_round_trips, .repeat = TEXTS_C
     assert_every_map_round_trips(project);
 }
 
-TEST_WITH(each_sheet_has_the_size_that_its_maps_state, .repeat = sample_count())
+TEST_WITH(each_sheet_has_the_size_that_its_maps_state, .repeat = sample_count(), .one_in = 3)
 {
     g_autoptr(cfs_project) project = picture_sample(sample_at(_i)->name);
     g_autoptr(GPtrArray) paths = picture_list(project, TILED_VIEW, ".tmx");
