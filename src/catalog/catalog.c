@@ -21,6 +21,15 @@ const struct cfs_asset *cfs_catalog_find(const cfs_catalog *catalog, const char 
     return g_hash_table_lookup(catalog->by_path, path);
 }
 
+const struct cfs_asset *cfs_catalog_twin(const cfs_catalog *catalog, const struct cfs_asset *asset)
+{
+    const struct cfs_asset *same_place =
+        asset->index < catalog->assets->len ? cfs_catalog_at(catalog, asset->index) : NULL;
+    return same_place && strcmp(same_place->path, asset->path) == 0
+               ? same_place
+               : cfs_catalog_find(catalog, asset->path);
+}
+
 bool cfs_catalog_has_level(const cfs_catalog *catalog, const char *level)
 {
     for (guint i = 0; i < catalog->assets->len; i++) {

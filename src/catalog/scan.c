@@ -89,6 +89,7 @@ struct cfs_asset *cfs_scan_asset(cfs_catalog *catalog, const char *path,
     *asset = (struct cfs_asset){
         .path = path,
         .kind = kind,
+        .index = catalog->assets->len,
         .placement = kind->placement,
         .size = kind->size,
         .width = kind->shape.grid.width,

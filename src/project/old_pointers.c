@@ -12,7 +12,7 @@ void cfs_old_pointers_note(GArray *keys, const cfs_catalog *before, const cfs_ca
     for (guint i = 0; i < before->pointers->len; i++) {
         const struct cfs_asset *pointer = g_ptr_array_index(before->pointers, i);
         if (pointer->content &&
-            !cfs_asset_holds(cfs_catalog_find(after, pointer->path), pointer->content) &&
+            !cfs_asset_holds(cfs_catalog_twin(after, pointer), pointer->content) &&
             !(changes && changes->len == 1 && cfs_changes_content(changes, pointer->path))) {
             uint64_t key = pointer_key(pointer->path, pointer->content);
             g_array_append_val(keys, key);

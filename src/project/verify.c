@@ -32,18 +32,18 @@ static bool is_in_level(const struct check *check, enum cfs_change_type type, co
     return level && level->type == type && cfs_level_holds(level->path, path);
 }
 
-/* The asset of the other scan that stands for `path`. A move exchanges two levels' paths. */
+/* The asset of the other scan that stands for this one. A move exchanges two levels' paths. */
 static const struct cfs_asset *counterpart(const struct check *check, const cfs_catalog *other,
-                                           const char *path)
+                                           const struct cfs_asset *asset)
 {
     const struct cfs_change *move = check->intent.level;
-    g_autofree char *moved = move && move->from ? cfs_move_exchange(move, path) : NULL;
-    return cfs_catalog_find(other, moved ? moved : path);
+    g_autofree char *moved = move && move->from ? cfs_move_exchange(move, asset->path) : NULL;
+    return moved ? cfs_catalog_find(other, moved) : cfs_catalog_twin(other, asset);
 }
 
 static bool check_old_asset(const struct check *check, const struct cfs_asset *old, GError **error)
 {
-    const struct cfs_asset *now = counterpart(check, check->after, old->path);
+    const struct cfs_asset *now = counterpart(check, check->after, old);
     GBytes *content = written(check, old);
     if (content && !now) {
         return cfs_fail(error, CFS_ERROR_INVALID,
@@ -75,7 +75,7 @@ static bool check_assets(const struct check *check, GError **error)
     bool may_gain = check->links && check->links->len > 0;
     for (guint i = 0; !may_gain && i < check->after->data->len; i++) {
         const struct cfs_asset *now = g_ptr_array_index(check->after->data, i);
-        if (!counterpart(check, check->before, now->path) &&
+        if (!counterpart(check, check->before, now) &&
             !is_in_level(check, CFS_CHANGE_ADD, now->path)) {
             return cfs_fail(error, CFS_ERROR_INVALID,
                             "saving this would also make %s appear; `cartfs check` may say why",
@@ -89,7 +89,7 @@ static bool check_assets(const struct check *check, GError **error)
 
 static bool has_moved(const struct check *check, const struct cfs_asset *old)
 {
-    const struct cfs_asset *now = counterpart(check, check->after, old->path);
+    const struct cfs_asset *now = counterpart(check, check->after, old);
     return !now || !cfs_extent_equal(now->stored, old->stored);
 }
 
@@ -236,7 +236,7 @@ bool cfs_verify_pass(cfs_edit *edit, struct cfs_intent intent, const cfs_catalog
     }
     for (guint i = 0; i < after->assets->len; i++) {
         const struct cfs_asset *now = cfs_catalog_at(after, i);
-        const struct cfs_asset *old = counterpart(&check, check.before, now->path);
+        const struct cfs_asset *old = counterpart(&check, check.before, now);
         bool is_brought_in = is_pointer ? is_linked(&check, now->path)
                                         : is_in_level(&check, CFS_CHANGE_ADD, now->path);
         bool is_relocated = now->content && (!old || old->stored.offset != now->stored.offset);

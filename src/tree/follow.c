@@ -10,14 +10,14 @@ static GPtrArray *list_changed(const cfs_catalog *before, const cfs_catalog *aft
     g_autoptr(GPtrArray) pointers = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < before->assets->len; i++) {
         const struct cfs_asset *old = cfs_catalog_at(before, i);
-        const struct cfs_asset *now = cfs_catalog_find(after, old->path);
+        const struct cfs_asset *now = cfs_catalog_twin(after, old);
         if (!now || (now->content != old->content && !cfs_asset_holds(old, now->content))) {
             g_ptr_array_add(old->kind->is_pointer ? pointers : paths, g_strdup(old->path));
         }
     }
     for (guint i = 0; i < after->data->len; i++) {
         const struct cfs_asset *now = g_ptr_array_index(after->data, i);
-        if (!cfs_catalog_find(before, now->path)) {
+        if (!cfs_catalog_twin(before, now)) {
             g_ptr_array_add(paths, g_strdup(now->path));
         }
     }

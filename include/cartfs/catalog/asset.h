@@ -133,6 +133,7 @@ struct cfs_asset {
     uint16_t width, height; /* of a grid with no size fields */
     const char *size_path;  /* the "WxH" text asset that resizes such a grid; NULL if none does */
 
+    uint32_t index;     /* its place in the catalog's `assets` */
     uint32_t slot;      /* its number in its table */
     const void *detail; /* whatever else its game's functions need */
 };

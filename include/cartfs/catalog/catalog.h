@@ -95,6 +95,9 @@ static inline const struct cfs_claim *cfs_catalog_claim(const cfs_catalog *catal
 /* NULL if there is none. Symlinks are not followed. Also works during a scan. */
 const struct cfs_asset *cfs_catalog_find(const cfs_catalog *catalog, const char *path);
 
+/* Finds the path of an asset from another catalog, and is quickest if both have the same order. */
+const struct cfs_asset *cfs_catalog_twin(const cfs_catalog *catalog, const struct cfs_asset *asset);
+
 /* Whether the file or folder `level` exists. */
 bool cfs_catalog_has_level(const cfs_catalog *catalog, const char *level);
 
