@@ -148,10 +148,9 @@ cfs_profile *cfs_profile_begin(cfs_ini *ini)
     struct cfs_section *first = section_at(profile, 0);
     if (!first || !g_str_equal(first->title, "profile")) {
         cfs_ini_fail(ini, first ? first->line : 1, "a profile begins with [profile]");
+        return profile;
     }
-    if (first) {
-        read_head(profile, first);
-    }
+    read_head(profile, first);
     for (size_t i = 1; is_called(profile, i, "release"); i++) {
         cfs_profile_read_release(profile, section_at(profile, i));
     }

@@ -74,6 +74,7 @@ static const struct {
     {LATER "let 2nd = 1\n", ":4: `2nd` would read as a number"},
     {LATER "let a = u8[0]+u8[1]+u8[2]\nlet b = a+a+a+a+a+a\nlet c = b+b+b+b+b+b\n",
      ":6: with its names written out"},
+    {"[release]\nformat = 2\nlet a = 1\n", ":1: a profile begins with [profile]"},
     {LATER "[release]\nname = A\n", ":4: a [release] needs a `name` and a `match`"},
     {LATER "[release]\nname = A\nmatch = 0 00\nsupported = no\n", ":4: no release is supported"},
     {LATER "[release]\nname = A\nmatch = 0 00\n[release]\nname = B\nmatch = 0 01\nlet a = 1\n",
