@@ -1,4 +1,5 @@
 #include "cartfs/catalog/scan.h"
+#include "cartfs/games/size_file.h"
 #include "cartfs/games/ted5/art/scenes.h"
 #include "cartfs/games/ted5/compact.h"
 #include "cartfs/games/ted5/folder.h"
@@ -72,7 +73,7 @@ static void add_name_and_size(struct map_scan *scan, const struct cfs_asset *hos
     scan->size_path = cfs_scan_text(catalog, "%ssize.txt", scan->folder);
     struct cfs_asset *size = add_asset(
         scan, scan->size_path, &cfs_ted5_size_kind,
-        scan->damage ? NULL : cfs_ted5_size_text(header->width, header->height), scan->damage);
+        scan->damage ? NULL : cfs_size_file_text(header->width, header->height), scan->damage);
     size->host = host;
     cfs_scan_link(size, cfs_scan_text(catalog, "%splane", scan->folder));
 }

@@ -1,6 +1,7 @@
 /* What each file of a map may hold, and what writing it means for the map. */
 #include "cartfs/base/text.h"
 #include "cartfs/codecs/huffman.h"
+#include "cartfs/games/size_file.h"
 #include "cartfs/games/ted5/slots.h"
 #include "cartfs/games/ted5/store.h"
 #include "cartfs/games/ted5/ted5.h"
@@ -162,17 +163,11 @@ bool cfs_ted5_parse_size(struct cfs_span text, struct cfs_ted5_header *header, G
     return true;
 }
 
-GBytes *cfs_ted5_size_text(uint16_t width, uint16_t height)
-{
-    char *line = g_strdup_printf("%ux%u\n", width, height);
-    return g_bytes_new_take(line, strlen(line));
-}
-
 static GBytes *normalize_size(struct cfs_span text, GError **error)
 {
     struct cfs_ted5_header header = {0};
     return cfs_ted5_parse_size(text, &header, error)
-               ? cfs_ted5_size_text(header.width, header.height)
+               ? cfs_size_file_text(header.width, header.height)
                : NULL;
 }
 
@@ -200,24 +195,6 @@ static bool validate_size(const cfs_catalog *catalog, const struct cfs_asset *as
     return true;
 }
 
-/* Crops or pads from the top left, and counts the cells other than 0 that fall off. */
-static GBytes *resize_plane(const struct cfs_asset *plane, const struct cfs_ted5_header *size,
-                            size_t *lost)
-{
-    struct cfs_grid old = cfs_grid_of(plane, cfs_asset_content(plane));
-    GByteArray *cells = g_byte_array_new();
-    for (uint32_t y = 0; y < MAX(old.height, size->height); y++) {
-        for (uint32_t x = 0; x < (y < size->height ? size->width : 0); x++) {
-            cfs_append_int(cells, 2, CFS_LITTLE_ENDIAN, cfs_grid_cell(&old, x, y));
-        }
-        for (uint32_t x = y < size->height ? size->width : 0; y < old.height && x < old.width;
-             x++) {
-            *lost += cfs_grid_cell(&old, x, y) != 0;
-        }
-    }
-    return g_byte_array_free_to_bytes(cells);
-}
-
 static bool store_size(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span text,
                        GError **error)
 {
@@ -233,7 +210,7 @@ static bool store_size(cfs_edit *edit, const struct cfs_asset *asset, struct cfs
                 cfs_fail(error, CFS_ERROR_INVALID, "%s is damaged; write that first", plane->path);
         } else if (plane) {
             size_t cropped = 0;
-            planes.cells[i] = resize_plane(plane, &header, &cropped);
+            planes.cells[i] = cfs_size_file_resize(plane, header.width, header.height, &cropped);
             lost += cfs_edit_will_set(edit, plane->path) ? 0 : cropped;
             stored = check_runs(cfs_span_of(planes.cells[i]), error);
         }

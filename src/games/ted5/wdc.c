@@ -1,5 +1,6 @@
 #include "cartfs/games/ted5/wdc.h"
 
+#include "cartfs/games/size_file.h"
 #include "cartfs/games/ted5/ted5.h"
 
 enum {
@@ -181,7 +182,7 @@ static bool convert(const struct cfs_conversion *conversion, cfs_changes *change
                        : parse_wdc(file, false, &map, error))) {
         return false;
     }
-    g_autoptr(GBytes) size = cfs_ted5_size_text(map.width, map.height);
+    g_autoptr(GBytes) size = cfs_size_file_text(map.width, map.height);
     cfs_changes_set(changes, asset->size_path, size);
     /* In WDC's files a name of all ff means that the slot keeps its own. */
     if (!is_filled_with(map.name, UINT8_MAX)) {

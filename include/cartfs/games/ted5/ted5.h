@@ -34,9 +34,6 @@ extern const struct cfs_kind cfs_ted5_slot_kind;
 /* name.txt's content for a stored name: code page 437 as UTF-8, and a newline. */
 GBytes *cfs_ted5_name_text(struct cfs_span name);
 
-/* size.txt's content. */
-GBytes *cfs_ted5_size_text(uint16_t width, uint16_t height);
-
 /* These read name.txt and size.txt. */
 bool cfs_ted5_parse_name(struct cfs_span text, uint8_t name[CFS_TED5_NAME_SIZE], GError **error);
 bool cfs_ted5_parse_size(struct cfs_span text, struct cfs_ted5_header *header, GError **error);
