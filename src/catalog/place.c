@@ -257,8 +257,8 @@ bool cfs_store_packed(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_
         }
         return false;
     }
-    for (guint i = 0; location_at(asset, i) && (old.length == 0 || offset != old.offset); i++) {
-        cfs_edit_repoint(edit, location_at(asset, i), offset);
+    if (old.length == 0 || offset != old.offset) {
+        cfs_edit_repoint_all(edit, asset, offset);
     }
     return true;
 }

@@ -96,7 +96,7 @@ static bool remove_outdated(const char *folder, const cfs_snapshot *base, const 
 {
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         const char *file = now->image.names[part];
-        if (!file || !cfs_span_equal(base->image.parts[part], now->image.parts[part])) {
+        if (!file || has_changed(base, now, part)) {
             continue;
         }
         g_autofree char *name = patch_name(file, format);

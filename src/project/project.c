@@ -349,7 +349,7 @@ static bool save_without_history(cfs_project *project, const struct cfs_plan *pl
     return saved != NULL;
 }
 
-static uint64_t new_step(void)
+uint64_t cfs_project_new_step(void)
 {
     return (uint64_t)g_random_int() << 32 | g_random_int() | 1;
 }
@@ -362,7 +362,7 @@ static bool save_and_tidy(cfs_project *project, const struct cfs_plan *plan,
     if (!needs_tidying(project, plan->changes)) {
         return save_with_retries(project, plan, options, outcome, error);
     }
-    options.step = options.step ? options.step : new_step();
+    options.step = options.step ? options.step : cfs_project_new_step();
     if (!save_with_retries(project, plan, options, outcome, error)) {
         return false;
     }
@@ -468,7 +468,7 @@ bool cfs_project_expand(cfs_project *project, cfs_changes *files, cfs_outcome *o
 
 static bool compact_locked(cfs_project *project, cfs_outcome *outcome, GError **error)
 {
-    struct cfs_save_options options = {.step = new_step()};
+    struct cfs_save_options options = {.step = cfs_project_new_step()};
     const struct cfs_plan rest = {.prepare = project->source->game->continue_compact};
     bool saved = save_locked(project, (struct cfs_plan){.compacts = true}, "compact", options,
                              outcome, error);

@@ -65,7 +65,7 @@ static uint64_t step_for(const cfs_tree *tree, pid_t maker)
             return other->step;
         }
     }
-    return cfs_tree_new_step();
+    return cfs_project_new_step();
 }
 
 static void list_usual_files(cfs_tree *tree, struct cfs_arrival *arrival)

@@ -63,7 +63,7 @@ struct cfs_opened cfs_handle_open(cfs_tree *tree, struct cfs_node *node, int fla
     g_hash_table_add(tree->handles, handle);
     node->handles++;
     if (is_for_writing(flags)) {
-        handle->step = cfs_tree_new_step();
+        handle->step = cfs_project_new_step();
         handle->draft = draft_of(tree, node);
         g_ptr_array_add(handle->draft->writers, handle);
     }

@@ -34,11 +34,6 @@ void cfs_tree_drop_contents(cfs_tree *tree)
     tree->contents_size = 0;
 }
 
-uint64_t cfs_tree_new_step(void)
-{
-    return (uint64_t)g_random_int() << 32 | g_random_int() | 1;
-}
-
 bool cfs_tree_has_arrivals(const cfs_tree *tree)
 {
     return g_tree_nnodes(tree->arrivals) > 0;

@@ -46,6 +46,9 @@ void cfs_project_unreserve(cfs_project *project);
 /* Whether cfs_project_lock gives another process CFS_LOCK_SECONDS to finish. At first it does. */
 void cfs_project_wait_for_lock(cfs_project *project, bool wait);
 
+/* A number for the saves that are to be one undo step. */
+uint64_t cfs_project_new_step(void);
+
 struct cfs_save_options {
     uint64_t step;      /* unless 0, consecutive saves with this number are one step of history */
     bool through_mount; /* refuse a pointer value from which cartfs moved that slot, as stale */

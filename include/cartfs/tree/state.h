@@ -52,9 +52,6 @@ int cfs_tree_log_error(const cfs_tree *tree, const GError *error);
 /* The path of the folder that holds `path`; the root holds itself. */
 char *cfs_name_folder(const char *path);
 
-/* A number for the saves that are to be one undo step. */
-uint64_t cfs_tree_new_step(void);
-
 /* The arrival in whose folder `path` lies; NULL if there is none. */
 struct cfs_arrival *cfs_tree_arrival_of(const cfs_tree *tree, const char *path);
 
