@@ -2,7 +2,8 @@
 # REPORTS=DIR has Check write a TAP and an XML report of each test there;
 # FILES='a.c b.c' limits `format` and `lint` to those files.
 
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer \
+              -DCFS_SANITIZED
 # The tests start thousands of processes, and gcc's shared runtimes are slow to load.
 SANITIZED   = BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)' \
               LDFLAGS='-no-pie $(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)'

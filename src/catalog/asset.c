@@ -140,8 +140,8 @@ void cfs_asset_cross_check(const cfs_catalog *catalog, const struct cfs_asset *a
 
 bool cfs_asset_is_linked(const struct cfs_asset *asset, const char *path)
 {
-    for (guint i = 0; asset->links && i < asset->links->len; i++) {
-        if (g_str_has_prefix(path, asset->links->pdata[i])) {
+    for (uint32_t i = 0; i < asset->link_count; i++) {
+        if (g_str_has_prefix(path, asset->links[i])) {
             return true;
         }
     }

@@ -2,6 +2,9 @@
 
 void cfs_catalog_free(cfs_catalog *catalog)
 {
+    for (guint i = 0; i < catalog->assets->len; i++) {
+        g_bytes_unref(cfs_catalog_at(catalog, i)->content);
+    }
     g_ptr_array_unref(catalog->assets);
     g_ptr_array_unref(catalog->pointers);
     g_ptr_array_unref(catalog->data);
@@ -12,7 +15,7 @@ void cfs_catalog_free(cfs_catalog *catalog)
     cfs_extents_free(catalog->claimed);
     g_hash_table_unref(catalog->by_path);
     g_array_unref(catalog->claim_ends);
-    g_ptr_array_unref(catalog->memory);
+    cfs_arena_free(catalog->arena);
     g_free(catalog);
 }
 

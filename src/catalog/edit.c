@@ -186,9 +186,8 @@ void cfs_edit_repoint(cfs_edit *edit, const struct cfs_pointer_location *locatio
 
 void cfs_edit_repoint_all(cfs_edit *edit, const struct cfs_asset *asset, uint32_t target)
 {
-    for (guint i = 0; asset->locations && i < asset->locations->len; i++) {
-        cfs_edit_repoint(edit, &g_array_index(asset->locations, struct cfs_pointer_location, i),
-                         target);
+    for (uint32_t i = 0; i < asset->location_count; i++) {
+        cfs_edit_repoint(edit, &asset->locations[i], target);
     }
 }
 

@@ -220,20 +220,13 @@ bool cfs_place(cfs_edit *edit, const char *owner, const struct cfs_placement *ru
     return true;
 }
 
-static const struct cfs_pointer_location *location_at(const struct cfs_asset *asset, guint index)
+struct cfs_placement cfs_placement_within_reach(struct cfs_placement rules,
+                                                const struct cfs_asset *asset)
 {
-    return asset->locations && index < asset->locations->len
-               ? &g_array_index(asset->locations, struct cfs_pointer_location, index)
-               : NULL;
-}
-
-static struct cfs_placement within_reach(const struct cfs_asset *asset)
-{
-    struct cfs_placement rules = asset->placement;
     rules.allowed = rules.allowed.length ? rules.allowed : (struct cfs_extent){0, CFS_PART_SPAN};
-    for (guint i = 0; location_at(asset, i); i++) {
+    for (uint32_t i = 0; i < asset->location_count; i++) {
         rules.allowed =
-            cfs_extent_clip(rules.allowed, cfs_pointer_reach(location_at(asset, i)->format));
+            cfs_extent_clip(rules.allowed, cfs_pointer_reach(asset->locations[i].format));
     }
     if (!rules.why_immovable && (!asset->locations || rules.allowed.length == 0)) {
         rules.why_immovable = "no known pointer could follow it";
@@ -244,7 +237,7 @@ static struct cfs_placement within_reach(const struct cfs_asset *asset)
 bool cfs_store_packed(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span packed,
                       GError **error)
 {
-    struct cfs_placement rules = within_reach(asset);
+    struct cfs_placement rules = cfs_placement_within_reach(*asset->placement, asset);
     struct cfs_extent old = cfs_catalog_exclusive_bytes(edit->catalog, asset, 1);
     g_autoptr(GBytes) shorter = edit->is_compacting && old.length > 0 && old.length < packed.size
                                     ? cfs_span_copy(cfs_image_slice(&edit->image, old))

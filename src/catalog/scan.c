@@ -1,20 +1,13 @@
 #include "cartfs/catalog/scan.h"
 
 static const struct cfs_kind plain_pointer = {.noun = "pointer entry", .is_pointer = true};
-
-static void free_asset(gpointer data)
-{
-    struct cfs_asset *asset = data;
-    g_clear_pointer(&asset->content, g_bytes_unref);
-    g_clear_pointer(&asset->locations, g_array_unref);
-    g_clear_pointer(&asset->links, g_ptr_array_unref);
-    g_free(asset);
-}
+static const struct cfs_placement fixed_place = {.why_immovable =
+                                                     "a pointer entry has a fixed place"};
 
 cfs_catalog *cfs_scan_begin(void)
 {
     cfs_catalog *catalog = g_new0(cfs_catalog, 1);
-    catalog->assets = g_ptr_array_new_with_free_func(free_asset);
+    catalog->assets = g_ptr_array_new();
     catalog->pointers = g_ptr_array_new();
     catalog->data = g_ptr_array_new();
     catalog->symlinks = g_array_new(FALSE, FALSE, sizeof(struct cfs_symlink));
@@ -24,7 +17,7 @@ cfs_catalog *cfs_scan_begin(void)
     catalog->claimed = cfs_extents_new();
     catalog->by_path = g_hash_table_new(g_str_hash, g_str_equal);
     catalog->claim_ends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    catalog->memory = g_ptr_array_new_with_free_func(g_free);
+    catalog->arena = cfs_arena_new();
     return catalog;
 }
 
@@ -60,37 +53,22 @@ void cfs_scan_finish(cfs_catalog *catalog)
 
 const char *cfs_scan_text(cfs_catalog *catalog, const char *format, ...)
 {
-    char buffer[128];
     va_list arguments;
     va_start(arguments, format);
-    int length = g_vsnprintf(buffer, sizeof buffer, format, arguments);
+    const char *text = cfs_arena_format(catalog->arena, format, arguments);
     va_end(arguments);
-
-    /* Scans make thousands of short strings, and g_strdup_vprintf is several times slower. */
-    va_start(arguments, format);
-    char *text =
-        length < (int)sizeof buffer ? g_strdup(buffer) : g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_ptr_array_add(catalog->memory, text);
     return text;
-}
-
-void *cfs_scan_allocate(cfs_catalog *catalog, size_t size)
-{
-    void *memory = g_malloc0(size);
-    g_ptr_array_add(catalog->memory, memory);
-    return memory;
 }
 
 struct cfs_asset *cfs_scan_asset(cfs_catalog *catalog, const char *path,
                                  const struct cfs_kind *kind)
 {
-    struct cfs_asset *asset = g_new(struct cfs_asset, 1);
+    struct cfs_asset *asset = cfs_scan_new(catalog, struct cfs_asset, 1);
     *asset = (struct cfs_asset){
         .path = path,
         .kind = kind,
         .index = catalog->assets->len,
-        .placement = kind->placement,
+        .placement = &kind->placement,
         .size = kind->size,
         .width = kind->shape.grid.width,
         .height = kind->shape.grid.height,
@@ -99,6 +77,14 @@ struct cfs_asset *cfs_scan_asset(cfs_catalog *catalog, const char *path,
     bool is_new = g_hash_table_insert(catalog->by_path, (gpointer)path, asset);
     g_assert(is_new);
     return asset;
+}
+
+struct cfs_placement *cfs_scan_own_placement(cfs_catalog *catalog, struct cfs_asset *asset)
+{
+    struct cfs_placement *own = cfs_scan_new(catalog, struct cfs_placement, 1);
+    *own = *asset->placement;
+    asset->placement = own;
+    return own;
 }
 
 void cfs_scan_content(cfs_catalog *catalog, struct cfs_asset *asset, GBytes *content)
@@ -183,7 +169,7 @@ void cfs_scan_load(cfs_catalog *catalog, struct cfs_asset *asset, const struct c
         asset->kind->load(catalog, asset, image, offset);
         return;
     }
-    bound = MIN(bound, cfs_placement_bank_end(&asset->placement, offset) - offset);
+    bound = MIN(bound, cfs_placement_bank_end(asset->placement, offset) - offset);
     struct cfs_span in = cfs_image_slice(image, (struct cfs_extent){offset, bound});
     g_autoptr(GError) error = NULL;
     GBytes *content = NULL;
@@ -201,7 +187,7 @@ void cfs_scan_load(cfs_catalog *catalog, struct cfs_asset *asset, const struct c
                                              offset, error->message));
         return;
     }
-    asset->stored = (struct cfs_extent){offset, padded_length(in, used, asset->placement.padding)};
+    asset->stored = (struct cfs_extent){offset, padded_length(in, used, asset->placement->padding)};
     cfs_scan_content(catalog, asset, content);
 }
 
@@ -211,28 +197,26 @@ struct cfs_asset *cfs_scan_pointer(cfs_catalog *catalog, const struct cfs_image 
 {
     struct cfs_asset *asset = cfs_scan_asset(catalog, path, kind ? kind : &plain_pointer);
     asset->size = entry.length;
-    asset->placement.why_immovable = "a pointer entry has a fixed place";
+    asset->placement = &fixed_place;
     cfs_scan_load(catalog, asset, image, entry.offset, entry.length);
     if (link) {
-        cfs_scan_link(asset, link);
+        cfs_scan_link(catalog, asset, link);
     }
     return asset;
 }
 
-void cfs_scan_pointer_location(struct cfs_asset *asset, struct cfs_pointer_location location)
+void cfs_scan_pointer_location(cfs_catalog *catalog, struct cfs_asset *asset,
+                               struct cfs_pointer_location location)
 {
-    if (!asset->locations) {
-        asset->locations = g_array_sized_new(FALSE, FALSE, sizeof location, 1);
-    }
-    g_array_append_val(asset->locations, location);
+    asset->locations =
+        cfs_arena_extend(catalog->arena, asset->locations, asset->location_count, sizeof location);
+    asset->locations[asset->location_count++] = location;
 }
 
-void cfs_scan_link(struct cfs_asset *asset, const char *prefix)
+void cfs_scan_link(cfs_catalog *catalog, struct cfs_asset *asset, const char *prefix)
 {
-    if (!asset->links) {
-        asset->links = g_ptr_array_sized_new(1);
-    }
-    g_ptr_array_add(asset->links, (gpointer)prefix);
+    asset->links = cfs_arena_extend(catalog->arena, asset->links, asset->link_count, sizeof prefix);
+    asset->links[asset->link_count++] = prefix;
 }
 
 static void add_claim(cfs_catalog *catalog, struct cfs_claim claim)

@@ -48,9 +48,14 @@ static const char *path_for(cfs_catalog *catalog, const struct cfs_naming *namin
         return naming->only;
     }
     const char *slug = naming->slugs && slot < naming->slug_count ? naming->slugs[slot] : NULL;
-    return cfs_scan_text(catalog, "%s/%s%s%s%s%s.bin", naming->folder, number, slug ? "-" : "",
-                         slug ? slug : "", naming->leaf ? "/" : "",
-                         naming->leaf ? naming->leaf : "");
+    return cfs_arena_join(catalog->arena, naming->folder, "/", number, slug ? "-" : "",
+                          slug ? slug : "", naming->leaf ? "/" : "",
+                          naming->leaf ? naming->leaf : "", ".bin", NULL);
+}
+
+const char *cfs_naming_pointer_path(cfs_catalog *catalog, const char *table, const char *number)
+{
+    return cfs_arena_join(catalog->arena, "pointers/", table, "/", number, ".bin", NULL);
 }
 
 const char *cfs_naming_path(cfs_catalog *catalog, const struct cfs_naming *naming, uint32_t slot)
@@ -109,10 +114,10 @@ struct cfs_asset *cfs_table_scan_slot(cfs_catalog *catalog, const struct cfs_ima
         .list = table->name, .slot = number, .address = read_address(image, entry, table->pointer)};
     bool is_null = table->has_null && row.address.value == table->null;
     row.has_target = !is_null && cfs_pointer_resolve(table->pointer, row.address, &row.offset);
-    struct cfs_asset *pointer = cfs_scan_pointer(
-        catalog, image, cfs_scan_text(catalog, "pointers/%s/%s.bin", table->name, number),
-        table->kind ? NULL : &unknown_target_pointer,
-        (struct cfs_extent){entry, table->pointer.width}, path);
+    struct cfs_asset *pointer =
+        cfs_scan_pointer(catalog, image, cfs_naming_pointer_path(catalog, table->name, number),
+                         table->kind ? NULL : &unknown_target_pointer,
+                         (struct cfs_extent){entry, table->pointer.width}, path);
     pointer->slot = slot;
 
     struct cfs_asset *asset = NULL;
@@ -122,7 +127,8 @@ struct cfs_asset *cfs_table_scan_slot(cfs_catalog *catalog, const struct cfs_ima
         row.target = asset = cfs_scan_asset(catalog, path, table->kind);
         asset->slot = slot;
         cfs_scan_pointer_location(
-            asset, (struct cfs_pointer_location){.offset = entry, .format = table->pointer});
+            catalog, asset,
+            (struct cfs_pointer_location){.offset = entry, .format = table->pointer});
         if (row.has_target) {
             cfs_scan_load(catalog, asset, image, row.offset, UINT32_MAX);
         } else {

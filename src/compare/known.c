@@ -62,9 +62,8 @@ cfs_extents *cfs_known_bytes(const cfs_snapshot *snapshot)
     struct cfs_pointer_format format = {0};
     for (guint i = 0; i < catalog->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
-        for (guint j = 0; asset->content && asset->locations && j < asset->locations->len; j++) {
-            const struct cfs_pointer_location *location =
-                &g_array_index(asset->locations, struct cfs_pointer_location, j);
+        for (uint32_t j = 0; asset->content && j < asset->location_count; j++) {
+            const struct cfs_pointer_location *location = &asset->locations[j];
             struct cfs_extent pieces[CFS_POINTER_PIECES];
             for (size_t piece = cfs_pointer_pieces(location, pieces); piece-- > 0;) {
                 cfs_extents_add(known, pieces[piece]);

@@ -33,9 +33,8 @@ static bool copy_slot(const cfs_merge *merge, const cfs_catalog *catalog,
                       const struct cfs_asset *asset, cfs_extents *copy)
 {
     g_autoptr(cfs_extents) pointers = cfs_extents_new();
-    for (guint i = 0; asset->locations && i < asset->locations->len; i++) {
-        const struct cfs_pointer_location *location =
-            &g_array_index(asset->locations, struct cfs_pointer_location, i);
+    for (uint32_t i = 0; i < asset->location_count; i++) {
+        const struct cfs_pointer_location *location = &asset->locations[i];
         cfs_extents_add(pointers, (struct cfs_extent){location->offset, location->format.width});
     }
     for (guint i = 0; !asset->locations && i < catalog->claims->len; i++) {

@@ -151,9 +151,8 @@ static bool change_level(struct cfs_batch *batch, const struct cfs_change *chang
 
 static bool is_touched(const cfs_edit *edit, const struct cfs_asset *asset)
 {
-    for (guint i = 0; asset && asset->locations && i < asset->locations->len; i++) {
-        const struct cfs_pointer_location *location =
-            &g_array_index(asset->locations, struct cfs_pointer_location, i);
+    for (uint32_t i = 0; asset && i < asset->location_count; i++) {
+        const struct cfs_pointer_location *location = &asset->locations[i];
         if (cfs_extents_overlap(edit->touched, (struct cfs_extent){location->offset, 1})) {
             return true;
         }
@@ -167,8 +166,8 @@ static bool must_wait(const cfs_edit *edit, const struct pass *pass, const struc
     if (pass->jobs->len == 0) {
         return false;
     }
-    for (guint i = 0; asset->links && i < asset->links->len; i++) {
-        if (g_hash_table_contains(pass->names, asset->links->pdata[i])) {
+    for (uint32_t i = 0; i < asset->link_count; i++) {
+        if (g_hash_table_contains(pass->names, asset->links[i])) {
             return true;
         }
     }
@@ -190,8 +189,8 @@ static void join_pass(cfs_edit *edit, struct pass *pass, struct job *job,
     gpointer offset = (gpointer)&asset->stored.offset;
     size_t gone = GPOINTER_TO_SIZE(g_hash_table_lookup(pass->departures, offset));
     g_hash_table_insert(pass->departures, offset, GSIZE_TO_POINTER(gone + 1));
-    for (guint i = 0; asset->links && i < asset->links->len; i++) {
-        const char *link = asset->links->pdata[i];
+    for (uint32_t i = 0; i < asset->link_count; i++) {
+        const char *link = asset->links[i];
         cfs_edit_link(edit, link);
         /* Files that are linked to the same whole folder do not depend on each other. */
         if (!g_str_has_suffix(link, "/")) {

@@ -7,13 +7,13 @@ static bool could_gain(const cfs_edit *edit, const struct cfs_asset *asset)
 {
     const struct cfs_alloc_map_entry *entry =
         cfs_alloc_map_find(edit->space->alloc_map, asset->stored.offset);
-    return asset->kind->chain.outer || asset->placement.reuse == CFS_REUSE_POOL ||
+    return asset->kind->chain.outer || asset->placement->reuse == CFS_REUSE_POOL ||
            (entry && entry->allocated);
 }
 
 static bool can_store_again(const cfs_catalog *catalog, const struct cfs_asset *asset)
 {
-    if (asset->read_only || asset->host || asset->placement.why_immovable ||
+    if (asset->read_only || asset->host || asset->placement->why_immovable ||
         cfs_catalog_exclusive_bytes(catalog, asset, 1).length == 0) {
         return false;
     }

@@ -97,18 +97,21 @@ static GBytes *read_part(const cfs_project *project, size_t part, GError **error
 
 cfs_snapshot *cfs_original_open(const cfs_project *project, GError **error)
 {
-    const cfs_snapshot *now = project->source->snapshot;
+    cfs_snapshot *now = project->source->snapshot;
     GBytes *parts[CFS_PART_COUNT] = {NULL};
+    bool is_unchanged = true;
     bool is_read = cfs_sidecar_check_format(&project->sidecar, error);
     for (size_t part = 0; is_read && part < CFS_PART_COUNT; part++) {
         if (now->parts[part]) {
             parts[part] = read_part(project, part, error);
             is_read = parts[part] != NULL;
+            is_unchanged &= is_read && g_bytes_equal(parts[part], now->parts[part]);
         }
     }
-    cfs_snapshot *original =
-        is_read ? cfs_snapshot_new(now->game, parts, now->image.names, now->image.neighbours, error)
-                : NULL;
+    cfs_snapshot *original = !is_read       ? NULL
+                             : is_unchanged ? cfs_snapshot_ref(now)
+                                            : cfs_snapshot_new(now->game, parts, now->image.names,
+                                                               now->image.neighbours, error);
     if (is_read && !original) {
         g_autofree char *path = cfs_sidecar_original(&project->sidecar, project->source->paths[0]);
         g_prefix_error(error, "%s: ", path);

@@ -214,9 +214,8 @@ static bool differ_in(const struct cfs_image *a, const struct cfs_image *b,
 static bool pointers_differ(const struct cfs_image *a, const struct cfs_image *b,
                             const struct cfs_asset *asset)
 {
-    for (guint i = 0; asset->locations && i < asset->locations->len; i++) {
-        const struct cfs_pointer_location *location =
-            &g_array_index(asset->locations, struct cfs_pointer_location, i);
+    for (uint32_t i = 0; i < asset->location_count; i++) {
+        const struct cfs_pointer_location *location = &asset->locations[i];
         if (cfs_pointer_read(location, a).value != cfs_pointer_read(location, b).value) {
             return true;
         }

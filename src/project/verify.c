@@ -171,7 +171,7 @@ static bool check_bytes(const struct check *check, const cfs_edit *edit, GError 
 
 static bool check_location(const struct cfs_asset *asset, GError **error)
 {
-    const struct cfs_placement *rules = &asset->placement;
+    const struct cfs_placement *rules = asset->placement;
     uint32_t offset = asset->stored.offset;
     if (offset % MAX(rules->alignment, 1) != 0) {
         return cfs_fail(error, CFS_ERROR_INVALID,

@@ -98,7 +98,7 @@ static char *name_of_whole(cfs_listing *listing, const char *level, const char *
         for (guint i = 0; children && i < children->len; i++) {
             const struct cfs_entry *child = children->pdata[i];
             if (child->writable) {
-                g_ptr_array_add(writable, child->path);
+                g_ptr_array_add(writable, (gpointer)child->path);
             }
         }
         if (writable->len == 1 && g_str_has_suffix(writable->pdata[0], extension)) {

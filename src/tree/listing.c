@@ -2,40 +2,40 @@
 
 struct cfs_listing {
     cfs_snapshot *snapshot;
-    GHashTable *entries;  /* by path; owns them */
+    cfs_arena *arena;     /* holds the entries, and the paths that are not the catalog's */
+    GHashTable *entries;  /* by path */
+    GPtrArray *folders;   /* the `children` of each folder, which it owns */
     GHashTable *unlisted; /* the roots of views that nobody has looked into */
     GHashTable *unsorted; /* folders */
     GHashTable *shapes;   /* of every listed file's path; NULL until needed */
 };
 
-static void free_entry(gpointer data)
+static void free_children(gpointer children)
 {
-    struct cfs_entry *entry = data;
-    g_clear_pointer(&entry->children, g_ptr_array_unref);
-    g_free(entry->path);
-    g_free(entry);
+    g_ptr_array_unref(children);
 }
 
-/* Takes `path`, and adds the folders above it. */
+/* Adds the folders above it too. `path` must last as long as the listing. */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the path
-static struct cfs_entry *add(cfs_listing *listing, char *path, enum cfs_entry_type type)
+static struct cfs_entry *add(cfs_listing *listing, const char *path, enum cfs_entry_type type)
 {
     struct cfs_entry *entry = g_hash_table_lookup(listing->entries, path);
     if (entry) {
         g_assert(entry->type == type);
-        g_free(path);
         return entry;
     }
     const char *slash = strrchr(path, '/');
-    entry = g_new(struct cfs_entry, 1);
+    entry = cfs_arena_allocate(listing->arena, sizeof *entry);
     *entry = (struct cfs_entry){.path = path, .name = slash ? slash + 1 : path, .type = type};
     if (type == CFS_ENTRY_FOLDER) {
         entry->children = g_ptr_array_new();
+        g_ptr_array_add(listing->folders, entry->children);
         g_hash_table_add(listing->unsorted, entry);
     }
-    g_hash_table_insert(listing->entries, path, entry);
+    g_hash_table_insert(listing->entries, (gpointer)path, entry);
     if (*path) {
-        char *above = g_strndup(path, slash ? (size_t)(slash - path) : 0);
+        const char *above =
+            cfs_arena_copy(listing->arena, path, slash ? (size_t)(slash - path) : 0);
         g_ptr_array_add(add(listing, above, CFS_ENTRY_FOLDER)->children, entry);
     }
     return entry;
@@ -45,19 +45,20 @@ static void add_catalog(cfs_listing *listing, const cfs_catalog *catalog)
 {
     for (guint i = 0; i < catalog->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
-        struct cfs_entry *entry = add(listing, g_strdup(asset->path), CFS_ENTRY_FILE);
+        struct cfs_entry *entry = add(listing, asset->path, CFS_ENTRY_FILE);
         entry->asset = asset;
         entry->writable = !asset->read_only && !catalog->read_only;
     }
     for (guint i = 0; i < catalog->symlinks->len; i++) {
         const struct cfs_symlink *link = &g_array_index(catalog->symlinks, struct cfs_symlink, i);
-        add(listing, g_strdup(link->path), CFS_ENTRY_SYMLINK)->target = link->target;
+        add(listing, link->path, CFS_ENTRY_SYMLINK)->target = link->target;
     }
     const char *previous = NULL;
     for (guint i = 0; i < catalog->rows->len; i++) {
         const char *list = g_array_index(catalog->rows, struct cfs_pointer_row, i).list;
         if (list != previous) {
-            add(listing, g_strconcat("pointers/", list, ".tsv", NULL), CFS_ENTRY_FILE)->list = list;
+            const char *path = cfs_arena_join(listing->arena, "pointers/", list, ".tsv", NULL);
+            add(listing, path, CFS_ENTRY_FILE)->list = list;
         }
         previous = list;
     }
@@ -67,12 +68,15 @@ cfs_listing *cfs_listing_new(cfs_snapshot *snapshot)
 {
     cfs_listing *listing = g_new0(cfs_listing, 1);
     listing->snapshot = cfs_snapshot_ref(snapshot);
-    listing->entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_entry);
+    listing->arena = cfs_arena_new();
+    listing->entries = g_hash_table_new(g_str_hash, g_str_equal);
+    listing->folders = g_ptr_array_new_with_free_func(free_children);
     listing->unlisted = g_hash_table_new(NULL, NULL);
     listing->unsorted = g_hash_table_new(NULL, NULL);
-    add(listing, g_strdup(CFS_VIEWS_FOLDER), CFS_ENTRY_FOLDER);
+    add(listing, CFS_VIEWS_FOLDER, CFS_ENTRY_FOLDER);
     for (const struct cfs_view *const *view = cfs_views; *view; view++) {
-        char *path = g_strconcat(CFS_VIEWS_FOLDER "/", (*view)->name, NULL);
+        const char *path =
+            cfs_arena_join(listing->arena, CFS_VIEWS_FOLDER "/", (*view)->name, NULL);
         struct cfs_entry *root = add(listing, path, CFS_ENTRY_FOLDER);
         root->view = *view;
         g_hash_table_add(listing->unlisted, root);
@@ -80,7 +84,7 @@ cfs_listing *cfs_listing_new(cfs_snapshot *snapshot)
     add_catalog(listing, snapshot->catalog);
     const struct cfs_levels *levels = snapshot->game->levels;
     if (levels && levels->folder) {
-        add(listing, g_strdup(levels->folder), CFS_ENTRY_FOLDER);
+        add(listing, levels->folder, CFS_ENTRY_FOLDER);
     }
     return listing;
 }
@@ -89,7 +93,7 @@ cfs_listing *cfs_listing_new_for_mount(cfs_snapshot *snapshot)
 {
     cfs_listing *listing = cfs_listing_new(snapshot);
     if (g_hash_table_contains(listing->entries, "pointers")) {
-        struct cfs_entry *entry = add(listing, g_strdup("pointers/.gitignore"), CFS_ENTRY_FILE);
+        struct cfs_entry *entry = add(listing, "pointers/.gitignore", CFS_ENTRY_FILE);
         entry->text = "*\n";
         /* A copy of the tree may write the same text back without a complaint. */
         entry->writable = true;
@@ -102,7 +106,9 @@ void cfs_listing_free(cfs_listing *listing)
     g_clear_pointer(&listing->shapes, g_hash_table_unref);
     g_hash_table_unref(listing->unsorted);
     g_hash_table_unref(listing->unlisted);
+    g_ptr_array_unref(listing->folders);
     g_hash_table_unref(listing->entries);
+    cfs_arena_free(listing->arena);
     cfs_snapshot_unref(listing->snapshot);
     g_free(listing);
 }
@@ -121,7 +127,7 @@ static void list_view(cfs_listing *listing, const struct cfs_entry *root)
     root->view->list(listing->snapshot, files);
     for (guint i = 0; i < files->len; i++) {
         const struct cfs_view_file *file = &g_array_index(files, struct cfs_view_file, i);
-        char *path = g_strconcat(root->path, "/", file->path, NULL);
+        const char *path = cfs_arena_join(listing->arena, root->path, "/", file->path, NULL);
         struct cfs_entry *entry = add(listing, path, CFS_ENTRY_FILE);
         entry->view = root->view;
         entry->writable = file->writable && !listing->snapshot->catalog->read_only;

@@ -334,10 +334,11 @@ TEST(a_shared_asset_moves_out_with_all_its_pointers_and_within_their_reach)
     g_autoptr(toy) game = toy_new(0x1000);
     add_asset(game, "twin");
     range(game, 0x40, 0x200, 0);
-    cfs_scan_pointer_location(game->asset,
+    cfs_scan_pointer_location(game->catalog, game->asset,
                               (struct cfs_pointer_location){.offset = 0, .format = {.width = 2}});
     cfs_scan_pointer_location(
-        game->asset, (struct cfs_pointer_location){.offset = 2, .format = {1, .base = 0x100}});
+        game->catalog, game->asset,
+        (struct cfs_pointer_location){.offset = 2, .format = {1, .base = 0x100}});
     cfs_edit *edit = begin(game)->edit;
     ck_assert(!cfs_store_packed(edit, game->asset, run_of('a', 0x101), NULL));
     ck_assert(cfs_store_packed(edit, game->asset, run_of('a', 4), NULL));

@@ -148,8 +148,7 @@ TEST_WITH(a_patch_names_the_moved_asset_that_it_harms, .repeat = 3, .one_in = 3)
         const char *harm;
     } cases[] = {
         {moved->stored.offset + 5, "overwrites it there"},
-        {g_array_index(moved->locations, struct cfs_pointer_location, 0).offset,
-         "overwrites its pointer"},
+        {moved->locations[0].offset, "overwrites its pointer"},
         {old_place + 5, "writes to its old place"},
     };
     write_patch_for(cases[_i].offset);

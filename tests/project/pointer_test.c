@@ -51,8 +51,7 @@ TEST_WITH(a_pointer_into_an_asset_or_into_its_own_table_is_refused, .repeat = G_
             g_hash_table_contains(kinds, asset->kind)) {
             continue;
         }
-        const struct cfs_pointer_location *location =
-            &g_array_index(asset->locations, struct cfs_pointer_location, 0);
+        const struct cfs_pointer_location *location = &asset->locations[0];
         const struct cfs_asset *file = file_of(snapshot->catalog, location);
         if (file) {
             g_hash_table_add(kinds, (gpointer)asset->kind);

@@ -78,8 +78,7 @@ static void repoint(const struct round *round, const struct cfs_asset *grid)
         for (size_t at = 0; asset->kind->is_pointer && at < GRIDS; at++) {
             const struct cfs_asset *target = cfs_catalog_find(present(), round->grids[at]);
             if (target->locations && target->kind == grid->kind &&
-                g_array_index(target->locations, struct cfs_pointer_location, 0).offset ==
-                    asset->stored.offset) {
+                target->locations[0].offset == asset->stored.offset) {
                 g_ptr_array_add(pointers, (gpointer)asset);
             }
         }

@@ -132,10 +132,8 @@ static const struct cfs_asset *pointer_to(const struct run *run, const struct cf
     for (guint i = catalog->assets->len; i-- > 0;) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
         if (asset->kind->is_pointer &&
-            (target->locations
-                 ? asset->stored.offset ==
-                       g_array_index(target->locations, struct cfs_pointer_location, 0).offset
-                 : cfs_asset_is_linked(asset, target->path))) {
+            (target->locations ? asset->stored.offset == target->locations[0].offset
+                               : cfs_asset_is_linked(asset, target->path))) {
             return asset;
         }
     }

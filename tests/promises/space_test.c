@@ -28,13 +28,11 @@ static size_t free_bytes(const cfs_project *project)
 /* The longest free range in one bank that the asset may lie in and its pointers can reach. */
 static uint32_t largest_usable(const cfs_project *project, const struct cfs_asset *asset)
 {
-    const struct cfs_placement *rules = &asset->placement;
+    const struct cfs_placement *rules = asset->placement;
     struct cfs_extent allowed =
         rules->allowed.length ? rules->allowed : (struct cfs_extent){0, CFS_PART_SPAN};
-    for (guint i = 0; asset->locations && i < asset->locations->len; i++) {
-        allowed = cfs_extent_clip(
-            allowed, cfs_pointer_reach(
-                         g_array_index(asset->locations, struct cfs_pointer_location, i).format));
+    for (uint32_t i = 0; i < asset->location_count; i++) {
+        allowed = cfs_extent_clip(allowed, cfs_pointer_reach(asset->locations[i].format));
     }
     g_autoptr(cfs_extents) ranges = free_ranges(project);
     uint32_t largest = 0;

@@ -86,7 +86,8 @@ static bool scan(const struct cfs_game *game G_GNUC_UNUSED, const struct cfs_ima
     }
     for (uint32_t i = 0; i < MAP_COUNT; i++) {
         struct cfs_extent slot = {i * SLOT, SLOT};
-        cfs_scan_link(add(catalog, cfs_scan_text(catalog, "maps/%02u.bin", i), &map_kind, slot,
+        cfs_scan_link(catalog,
+                      add(catalog, cfs_scan_text(catalog, "maps/%02u.bin", i), &map_kind, slot,
                           cfs_span_copy(cfs_image_slice(image, slot))),
                       "first.bin");
     }

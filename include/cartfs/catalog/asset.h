@@ -24,9 +24,9 @@ struct cfs_placement {
     uint32_t bank_size;        /* it may not cross the end of a bank; 0 is no banks */
     uint32_t first_bank;       /* the offset of bank 0, where a file header comes before it */
     struct cfs_extent allowed; /* all of it must lie in here; empty is anywhere */
-    const char *why_confined;  /* optional: why it must, as a refusal gives it */
-    const char *why_immovable; /* why it cannot move, as a refusal gives it; NULL if it can */
     bool may_overhang;         /* only its first byte must lie in `allowed` */
+    const char *why_confined;  /* optional: why it must lie there, as a refusal gives it */
+    const char *why_immovable; /* why it cannot move, as a refusal gives it; NULL if it can */
     bool (*is_bad_start)(uint32_t offset); /* optional: true where it may not start */
 };
 
@@ -115,26 +115,29 @@ struct cfs_address cfs_pointer_read(const struct cfs_pointer_location *location,
 
 /* A game's scan fills these in; afterwards they are constant. Strings belong to the catalog. */
 struct cfs_asset {
+    /* Comparing two catalogs reads only these five, so they lie together. */
     const char *path;
     const struct cfs_kind *kind;
-    GBytes *content;       /* NULL when damaged */
+    GBytes *content;          /* NULL when damaged */
+    struct cfs_extent stored; /* its bytes in the image, or the first run of them */
+    uint32_t index;           /* its place in the catalog's `assets` */
+
+    uint32_t slot;         /* its number in its table */
     const char *damage;    /* why it does not decode */
     const char *read_only; /* why it cannot be written safely; NULL if it can */
 
-    struct cfs_extent stored;       /* its bytes in the image, or the first run of them */
-    const struct cfs_asset *host;   /* or else the asset inside whose stored bytes it lies */
+    const struct cfs_asset *host;   /* with no `stored`: the asset inside whose bytes it lies */
     const struct cfs_asset *header; /* optional: a file that storing this one rewrites */
+    const struct cfs_placement *placement;  /* the kind's, unless the scan knows better */
+    struct cfs_pointer_location *locations; /* NULL if none. All move together */
+    const char **links; /* path prefixes of files that a write may change; or NULL */
+    uint32_t location_count, link_count;
     bool may_be_foreign; /* its bytes decode, but may be other data, so they are never reused */
-    struct cfs_placement placement; /* the kind's, unless the scan knows better */
-    GArray *locations; /* of struct cfs_pointer_location; NULL if none. All move together */
-    GPtrArray *links;  /* path prefixes of files that a write may change; or NULL */
 
     uint32_t size;          /* if its length is fixed; if that is free, 0 or one that is complete */
     uint16_t width, height; /* of a grid with no size fields */
     const char *size_path;  /* the "WxH" text asset that resizes such a grid; NULL if none does */
 
-    uint32_t index;     /* its place in the catalog's `assets` */
-    uint32_t slot;      /* its number in its table */
     const void *detail; /* whatever else its game's functions need */
 };
 

@@ -2,6 +2,7 @@
  * keep paths across a save, never pointers into it. */
 #pragma once
 
+#include "cartfs/base/arena.h"
 #include "cartfs/catalog/asset.h"
 #include "cartfs/image/console.h"
 #include "cartfs/image/image.h"
@@ -71,11 +72,11 @@ struct cfs_catalog {
     const void *detail;          /* whatever else the game's functions need */
     const struct cfs_game *game; /* set by a game that is no constant, to find itself again */
     cfs_extents *claimed;        /* the union of the claims, once finished */
+    cfs_arena *arena;            /* holds the assets, the strings and the details */
 
     /* For catalog.c and scan.c alone. */
     GHashTable *by_path;
     GArray *claim_ends; /* of uint32_t, ascending */
-    GPtrArray *memory;  /* freed with the catalog */
     size_t unpacked;    /* bytes of content so far */
 };
 

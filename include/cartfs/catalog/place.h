@@ -21,6 +21,10 @@ bool cfs_store_packed(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_
 /* The steps of the above, for assets that are stored in some other way. `owner` is the name under
  * which an original location is kept, normally the asset's path. */
 
+/* The rules, confined to what all of the asset's pointers can reach. */
+struct cfs_placement cfs_placement_within_reach(struct cfs_placement rules,
+                                                const struct cfs_asset *asset);
+
 /* Releases `old` and writes `bytes` to the best place. Nothing but the owner may use `old`: pass an
  * empty extent for bytes that are shared. Repoints nothing. Fails with CFS_ERROR_NO_SPACE, saying
  * how many bytes are missing. */

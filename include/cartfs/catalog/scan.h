@@ -15,13 +15,15 @@ void cfs_scan_finish(cfs_catalog *catalog);
 
 /* A string, and zeroed memory, that last as long as the catalog. */
 const char *cfs_scan_text(cfs_catalog *catalog, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void *cfs_scan_allocate(cfs_catalog *catalog, size_t size);
 #define cfs_scan_new(catalog, type, count)                                                         \
-    ((type *)cfs_scan_allocate(catalog, sizeof(type) * (count)))
+    ((type *)cfs_arena_allocate((catalog)->arena, sizeof(type) * (count)))
 
-/* Adds an asset under a new path. One of the next three calls must follow. */
+/* Adds an asset under a new path. Its content must then be loaded, given or found damaged. */
 struct cfs_asset *cfs_scan_asset(cfs_catalog *catalog, const char *path,
                                  const struct cfs_kind *kind);
+
+/* Gives the asset a copy of its placement, for the game to change. */
+struct cfs_placement *cfs_scan_own_placement(cfs_catalog *catalog, struct cfs_asset *asset);
 
 /* Reads it from `offset` by its kind: through the codecs, or raw at its fixed or stated length,
  * within its bank, and no further than `bound` bytes (UINT32_MAX for no bound). Marks it damaged
@@ -41,8 +43,9 @@ struct cfs_asset *cfs_scan_pointer(cfs_catalog *catalog, const struct cfs_image 
                                    struct cfs_extent entry, const char *link);
 
 /* A pointer location must lie in a pointer file or in bookkeeping. */
-void cfs_scan_pointer_location(struct cfs_asset *asset, struct cfs_pointer_location location);
-void cfs_scan_link(struct cfs_asset *asset, const char *prefix);
+void cfs_scan_pointer_location(cfs_catalog *catalog, struct cfs_asset *asset,
+                               struct cfs_pointer_location location);
+void cfs_scan_link(cfs_catalog *catalog, struct cfs_asset *asset, const char *prefix);
 
 /* A further run of an asset's stored bytes. */
 void cfs_scan_extent(cfs_catalog *catalog, const struct cfs_asset *asset, struct cfs_extent extent);

@@ -13,7 +13,7 @@ enum cfs_entry_type {
 };
 
 struct cfs_entry {
-    char *path;
+    const char *path;
     const char *name; /* the last part of the path */
     enum cfs_entry_type type;
     bool writable;

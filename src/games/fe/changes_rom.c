@@ -114,7 +114,7 @@ static void match_old_records(cfs_edit *edit, const struct cfs_asset *asset,
     for (uint32_t j = 0; j < old.count; j++) {
         struct cfs_extent gone = if_exclusive(edit, cells_extent(&old.records[j]));
         if (!kept[j] && gone.length > 0) {
-            cfs_release(edit, asset->path, asset->placement.reuse, gone);
+            cfs_release(edit, asset->path, asset->placement->reuse, gone);
         }
     }
 }
@@ -126,7 +126,7 @@ static bool place_cells(cfs_edit *edit, const struct cfs_asset *asset, const str
     if (old->same_cells || cells.size == 0) {
         return true;
     }
-    struct cfs_placement rules = asset->placement;
+    struct cfs_placement rules = *asset->placement;
     rules.alignment = CFS_FE_CELL_SIZE;
     return cfs_place(edit, asset->path, &rules, if_exclusive(edit, old->cells), cells, offset,
                      error);

@@ -31,7 +31,7 @@ static void add_slot(cfs_catalog *catalog, const struct cfs_image *image, struct
     if (!asset->content) {
         return;
     }
-    g_autofree char *problem = asset->stored.offset % asset->placement.alignment != 0
+    g_autofree char *problem = asset->stored.offset % asset->placement->alignment != 0
                                    ? g_strdup("the console reads it only from a multiple of 4")
                                    : cfs_fe_why_malformed(slot->list, cfs_asset_content(asset));
     if (problem) {
@@ -101,10 +101,10 @@ static void add_chapter(cfs_catalog *catalog, const struct cfs_image *image,
         /* A slot whose content cannot be recognised loses its files once no entry names it. */
         const struct cfs_fe_slot *slot = cfs_fe_named_slot(layout, cfs_asset_content(entry), role);
         if (slot && slot->pointer_file) {
-            cfs_scan_link(entry, slot->pointer_file->path);
+            cfs_scan_link(catalog, entry, slot->pointer_file->path);
         }
         if (slot && slot->asset) {
-            cfs_scan_link(entry, slot->asset->path);
+            cfs_scan_link(catalog, entry, slot->asset->path);
         }
     }
 }

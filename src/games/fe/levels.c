@@ -218,7 +218,7 @@ static bool remove_level(cfs_edit *edit, const char *path, GError **error)
     for (guint i = 0; asset->content && i < catalog->claims->len; i++) {
         const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
         if (claim->asset == asset && cfs_catalog_count_claims(catalog, claim->extent) == 1) {
-            cfs_release(edit, path, asset->placement.reuse, claim->extent);
+            cfs_release(edit, path, asset->placement->reuse, claim->extent);
         }
     }
     cfs_edit_fill(edit, (struct cfs_extent){slot->offset, CFS_FE_POINTER_SIZE}, 0);

@@ -123,8 +123,8 @@ bool cfs_profile_table_goes_on(const struct cfs_profile_table *table, const stru
     }
     g_autoptr(cfs_catalog) strings = cfs_scan_begin();
     const char *number = cfs_naming_number(strings, &table->naming, table->slot_count - 1);
-    const struct cfs_asset *last = cfs_catalog_find(
-        catalog, cfs_scan_text(strings, "pointers/%s/%s.bin", table->name, number));
+    const struct cfs_asset *last =
+        cfs_catalog_find(catalog, cfs_naming_pointer_path(strings, table->name, number));
     if (!last) {
         return false;
     }

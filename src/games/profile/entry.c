@@ -1,5 +1,6 @@
 #include "cartfs/games/profile/entry.h"
 
+#include "cartfs/catalog/place.h"
 #include "cartfs/games/size_file.h"
 
 const char *cfs_profile_path(cfs_catalog *catalog, const struct cfs_profile_table *table,
@@ -25,18 +26,7 @@ struct cfs_asset *cfs_profile_entry_file(const struct cfs_profile_entry *entry, 
 
 struct cfs_placement cfs_profile_entry_placement(const struct cfs_profile_entry *entry)
 {
-    struct cfs_placement rules = entry->table->kind.placement;
-    const GArray *locations = entry->asset->locations;
-    rules.allowed = (struct cfs_extent){0, CFS_PART_SPAN};
-    for (guint i = 0; locations && i < locations->len; i++) {
-        struct cfs_pointer_format format =
-            g_array_index(locations, struct cfs_pointer_location, i).format;
-        rules.allowed = cfs_extent_clip(rules.allowed, cfs_pointer_reach(format));
-    }
-    if (!rules.why_immovable && (!locations || rules.allowed.length == 0)) {
-        rules.why_immovable = "no known pointer could follow it";
-    }
-    return rules;
+    return cfs_placement_within_reach(entry->table->kind.placement, entry->asset);
 }
 
 static void damage_as_cut_off(cfs_catalog *catalog, struct cfs_asset *asset, uint32_t offset,

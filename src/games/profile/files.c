@@ -66,7 +66,7 @@ static void join_size(struct cfs_profile_walk *walk, struct cfs_profile_entry *g
     grid->asset->size_path = size->asset->path;
     grid->next_grid = size->next_grid;
     size->next_grid = grid;
-    cfs_scan_link(size->asset, grid->asset->path);
+    cfs_scan_link(walk->catalog, size->asset, grid->asset->path);
     if (grid->asset->read_only && !size->asset->read_only) {
         size->asset->read_only =
             cfs_scan_text(walk->catalog, "%s could not be resized with it", grid->asset->path);
@@ -78,8 +78,7 @@ static void add_asset(struct cfs_profile_walk *walk, struct cfs_profile_entry *e
 {
     const struct cfs_profile_table *table = entry->table;
     cfs_catalog *catalog = walk->catalog;
-    struct cfs_asset *asset = entry->asset =
-        cfs_scan_asset(catalog, cfs_profile_path(catalog, table, entry->slot), &table->kind);
+    struct cfs_asset *asset = entry->asset = cfs_scan_asset(catalog, entry->path, &table->kind);
     asset->slot = entry->slot;
     asset->detail = entry;
     if (damage) {
@@ -117,8 +116,7 @@ static bool add_hidden(struct cfs_profile_walk *walk, const struct cfs_profile_e
     }
     if (extent.length > 0) {
         cfs_scan_claim(walk->catalog, CFS_CLAIM_BOOKKEEPING, extent,
-                       cfs_scan_text(walk->catalog, "a hidden part of %s",
-                                     cfs_profile_path(walk->catalog, record->table, record->slot)));
+                       cfs_scan_text(walk->catalog, "a hidden part of %s", record->path));
     }
     return true;
 }
@@ -136,6 +134,7 @@ static void add_part(struct cfs_profile_walk *walk, struct cfs_profile_entry *pa
         add_hidden(walk, record, cfs_extent_between(cfs_extent_end(record->stored), start));
     }
     if (!table->is_hidden) {
+        part->path = cfs_profile_path(walk->catalog, table, part->slot);
         add_asset(walk, part, start, damage);
     } else if (!damage) {
         part->stored = (struct cfs_extent){start, table->kind.size};

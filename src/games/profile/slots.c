@@ -24,12 +24,12 @@ static void add_other_target(struct cfs_profile_walk *walk, struct cfs_extent ex
     g_array_append_vals(walk->other_targets, &claim, extent.length > 0);
 }
 
-static void add_location(const struct cfs_profile_entry *entry,
+static void add_location(cfs_catalog *catalog, const struct cfs_profile_entry *entry,
                          const struct cfs_pointer_location *location)
 {
     struct cfs_asset *file = NULL;
     for (size_t i = 0; (file = cfs_profile_entry_file(entry, i)); i++) {
-        cfs_scan_pointer_location(file, *location);
+        cfs_scan_pointer_location(catalog, file, *location);
     }
 }
 
@@ -43,7 +43,7 @@ static void add_follower(struct cfs_profile_walk *walk, struct cfs_profile_entry
         return;
     }
     g_hash_table_insert(by_location, GUINT_TO_POINTER(location->offset), entry);
-    add_location(entry, location);
+    add_location(walk->catalog, entry, location);
     entry->pointer->kind = &cfs_profile_pointer_kind;
     const char *label = cfs_scan_text(walk->catalog, "a pointer to %s", entry->asset->path);
     struct cfs_extent pieces[CFS_POINTER_PIECES];
@@ -59,12 +59,10 @@ static void add_pointer_file(struct cfs_profile_walk *walk, const struct slot *s
     cfs_catalog *catalog = walk->catalog;
     struct cfs_extent pieces[CFS_POINTER_PIECES];
     size_t count = cfs_pointer_pieces(&entry->location, pieces);
-    const char *target = cfs_profile_path(catalog, table, entry->slot);
-    struct cfs_asset *file = entry->pointer =
-        cfs_scan_pointer(catalog, walk->image,
-                         cfs_scan_text(catalog, "pointers/%s/%s.bin", table->name, slot->row.slot),
-                         count > 1 || table->is_mixed ? &cfs_profile_pointer_kind : NULL, pieces[0],
-                         table->part_count > 0 ? cfs_scan_text(catalog, "%s/", target) : target);
+    struct cfs_asset *file = entry->pointer = cfs_scan_pointer(
+        catalog, walk->image, cfs_naming_pointer_path(catalog, table->name, slot->row.slot),
+        count > 1 || table->is_mixed ? &cfs_profile_pointer_kind : NULL, pieces[0],
+        table->part_count > 0 ? cfs_scan_text(catalog, "%s/", entry->path) : entry->path);
     file->slot = entry->slot;
     file->detail = entry;
     add_fixed(walk, table, pieces[0], file->path);
@@ -105,8 +103,7 @@ static void add_link(struct cfs_profile_walk *walk, struct slot *slot,
                      struct cfs_profile_entry *twin)
 {
     const struct cfs_profile_entry *entry = slot->entry;
-    cfs_scan_symlink(walk->catalog, cfs_profile_path(walk->catalog, entry->table, entry->slot),
-                     cfs_profile_path(walk->catalog, twin->table, twin->slot));
+    cfs_scan_symlink(walk->catalog, entry->path, twin->path);
     record_slot(slot, twin);
     if (twin->pointer) {
         add_follower(walk, twin, &entry->location);
@@ -135,7 +132,7 @@ static void add_entry(struct cfs_profile_walk *walk, struct slot *slot, bool is_
     cfs_profile_add_files(walk, entry, slot->row.offset, slot->damage);
     slot->row.target = entry->asset;
     if (entry->pointer) {
-        add_location(entry, &entry->location);
+        add_location(walk->catalog, entry, &entry->location);
     } else {
         add_fixed(walk, entry->table, entry->stored, entry->asset->path);
     }
@@ -193,6 +190,7 @@ void cfs_profile_add_slot(struct cfs_profile_walk *walk, const struct cfs_profil
                          "the target of a slot of another kind");
         return;
     }
+    entry->path = cfs_profile_path(walk->catalog, table, slot_number);
     struct cfs_profile_entry *twin = find_twin(&slot);
     if (twin) {
         add_link(walk, &slot, twin);

@@ -207,7 +207,7 @@ static bool store_pointer(cfs_edit *edit, const struct cfs_asset *file, struct c
     struct cfs_address address = {cfs_span_int(content, 0, content.size, location->format.order)};
     uint32_t target = 0;
     bool has_target = cfs_pointer_resolve(location->format, address, &target);
-    bool has_followers = entry->asset && entry->asset->locations->len > 1;
+    bool has_followers = entry->asset && entry->asset->location_count > 1;
     /* A slot of a mixed table would leave the tree, and its pointer file with it. */
     if (entry->table->is_mixed &&
         (!has_target || cfs_profile_try_offset(entry, cfs_edit_image(edit), target).length == 0)) {

@@ -19,10 +19,11 @@ struct cfs_asset *cfs_smk_scan_slot(cfs_catalog *catalog, const struct cfs_image
     if (asset->damage && asset->kind->chain.outer && !cfs_smk_is_us(rom)) {
         /* Epic Edit lets the other releases' streams cross a bank. We read those and write none. */
         asset->damage = asset->read_only = NULL;
-        asset->placement.bank_size = 0;
+        struct cfs_placement *placement = cfs_scan_own_placement(catalog, asset);
+        placement->bank_size = 0;
         cfs_scan_load(catalog, asset, image,
                       cfs_smk_follow(image->parts[0], location.offset + 3 * slot), CFS_SMK_BANK);
-        asset->placement.bank_size = CFS_SMK_BANK;
+        placement->bank_size = CFS_SMK_BANK;
     }
     uint32_t width = table->pointer.width;
     if (width > 0 && !cfs_span_holds(image->parts[0], location.offset + width * slot, width)) {

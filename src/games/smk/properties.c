@@ -124,14 +124,14 @@ static struct cfs_asset *scan_slice(cfs_catalog *catalog, const char *path, stru
 }
 
 /* The stock slices do not overlap, but a hack may give two themes the same bytes. */
-static void link_overlaps(struct cfs_asset *const *assets, size_t count)
+static void link_overlaps(cfs_catalog *catalog, struct cfs_asset *const *assets, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < count; j++) {
             const struct slice *a = assets[i]->detail;
             const struct slice *b = assets[j]->detail;
             if (i != j && cfs_extent_overlaps(a->part, b->part)) {
-                cfs_scan_link(assets[i], assets[j]->path);
+                cfs_scan_link(catalog, assets[i], assets[j]->path);
             }
         }
     }
@@ -154,7 +154,7 @@ static void scan_slices(cfs_catalog *catalog, const struct cfs_image *image)
         struct cfs_span unpacked = cfs_span_of(plain);
         slice.stream.size = unpacked.size;
         slice.stream.data =
-            memcpy(cfs_scan_allocate(catalog, unpacked.size), unpacked.data, unpacked.size);
+            memcpy(cfs_scan_new(catalog, uint8_t, unpacked.size), unpacked.data, unpacked.size);
     }
 
     struct cfs_asset *assets[1 + CFS_SMK_THEMES] = {scan_slice(catalog, host_path, slice, damage)};
@@ -168,7 +168,7 @@ static void scan_slices(cfs_catalog *catalog, const struct cfs_image *image)
             scan_slice(catalog, cfs_naming_path(catalog, &naming, theme), slice, damage);
         assets[1 + theme]->host = assets[0];
     }
-    link_overlaps(assets, G_N_ELEMENTS(assets));
+    link_overlaps(catalog, assets, G_N_ELEMENTS(assets));
     cfs_smk_protect(catalog, first, tables[CFS_SMK_TABLE_PROPERTY_STARTS].read_only);
     cfs_smk_protect(catalog, first, tables[CFS_SMK_TABLE_PROPERTIES].read_only);
 }

@@ -155,9 +155,9 @@ static const struct cfs_table layouts =
 
 /* For a stream that the game's code has a second pointer to. Epic Edit would not update that
  * pointer if the stream moved, so it is left as it is and the stock bytes are never reused. */
-static void keep_stock_bytes(struct cfs_asset *asset)
+static void keep_stock_bytes(cfs_catalog *catalog, struct cfs_asset *asset)
 {
-    asset->placement.reuse = CFS_REUSE_NONE;
+    cfs_scan_own_placement(catalog, asset)->reuse = CFS_REUSE_NONE;
 }
 
 /* Bowser Castle's stock tileset has no end mark, so it unpacks on through the title music. Only
@@ -168,7 +168,7 @@ static void stop_at_music(cfs_catalog *catalog, struct cfs_asset *tileset)
     struct cfs_extent music = cfs_smk_rom_of(catalog)->region->title_music;
     if (cfs_extent_overlaps(tileset->stored, music) && tileset->stored.offset < music.offset) {
         tileset->stored = cfs_extent_between(tileset->stored.offset, music.offset);
-        tileset->placement.why_confined =
+        cfs_scan_own_placement(catalog, tileset)->why_confined =
             "the stock stream runs on through the title music, which "
             "unpacks as noise after the last tile; cut the file after "
             "its real tiles, which in the stock game is at 3200 bytes";
@@ -189,7 +189,7 @@ static void add_ghost_location(cfs_catalog *catalog, const struct cfs_image *ima
     cfs_scan_claim(catalog, CFS_CLAIM_BOOKKEEPING, (struct cfs_extent){address, 2}, label);
     if (cfs_smk_follow_operands(image->parts[0], address, bank) == tiles->stored.offset) {
         cfs_scan_pointer_location(
-            tiles, (struct cfs_pointer_location){address, CFS_SMK_LONG_POINTER, bank, 0});
+            catalog, tiles, (struct cfs_pointer_location){address, CFS_SMK_LONG_POINTER, bank, 0});
     }
 }
 
@@ -223,11 +223,11 @@ void cfs_smk_scan_themes(cfs_catalog *catalog, const struct cfs_image *image)
 
         stop_at_music(catalog, tileset);
         if (theme == GHOST_VALLEY) {
-            keep_stock_bytes(palette); /* the logo screen's too */
-            keep_stock_bytes(background);
+            keep_stock_bytes(catalog, palette); /* the logo screen's too */
+            keep_stock_bytes(catalog, background);
             add_ghost_location(catalog, image, background);
         } else if (theme == MARIO_CIRCUIT) {
-            keep_stock_bytes(tileset);
+            keep_stock_bytes(catalog, tileset);
         }
     }
     if (rom->region->title_music.length > 0) {

@@ -103,8 +103,10 @@ static bool add(cfs_edit *edit, const char *path, const cfs_changes *batch, GErr
     }
     struct cfs_asset piece = {.path = path,
                               .kind = &cfs_som_piece_kind,
-                              .placement = cfs_som_piece_kind.placement,
-                              .locations = locations,
+                              .placement = &cfs_som_piece_kind.placement,
+                              .locations =
+                                  &g_array_index(locations, struct cfs_pointer_location, 0),
+                              .location_count = locations->len,
                               .slot = id};
     GBytes *given = cfs_changes_content(batch, path);
     g_autoptr(GBytes) wanted = given ? g_bytes_ref(given) : blank_piece();
@@ -156,7 +158,8 @@ static bool remove_piece(cfs_edit *edit, const char *path, GError **error)
         write_null(edit, &som->loader, user);
     }
     const struct cfs_asset *piece = som->slots[id].piece;
-    cfs_release(edit, path, piece->placement.reuse, cfs_catalog_exclusive_bytes(catalog, piece, 1));
+    cfs_release(edit, path, piece->placement->reuse,
+                cfs_catalog_exclusive_bytes(catalog, piece, 1));
     cfs_edit_warn(edit, "no map lists it, but the game can also draw a piece by its number, which "
                         "cartfs cannot see");
     return true;

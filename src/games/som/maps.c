@@ -67,7 +67,7 @@ static void add_placements(cfs_catalog *catalog, const struct cfs_image *image, 
 {
     struct cfs_asset *placements = add_list(catalog, image, som, CFS_SOM_PLACEMENTS, map);
     /* Whether an id is a file or a symlink depends on whether any map lists it. */
-    cfs_scan_link(placements, "pieces/");
+    cfs_scan_link(catalog, placements, "pieces/");
     som->maps[map].placements = placements;
     struct cfs_cursor list = {.span = cfs_asset_content(placements)};
     for (struct cfs_som_placement at = {0}; cfs_som_placement_next(&list, &at);) {

@@ -165,10 +165,10 @@ static void add_piece(cfs_catalog *catalog, struct cfs_span rom, struct cfs_som 
     piece->read_only = why_read_only(som);
     decode_piece(catalog, rom, &som->slots[id], piece);
     som->slots[id].piece = piece;
-    cfs_scan_pointer_location(piece, cfs_som_loader_location(&som->loader, id));
+    cfs_scan_pointer_location(catalog, piece, cfs_som_loader_location(&som->loader, id));
     for (uint32_t alias = id, first = cfs_som_first_alias(som, id); alias-- > first;) {
         som->slots[alias].piece = piece;
-        cfs_scan_pointer_location(piece, cfs_som_loader_location(&som->loader, alias));
+        cfs_scan_pointer_location(catalog, piece, cfs_som_loader_location(&som->loader, alias));
         cfs_scan_symlink(catalog, cfs_scan_text(catalog, CFS_SOM_PIECE_PATH, alias), path);
     }
 }

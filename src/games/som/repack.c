@@ -91,7 +91,7 @@ static bool lay_out(struct plan *plan)
     size_t next = plan->first;
     for (size_t bank = plan->first_bank; bank <= plan->last_bank; bank++) {
         if (next < plan->end) {
-            struct cfs_placement rules = cfs_run_at(plan->run, next)->asset->placement;
+            struct cfs_placement rules = *cfs_run_at(plan->run, next)->asset->placement;
             rules.allowed = (struct cfs_extent){plan->loader.banks[bank], plan->share};
             next = cfs_run_lay_out(cfs_edit_catalog(plan->edit), plan->run, next, plan->end, rules,
                                    plan->fills_holes, ranges);
@@ -263,7 +263,7 @@ bool cfs_som_repack_as(cfs_edit *edit, const struct cfs_som *som, const cfs_writ
         return true;
     }
     struct cfs_member *member = cfs_run_at(plan.run, first_changed);
-    struct cfs_search search = {.rules = &member->asset->placement,
+    struct cfs_search search = {.rules = member->asset->placement,
                                 .length = (uint32_t)length_of(member)};
     search.largest = longest_that_fits(&plan, member);
     return cfs_fail_no_space(edit, &search, error);

@@ -54,7 +54,7 @@ static const struct cfs_asset *add_header(const struct map_scan *scan)
         add_asset(scan, cfs_scan_text(scan->catalog, "pointers/headers/%s.bin", scan->number),
                   &scan->ted5->header_kind, bytes, scan->damage);
     header->stored = in_data_file(scan->map->stored);
-    cfs_scan_link(header, scan->folder);
+    cfs_scan_link(scan->catalog, header, scan->folder);
     return header;
 }
 
@@ -75,7 +75,7 @@ static void add_name_and_size(struct map_scan *scan, const struct cfs_asset *hos
         scan, scan->size_path, &cfs_ted5_size_kind,
         scan->damage ? NULL : cfs_size_file_text(header->width, header->height), scan->damage);
     size->host = host;
-    cfs_scan_link(size, cfs_scan_text(catalog, "%splane", scan->folder));
+    cfs_scan_link(catalog, size, cfs_scan_text(catalog, "%splane", scan->folder));
 }
 
 static void add_plane(const struct map_scan *scan, size_t number)
@@ -255,7 +255,7 @@ static struct cfs_ted5 *read_detail(const struct cfs_image *image, cfs_catalog *
     for (uint32_t slot = 0; slot < set.slot_count; slot++) {
         ted5->set.maps[slot] = set.maps[slot];
     }
-    ted5->planes = cfs_scan_allocate(catalog, set.slot_count * sizeof *ted5->planes);
+    ted5->planes = cfs_arena_allocate(catalog->arena, set.slot_count * sizeof *ted5->planes);
     cfs_ted5_set_clear(&set);
     return ted5;
 }

@@ -124,7 +124,8 @@ static void keep_start_up_range(const struct cfs_wily_scan *scan, struct cfs_ass
         cfs_wily_max_length(scan->survey, CFS_WILY_FIRST_TRACK, LENGTH_SIZE + START_UP_COPY);
     if (track->stored.offset == CFS_WILY_FIRST_TRACK) {
         track->stored.length = MAX(track->stored.length, length);
-        track->placement.why_immovable = "start-up reads track 00 from a fixed address";
+        cfs_scan_own_placement(scan->catalog, track)->why_immovable =
+            "start-up reads track 00 from a fixed address";
     } else {
         cfs_scan_claim(scan->catalog, CFS_CLAIM_RESERVED,
                        (struct cfs_extent){CFS_WILY_FIRST_TRACK, length}, "music for start-up");

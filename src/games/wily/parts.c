@@ -21,7 +21,8 @@ struct cfs_asset *cfs_wily_scan_target(const struct cfs_wily_scan *scan, const c
 {
     struct cfs_asset *asset = cfs_scan_asset(scan->catalog, path, kind);
     cfs_scan_pointer_location(
-        asset, (struct cfs_pointer_location){.offset = location, .format = CFS_WILY_POINTER});
+        scan->catalog, asset,
+        (struct cfs_pointer_location){.offset = location, .format = CFS_WILY_POINTER});
     uint32_t offset = cfs_span_be32(scan->rom, location);
     if (cfs_wily_is_target(offset)) {
         asset->stored.offset = offset;

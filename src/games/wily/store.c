@@ -62,7 +62,7 @@ bool cfs_wily_store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_sp
     if (!cfs_store_packed(edit, asset, bytes, error)) {
         return false;
     }
-    uint32_t location = g_array_index(asset->locations, struct cfs_pointer_location, 0).offset;
+    uint32_t location = asset->locations[0].offset;
     warn_of_hacks(edit, asset->stored.offset,
                   cfs_span_be32(cfs_edit_image(edit)->parts[0], location));
     return keep_boundaries(edit, error);
@@ -98,7 +98,7 @@ static bool store_with_table(cfs_edit *edit, const struct cfs_asset *asset, stru
     cfs_append(block, cfs_image_slice(cfs_edit_image(edit), pointers));
     cfs_append(block, content);
     uint32_t offset = 0;
-    if (!cfs_place(edit, asset->path, &asset->placement, old, cfs_span_of_array(block), &offset,
+    if (!cfs_place(edit, asset->path, asset->placement, old, cfs_span_of_array(block), &offset,
                    error)) {
         return false;
     }

@@ -10,6 +10,7 @@ struct cfs_profile_entry {
     const struct cfs_profile_table *table;
     uint32_t slot;
     size_t release;
+    const char *path;          /* of its file, or of a record's folder. NULL if it is hidden */
     struct cfs_asset *asset;   /* of a record, its first file. NULL if it is null or hidden */
     struct cfs_asset *pointer; /* NULL if it has no pointer file */
     struct cfs_pointer_location location; /* of that pointer */
