@@ -1,7 +1,5 @@
 #include "cartfs/base/text.h"
 
-#include "cartfs/base/span.h"
-
 char *cfs_text_one_line(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -36,4 +34,20 @@ bool cfs_text_to_number(const char *text, uint32_t *number)
         g_ascii_string_to_unsigned(text + prefix, prefix ? 16 : 10, 0, UINT32_MAX, &value, NULL);
     *number = (uint32_t)value;
     return is_number;
+}
+
+struct cfs_span cfs_text_after_mark(struct cfs_span file)
+{
+    const struct cfs_span mark = CFS_SPAN_TEXT(CFS_BYTE_ORDER_MARK);
+    return cfs_span_from(file, cfs_span_matches(file, 0, mark) ? mark.size : 0);
+}
+
+char *cfs_text_of_file(struct cfs_span file, GError **error)
+{
+    struct cfs_span text = cfs_text_after_mark(file);
+    if (text.size > 0 && !g_utf8_validate_len((const char *)text.data, text.size, NULL)) {
+        cfs_error_set(error, CFS_ERROR_INVALID, "is not UTF-8 text; save it as that");
+        return NULL;
+    }
+    return g_strndup(text.size ? (const char *)text.data : "", text.size);
 }

@@ -10,11 +10,10 @@ GBytes *cfs_size_file_text(uint32_t width, uint32_t height)
 
 bool cfs_size_file_parse(struct cfs_span text, uint32_t *width, uint32_t *height, GError **error)
 {
-    text = cfs_span_from(text, cfs_span_matches(text, 0, CFS_SPAN_TEXT("\xef\xbb\xbf")) ? 3 : 0);
-    if (text.size > 0 && !g_utf8_validate_len((const char *)text.data, text.size, NULL)) {
-        return cfs_fail(error, CFS_ERROR_INVALID, "is not UTF-8 text; save it as that");
+    g_autofree char *line = cfs_text_of_file(text, error);
+    if (!line) {
+        return false;
     }
-    g_autofree char *line = g_strndup(text.size ? (const char *)text.data : "", text.size);
     g_auto(GStrv) sides = g_strsplit_set(g_strstrip(line), "xX", -1);
     if (g_strv_length(sides) != 2 || !cfs_text_to_number(g_strstrip(sides[0]), width) ||
         !cfs_text_to_number(g_strstrip(sides[1]), height) || *width == 0 || *height == 0) {

@@ -1,9 +1,10 @@
 /* Handling of untrusted text, from an image or a user. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "cartfs/base/error.h"
+#include "cartfs/base/span.h"
+
+#define CFS_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* A copy of `text` that is safe to print on one line. Control characters become \xNN, and bytes
  * that are not UTF-8 become U+FFFD. */
@@ -15,3 +16,9 @@ char *cfs_text_show_line(GBytes *line);
 
 /* Parses all of `text` as a decimal number, or as a hex number after 0x or $. */
 bool cfs_text_to_number(const char *text, uint32_t *number);
+
+/* The file without the byte-order mark that some editors put before UTF-8. */
+struct cfs_span cfs_text_after_mark(struct cfs_span file);
+
+/* The same as a string. Fails unless it is UTF-8. */
+char *cfs_text_of_file(struct cfs_span file, GError **error);

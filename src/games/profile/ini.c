@@ -1,5 +1,6 @@
 #include "cartfs/games/profile/ini.h"
 
+#include "cartfs/base/text.h"
 #include "cartfs/games/profile/profile.h"
 #include "cartfs/image/file.h"
 
@@ -148,7 +149,7 @@ static void parse_line(struct parser *parser, char *line)
 static void parse(cfs_ini *ini, struct cfs_span file)
 {
     g_autoptr(GString) text = g_string_new_len((const char *)file.data, (gssize)file.size);
-    g_string_replace(text, "\xEF\xBB\xBF", "", 0);
+    g_string_replace(text, CFS_BYTE_ORDER_MARK, "", 0);
     g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text->str, G_REGEX_RAW, 0);
     if (strlen(text->str) < text->len) {
         cfs_ini_fail(ini, MAX(g_strv_length(lines), 1),

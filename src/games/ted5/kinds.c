@@ -66,15 +66,13 @@ const struct cfs_kind cfs_ted5_plane_kind = {
     .store = store_plane,
 };
 
-/* The one line that a text file holds, without a byte-order mark or blank lines around it. */
-static char *only_line(struct cfs_span text, GError **error)
+/* The one line that a text file holds, without the empty lines around it. */
+static char *only_line(struct cfs_span file, GError **error)
 {
-    text = cfs_span_from(text, cfs_span_matches(text, 0, CFS_SPAN_TEXT("\xef\xbb\xbf")) ? 3 : 0);
-    if (text.size > 0 && !g_utf8_validate_len((const char *)text.data, text.size, NULL)) {
-        cfs_error_set(error, CFS_ERROR_INVALID, "is not UTF-8 text; save it as that");
+    g_autofree char *whole = cfs_text_of_file(file, error);
+    if (!whole) {
         return NULL;
     }
-    g_autofree char *whole = g_strndup(text.size ? (const char *)text.data : "", text.size);
     const char *start = whole + strspn(whole, "\r\n");
     size_t length = strcspn(start, "\r\n");
     if (start[length + strspn(start + length, " \t\r\n")]) {
@@ -141,17 +139,10 @@ const struct cfs_kind cfs_ted5_name_kind = {
 
 bool cfs_ted5_parse_size(struct cfs_span text, struct cfs_ted5_header *header, GError **error)
 {
-    g_autofree char *line = only_line(text, error);
-    if (!line) {
-        return false;
-    }
-    g_auto(GStrv) sides = g_strsplit_set(line, "xX", -1);
     uint32_t width = 0;
     uint32_t height = 0;
-    if (g_strv_length(sides) != 2 || !cfs_text_to_number(g_strstrip(sides[0]), &width) ||
-        !cfs_text_to_number(g_strstrip(sides[1]), &height) || width == 0 || height == 0) {
-        return cfs_fail(error, CFS_ERROR_INVALID, "\"%s\" is no size; write one such as 64x64",
-                        line);
+    if (!cfs_size_file_parse(text, &width, &height, error)) {
+        return false;
     }
     if ((uint64_t)width * height > CFS_TED5_MAX_CELLS) {
         return cfs_fail(error, CFS_ERROR_TOO_BIG,

@@ -6,11 +6,10 @@
 
 struct cfs_script_reader cfs_script_reader_of(struct cfs_span text)
 {
-    const struct cfs_span byte_order_mark = CFS_SPAN_TEXT("\xef\xbb\xbf");
+    text = cfs_text_after_mark(text);
     const uint8_t *end = text.size ? memchr(text.data, DOS_END_OF_FILE, text.size) : NULL;
     return (struct cfs_script_reader){
         .text = {text.data, end ? (size_t)(end - text.data) : text.size},
-        .at = cfs_span_matches(text, 0, byte_order_mark) ? byte_order_mark.size : 0,
         .line = 1,
         .is_line_start = true,
     };

@@ -61,11 +61,7 @@ void cfs_reader_skip_line(struct cfs_reader *reader)
 
 struct cfs_reader cfs_reader_start(struct cfs_span text)
 {
-    struct cfs_span mark = CFS_SPAN_TEXT("\xef\xbb\xbf");
-    struct cfs_reader reader = {
-        .text = cfs_span_from(text, cfs_span_matches(text, 0, mark) ? mark.size : 0),
-        .line = 1,
-    };
+    struct cfs_reader reader = {.text = cfs_text_after_mark(text), .line = 1};
     find_word(&reader, 0);
     cfs_reader_seek_word(&reader);
     return reader;
