@@ -147,3 +147,9 @@ bool cfs_asset_is_linked(const struct cfs_asset *asset, const char *path)
     }
     return false;
 }
+
+uint64_t cfs_content_key(const char *path, GBytes *content)
+{
+    struct cfs_span name = {(const uint8_t *)path, strlen(path)};
+    return cfs_span_hash(name) ^ cfs_span_hash(cfs_span_of(content));
+}

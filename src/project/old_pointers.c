@@ -1,11 +1,5 @@
 #include "cartfs/project/old_pointers.h"
 
-static uint64_t pointer_key(const char *path, GBytes *value)
-{
-    struct cfs_span name = {(const uint8_t *)path, strlen(path)};
-    return cfs_span_hash(name) ^ cfs_span_hash(cfs_span_of(value));
-}
-
 void cfs_old_pointers_note(GArray *keys, const cfs_catalog *before, const cfs_catalog *after,
                            const cfs_changes *changes)
 {
@@ -14,7 +8,7 @@ void cfs_old_pointers_note(GArray *keys, const cfs_catalog *before, const cfs_ca
         if (pointer->content &&
             !cfs_asset_holds(cfs_catalog_twin(after, pointer), pointer->content) &&
             !(changes && changes->len == 1 && cfs_changes_content(changes, pointer->path))) {
-            uint64_t key = pointer_key(pointer->path, pointer->content);
+            uint64_t key = cfs_content_key(pointer->path, pointer->content);
             g_array_append_val(keys, key);
         }
     }
@@ -22,16 +16,19 @@ void cfs_old_pointers_note(GArray *keys, const cfs_catalog *before, const cfs_ca
 
 void cfs_old_pointers_drop_held(GArray *keys, const cfs_catalog *catalog)
 {
-    g_autoptr(GHashTable) held = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) stale = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (guint i = 0; i < keys->len; i++) {
+        g_hash_table_add(stale, g_memdup2(&g_array_index(keys, uint64_t, i), sizeof(uint64_t)));
+    }
     for (guint i = 0; keys->len > 0 && i < catalog->pointers->len; i++) {
         const struct cfs_asset *pointer = g_ptr_array_index(catalog->pointers, i);
         if (pointer->content) {
-            uint64_t key = pointer_key(pointer->path, pointer->content);
-            g_hash_table_add(held, g_memdup2(&key, sizeof key));
+            uint64_t key = cfs_content_key(pointer->path, pointer->content);
+            g_hash_table_remove(stale, &key);
         }
     }
     for (guint i = keys->len; i-- > 0;) {
-        if (g_hash_table_contains(held, &g_array_index(keys, uint64_t, i))) {
+        if (!g_hash_table_contains(stale, &g_array_index(keys, uint64_t, i))) {
             g_array_remove_index(keys, i);
         }
     }
@@ -45,7 +42,7 @@ bool cfs_old_pointers_check(const GArray *keys, const cfs_catalog *catalog,
         cfs_asset_holds(pointer, change->content)) {
         return true;
     }
-    uint64_t key = pointer_key(change->path, change->content);
+    uint64_t key = cfs_content_key(change->path, change->content);
     for (guint i = 0; i < keys->len; i++) {
         if (g_array_index(keys, uint64_t, i) == key) {
             return cfs_fail(error, CFS_ERROR_STALE,

@@ -81,8 +81,7 @@ static cfs_snapshot *snapshot_with(const cfs_project *project, const cfs_changes
 static void add_if_changed(const struct cfs_asset *old, const struct cfs_asset *now, GArray *saved)
 {
     const struct cfs_asset *either = now ? now : old;
-    if (either->kind->is_pointer ||
-        (old && now && cfs_span_equal(cfs_asset_content(old), cfs_asset_content(now)))) {
+    if (old && now && cfs_span_equal(cfs_asset_content(old), cfs_asset_content(now))) {
         return;
     }
     struct cfs_saved entry = {.path = g_strdup(either->path), .type = CFS_CHANGE_REMOVE};
@@ -99,12 +98,12 @@ static void add_if_changed(const struct cfs_asset *old, const struct cfs_asset *
 static void list_changes(const cfs_catalog *before, const cfs_catalog *after, GArray *saved)
 {
     g_array_set_size(saved, 0);
-    for (guint i = 0; i < after->assets->len; i++) {
-        const struct cfs_asset *now = cfs_catalog_at(after, i);
+    for (guint i = 0; i < after->data->len; i++) {
+        const struct cfs_asset *now = g_ptr_array_index(after->data, i);
         add_if_changed(cfs_catalog_find(before, now->path), now, saved);
     }
-    for (guint i = 0; i < before->assets->len; i++) {
-        const struct cfs_asset *old = cfs_catalog_at(before, i);
+    for (guint i = 0; i < before->data->len; i++) {
+        const struct cfs_asset *old = g_ptr_array_index(before->data, i);
         if (!cfs_catalog_find(after, old->path)) {
             add_if_changed(old, NULL, saved);
         }

@@ -28,7 +28,7 @@ static uint64_t fingerprint_of(const cfs_tree *tree, const char *level)
     for (guint i = 0; i < catalog->assets->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
         if (asset->content && cfs_level_holds(level, asset->path)) {
-            fingerprint += cfs_tree_content_key(asset->path, asset->content);
+            fingerprint += cfs_content_key(asset->path, asset->content);
         }
     }
     return fingerprint;

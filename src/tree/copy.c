@@ -148,8 +148,7 @@ static bool has_written(const struct cfs_copy *copy, const char *path)
 
 static bool differs(const struct cfs_asset *asset, const cfs_catalog *other)
 {
-    return !asset->kind->is_pointer && asset->content &&
-           !is_same(asset->content, content_at(other, asset->path));
+    return asset->content && !is_same(asset->content, content_at(other, asset->path));
 }
 
 /* The symlinks of `before` that lead elsewhere in `after`, or are gone. */
@@ -179,8 +178,8 @@ static bool is_protected(const struct cfs_copy *copy, const char *path)
 static const char *find_overwritten(const struct cfs_copy *copy, const cfs_catalog *before,
                                     const cfs_catalog *after)
 {
-    for (guint i = 0; i < before->assets->len; i++) {
-        const struct cfs_asset *asset = cfs_catalog_at(before, i);
+    for (guint i = 0; i < before->data->len; i++) {
+        const struct cfs_asset *asset = g_ptr_array_index(before->data, i);
         if (is_protected(copy, asset->path) && differs(asset, after)) {
             return asset->path;
         }
@@ -273,9 +272,10 @@ static void note_repointed(struct cfs_copy *copy, const char *pointer, const cfs
                            const cfs_catalog *after)
 {
     bool changed_an_asset = false;
-    for (guint i = 0; i < before->assets->len; i++) {
-        if (differs(cfs_catalog_at(before, i), after)) {
-            note_earlier(copy, cfs_catalog_at(before, i));
+    for (guint i = 0; i < before->data->len; i++) {
+        const struct cfs_asset *asset = g_ptr_array_index(before->data, i);
+        if (differs(asset, after)) {
+            note_earlier(copy, asset);
             changed_an_asset = true;
         }
     }

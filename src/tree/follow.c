@@ -2,26 +2,33 @@
 
 #include "cartfs/tree/warnings.h"
 
+static void add_changed_or_gone(GPtrArray *paths, const GPtrArray *assets, const cfs_catalog *after)
+{
+    for (guint i = 0; i < assets->len; i++) {
+        const struct cfs_asset *old = g_ptr_array_index(assets, i);
+        const struct cfs_asset *now = cfs_catalog_twin(after, old);
+        if (!now || (now->content != old->content && !cfs_asset_holds(old, now->content))) {
+            g_ptr_array_add(paths, g_strdup(old->path));
+        }
+    }
+}
+
 /* The paths of the assets that came, went or changed. Pointers follow the other assets, and count
  * only if none of those did. */
 static GPtrArray *list_changed(const cfs_catalog *before, const cfs_catalog *after)
 {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) pointers = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < before->assets->len; i++) {
-        const struct cfs_asset *old = cfs_catalog_at(before, i);
-        const struct cfs_asset *now = cfs_catalog_twin(after, old);
-        if (!now || (now->content != old->content && !cfs_asset_holds(old, now->content))) {
-            g_ptr_array_add(old->kind->is_pointer ? pointers : paths, g_strdup(old->path));
-        }
-    }
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    add_changed_or_gone(paths, before->data, after);
     for (guint i = 0; i < after->data->len; i++) {
         const struct cfs_asset *now = g_ptr_array_index(after->data, i);
         if (!cfs_catalog_twin(before, now)) {
             g_ptr_array_add(paths, g_strdup(now->path));
         }
     }
-    return paths->len > 0 ? g_steal_pointer(&paths) : g_steal_pointer(&pointers);
+    if (paths->len == 0) {
+        add_changed_or_gone(paths, before->pointers, after);
+    }
+    return paths;
 }
 
 static void note_changes(cfs_tree *tree, const cfs_catalog *after)
@@ -32,7 +39,7 @@ static void note_changes(cfs_tree *tree, const cfs_catalog *after)
         const struct cfs_asset *old = cfs_catalog_find(before, paths->pdata[i]);
         cfs_warnings_clear(tree, paths->pdata[i]);
         if (old && old->content) {
-            uint64_t key = cfs_tree_content_key(old->path, old->content);
+            uint64_t key = cfs_content_key(old->path, old->content);
             g_hash_table_add(tree->earlier_contents, g_memdup2(&key, sizeof key));
         }
     }

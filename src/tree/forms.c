@@ -56,7 +56,7 @@ static bool agree(const struct contest *contest, const struct cfs_form *a, const
 static uint64_t mark_of(const struct contest *contest, const struct cfs_form *form)
 {
     g_autofree char *name = g_strconcat(form->file, "\n", contest->asset->path, NULL);
-    return cfs_tree_content_key(name, form->content);
+    return cfs_content_key(name, form->content);
 }
 
 static enum staleness staleness_of(const struct contest *contest, const struct cfs_form *form)
@@ -143,7 +143,7 @@ static const struct cfs_form *add_form(const struct contest *contest, struct cfs
         g_bytes_unref(written->before);
         written->before = written->left ? g_bytes_ref(written->left) : NULL;
     }
-    uint64_t key = cfs_tree_content_key(contest->asset->path, content);
+    uint64_t key = cfs_content_key(contest->asset->path, content);
     struct cfs_form *form = g_new(struct cfs_form, 1);
     *form =
         (struct cfs_form){g_strdup(write.file), g_steal_pointer(&content), write.step,
@@ -157,7 +157,7 @@ static const struct cfs_form *add_form(const struct contest *contest, struct cfs
 /* The file in which a copy once brought this content as an edit; NULL if none did. */
 static const char *edited_file(const struct contest *contest, GBytes *content)
 {
-    uint64_t key = cfs_tree_content_key(contest->asset->path, content);
+    uint64_t key = cfs_content_key(contest->asset->path, content);
     return g_hash_table_lookup(contest->tree->copied_edits, &key);
 }
 
@@ -330,7 +330,7 @@ static void note_copied_edit(const struct contest *contest)
     bool is_edit = !winner->was_held && before && !g_bytes_equal(before, winner->content);
     if (is_edit && (winner->is_synced || has_loser(contest, winner)) &&
         !edited_file(contest, winner->content)) {
-        uint64_t key = cfs_tree_content_key(contest->asset->path, winner->content);
+        uint64_t key = cfs_content_key(contest->asset->path, winner->content);
         g_hash_table_insert(contest->tree->copied_edits, g_memdup2(&key, sizeof key),
                             g_strdup(winner->file));
     }

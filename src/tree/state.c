@@ -100,12 +100,6 @@ uint64_t cfs_tree_fingerprint(cfs_tree *tree, const char *path)
     return cfs_span_hash(cfs_span_of_array(names));
 }
 
-uint64_t cfs_tree_content_key(const char *path, GBytes *content)
-{
-    struct cfs_span name = {(const uint8_t *)path, strlen(path)};
-    return cfs_span_hash(name) ^ cfs_span_hash(cfs_span_of(content));
-}
-
 void cfs_tree_count_scratch(const cfs_tree *tree, size_t *files, size_t *bytes)
 {
     *files = (size_t)g_tree_nnodes(tree->scratch);

@@ -174,3 +174,6 @@ void cfs_asset_cross_check(const cfs_catalog *catalog, const struct cfs_asset *a
 
 /* Whether writing `asset` may change the file at `path`. */
 bool cfs_asset_is_linked(const struct cfs_asset *asset, const char *path);
+
+/* A hash that stands for this content at this path. Sidecars store it, so it must not change. */
+uint64_t cfs_content_key(const char *path, GBytes *content);

@@ -39,7 +39,7 @@ struct cfs_tree {
 
     GTree *arrivals;              /* struct cfs_arrival by folder */
     GHashTable *copies;           /* struct cfs_copy by process */
-    GHashTable *earlier_contents; /* the cfs_tree_content_key of all that assets once held */
+    GHashTable *earlier_contents; /* the cfs_content_key of all that assets once held */
     GHashTable *copied_edits;     /* by the same keys, the file in which a copy brought an edit */
 };
 
@@ -66,9 +66,6 @@ void cfs_tree_drop_contents(cfs_tree *tree);
 
 /* A hash of a listed file's content, or of a folder's names; 0 if there is nothing to read. */
 uint64_t cfs_tree_fingerprint(cfs_tree *tree, const char *path);
-
-/* A hash of a path together with some content. */
-uint64_t cfs_tree_content_key(const char *path, GBytes *content);
 
 /* Whether so many more scratch files and bytes stay within the limits. */
 bool cfs_tree_check_scratch(const cfs_tree *tree, const char *path, size_t files, uint64_t bytes,
