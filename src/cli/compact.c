@@ -1,4 +1,5 @@
 #include "cartfs/cli/output.h"
+#include "cartfs/project/save.h"
 
 /* Only in the first file of a set, since that is the one whose size is reported. */
 static size_t bytes_in_use(const cfs_snapshot *snapshot)

@@ -1,3 +1,5 @@
+#include "cartfs/project/expand.h"
+
 #include "cartfs/cli/output.h"
 
 static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)

@@ -7,6 +7,7 @@
 #include "cartfs/cli/versions.h"
 #include "cartfs/compare/diff.h"
 #include "cartfs/compare/versions.h"
+#include "cartfs/project/append.h"
 #include "cartfs/project/overwrite.h"
 #include "cartfs/project/transaction.h"
 

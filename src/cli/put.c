@@ -1,6 +1,7 @@
 #include "cartfs/cli/converting.h"
 #include "cartfs/cli/output.h"
 #include "cartfs/convert/convert.h"
+#include "cartfs/project/save.h"
 #include "cartfs/tree/listing.h"
 
 /* `file.name` is NULL for standard input, which is never converted. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cartfs/project/append.h"
 #include "cartfs/project/commit.h"
 #include "cartfs/project/original.h"
 

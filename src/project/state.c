@@ -204,3 +204,17 @@ GVariant *cfs_state_load_record(const struct cfs_sidecar *sidecar, uint64_t id, 
     }
     return cfs_record_read(sidecar, path, error);
 }
+
+cfs_alloc_map *cfs_state_trusted_alloc_map(const cfs_state *state, const cfs_snapshot *snapshot)
+{
+    cfs_alloc_map *alloc_map = cfs_alloc_map_copy(state->alloc_map);
+    cfs_alloc_map_distrust(alloc_map, &snapshot->image, !cfs_state_describes(state, snapshot));
+    return alloc_map;
+}
+
+cfs_state *cfs_state_peek(const struct cfs_sidecar *sidecar)
+{
+    cfs_state *state =
+        cfs_sidecar_check_format(sidecar, NULL) ? cfs_state_load(sidecar, false, NULL) : NULL;
+    return state ? state : cfs_state_new();
+}

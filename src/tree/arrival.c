@@ -1,6 +1,7 @@
 #include "cartfs/tree/arrival.h"
 
 #include "cartfs/project/history.h"
+#include "cartfs/project/save.h"
 #include "cartfs/tree/follow.h"
 #include "cartfs/tree/level.h"
 #include "cartfs/tree/refusal.h"

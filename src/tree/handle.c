@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 
+#include "cartfs/project/save.h"
 #include "cartfs/tree/refusal.h"
 #include "cartfs/tree/resolve.h"
 #include "cartfs/tree/save.h"

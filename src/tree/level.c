@@ -1,5 +1,6 @@
 #include "cartfs/tree/level.h"
 
+#include "cartfs/project/save.h"
 #include "cartfs/tree/follow.h"
 #include "cartfs/tree/forms.h"
 #include "cartfs/tree/refusal.h"

@@ -1,5 +1,6 @@
 #include "cartfs/tree/save.h"
 
+#include "cartfs/project/save.h"
 #include "cartfs/tree/arrival.h"
 #include "cartfs/tree/follow.h"
 #include "cartfs/tree/forms.h"

@@ -1,3 +1,5 @@
+#include "cartfs/project/save.h"
+
 #include "support/texts.h"
 
 #define KART "smk/kart.sfc"

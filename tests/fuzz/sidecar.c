@@ -7,6 +7,7 @@
 #include "cartfs/project/history.h"
 #include "cartfs/project/inspect.h"
 #include "cartfs/project/record.h"
+#include "cartfs/project/save.h"
 
 #include "fuzz/subject.h"
 

@@ -1,3 +1,5 @@
+#include "cartfs/project/save.h"
+
 #include "support/fixture.h"
 #include "support/sides.h"
 

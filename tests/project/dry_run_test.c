@@ -1,3 +1,5 @@
+#include "cartfs/project/save.h"
+
 #include "support/fixture.h"
 
 #define PLANE "maps/00/plane0.bin"

@@ -1,4 +1,5 @@
 #include "cartfs/project/history.h"
+#include "cartfs/project/save.h"
 #include "cartfs/project/state.h"
 
 #include "support/fixture.h"

@@ -1,3 +1,4 @@
+#include "cartfs/project/append.h"
 #include "cartfs/project/history.h"
 
 #include "support/fixture.h"

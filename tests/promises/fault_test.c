@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cartfs/project/history.h"
+#include "cartfs/project/save.h"
 
 #include "support/fixture.h"
 

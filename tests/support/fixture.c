@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "cartfs/project/save.h"
+
 #include "samples/shuffle.h"
 
 static const char *keep_text(char *text)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cartfs/draw/png.h"
+#include "cartfs/project/save.h"
 #include "cartfs/tree/listing.h"
 #include "cartfs/views/scenes.h"
 

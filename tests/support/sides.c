@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "cartfs/project/save.h"
+
 static const struct sample *current;
 
 static const char toy_profile[] = "[profile]\n"

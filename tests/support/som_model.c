@@ -1,5 +1,7 @@
 #include "support/som_model.h"
 
+#include "cartfs/project/save.h"
+
 enum {
     LOADER = 0xCC79,
     ROW = 128,

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "cartfs/project/expand.h"
+
 struct scene scene_of(GByteArray *rom)
 {
     struct cfs_span before = cfs_span_of_array(rom);

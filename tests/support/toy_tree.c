@@ -2,6 +2,7 @@
 
 #include "cartfs/catalog/scan.h"
 #include "cartfs/project/commit.h"
+#include "cartfs/project/save.h"
 
 #include "support/fixture.h"
 

@@ -1,4 +1,5 @@
-/* An image on disk, with its sidecar: what every front end opens, reads and saves through. */
+/* An image on disk, with its sidecar: what every front end opens, reads and locks.
+ * save.h changes it. */
 #pragma once
 
 #include "cartfs/catalog/alloc_map.h"
@@ -36,6 +37,10 @@ bool cfs_project_refresh(cfs_project *project, GError **error);
 bool cfs_project_lock(cfs_project *project, GError **error);
 void cfs_project_unlock(cfs_project *project);
 
+/* Under the lock: clears up after an interrupted writer, loads the state, and makes sure of an
+ * original. Locking does this already. */
+bool cfs_project_load_sidecar(cfs_project *project, GError **error);
+
 /* For a caller that must not block: false if another process holds the lock. After true, the next
  * cfs_project_lock need not wait, and its unlock ends the reservation. It writes nothing. */
 bool cfs_project_reserve(cfs_project *project);
@@ -45,35 +50,6 @@ void cfs_project_unreserve(cfs_project *project);
 
 /* Whether cfs_project_lock gives another process CFS_LOCK_SECONDS to finish. At first it does. */
 void cfs_project_wait_for_lock(cfs_project *project, bool wait);
-
-/* A number for the saves that are to be one undo step. */
-uint64_t cfs_project_new_step(void);
-
-struct cfs_save_options {
-    uint64_t step;      /* unless 0, consecutive saves with this number are one step of history */
-    bool through_mount; /* refuse a pointer value from which cartfs moved that slot, as stale */
-    bool dry_run;
-    bool no_history;               /* writes the image alone, as any other program would */
-    struct cfs_progress *progress; /* optional */
-};
-
-/* Saves all of `changes` or none, and returns once that is on disk. Content that an asset already
- * has changes nothing. `error` gets the first failure, as "PATH: reason"; `outcome` gets all. */
-bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
-                      struct cfs_save_options options, cfs_outcome *outcome, GError **error);
-
-/* Saves the game's `expand` as one step, or writes the files of its `expand_beside`. Those are left
- * in `files`, which may be NULL for any other game. An undo does not delete them. */
-bool cfs_project_expand(cfs_project *project, cfs_changes *files, cfs_outcome *outcome,
-                        GError **error);
-
-/* Packs every movable asset as tightly as it can and wipes unused bytes, as one step. */
-bool cfs_project_compact(cfs_project *project, cfs_outcome *outcome, GError **error);
-
-/* Saves a whole image that was derived from the current snapshot, as one step that `command` names
- * in the log. Hold the lock from taking that snapshot until here. */
-bool cfs_project_adopt(cfs_project *project, cfs_snapshot *snapshot, const char *command,
-                       cfs_outcome *outcome, GError **error);
 
 /* The snapshot's free space. Without a readable sidecar, it is what the image alone shows. */
 cfs_space *cfs_project_space(const cfs_project *project);

@@ -50,3 +50,9 @@ char *cfs_state_record_path(const struct cfs_sidecar *sidecar, uint64_t id);
 cfs_state *cfs_state_load(const struct cfs_sidecar *sidecar, bool pending, GError **error);
 GBytes *cfs_state_pack(const cfs_state *state);
 GVariant *cfs_state_load_record(const struct cfs_sidecar *sidecar, uint64_t id, GError **error);
+
+/* Loads the state without the lock. It is empty if it cannot be read. */
+cfs_state *cfs_state_peek(const struct cfs_sidecar *sidecar);
+
+/* A copy of the allocation map, less what another program may have used in `snapshot`. */
+cfs_alloc_map *cfs_state_trusted_alloc_map(const cfs_state *state, const cfs_snapshot *snapshot);

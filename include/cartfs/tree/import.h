@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cartfs/catalog/exchange.h"
-#include "cartfs/project/project.h"
+#include "cartfs/project/save.h"
 
 /* Saves every file under `folder` that differs, in any writable view, or else nothing. It adds the
  * levels that the image lacks, and if it `deletes`, removes those that the folder lacks. */

@@ -1,4 +1,6 @@
 /* Lists that grow and shrink. Each save is judged by reading the tables as the game does. */
+#include "cartfs/project/save.h"
+
 #include "support/som_model.h"
 
 #define HEADER "maps/131/header.bin" /* three objects */

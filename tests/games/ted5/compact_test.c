@@ -2,6 +2,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cartfs/project/save.h"
+
 #include "games/ted5/sets.h"
 
 static const struct ted5_sample usual = {0};

@@ -1,4 +1,6 @@
 /* Many random saves against a plain dictionary of what each file should hold. */
+#include "cartfs/project/save.h"
+
 #include "support/wily_rom.h"
 
 /* Rearranges the first stages as hacks do, so that their lengths depend on data that can move. */

@@ -1,4 +1,5 @@
 /* What holds for every asset of every sample and corpus set. */
+#include "cartfs/project/save.h"
 #include "cartfs/tree/listing.h"
 #include "cartfs/views/rows.h"
 
