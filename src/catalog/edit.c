@@ -1,5 +1,17 @@
 #include "cartfs/catalog/pass.h"
 
+/* The last copy of an image that was given up, for the next edit to use. If malloc had it back,
+ * small allocations would cut into it, and the next copy would take as much memory again. */
+static uint8_t *spare_copy;
+
+static void give_up_copy(gpointer copy)
+{
+    if (copy) {
+        g_free(spare_copy);
+        spare_copy = copy;
+    }
+}
+
 static void clear_overwrite(gpointer record)
 {
     g_bytes_unref(((struct cfs_overwrite *)record)->old);
@@ -23,7 +35,7 @@ cfs_edit *cfs_edit_new(const struct cfs_image *image)
 void cfs_edit_free(cfs_edit *edit)
 {
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
-        g_free(edit->copies[part]);
+        give_up_copy(edit->copies[part]);
     }
     cfs_savepoint_clear(&edit->start);
     g_clear_pointer(&edit->space, cfs_space_free);
@@ -71,8 +83,9 @@ static uint8_t *writable_at(cfs_edit *edit, uint32_t offset)
 {
     size_t part = cfs_part_of(offset);
     struct cfs_span *bytes = &edit->image.parts[part];
-    if (!edit->copies[part]) {
-        bytes->data = edit->copies[part] = g_memdup2(bytes->data, bytes->size);
+    if (!edit->copies[part] && bytes->size > 0) {
+        edit->copies[part] = g_realloc(g_steal_pointer(&spare_copy), bytes->size);
+        bytes->data = memcpy(edit->copies[part], bytes->data, bytes->size);
         edit->capacities[part] = bytes->size;
     }
     return edit->copies[part] + offset % CFS_PART_SPAN;
@@ -102,7 +115,8 @@ void cfs_savepoint_clear(cfs_savepoint *point)
 GBytes *cfs_edit_take_part(cfs_edit *edit, size_t part)
 {
     uint8_t *copy = g_steal_pointer(&edit->copies[part]);
-    return copy ? g_bytes_new_take(copy, edit->image.parts[part].size) : NULL;
+    return copy ? g_bytes_new_with_free_func(copy, edit->image.parts[part].size, give_up_copy, copy)
+                : NULL;
 }
 
 const struct cfs_image *cfs_edit_image(const cfs_edit *edit)
