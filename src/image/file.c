@@ -142,6 +142,11 @@ bool cfs_file_has_hash(const char *path, uint64_t hash)
     if (descriptor < 0) {
         return false;
     }
+    struct stat status = {0};
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+        close(descriptor);
+        return false;
+    }
     g_autofree uint8_t *chunk = g_malloc(CHUNK);
     XXH3_state_t *state = XXH3_createState();
     XXH3_64bits_reset(state);

@@ -37,17 +37,31 @@ static char *find_renamed(const cfs_project *project, size_t part)
     return g_steal_pointer(&found);
 }
 
+/* A file that holds just what the snapshot has for the part shares those bytes, so that a large
+ * image is not in memory once more. */
+static GBytes *read_file(const cfs_project *project, size_t part, const char *path, GError **error)
+{
+    const cfs_snapshot *now = project->source->snapshot;
+    return now->parts[part] && cfs_file_has_hash(path, now->hashes[part])
+               ? g_bytes_ref(now->parts[part])
+               : cfs_file_read(path, CFS_IMAGE_LIMIT, NULL, error);
+}
+
 static bool keep_part(const cfs_project *project, size_t part, GError **error)
 {
     const struct cfs_sidecar *sidecar = &project->sidecar;
     const char *file = project->source->paths[part];
-    g_autofree char *renamed = find_renamed(project, part);
-    if (!renamed) {
-        return cfs_sidecar_keep_original(sidecar, file, error);
-    }
     g_autofree char *copy = cfs_sidecar_original(sidecar, file);
-    return sidecar->io->rename(renamed, copy) == 0 ||
-           cfs_fail_system(error, errno, "rename", renamed);
+    g_autofree char *renamed = find_renamed(project, part);
+    if (renamed) {
+        return sidecar->io->rename(renamed, copy) == 0 ||
+               cfs_fail_system(error, errno, "rename", renamed);
+    }
+    if (g_file_test(copy, G_FILE_TEST_EXISTS)) {
+        return true;
+    }
+    g_autoptr(GBytes) content = read_file(project, part, file, error);
+    return content && cfs_sidecar_keep_original(sidecar, file, cfs_span_of(content), error);
 }
 
 /* The first part goes last, since the lack of its copy is what shows a rename. */
@@ -82,7 +96,7 @@ static GBytes *read_part(const cfs_project *project, size_t part, GError **error
                       project->source->paths[part]);
         return NULL;
     }
-    g_autoptr(GBytes) file = cfs_file_read(path, CFS_IMAGE_LIMIT, NULL, error);
+    g_autoptr(GBytes) file = read_file(project, part, path, error);
     if (!file || part > 0) {
         return g_steal_pointer(&file);
     }

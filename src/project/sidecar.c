@@ -200,15 +200,12 @@ char *cfs_sidecar_image_of(const char *file)
     return g_steal_pointer(&resolved);
 }
 
-bool cfs_sidecar_keep_original(const struct cfs_sidecar *sidecar, const char *file, GError **error)
+bool cfs_sidecar_keep_original(const struct cfs_sidecar *sidecar, const char *file,
+                               struct cfs_span content, GError **error)
 {
     g_autofree char *copy = cfs_sidecar_original(sidecar, file);
-    if (g_file_test(copy, G_FILE_TEST_EXISTS)) {
-        return true;
-    }
-    g_autoptr(GBytes) content = cfs_file_read(file, CFS_IMAGE_LIMIT, NULL, error);
-    return content && cfs_sidecar_make_folder(sidecar, "original", error) &&
-           write_file(sidecar, copy, cfs_span_of(content), error);
+    return cfs_sidecar_make_folder(sidecar, "original", error) &&
+           write_file(sidecar, copy, content, error);
 }
 
 /* A name that is safe whatever the path holds, and that differs when the content does. */

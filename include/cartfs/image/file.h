@@ -35,7 +35,7 @@ GBytes *cfs_file_read(const char *path, size_t limit, struct cfs_stamp *stamp, G
 /* Reads to the end of a file or pipe; NULL is standard input. */
 GBytes *cfs_file_read_stream(const char *path, size_t limit, GError **error);
 
-/* Whether the file's content has this cfs_span_hash. Needs little memory. */
+/* Whether it is a regular file whose content has this cfs_span_hash. Needs little memory. */
 bool cfs_file_has_hash(const char *path, uint64_t hash);
 
 /* Writes and syncs `path`, with the mode and owner of `model` if that exists. A failure leaves no

@@ -38,8 +38,9 @@ char *cfs_sidecar_original(const struct cfs_sidecar *sidecar, const char *file);
 /* If `file` is an original in some sidecar, the path of that sidecar's image; else NULL. */
 char *cfs_sidecar_image_of(const char *file);
 
-/* Copies `file` there unless a copy is kept already. */
-bool cfs_sidecar_keep_original(const struct cfs_sidecar *sidecar, const char *file, GError **error);
+/* Writes the content of `file` there. */
+bool cfs_sidecar_keep_original(const struct cfs_sidecar *sidecar, const char *file,
+                               struct cfs_span content, GError **error);
 
 enum cfs_keeping {
     CFS_KEEP_REFUSED,
