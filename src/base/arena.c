@@ -79,7 +79,7 @@ const char *cfs_arena_format(cfs_arena *arena, const char *format, va_list argum
 
 void *cfs_arena_extend(cfs_arena *arena, void *items, size_t count, size_t item_size)
 {
-    /* The room doubles, so an array is full when its count is 0 or a power of two. */
+    /* The capacity doubles, so an array is full when its count is 0 or a power of two. */
     if ((count & (count - 1)) != 0) {
         return items;
     }

@@ -8,7 +8,7 @@ enum {
 
 bool cfs_lines_start(struct cfs_lines *lines, struct cfs_span file, GError **error)
 {
-    *lines = (struct cfs_lines){cfs_text_after_mark(file), 0};
+    *lines = (struct cfs_lines){cfs_text_skip_bom(file), 0};
     return file.size == 0 || !memchr(file.data, 0, file.size) ||
            cfs_fail(error, CFS_ERROR_INVALID,
                     "it holds NUL bytes, so it is UTF-16 or no text at all; save it as UTF-8");

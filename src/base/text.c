@@ -36,7 +36,7 @@ bool cfs_text_to_number(const char *text, uint32_t *number)
     return is_number;
 }
 
-struct cfs_span cfs_text_after_mark(struct cfs_span file)
+struct cfs_span cfs_text_skip_bom(struct cfs_span file)
 {
     const struct cfs_span mark = CFS_SPAN_TEXT(CFS_BYTE_ORDER_MARK);
     return cfs_span_from(file, cfs_span_matches(file, 0, mark) ? mark.size : 0);
@@ -44,7 +44,7 @@ struct cfs_span cfs_text_after_mark(struct cfs_span file)
 
 char *cfs_text_of_file(struct cfs_span file, GError **error)
 {
-    struct cfs_span text = cfs_text_after_mark(file);
+    struct cfs_span text = cfs_text_skip_bom(file);
     if (text.size > 0 && !g_utf8_validate_len((const char *)text.data, text.size, NULL)) {
         cfs_error_set(error, CFS_ERROR_INVALID, "is not UTF-8 text; save it as that");
         return NULL;

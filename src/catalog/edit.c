@@ -1,20 +1,24 @@
 #include "cartfs/catalog/pass.h"
 
-/* The last copy of an image that was given up, for the next edit to use. If malloc had it back,
- * small allocations would cut into it, and the next copy would take as much memory again. */
-static uint8_t *spare_copy;
+/* The buffer of the image that was freed last, which the next edit takes. Back in the heap, a few
+ * small allocations would split it, and each save could add the image's size to the process again.
+ * Only one thread makes edits. */
+static uint8_t *freed_copy;
 
-static void give_up_copy(gpointer copy)
+static void free_copy(gpointer copy)
 {
+#ifdef CFS_SANITIZED
+    g_clear_pointer(&copy, g_free); /* so that a use after this is reported */
+#endif
     if (copy) {
-        g_free(spare_copy);
-        spare_copy = copy;
+        g_free(freed_copy);
+        freed_copy = copy;
     }
 }
 
 static void clear_overwrite(gpointer record)
 {
-    g_bytes_unref(((struct cfs_overwrite *)record)->old);
+    g_bytes_unref(((struct cfs_old_bytes *)record)->old);
 }
 
 cfs_edit *cfs_edit_new(const struct cfs_image *image)
@@ -22,7 +26,7 @@ cfs_edit *cfs_edit_new(const struct cfs_image *image)
     cfs_edit *edit = g_new(cfs_edit, 1);
     *edit = (cfs_edit){
         .image = *image,
-        .overwrites = g_array_new(FALSE, FALSE, sizeof(struct cfs_overwrite)),
+        .overwrites = g_array_new(FALSE, FALSE, sizeof(struct cfs_old_bytes)),
         .touched = cfs_extents_new(),
         .permitted = cfs_extents_new(),
         .links = g_ptr_array_new_with_free_func(g_free),
@@ -35,7 +39,7 @@ cfs_edit *cfs_edit_new(const struct cfs_image *image)
 void cfs_edit_free(cfs_edit *edit)
 {
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
-        give_up_copy(edit->copies[part]);
+        free_copy(edit->copies[part]);
     }
     cfs_savepoint_clear(&edit->start);
     g_clear_pointer(&edit->space, cfs_space_free);
@@ -84,7 +88,7 @@ static uint8_t *writable_at(cfs_edit *edit, uint32_t offset)
     size_t part = cfs_part_of(offset);
     struct cfs_span *bytes = &edit->image.parts[part];
     if (!edit->copies[part] && bytes->size > 0) {
-        edit->copies[part] = g_realloc(g_steal_pointer(&spare_copy), bytes->size);
+        edit->copies[part] = g_realloc(g_steal_pointer(&freed_copy), bytes->size);
         bytes->data = memcpy(edit->copies[part], bytes->data, bytes->size);
         edit->capacities[part] = bytes->size;
     }
@@ -94,8 +98,8 @@ static uint8_t *writable_at(cfs_edit *edit, uint32_t offset)
 void cfs_edit_roll_back(cfs_edit *edit, const cfs_savepoint *point)
 {
     for (guint i = edit->overwrites->len; i-- > point->overwrites;) {
-        const struct cfs_overwrite *write =
-            &g_array_index(edit->overwrites, struct cfs_overwrite, i);
+        const struct cfs_old_bytes *write =
+            &g_array_index(edit->overwrites, struct cfs_old_bytes, i);
         struct cfs_span old = cfs_span_of(write->old);
         memcpy(writable_at(edit, write->offset), old.data, old.size);
     }
@@ -115,7 +119,7 @@ void cfs_savepoint_clear(cfs_savepoint *point)
 GBytes *cfs_edit_take_part(cfs_edit *edit, size_t part)
 {
     uint8_t *copy = g_steal_pointer(&edit->copies[part]);
-    return copy ? g_bytes_new_with_free_func(copy, edit->image.parts[part].size, give_up_copy, copy)
+    return copy ? g_bytes_new_with_free_func(copy, edit->image.parts[part].size, free_copy, copy)
                 : NULL;
 }
 
@@ -127,6 +131,12 @@ const struct cfs_image *cfs_edit_image(const cfs_edit *edit)
 const cfs_catalog *cfs_edit_catalog(const cfs_edit *edit)
 {
     return edit->catalog;
+}
+
+struct cfs_extent cfs_edit_if_exclusive(const cfs_edit *edit, struct cfs_extent extent)
+{
+    return cfs_catalog_count_claims(edit->catalog, extent) == 1 ? extent
+                                                                : (struct cfs_extent){0, 0};
 }
 
 bool cfs_edit_has_written(const cfs_edit *edit)
@@ -147,7 +157,7 @@ bool cfs_edit_is_frozen(const cfs_edit *edit, struct cfs_extent extent)
 /* Records the bytes of `extent`, and returns them for the caller to change. */
 static uint8_t *overwrite(cfs_edit *edit, struct cfs_extent extent)
 {
-    struct cfs_overwrite record = {extent.offset,
+    struct cfs_old_bytes record = {extent.offset,
                                    cfs_span_copy(cfs_image_slice(&edit->image, extent))};
     g_array_append_val(edit->overwrites, record);
     cfs_extents_add(edit->touched, extent);

@@ -1,5 +1,7 @@
 #include "cartfs/catalog/scan.h"
 
+#include "cartfs/base/order.h"
+
 static const struct cfs_kind plain_pointer = {.noun = "pointer entry", .is_pointer = true};
 static const struct cfs_placement fixed_place = {.why_immovable =
                                                      "a pointer entry has a fixed place"};
@@ -21,17 +23,10 @@ cfs_catalog *cfs_scan_begin(void)
     return catalog;
 }
 
-static int by_value(gconstpointer a, gconstpointer b)
-{
-    uint32_t left = *(const uint32_t *)a;
-    uint32_t right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 static int by_offset(gconstpointer a, gconstpointer b)
 {
-    return by_value(&((const struct cfs_claim *)a)->extent.offset,
-                    &((const struct cfs_claim *)b)->extent.offset);
+    return cfs_compare(((const struct cfs_claim *)a)->extent.offset,
+                       ((const struct cfs_claim *)b)->extent.offset);
 }
 
 void cfs_scan_finish(cfs_catalog *catalog)
@@ -48,7 +43,7 @@ void cfs_scan_finish(cfs_catalog *catalog)
         g_array_append_val(catalog->claim_ends, end);
         cfs_extents_add(catalog->claimed, extent);
     }
-    g_array_sort(catalog->claim_ends, by_value);
+    g_array_sort(catalog->claim_ends, cfs_by_number);
 }
 
 const char *cfs_scan_text(cfs_catalog *catalog, const char *format, ...)
@@ -79,12 +74,12 @@ struct cfs_asset *cfs_scan_asset(cfs_catalog *catalog, const char *path,
     return asset;
 }
 
-struct cfs_placement *cfs_scan_own_placement(cfs_catalog *catalog, struct cfs_asset *asset)
+struct cfs_placement *cfs_scan_copy_placement(cfs_catalog *catalog, struct cfs_asset *asset)
 {
-    struct cfs_placement *own = cfs_scan_new(catalog, struct cfs_placement, 1);
-    *own = *asset->placement;
-    asset->placement = own;
-    return own;
+    struct cfs_placement *copy = cfs_scan_new(catalog, struct cfs_placement, 1);
+    *copy = *asset->placement;
+    asset->placement = copy;
+    return copy;
 }
 
 void cfs_scan_content(cfs_catalog *catalog, struct cfs_asset *asset, GBytes *content)

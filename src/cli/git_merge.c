@@ -116,11 +116,6 @@ static bool check_out(history *sides, struct cfs_request request, bool is_set,
     return true;
 }
 
-static bool is_same(GBytes *a, GBytes *b)
-{
-    return a && b ? g_bytes_equal(a, b) : a == b;
-}
-
 /* Whether each file of the result that git does not hand to a driver is as git will leave it. */
 static bool git_agrees(const history *sides, const cfs_checkout *result)
 {
@@ -131,10 +126,10 @@ static bool git_agrees(const history *sides, const cfs_checkout *result)
         g_autoptr(GBytes) ours = cfs_checkout_read(sides->checkouts[CFS_OURS], name);
         g_autoptr(GBytes) theirs = cfs_checkout_read(sides->checkouts[CFS_THEIRS], name);
         g_autoptr(GBytes) merged = cfs_checkout_read(result, name);
-        if (is_same(base, ours)) {
-            agrees = is_same(merged, theirs);
-        } else if (is_same(base, theirs) || is_same(ours, theirs)) {
-            agrees = is_same(merged, ours);
+        if (cfs_bytes_equal(base, ours)) {
+            agrees = cfs_bytes_equal(merged, theirs);
+        } else if (cfs_bytes_equal(base, theirs) || cfs_bytes_equal(ours, theirs)) {
+            agrees = cfs_bytes_equal(merged, ours);
         } else {
             agrees = base && ours && theirs;
         }
@@ -148,7 +143,7 @@ static bool were_handed(const history *sides, GBytes *const handed[CFS_VERSION_C
     bool are_same = true;
     for (size_t i = 0; are_same && i < CFS_VERSION_COUNT; i++) {
         g_autoptr(GBytes) committed = cfs_git_file(sides->commits[i], path);
-        are_same = is_same(committed, handed[i]);
+        are_same = cfs_bytes_equal(committed, handed[i]);
     }
     return are_same;
 }

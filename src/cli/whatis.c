@@ -34,7 +34,7 @@ static void add_claims(struct answer *answer, const cfs_catalog *catalog)
         [CFS_CLAIM_RESERVED] = "reserved",
     };
     for (guint i = 0; i < catalog->claims->len; i++) {
-        const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
+        const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
         if (cfs_extent_holds(claim->extent, answer->offset)) {
             add_owner(answer, types[claim->type], claim->label, claim->extent);
         }

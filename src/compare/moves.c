@@ -96,9 +96,8 @@ static double likeness(const cfs_catalog *before, const char *old, const cfs_cat
             continue;
         }
         g_autofree char *path = g_strconcat(old, asset->path + strlen(level), NULL);
-        const struct cfs_asset *twin = cfs_catalog_find(before, path);
         struct cfs_span now = cfs_asset_content(asset);
-        struct cfs_span was = twin ? cfs_asset_content(twin) : CFS_SPAN_TEXT("");
+        struct cfs_span was = cfs_asset_content(cfs_catalog_find(before, path));
         for (size_t at = STRIDE; at < MAX(now.size, was.size); at++) {
             edges += is_edge(now, at) || is_edge(was, at);
             shared += is_edge(now, at) && is_edge(was, at) && now.data[at] == was.data[at];

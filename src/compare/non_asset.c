@@ -102,7 +102,8 @@ static void pass_over_filler(struct side *side, const cfs_extents *where)
 /* Takes out of `gaps` each place that a packed asset of the other version has left, and that still
  * holds three quarters of it. No save has used it since, so a change there is a whole stale copy or
  * else someone's own. */
-static void keep_quiet_places(const struct side *side, const struct side *other, cfs_extents *gaps)
+static void exclude_unreused_places(const struct side *side, const struct side *other,
+                                    cfs_extents *gaps)
 {
     const cfs_catalog *catalog = other->version->catalog;
     for (guint i = 0; i < catalog->assets->len; i++) {
@@ -131,7 +132,7 @@ static void pass_over_leftovers(struct side *side, const struct side *other, boo
             cfs_extents_add(leftovers, span);
             cfs_extents_remove_all(leftovers, side->version->catalog->claimed);
         }
-        keep_quiet_places(side, other, leftovers);
+        exclude_unreused_places(side, other, leftovers);
         cfs_extents_remove_all(side->changed, leftovers);
     }
 }

@@ -13,7 +13,7 @@ enum {
 struct models {
     GPtrArray *assets;        /* one of each kind */
     GPtrArray *grids;         /* all that are grids */
-    GHashTable *formers;      /* those of the other version, by offset */
+    GHashTable *old_assets;   /* those of the other version, by offset */
     cfs_extents *sizes;       /* of their contents */
     cfs_extents *first_words; /* the 16-bit values with which their streams begin */
     cfs_extents *unpacked;    /* the open bytes at which the other version has unpacked data */
@@ -44,7 +44,8 @@ static void add_models(struct models *models, const cfs_snapshot *snapshot, bool
             g_ptr_array_add(models->grids, (gpointer)asset);
         }
         if (is_other) {
-            g_hash_table_insert(models->formers, (gpointer)&asset->stored.offset, (gpointer)asset);
+            g_hash_table_insert(models->old_assets, (gpointer)&asset->stored.offset,
+                                (gpointer)asset);
             cfs_extents_remove(models->unpacked, asset->stored);
         } else if (g_hash_table_add(kinds, (gpointer)asset->kind)) {
             g_ptr_array_add(models->assets, (gpointer)asset);
@@ -74,7 +75,7 @@ static bool resembles_a_grid(const struct models *models, struct cfs_span conten
 static uint32_t measure_stream(const struct cfs_image *image, const struct models *models,
                                uint32_t offset, bool is_open)
 {
-    const struct cfs_asset *former = g_hash_table_lookup(models->formers, &offset);
+    const struct cfs_asset *old = g_hash_table_lookup(models->old_assets, &offset);
     for (guint i = 0; i < models->assets->len; i++) {
         const struct cfs_asset *model = models->assets->pdata[i];
         const struct cfs_kind *kind = model->kind;
@@ -85,7 +86,7 @@ static uint32_t measure_stream(const struct cfs_image *image, const struct model
                 : cfs_chain_decode(&kind->chain, cfs_image_from(image, offset),
                                    MAX(kind->max_size, model->size), &used, NULL);
         uint32_t size = content ? (uint32_t)g_bytes_get_size(content) : 0;
-        bool is_home = former && g_str_equal(former->kind->noun, kind->noun);
+        bool is_home = old && g_str_equal(old->kind->noun, kind->noun);
         bool has_likely_size =
             size > 0 && (kind->length == CFS_LENGTH_STATED
                              ? cfs_asset_measure(model, cfs_span_of(content)) == size
@@ -129,7 +130,8 @@ static struct cfs_extent find_stream(const struct cfs_stale_search *search,
         uint32_t start = cfs_tag_before(version, at).offset;
         start = start > byte ? at - MIN(at, models->header_size) : start;
         uint16_t word = cfs_span_le16(cfs_image_from(&version->image, at), 0);
-        bool is_likely = at == first || at == next || g_hash_table_contains(models->formers, &at) ||
+        bool is_likely = at == first || at == next ||
+                         g_hash_table_contains(models->old_assets, &at) ||
                          has(models->first_words, word) || start + LEAD_IN >= byte;
         if (start > byte || !is_likely) {
             continue;
@@ -163,9 +165,9 @@ static struct cfs_extent find_unpacked(const struct cfs_stale_search *search,
     bool is_seen[UINT8_MAX + 1] = {false};
     mark_values(is_seen, cfs_image_slice(&search->other->image, run));
     for (guint i = 0; i < search->other->catalog->assets->len; i++) {
-        const struct cfs_asset *former = cfs_catalog_at(search->other->catalog, i);
-        const struct cfs_asset *now = cfs_extent_overlaps(former->stored, run)
-                                          ? cfs_catalog_find(search->version->catalog, former->path)
+        const struct cfs_asset *old = cfs_catalog_at(search->other->catalog, i);
+        const struct cfs_asset *now = cfs_extent_overlaps(old->stored, run)
+                                          ? cfs_catalog_find(search->version->catalog, old->path)
                                           : NULL;
         if (now) {
             mark_values(is_seen, cfs_asset_content(now));
@@ -184,11 +186,11 @@ cfs_extents *cfs_stale_copies(const struct cfs_stale_search *search, const cfs_e
 {
     g_autoptr(GPtrArray) assets = g_ptr_array_new();
     g_autoptr(GPtrArray) grids = g_ptr_array_new();
-    g_autoptr(GHashTable) formers = g_hash_table_new(g_int_hash, g_int_equal);
+    g_autoptr(GHashTable) old_assets = g_hash_table_new(g_int_hash, g_int_equal);
     g_autoptr(cfs_extents) first_words = cfs_extents_new();
     g_autoptr(cfs_extents) sizes = cfs_extents_new();
     g_autoptr(cfs_extents) unpacked = cfs_extents_common(search->known_to_other, search->open);
-    struct models models = {assets, grids, formers, sizes, first_words, unpacked, 0};
+    struct models models = {assets, grids, old_assets, sizes, first_words, unpacked, 0};
     add_models(&models, search->version, false);
     add_models(&models, search->other, true);
 

@@ -1,5 +1,6 @@
 #include "cartfs/compare/versions.h"
 
+#include "cartfs/base/order.h"
 #include "cartfs/project/transaction.h"
 
 enum {
@@ -34,11 +35,6 @@ bool cfs_versions_check(const cfs_snapshot *a, const cfs_snapshot *b, GError **e
                     first, second);
 }
 
-static int by_path(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void list_missing_from(const cfs_catalog *catalog, const cfs_catalog *other,
                               GPtrArray *paths)
 {
@@ -55,7 +51,7 @@ GPtrArray *cfs_versions_list(const cfs_catalog *a, const cfs_catalog *b)
     GPtrArray *paths = g_ptr_array_new();
     list_missing_from(a, NULL, paths);
     list_missing_from(b, a, paths);
-    g_ptr_array_sort(paths, by_path);
+    g_ptr_array_sort(paths, cfs_by_text);
     return paths;
 }
 

@@ -18,7 +18,7 @@ static struct stored_tile find_tile(const struct cfs_tileset *tileset, uint32_t 
         const struct cfs_tile_source *source = &tileset->sources[i];
         if (number >= source->first && number - source->first < source->count) {
             size_t index = number - source->first;
-            struct cfs_span content = cfs_art_content(source->asset);
+            struct cfs_span content = cfs_asset_content(source->asset);
             size_t at = tileset->row_table_size + index * cfs_tile_size(&tileset->pixels);
             return (struct stored_tile){&tileset->pixels, cfs_span_from(content, at),
                                         tileset->row_table_size ? cfs_span_u8(content, index) : 0};
@@ -27,9 +27,9 @@ static struct stored_tile find_tile(const struct cfs_tileset *tileset, uint32_t 
     return (struct stored_tile){0};
 }
 
-void cfs_tileset_paint_entry(const struct cfs_tileset *tileset,
-                             const struct cfs_entry_format *fields, uint32_t entry,
-                             struct cfs_canvas canvas)
+/* Draws the 8x8 tile that a tilemap entry selects. Pixels of value 0 leave the canvas as it is. */
+static void paint_entry(const struct cfs_tileset *tileset, const struct cfs_entry_format *fields,
+                        uint32_t entry, struct cfs_canvas canvas)
 {
     uint8_t buffer[CFS_LARGEST_TILE] = {0};
     uint32_t number = entry & fields->tile;
@@ -62,15 +62,15 @@ static void paint_metatile(const struct cfs_tileset *tileset, uint32_t tile,
 {
     const struct cfs_metatiles *metatiles = &tileset->metatiles;
     struct cfs_span entries =
-        cfs_span_from(cfs_art_content(metatiles->asset),
+        cfs_span_from(cfs_asset_content(metatiles->asset),
                       ((size_t)metatiles->first + tile) * METATILE_ENTRIES * 2);
     for (uint32_t i = 0; i < METATILE_ENTRIES && entries.size > 0; i++) {
         uint32_t entry = cfs_span_le16(entries, 2 * i);
         bool is_hidden = entry & metatiles->format->priority ? metatiles->hides_high_priority
                                                              : metatiles->hides_low_priority;
         if (!is_hidden) {
-            cfs_tileset_paint_entry(tileset, metatiles->format, entry,
-                                    cfs_canvas_cell(canvas, i, 2, CFS_TILE_SIDE, CFS_TILE_SIDE));
+            paint_entry(tileset, metatiles->format, entry,
+                        cfs_canvas_cell(canvas, i, 2, CFS_TILE_SIDE, CFS_TILE_SIDE));
         }
     }
 }
@@ -83,13 +83,13 @@ static void paint_tile(const struct cfs_tileset *tileset, uint32_t tile, struct 
     } else if (tile < tileset->count && tileset->metatiles.format) {
         paint_metatile(tileset, tile, canvas);
     } else if (tile < tileset->count) {
-        cfs_tileset_paint_entry(tileset, &number_only, tile, canvas);
+        paint_entry(tileset, &number_only, tile, canvas);
     }
 }
 
 void cfs_tileset_colours(const struct cfs_tileset *tileset, struct cfs_colour *colours)
 {
-    struct cfs_span palette = cfs_art_content(tileset->palette.asset);
+    struct cfs_span palette = cfs_asset_content(tileset->palette.asset);
     for (size_t i = 0; i < CFS_COLOUR_COUNT; i++) {
         colours[i] = cfs_palette_colour(tileset->palette.format, palette, i);
     }
@@ -168,7 +168,7 @@ struct cfs_tileset cfs_tileset_of_swatches(struct cfs_palette palette, uint32_t 
     return (struct cfs_tileset){
         .tile_width = SWATCH_SIDE,
         .tile_height = SWATCH_SIDE,
-        .count = (uint32_t)MIN(cfs_art_content(palette.asset).size / 2, CFS_COLOUR_COUNT),
+        .count = (uint32_t)MIN(cfs_asset_content(palette.asset).size / 2, CFS_COLOUR_COUNT),
         .columns = columns,
         .palette = palette,
         .paint = paint_swatch,

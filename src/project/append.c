@@ -5,8 +5,8 @@
 #include "cartfs/project/lineage.h"
 #include "cartfs/project/old_pointers.h"
 
-cfs_alloc_map *cfs_plan_inform(struct cfs_plan *plan, const cfs_project *project,
-                               const cfs_state *state, bool through_mount)
+cfs_alloc_map *cfs_plan_use_state(struct cfs_plan *plan, const cfs_project *project,
+                                  const cfs_state *state, bool through_mount)
 {
     cfs_alloc_map *alloc_map = cfs_state_trusted_alloc_map(state, project->source->snapshot);
     plan->alloc_map = alloc_map;
@@ -83,7 +83,7 @@ bool cfs_project_commit_plan(cfs_project *project, struct cfs_plan plan, const c
                              struct cfs_save_options options, cfs_outcome *outcome, GError **error)
 {
     g_autoptr(cfs_alloc_map) alloc_map G_GNUC_UNUSED =
-        cfs_plan_inform(&plan, project, project->state, options.through_mount);
+        cfs_plan_use_state(&plan, project, project->state, options.through_mount);
     g_autoptr(cfs_result) result =
         cfs_dry_run_perform(&project->dry_run, project->source->snapshot, &plan, outcome, error);
     if (!result) {

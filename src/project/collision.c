@@ -1,10 +1,5 @@
 #include "cartfs/project/collision.h"
 
-static const struct cfs_claim *claim_at(const cfs_catalog *catalog, size_t index)
-{
-    return &g_array_index(catalog->claims, struct cfs_claim, index);
-}
-
 /* Whether two claims can be the same data, named twice. Data of unknown format is claimed by its
  * first byte alone. */
 static bool can_share(const struct cfs_claim *a, const struct cfs_claim *b)
@@ -27,13 +22,13 @@ static bool can_share(const struct cfs_claim *a, const struct cfs_claim *b)
 static bool was_claimed(const cfs_catalog *before, const struct cfs_claim *claim, size_t *cursor)
 {
     while (*cursor < before->claims->len &&
-           claim_at(before, *cursor)->extent.offset < claim->extent.offset) {
+           cfs_catalog_claim(before, *cursor)->extent.offset < claim->extent.offset) {
         ++*cursor;
     }
-    for (size_t i = *cursor;
-         i < before->claims->len && claim_at(before, i)->extent.offset == claim->extent.offset;
+    for (size_t i = *cursor; i < before->claims->len &&
+                             cfs_catalog_claim(before, i)->extent.offset == claim->extent.offset;
          i++) {
-        const struct cfs_claim *old = claim_at(before, i);
+        const struct cfs_claim *old = cfs_catalog_claim(before, i);
         if (old->type == claim->type &&
             (!claim->asset ||
              (old->extent.length == claim->extent.length && can_share(old, claim)))) {
@@ -49,14 +44,14 @@ static const struct cfs_claim *find_collision(const cfs_catalog *before, const c
                                               const struct cfs_claim *claim)
 {
     for (guint i = 0; i < before->claims->len; i++) {
-        const struct cfs_claim *old = claim_at(before, i);
+        const struct cfs_claim *old = cfs_catalog_claim(before, i);
         if (old->asset && old->extent.offset < claim->extent.offset &&
             claim->extent.offset < cfs_extent_end(old->extent)) {
             return old;
         }
     }
     for (guint i = 0; i < after->claims->len; i++) {
-        const struct cfs_claim *other = claim_at(after, i);
+        const struct cfs_claim *other = cfs_catalog_claim(after, i);
         if (other != claim && (claim->asset || other->asset) &&
             cfs_extent_overlaps(other->extent, claim->extent) && !can_share(claim, other)) {
             return other;
@@ -69,7 +64,7 @@ bool cfs_verify_no_collision(const cfs_catalog *before, const cfs_catalog *after
 {
     size_t cursor = 0;
     for (guint i = 0; i < after->claims->len; i++) {
-        const struct cfs_claim *claim = claim_at(after, i);
+        const struct cfs_claim *claim = cfs_catalog_claim(after, i);
         bool is_new = claim->type != CFS_CLAIM_BOOKKEEPING && !was_claimed(before, claim, &cursor);
         const struct cfs_claim *other = is_new ? find_collision(before, after, claim) : NULL;
         if (other) {

@@ -134,7 +134,7 @@ static void check_overlaps(cfs_report *report, const cfs_catalog *catalog)
 {
     const struct cfs_claim *furthest = NULL;
     for (guint i = 0; i < catalog->claims->len; i++) {
-        const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
+        const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
         if (claim->asset && !claim->asset->content) {
             continue;
         }

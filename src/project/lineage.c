@@ -43,8 +43,7 @@ static bool mostly_matches(struct tally tally)
 /* Empty if there is no such snapshot or asset. */
 static struct cfs_span content_of(const cfs_snapshot *snapshot, const char *path)
 {
-    const struct cfs_asset *asset = snapshot ? cfs_catalog_find(snapshot->catalog, path) : NULL;
-    return asset ? cfs_asset_content(asset) : CFS_SPAN_TEXT("");
+    return cfs_asset_content(snapshot ? cfs_catalog_find(snapshot->catalog, path) : NULL);
 }
 
 /* Most programs change a few bytes, and leave the rest of what cartfs wrote where it is. */

@@ -37,8 +37,8 @@ static char *find_renamed(const cfs_project *project, size_t part)
     return g_steal_pointer(&found);
 }
 
-/* A file that holds just what the snapshot has for the part shares those bytes, so that a large
- * image is not in memory once more. */
+/* Reads the file. If it equals that part of the snapshot, returns the snapshot's own bytes, so that
+ * a large image is not held twice. */
 static GBytes *read_file(const cfs_project *project, size_t part, const char *path, GError **error)
 {
     const cfs_snapshot *now = project->source->snapshot;

@@ -58,12 +58,6 @@ static GVariant *pack_hunks(struct cfs_span old, struct cfs_span new)
     return g_variant_builder_end(&hunks);
 }
 
-static struct cfs_span content_at(const cfs_snapshot *snapshot, const char *path)
-{
-    const struct cfs_asset *asset = cfs_catalog_find(snapshot->catalog, path);
-    return asset ? cfs_asset_content(asset) : CFS_SPAN_TEXT("");
-}
-
 static GVariant *pack_witnesses(struct cfs_span old, struct cfs_span new)
 {
     cfs_witnesses witnesses = {0};
@@ -87,11 +81,12 @@ static GVariant *pack_files(const GArray *files, const cfs_snapshot *const snaps
     g_variant_builder_init(&packed, G_VARIANT_TYPE("a" CFS_RECORD_FILE_TYPE));
     for (guint i = 0; i < files->len; i++) {
         const struct cfs_saved *file = &g_array_index(files, struct cfs_saved, i);
-        g_variant_builder_add(&packed, "(^ayuuuby^ay@a(uy))", file->path, file->size,
-                              file->old_stored, file->new_stored, file->moved, file->type,
-                              file->from ? file->from : "",
-                              pack_witnesses(content_at(snapshots[CFS_BEFORE], file->path),
-                                             content_at(snapshots[CFS_AFTER], file->path)));
+        g_variant_builder_add(
+            &packed, "(^ayuuuby^ay@a(uy))", file->path, file->size, file->old_stored,
+            file->new_stored, file->moved, file->type, file->from ? file->from : "",
+            pack_witnesses(
+                cfs_asset_content(cfs_catalog_find(snapshots[CFS_BEFORE]->catalog, file->path)),
+                cfs_asset_content(cfs_catalog_find(snapshots[CFS_AFTER]->catalog, file->path))));
     }
     return g_variant_builder_end(&packed);
 }

@@ -143,7 +143,7 @@ bool cfs_project_save(cfs_project *project, const cfs_changes *changes,
     if (options.dry_run) {
         g_autoptr(cfs_state) state = cfs_state_peek(&project->sidecar);
         g_autoptr(cfs_alloc_map) alloc_map G_GNUC_UNUSED =
-            cfs_plan_inform(&plan, project, state, options.through_mount);
+            cfs_plan_use_state(&plan, project, state, options.through_mount);
         return cfs_dry_run_start(&project->dry_run, project->source->snapshot, &plan, outcome,
                                  error);
     }

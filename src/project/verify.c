@@ -162,8 +162,8 @@ static bool check_bytes(const struct check *check, const cfs_edit *edit, GError 
 {
     g_autoptr(cfs_extents) writable = writable_bytes(check, edit);
     for (guint i = 0; i < edit->overwrites->len; i++) {
-        const struct cfs_overwrite *write =
-            &g_array_index(edit->overwrites, struct cfs_overwrite, i);
+        const struct cfs_old_bytes *write =
+            &g_array_index(edit->overwrites, struct cfs_old_bytes, i);
         struct cfs_span old = cfs_span_of(write->old);
         struct cfs_span now = cfs_image_from(&edit->image, write->offset);
         for (uint32_t at = 0; at < old.size; at++) {

@@ -24,11 +24,6 @@ static GBytes *content_at(const cfs_catalog *catalog, const char *path)
     return asset ? asset->content : NULL;
 }
 
-static bool is_same(GBytes *a, GBytes *b)
-{
-    return a == b || (a && b && g_bytes_equal(a, b));
-}
-
 static GBytes *ref_if_any(GBytes *content)
 {
     return content ? g_bytes_ref(content) : NULL;
@@ -106,7 +101,7 @@ struct cfs_copy *cfs_copy_of(cfs_tree *tree, pid_t process)
 static gboolean was_changed(gpointer path, gpointer data, gpointer tree)
 {
     const struct cfs_written *written = data;
-    return !is_same(written->left, content_at(catalog_of(tree), path));
+    return !cfs_bytes_equal(written->left, content_at(catalog_of(tree), path));
 }
 
 void cfs_copy_catch_up(cfs_tree *tree, struct cfs_copy *copy)
@@ -148,7 +143,7 @@ static bool has_written(const struct cfs_copy *copy, const char *path)
 
 static bool differs(const struct cfs_asset *asset, const cfs_catalog *other)
 {
-    return asset->content && !is_same(asset->content, content_at(other, asset->path));
+    return asset->content && !cfs_bytes_equal(asset->content, content_at(other, asset->path));
 }
 
 /* The symlinks of `before` that lead elsewhere in `after`, or are gone. */
@@ -253,7 +248,7 @@ static bool holds_what_was_written(const struct cfs_written *written)
 {
     for (guint i = 0; i < written->forms->len; i++) {
         const struct cfs_form *form = written->forms->pdata[i];
-        if (is_same(form->content, written->left)) {
+        if (cfs_bytes_equal(form->content, written->left)) {
             return true;
         }
     }

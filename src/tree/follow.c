@@ -7,7 +7,7 @@ static void add_changed_or_gone(GPtrArray *paths, const GPtrArray *assets, const
     for (guint i = 0; i < assets->len; i++) {
         const struct cfs_asset *old = g_ptr_array_index(assets, i);
         const struct cfs_asset *now = cfs_catalog_twin(after, old);
-        if (!now || (now->content != old->content && !cfs_asset_holds(old, now->content))) {
+        if (!now || !cfs_bytes_equal(old->content, now->content)) {
             g_ptr_array_add(paths, g_strdup(old->path));
         }
     }

@@ -14,58 +14,58 @@ enum staleness {
 };
 
 /* The forms of one asset. */
-struct contest {
+struct forms {
     cfs_tree *tree;
     const struct cfs_asset *asset;
     struct cfs_written *written;
     bool is_in_a_tree;
 };
 
-static struct contest contest_for(cfs_tree *tree, struct cfs_copy *copy, const char *path)
+static struct forms forms_of(cfs_tree *tree, struct cfs_copy *copy, const char *path)
 {
     const struct cfs_asset *asset =
         cfs_catalog_find(cfs_listing_snapshot(tree->listing)->catalog, path);
     struct cfs_written *written = asset ? cfs_copy_note(copy, asset) : NULL;
-    return (struct contest){tree, asset, written, cfs_copy_is_of_a_tree(copy)};
+    return (struct forms){tree, asset, written, cfs_copy_is_of_a_tree(copy)};
 }
 
-static const struct cfs_form *form_at(const struct contest *contest, size_t index)
+static const struct cfs_form *form_at(const struct forms *forms, size_t index)
 {
-    return contest->written->forms->pdata[index];
+    return forms->written->forms->pdata[index];
 }
 
-static bool is_view(const struct contest *contest, const struct cfs_form *form)
+static bool is_view(const struct forms *forms, const struct cfs_form *form)
 {
-    return !g_str_equal(form->file, contest->asset->path);
+    return !g_str_equal(form->file, forms->asset->path);
 }
 
 /* A view says nothing of the bytes that it does not show. */
-static bool agree(const struct contest *contest, const struct cfs_form *a, const struct cfs_form *b)
+static bool agree(const struct forms *forms, const struct cfs_form *a, const struct cfs_form *b)
 {
     if (g_bytes_equal(a->content, b->content)) {
         return true;
     }
-    if (contest->asset->kind->shape.type != CFS_SHAPE_RECORDS) {
+    if (forms->asset->kind->shape.type != CFS_SHAPE_RECORDS) {
         return false;
     }
-    g_autoptr(cfs_rows) ours = cfs_rows_split(contest->asset, cfs_span_of(a->content));
-    g_autoptr(cfs_rows) theirs = cfs_rows_split(contest->asset, cfs_span_of(b->content));
+    g_autoptr(cfs_rows) ours = cfs_rows_split(forms->asset, cfs_span_of(a->content));
+    g_autoptr(cfs_rows) theirs = cfs_rows_split(forms->asset, cfs_span_of(b->content));
     return cfs_rows_equal(ours, theirs);
 }
 
-static uint64_t mark_of(const struct contest *contest, const struct cfs_form *form)
+static uint64_t mark_of(const struct forms *forms, const struct cfs_form *form)
 {
-    g_autofree char *name = g_strconcat(form->file, "\n", contest->asset->path, NULL);
+    g_autofree char *name = g_strconcat(form->file, "\n", forms->asset->path, NULL);
     return cfs_content_key(name, form->content);
 }
 
-static enum staleness staleness_of(const struct contest *contest, const struct cfs_form *form)
+static enum staleness staleness_of(const struct forms *forms, const struct cfs_form *form)
 {
     size_t agreeing = 0;
     bool was_held = false;
-    for (guint i = 0; i < contest->written->forms->len; i++) {
-        const struct cfs_form *other = form_at(contest, i);
-        if (!agree(contest, form, other)) {
+    for (guint i = 0; i < forms->written->forms->len; i++) {
+        const struct cfs_form *other = form_at(forms, i);
+        if (!agree(forms, form, other)) {
             continue;
         }
         if (other->is_skipped) {
@@ -77,8 +77,8 @@ static enum staleness staleness_of(const struct contest *contest, const struct c
         was_held = was_held || other->was_held;
         agreeing++;
     }
-    GBytes *before = contest->written->before;
-    if (agreeing > 1 && contest->is_in_a_tree) {
+    GBytes *before = forms->written->before;
+    if (agreeing > 1 && forms->is_in_a_tree) {
         return SAID_TWICE;
     }
     if (before && g_bytes_equal(before, form->content)) {
@@ -88,14 +88,13 @@ static enum staleness staleness_of(const struct contest *contest, const struct c
 }
 
 /* The least stale form, and the latest of those. Of two that agree, the asset's own says more. */
-static const struct cfs_form *find_winner(const struct contest *contest)
+static const struct cfs_form *find_winner(const struct forms *forms)
 {
-    const struct cfs_form *winner = form_at(contest, 0);
-    for (guint i = 1; i < contest->written->forms->len; i++) {
-        const struct cfs_form *form = form_at(contest, i);
-        if (agree(contest, form, winner)
-                ? is_view(contest, winner)
-                : staleness_of(contest, form) <= staleness_of(contest, winner)) {
+    const struct cfs_form *winner = form_at(forms, 0);
+    for (guint i = 1; i < forms->written->forms->len; i++) {
+        const struct cfs_form *form = form_at(forms, i);
+        if (agree(forms, form, winner) ? is_view(forms, winner)
+                                       : staleness_of(forms, form) <= staleness_of(forms, winner)) {
             winner = form;
         }
     }
@@ -124,17 +123,17 @@ static GBytes *normal_form(const struct cfs_asset *asset, GBytes *content)
     return normal ? normal : g_bytes_ref(content);
 }
 
-static const struct cfs_form *add_form(const struct contest *contest, struct cfs_write write,
+static const struct cfs_form *add_form(const struct forms *forms, struct cfs_write write,
                                        GBytes *said)
 {
-    struct cfs_written *written = contest->written;
-    g_autoptr(GBytes) content = normal_form(contest->asset, said);
+    struct cfs_written *written = forms->written;
+    g_autoptr(GBytes) content = normal_form(forms->asset, said);
     guint index = 0;
-    if (find_form(written, write.file, &index) && form_at(contest, index)->is_skipped) {
+    if (find_form(written, write.file, &index) && form_at(forms, index)->is_skipped) {
         g_ptr_array_remove_index(written->forms, index);
     }
     if (find_form(written, write.file, &index)) {
-        const struct cfs_form *earlier = form_at(contest, index);
+        const struct cfs_form *earlier = form_at(forms, index);
         if (earlier->step == write.step && g_bytes_equal(earlier->content, content)) {
             return earlier;
         }
@@ -143,45 +142,45 @@ static const struct cfs_form *add_form(const struct contest *contest, struct cfs
         g_bytes_unref(written->before);
         written->before = written->left ? g_bytes_ref(written->left) : NULL;
     }
-    uint64_t key = cfs_content_key(contest->asset->path, content);
+    uint64_t key = cfs_content_key(forms->asset->path, content);
     struct cfs_form *form = g_new(struct cfs_form, 1);
     *form =
         (struct cfs_form){g_strdup(write.file), g_steal_pointer(&content), write.step,
-                          .was_held = g_hash_table_contains(contest->tree->earlier_contents, &key),
+                          .was_held = g_hash_table_contains(forms->tree->earlier_contents, &key),
                           .is_synced = write.is_synced};
-    form->had_lost = cfs_stale_is_marked(contest->tree->project, mark_of(contest, form));
+    form->had_lost = cfs_stale_is_marked(forms->tree->project, mark_of(forms, form));
     g_ptr_array_insert(written->forms, write.is_retry ? 0 : -1, form);
     return form;
 }
 
 /* The file in which a copy once brought this content as an edit; NULL if none did. */
-static const char *edited_file(const struct contest *contest, GBytes *content)
+static const char *edited_file(const struct forms *forms, GBytes *content)
 {
-    uint64_t key = cfs_content_key(contest->asset->path, content);
-    return g_hash_table_lookup(contest->tree->copied_edits, &key);
+    uint64_t key = cfs_content_key(forms->asset->path, content);
+    return g_hash_table_lookup(forms->tree->copied_edits, &key);
 }
 
 /* A later rsync skips the edited file, which the mount has by now, and sends only the stale ones.
- * So a stale view from rsync shows that the tree holds that file too, and it joins the contest. A
- * stale .bin does not show it, since a backup may have no views. */
-static void add_skipped_form(const struct contest *contest, const struct cfs_form *newest,
+ * So a stale view from rsync shows that the tree holds that file too, and it is counted among the
+ * forms. A stale .bin does not show it, since a backup may have no views. */
+static void add_skipped_form(const struct forms *forms, const struct cfs_form *newest,
                              cfs_notes *warnings)
 {
-    struct cfs_written *written = contest->written;
+    struct cfs_written *written = forms->written;
     const char *edited = written->before && newest->is_synced && newest->was_held
-                             ? edited_file(contest, written->before)
+                             ? edited_file(forms, written->before)
                              : NULL;
     guint index = 0;
     if (!edited || find_form(written, edited, &index) ||
         g_bytes_equal(written->before, newest->content)) {
         return;
     }
-    if (!is_view(contest, newest)) {
-        cfs_notes_add(warnings, contest->asset->path,
+    if (!is_view(forms, newest)) {
+        cfs_notes_add(warnings, forms->asset->path,
                       "this takes back the edit that a copy brought in %s; if that file was only "
                       "skipped, run rsync with -I",
                       edited);
-    } else if (g_strcmp0(edited_file(contest, newest->content), newest->file) != 0) {
+    } else if (g_strcmp0(edited_file(forms, newest->content), newest->file) != 0) {
         struct cfs_form skipped = {g_strdup(edited), g_bytes_ref(written->before),
                                    .is_skipped = true};
         g_ptr_array_insert(written->forms, 0, g_memdup2(&skipped, sizeof skipped));
@@ -189,20 +188,20 @@ static void add_skipped_form(const struct contest *contest, const struct cfs_for
 }
 
 /* Reading the history is slow, so it is asked only about forms that nothing else tells apart. */
-static void consult_history(const struct contest *contest, const struct cfs_form *newest)
+static void consult_history(const struct forms *forms, const struct cfs_form *newest)
 {
-    const struct cfs_written *written = contest->written;
+    const struct cfs_written *written = forms->written;
     bool is_tied = false;
     for (guint i = 0; !is_tied && i < written->forms->len; i++) {
-        const struct cfs_form *form = form_at(contest, i);
-        is_tied = !agree(contest, form, newest) && staleness_of(contest, form) == FRESH &&
-                  staleness_of(contest, newest) == FRESH;
+        const struct cfs_form *form = form_at(forms, i);
+        is_tied = !agree(forms, form, newest) && staleness_of(forms, form) == FRESH &&
+                  staleness_of(forms, newest) == FRESH;
     }
-    if (!is_tied || !contest->is_in_a_tree || !written->before) {
+    if (!is_tied || !forms->is_in_a_tree || !written->before) {
         return;
     }
     g_autoptr(GPtrArray) earlier =
-        cfs_stale_list_earlier(contest->tree->project, contest->asset->path, written->before);
+        cfs_stale_list_earlier(forms->tree->project, forms->asset->path, written->before);
     for (guint i = 0; i < written->forms->len; i++) {
         struct cfs_form *form = written->forms->pdata[i];
         form->was_held = form->was_held || g_ptr_array_find_with_equal_func(earlier, form->content,
@@ -210,21 +209,21 @@ static void consult_history(const struct contest *contest, const struct cfs_form
     }
 }
 
-static bool is_held(const struct contest *contest, const struct cfs_form *form)
+static bool is_held(const struct forms *forms, const struct cfs_form *form)
 {
-    return contest->asset->content && g_bytes_equal(contest->asset->content, form->content);
+    return forms->asset->content && g_bytes_equal(forms->asset->content, form->content);
 }
 
 /* Tells the user when the winner replaces what another file of the same tree had saved. */
-static void warn_of_overruled(const struct contest *contest, const struct cfs_form *winner,
+static void warn_of_overruled(const struct forms *forms, const struct cfs_form *winner,
                               cfs_notes *warnings)
 {
-    GBytes *before = contest->written->before;
-    for (guint i = 0; contest->is_in_a_tree && i < contest->written->forms->len; i++) {
-        const struct cfs_form *form = form_at(contest, i);
-        if (is_held(contest, form) && !(before && g_bytes_equal(before, form->content)) &&
-            !agree(contest, form, winner)) {
-            cfs_notes_add(warnings, contest->asset->path,
+    GBytes *before = forms->written->before;
+    for (guint i = 0; forms->is_in_a_tree && i < forms->written->forms->len; i++) {
+        const struct cfs_form *form = form_at(forms, i);
+        if (is_held(forms, form) && !(before && g_bytes_equal(before, form->content)) &&
+            !agree(forms, form, winner)) {
+            cfs_notes_add(warnings, forms->asset->path,
                           "%s and %s disagree, and the latter was saved; if the former is your "
                           "edit, save it alone",
                           form->file, winner->file);
@@ -247,37 +246,37 @@ static void pass_on(const struct cfs_change *change, cfs_changes *changes)
 void cfs_forms_note_added(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
                           const char *path)
 {
-    struct contest contest = contest_for(tree, copy, path);
-    if (contest.asset && contest.asset->content && contest.written->forms->len == 0) {
-        g_clear_pointer(&contest.written->before, g_bytes_unref);
-        add_form(&contest, write, contest.asset->content);
+    struct forms forms = forms_of(tree, copy, path);
+    if (forms.asset && forms.asset->content && forms.written->forms->len == 0) {
+        g_clear_pointer(&forms.written->before, g_bytes_unref);
+        add_form(&forms, write, forms.asset->content);
     }
 }
 
-struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
-                                 const cfs_changes *said)
+struct cfs_decision cfs_forms_decide(cfs_tree *tree, struct cfs_copy *copy, struct cfs_write write,
+                                     const cfs_changes *said)
 {
-    struct cfs_ruling ruling = {cfs_changes_new(), cfs_notes_new(), NULL};
+    struct cfs_decision decision = {cfs_changes_new(), cfs_notes_new(), NULL};
     bool changes_an_asset = false;
     for (guint i = 0; i < said->len; i++) {
         const struct cfs_change *change = cfs_changes_at(said, i);
-        struct contest contest = contest_for(tree, copy, change->path);
-        if (!contest.asset || change->type != CFS_CHANGE_SET) {
-            pass_on(change, ruling.changes);
+        struct forms forms = forms_of(tree, copy, change->path);
+        if (!forms.asset || change->type != CFS_CHANGE_SET) {
+            pass_on(change, decision.changes);
             changes_an_asset = true;
             continue;
         }
-        const struct cfs_form *form = add_form(&contest, write, change->content);
-        add_skipped_form(&contest, form, ruling.warnings);
-        consult_history(&contest, form);
-        const struct cfs_form *winner = find_winner(&contest);
-        cfs_changes_set(ruling.changes, change->path, winner->content);
-        cfs_changes_copy_warnings(ruling.changes, change);
-        warn_of_overruled(&contest, winner, ruling.warnings);
-        if (agree(&contest, form, winner)) {
-            changes_an_asset = changes_an_asset || !is_held(&contest, winner);
-        } else if (!ruling.refusal) {
-            cfs_error_set(&ruling.refusal, CFS_ERROR_STALE,
+        const struct cfs_form *form = add_form(&forms, write, change->content);
+        add_skipped_form(&forms, form, decision.warnings);
+        consult_history(&forms, form);
+        const struct cfs_form *winner = find_winner(&forms);
+        cfs_changes_set(decision.changes, change->path, winner->content);
+        cfs_changes_copy_warnings(decision.changes, change);
+        warn_of_overruled(&forms, winner, decision.warnings);
+        if (agree(&forms, form, winner)) {
+            changes_an_asset = changes_an_asset || !is_held(&forms, winner);
+        } else if (!decision.refusal) {
+            cfs_error_set(&decision.refusal, CFS_ERROR_STALE,
                           "it would take back the edit in %s, which %s", winner->file,
                           winner->is_skipped
                               ? "an earlier copy brought; if you mean it, use cp"
@@ -285,36 +284,36 @@ struct cfs_ruling cfs_forms_rule(cfs_tree *tree, struct cfs_copy *copy, struct c
         }
     }
     if (changes_an_asset) {
-        g_clear_error(&ruling.refusal);
+        g_clear_error(&decision.refusal);
     }
-    return ruling;
+    return decision;
 }
 
-void cfs_ruling_clear(struct cfs_ruling *ruling)
+void cfs_decision_clear(struct cfs_decision *decision)
 {
-    g_clear_pointer(&ruling->changes, g_ptr_array_unref);
-    g_clear_pointer(&ruling->warnings, g_ptr_array_unref);
-    g_clear_error(&ruling->refusal);
+    g_clear_pointer(&decision->changes, g_ptr_array_unref);
+    g_clear_pointer(&decision->warnings, g_ptr_array_unref);
+    g_clear_error(&decision->refusal);
 }
 
-/* A later file of the copy may reverse the ruling, so the marks are renewed with each. */
-static void renew_marks(const struct contest *contest)
+/* A later file of the copy may reverse the decision, so the marks are renewed with each. */
+static void renew_marks(const struct forms *forms)
 {
-    const struct cfs_form *winner = find_winner(contest);
-    for (guint i = 0; i < contest->written->forms->len; i++) {
-        const struct cfs_form *form = form_at(contest, i);
-        if (agree(contest, form, winner)) {
-            cfs_stale_unmark(contest->tree->project, mark_of(contest, form));
-        } else if (staleness_of(contest, form) > staleness_of(contest, winner)) {
-            cfs_stale_mark(contest->tree->project, mark_of(contest, form));
+    const struct cfs_form *winner = find_winner(forms);
+    for (guint i = 0; i < forms->written->forms->len; i++) {
+        const struct cfs_form *form = form_at(forms, i);
+        if (agree(forms, form, winner)) {
+            cfs_stale_unmark(forms->tree->project, mark_of(forms, form));
+        } else if (staleness_of(forms, form) > staleness_of(forms, winner)) {
+            cfs_stale_mark(forms->tree->project, mark_of(forms, form));
         }
     }
 }
 
-static bool has_loser(const struct contest *contest, const struct cfs_form *winner)
+static bool has_loser(const struct forms *forms, const struct cfs_form *winner)
 {
-    for (guint i = 0; i < contest->written->forms->len; i++) {
-        if (!agree(contest, form_at(contest, i), winner)) {
+    for (guint i = 0; i < forms->written->forms->len; i++) {
+        if (!agree(forms, form_at(forms, i), winner)) {
             return true;
         }
     }
@@ -323,15 +322,15 @@ static bool has_loser(const struct contest *contest, const struct cfs_form *winn
 
 /* Remembers an edit that came from a tree with stale files. rsync may have skipped those, so any
  * edit that it brings counts. */
-static void note_copied_edit(const struct contest *contest)
+static void note_copied_edit(const struct forms *forms)
 {
-    const struct cfs_form *winner = find_winner(contest);
-    GBytes *before = contest->written->before;
+    const struct cfs_form *winner = find_winner(forms);
+    GBytes *before = forms->written->before;
     bool is_edit = !winner->was_held && before && !g_bytes_equal(before, winner->content);
-    if (is_edit && (winner->is_synced || has_loser(contest, winner)) &&
-        !edited_file(contest, winner->content)) {
-        uint64_t key = cfs_content_key(contest->asset->path, winner->content);
-        g_hash_table_insert(contest->tree->copied_edits, g_memdup2(&key, sizeof key),
+    if (is_edit && (winner->is_synced || has_loser(forms, winner)) &&
+        !edited_file(forms, winner->content)) {
+        uint64_t key = cfs_content_key(forms->asset->path, winner->content);
+        g_hash_table_insert(forms->tree->copied_edits, g_memdup2(&key, sizeof key),
                             g_strdup(winner->file));
     }
 }
@@ -339,12 +338,12 @@ static void note_copied_edit(const struct contest *contest)
 void cfs_forms_confirm(cfs_tree *tree, struct cfs_copy *copy, const cfs_changes *changes)
 {
     for (guint i = 0; i < changes->len; i++) {
-        struct contest contest = contest_for(tree, copy, cfs_changes_at(changes, i)->path);
-        if (contest.written && contest.written->forms->len > 0) {
-            note_copied_edit(&contest);
+        struct forms forms = forms_of(tree, copy, cfs_changes_at(changes, i)->path);
+        if (forms.written && forms.written->forms->len > 0) {
+            note_copied_edit(&forms);
         }
-        if (contest.written && contest.written->forms->len > 1) {
-            renew_marks(&contest);
+        if (forms.written && forms.written->forms->len > 1) {
+            renew_marks(&forms);
         }
     }
 }

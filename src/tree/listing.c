@@ -10,11 +10,6 @@ struct cfs_listing {
     GHashTable *shapes;   /* of every listed file's path; NULL until needed */
 };
 
-static void free_children(gpointer children)
-{
-    g_ptr_array_unref(children);
-}
-
 /* Adds the folders above it too. `path` must last as long as the listing. */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the path
 static struct cfs_entry *add(cfs_listing *listing, const char *path, enum cfs_entry_type type)
@@ -70,7 +65,7 @@ cfs_listing *cfs_listing_new(cfs_snapshot *snapshot)
     listing->snapshot = cfs_snapshot_ref(snapshot);
     listing->arena = cfs_arena_new();
     listing->entries = g_hash_table_new(g_str_hash, g_str_equal);
-    listing->folders = g_ptr_array_new_with_free_func(free_children);
+    listing->folders = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     listing->unlisted = g_hash_table_new(NULL, NULL);
     listing->unsorted = g_hash_table_new(NULL, NULL);
     add(listing, CFS_VIEWS_FOLDER, CFS_ENTRY_FOLDER);

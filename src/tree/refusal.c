@@ -1,5 +1,6 @@
 #include "cartfs/tree/refusal.h"
 
+#include "cartfs/base/order.h"
 #include "cartfs/base/text.h"
 #include "cartfs/convert/convert.h"
 #include "cartfs/tree/node.h"
@@ -35,14 +36,9 @@ static void free_refusal(gpointer data)
     g_free(refusal);
 }
 
-static int by_path(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
-{
-    return strcmp(a, b);
-}
-
 void cfs_refusals_start(cfs_tree *tree)
 {
-    tree->refusals = g_tree_new_full(by_path, NULL, g_free, free_refusal);
+    tree->refusals = g_tree_new_full(cfs_by_key, NULL, g_free, free_refusal);
     tree->unkept = g_ptr_array_new_with_free_func(free_unkept);
     tree->next_keeping = INT64_MAX;
 }

@@ -22,14 +22,14 @@ struct attempt {
 
 /* What an attempt means for the image as it is now. */
 typedef struct {
-    struct cfs_ruling ruling;
+    struct cfs_decision decision;
     const char *pointer; /* the attempt's path if that is a pointer file; else NULL */
-    bool is_ruled;       /* the copy has recorded what the file says */
+    bool is_decided;     /* the copy has recorded what the file says */
 } save_plan;
 
 static void clear_plan(save_plan *plan)
 {
-    cfs_ruling_clear(&plan->ruling);
+    cfs_decision_clear(&plan->decision);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(save_plan, clear_plan)
 
@@ -128,14 +128,14 @@ static bool make_plan(cfs_tree *tree, const struct attempt *attempt, save_plan *
     }
     clear_plan(plan);
     plan->pointer = cfs_tree_is_pointer(tree, attempt->path) ? attempt->path : NULL;
-    plan->is_ruled = is_judged && !plan->pointer;
-    if (plan->is_ruled) {
+    plan->is_decided = is_judged && !plan->pointer;
+    if (plan->is_decided) {
         struct cfs_write write = {attempt->path, attempt->step, attempt->is_retry,
                                   attempt->is_synced};
-        plan->ruling = cfs_forms_rule(tree, attempt->copy, write, said);
+        plan->decision = cfs_forms_decide(tree, attempt->copy, write, said);
         return true;
     }
-    plan->ruling.changes = g_ptr_array_ref(said);
+    plan->decision.changes = g_ptr_array_ref(said);
     return !is_judged || !changes_anything(tree, said) ||
            cfs_copy_check_pointer(tree, attempt->copy, said, error);
 }
@@ -170,8 +170,8 @@ static void note_saved(cfs_tree *tree, const struct attempt *attempt, const save
                        const cfs_catalog *before)
 {
     cfs_copy_saved(tree, attempt->copy, before, plan->pointer);
-    for (guint i = 0; plan->is_ruled && i < plan->ruling.changes->len; i++) {
-        const char *path = cfs_changes_at(plan->ruling.changes, i)->path;
+    for (guint i = 0; plan->is_decided && i < plan->decision.changes->len; i++) {
+        const char *path = cfs_changes_at(plan->decision.changes, i)->path;
         if (!cfs_catalog_find(before, path)) {
             struct cfs_write write = {attempt->path, attempt->step, attempt->is_retry,
                                       attempt->is_synced};
@@ -189,17 +189,17 @@ static bool save_locked(cfs_tree *tree, const struct attempt *attempt, save_plan
     if (tree->generation != planned && !make_plan(tree, attempt, plan, error)) {
         return false;
     }
-    add_waiting_grids(tree, attempt, plan->ruling.changes);
+    add_waiting_grids(tree, attempt, plan->decision.changes);
     g_autoptr(cfs_snapshot) before = cfs_snapshot_ref(cfs_project_snapshot(tree->project));
     g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
     struct cfs_save_options options = {.step = attempt->step, .through_mount = true};
-    bool saved = cfs_project_save(tree->project, plan->ruling.changes, options, outcome, error);
+    bool saved = cfs_project_save(tree->project, plan->decision.changes, options, outcome, error);
     cfs_tree_follow(tree, saved ? attempt->draft : NULL);
     if (saved) {
         cfs_warnings_report(tree, outcome);
     }
-    if (saved && plan->is_ruled) {
-        cfs_warnings_add(tree, plan->ruling.warnings);
+    if (saved && plan->is_decided) {
+        cfs_warnings_add(tree, plan->decision.warnings);
     }
     if (saved && attempt->copy) {
         note_saved(tree, attempt, plan, before->catalog);
@@ -223,14 +223,14 @@ static bool carry_out(cfs_tree *tree, const struct attempt *attempt, save_plan *
 {
     /* Locking makes the sidecar, which unchanged content must not do. But while the image does not
      * load, nobody can say that the disk holds this content. */
-    if (!tree->load_error && !changes_anything(tree, plan->ruling.changes)) {
+    if (!tree->load_error && !changes_anything(tree, plan->decision.changes)) {
         if (!attempt->is_dry_run) {
-            report_file_warnings(tree, plan->ruling.changes);
+            report_file_warnings(tree, plan->decision.changes);
         }
         return true;
     }
     if (attempt->is_dry_run) {
-        return would_save(tree, plan->ruling.changes, error);
+        return would_save(tree, plan->decision.changes, error);
     }
     if (!cfs_project_lock(tree->project, error)) {
         return false;
@@ -245,13 +245,13 @@ static bool save(cfs_tree *tree, const struct attempt *attempt, GError **error)
     cfs_tree_refresh(tree);
     g_auto(save_plan) plan = {0};
     bool saved = make_plan(tree, attempt, &plan, error) && carry_out(tree, attempt, &plan, error);
-    if (plan.is_ruled && saved) {
-        cfs_forms_confirm(tree, attempt->copy, plan.ruling.changes);
-    } else if (plan.is_ruled) {
-        cfs_forms_withdraw(attempt->copy, attempt->path, plan.ruling.changes);
+    if (plan.is_decided && saved) {
+        cfs_forms_confirm(tree, attempt->copy, plan.decision.changes);
+    } else if (plan.is_decided) {
+        cfs_forms_withdraw(attempt->copy, attempt->path, plan.decision.changes);
     }
-    if (saved && plan.ruling.refusal) {
-        g_propagate_error(error, g_steal_pointer(&plan.ruling.refusal));
+    if (saved && plan.decision.refusal) {
+        g_propagate_error(error, g_steal_pointer(&plan.decision.refusal));
         return false;
     }
     return saved;

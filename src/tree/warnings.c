@@ -1,19 +1,15 @@
 #include "cartfs/tree/warnings.h"
 
+#include "cartfs/base/order.h"
 #include "cartfs/base/text.h"
 #include "cartfs/tree/node.h"
 
 /* The key of warnings that are about no single file, such as a gap among the levels. */
 #define WHOLE_IMAGE ""
 
-static int by_path(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
-{
-    return strcmp(a, b);
-}
-
 void cfs_warnings_start(cfs_tree *tree)
 {
-    tree->warnings = g_tree_new_full(by_path, NULL, g_free, g_free);
+    tree->warnings = g_tree_new_full(cfs_by_key, NULL, g_free, g_free);
 }
 
 void cfs_warnings_add(cfs_tree *tree, const cfs_notes *warnings)

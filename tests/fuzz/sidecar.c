@@ -143,7 +143,7 @@ static bool run(const char *name G_GNUC_UNUSED, struct cfs_span input)
     return listed;
 }
 
-static void append_unsealed(GByteArray *input, const char *name)
+static void append_unwrapped(GByteArray *input, const char *name)
 {
     g_autofree char *path = g_build_filename(HISTORY, name, NULL);
     g_autoptr(GBytes) file = cfs_file_read(path, UINT16_MAX, NULL, NULL);
@@ -165,9 +165,9 @@ static void seed(const char *name G_GNUC_UNUSED, GPtrArray *seeds)
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(states); i++) {
         uint8_t side = i % 2;
         GByteArray *input = fuzz_add_seed(seeds, (struct cfs_span){&side, 1});
-        append_unsealed(input, states[i / 2][0]);
-        append_unsealed(input, states[i / 2][1]);
-        append_unsealed(input, history_files[2]);
+        append_unwrapped(input, states[i / 2][0]);
+        append_unwrapped(input, states[i / 2][1]);
+        append_unwrapped(input, history_files[2]);
     }
 }
 

@@ -14,7 +14,7 @@ static void dry_run(cfs_project *project, const char *path, struct cfs_span cont
                                outcome, NULL));
 }
 
-TEST(a_rehearsed_save_has_its_warnings_and_its_log_entry)
+TEST(a_save_after_a_dry_run_has_its_warnings_and_its_log_entry)
 {
     g_autoptr(cfs_project) project = fixture_open(fixture_sample("ted5"));
     dry_run(project, "maps/00/size.txt", CFS_SPAN_TEXT("8x8"));

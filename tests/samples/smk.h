@@ -43,7 +43,7 @@ extern const struct smk_offsets smk_offsets[SMK_REGIONS];
 
 GByteArray *smk_sample(enum smk_region region, unsigned edits);
 
-/* The sum of a sealed image of 512 KiB, 768 KiB or 1 MiB, as the console's mirroring gives it. */
+/* The checksum of an image of 512 KiB, 768 KiB or 1 MiB, as the console's mirroring gives it. */
 uint16_t smk_sum(struct cfs_span image);
 
 /* The rest is what the sample is made of. */

@@ -10,7 +10,7 @@
 enum cell {
     CELL_GOOD = 'D',
     CELL_BAD = 'E',
-    CELL_MENDED = 'H',
+    CELL_FIXED = 'H',
 };
 
 /* Repeats a shell condition until it holds. It may be slow, so the limit is in seconds. */

@@ -55,6 +55,6 @@ TEST_WITH(a_good_save_lands_and_a_bad_one_stands_refused_until_the_next,
     }
     assert_taken_back();
 
-    save(command, CELL_MENDED);
+    save(command, CELL_FIXED);
     sh("cartfs unmount mnt");
 }

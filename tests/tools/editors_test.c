@@ -167,7 +167,7 @@ TEST_WITH(a_good_save_lands_at_once_and_a_bad_one_stands_refused_after_quitting,
     assert_taken_back();
 
     start(editor);
-    save_well(editor, CELL_MENDED, NULL);
+    save_well(editor, CELL_FIXED, NULL);
     quit(editor);
     sh("cartfs unmount mnt");
 }
@@ -181,7 +181,7 @@ TEST_WITH(a_bad_save_is_fixed_without_leaving_the_editor, .repeat = G_N_ELEMENTS
         sh("sleep 1.1"); /* nano compares a file's times in whole seconds */
     }
     save_badly(editor);
-    save_well(editor, CELL_MENDED, editor->asks);
+    save_well(editor, CELL_FIXED, editor->asks);
     quit(editor);
     sh("cartfs unmount mnt");
 }

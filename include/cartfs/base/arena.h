@@ -22,6 +22,6 @@ const char *cfs_arena_join(cfs_arena *arena, const char *first, ...) G_GNUC_NULL
 const char *cfs_arena_format(cfs_arena *arena, const char *format, va_list arguments)
     G_GNUC_PRINTF(2, 0);
 
-/* An array with the `count` items of `items` and room for one more. `items` must be NULL or the
- * result of the last such call, and need not be what is returned. */
+/* Lengthens an array of `count` items by one, and returns it; it may have moved. The array must
+ * have been made by these calls alone, from NULL and a count of 0. */
 void *cfs_arena_extend(cfs_arena *arena, void *items, size_t count, size_t item_size);

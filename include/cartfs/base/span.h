@@ -107,6 +107,12 @@ static inline uint32_t cfs_span_be32(struct cfs_span span, size_t at)
     return cfs_span_int(span, at, 4, CFS_BIG_ENDIAN);
 }
 
+/* As g_bytes_equal, but either may be NULL. */
+static inline bool cfs_bytes_equal(GBytes *a, GBytes *b)
+{
+    return a == b || (a && b && g_bytes_equal(a, b));
+}
+
 /* How many bytes at the start of the span are `value`. */
 size_t cfs_span_count_leading(struct cfs_span span, uint8_t value);
 

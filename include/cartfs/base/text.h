@@ -18,7 +18,7 @@ char *cfs_text_show_line(GBytes *line);
 bool cfs_text_to_number(const char *text, uint32_t *number);
 
 /* The file without the byte-order mark that some editors put before UTF-8. */
-struct cfs_span cfs_text_after_mark(struct cfs_span file);
+struct cfs_span cfs_text_skip_bom(struct cfs_span file);
 
-/* The same as a string. Fails unless it is UTF-8. */
+/* A file's content as a string, without a byte-order mark. Fails unless it is UTF-8. */
 char *cfs_text_of_file(struct cfs_span file, GError **error);

@@ -115,7 +115,7 @@ struct cfs_address cfs_pointer_read(const struct cfs_pointer_location *location,
 
 /* A game's scan fills these in; afterwards they are constant. Strings belong to the catalog. */
 struct cfs_asset {
-    /* Comparing two catalogs reads only these five, so they lie together. */
+    /* Comparing two catalogs reads mostly these five, so they lie together. */
     const char *path;
     const struct cfs_kind *kind;
     GBytes *content;          /* NULL when damaged */
@@ -128,7 +128,7 @@ struct cfs_asset {
 
     const struct cfs_asset *host;   /* with no `stored`: the asset inside whose bytes it lies */
     const struct cfs_asset *header; /* optional: a file that storing this one rewrites */
-    const struct cfs_placement *placement;  /* the kind's, unless the scan knows better */
+    const struct cfs_placement *placement;  /* never NULL: the kind's, or the scan's copy */
     struct cfs_pointer_location *locations; /* NULL if none. All move together */
     const char **links; /* path prefixes of files that a write may change; or NULL */
     uint32_t location_count, link_count;
@@ -141,10 +141,10 @@ struct cfs_asset {
     const void *detail; /* whatever else its game's functions need */
 };
 
-/* Empty when damaged. */
+/* Empty if the asset is NULL or damaged. */
 static inline struct cfs_span cfs_asset_content(const struct cfs_asset *asset)
 {
-    return asset->content ? cfs_span_of(asset->content) : (struct cfs_span){NULL, 0};
+    return asset && asset->content ? cfs_span_of(asset->content) : (struct cfs_span){NULL, 0};
 }
 
 /* Whether the asset, which may be NULL, decodes to `content`. */

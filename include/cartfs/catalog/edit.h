@@ -17,6 +17,9 @@ const cfs_catalog *cfs_edit_catalog(const cfs_edit *edit);
 /* Whether the pass has changed any byte yet. */
 bool cfs_edit_has_written(const cfs_edit *edit);
 
+/* `extent` if it has exactly one claim, and otherwise an empty one. */
+struct cfs_extent cfs_edit_if_exclusive(const cfs_edit *edit, struct cfs_extent extent);
+
 /* Whether the batch that is being stored gives `path` new content. */
 bool cfs_edit_will_set(const cfs_edit *edit, const char *path);
 

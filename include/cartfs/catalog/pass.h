@@ -5,7 +5,7 @@
 #include "cartfs/catalog/changes.h"
 #include "cartfs/catalog/edit.h"
 
-struct cfs_overwrite {
+struct cfs_old_bytes {
     uint32_t offset;
     GBytes *old;
 };
@@ -31,7 +31,7 @@ struct cfs_edit {
     const cfs_catalog *catalog;
     cfs_space *space;
     cfs_savepoint start;
-    GArray *overwrites;     /* of struct cfs_overwrite, oldest first */
+    GArray *overwrites;     /* of struct cfs_old_bytes, oldest first */
     cfs_extents *touched;   /* written or released, so that the catalog is out of date there */
     cfs_extents *permitted; /* see cfs_edit_permit */
     GPtrArray *links;       /* see cfs_edit_link */

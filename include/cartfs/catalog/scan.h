@@ -23,7 +23,7 @@ struct cfs_asset *cfs_scan_asset(cfs_catalog *catalog, const char *path,
                                  const struct cfs_kind *kind);
 
 /* Gives the asset a copy of its placement, for the game to change. */
-struct cfs_placement *cfs_scan_own_placement(cfs_catalog *catalog, struct cfs_asset *asset);
+struct cfs_placement *cfs_scan_copy_placement(cfs_catalog *catalog, struct cfs_asset *asset);
 
 /* Reads it from `offset` by its kind: through the codecs, or raw at its fixed or stated length,
  * within its bank, and no further than `bound` bytes (UINT32_MAX for no bound). Marks it damaged

@@ -34,7 +34,7 @@ struct cfs_table {
 const char *cfs_naming_number(cfs_catalog *catalog, const struct cfs_naming *naming, uint32_t slot);
 const char *cfs_naming_path(cfs_catalog *catalog, const struct cfs_naming *naming, uint32_t slot);
 
-/* pointers/TABLE/NUMBER.bin, which lasts as long. */
+/* pointers/TABLE/NUMBER.bin, which lasts as long as the catalog. */
 const char *cfs_naming_pointer_path(cfs_catalog *catalog, const char *table, const char *number);
 
 /* Adds one slot of a table that starts at `start`: its pointer file, its row and its asset, which

@@ -9,7 +9,7 @@
 bool cfs_is_movable_pointer(const cfs_catalog *catalog, const struct cfs_asset *file,
                             const cfs_catalog *other);
 
-/* Adds the bytes of those pointers, and of the code's pointers to a table that only `other` has in
- * a form that is bookkeeping. */
+/* Adds the bytes of those pointers to `known`. Where only `other` has moved such a table, it also
+ * adds the pointers by which the game's code finds the table, since the move rewrote them. */
 void cfs_movable_add_known(cfs_extents *known, const cfs_catalog *catalog,
                            const cfs_catalog *other);

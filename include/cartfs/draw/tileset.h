@@ -84,18 +84,6 @@ cfs_picture *cfs_tileset_draw_sheet(const struct cfs_tileset *tileset, GError **
 cfs_picture *cfs_tileset_new_picture(const struct cfs_tileset *tileset, uint32_t columns,
                                      uint32_t rows, GError **error);
 
-/* For a `paint` function: draws the 8x8 tile that a tilemap entry selects from the tileset's
- * `sources`. Pixels of value 0 leave the canvas as it is. */
-void cfs_tileset_paint_entry(const struct cfs_tileset *tileset,
-                             const struct cfs_entry_format *fields, uint32_t entry,
-                             struct cfs_canvas canvas);
-
 /* Draws `columns` times `rows` tiles over what the canvas holds. */
 void cfs_tileset_draw(const struct cfs_tileset *tileset, const uint32_t *tiles, uint32_t columns,
                       uint32_t rows, struct cfs_canvas canvas);
-
-/* The asset's content; empty if the asset is NULL or damaged. */
-static inline struct cfs_span cfs_art_content(const struct cfs_asset *asset)
-{
-    return asset ? cfs_asset_content(asset) : (struct cfs_span){NULL, 0};
-}

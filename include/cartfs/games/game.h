@@ -69,10 +69,10 @@ struct cfs_game {
     bool (*scan)(const struct cfs_game *game, const struct cfs_image *image, cfs_catalog *catalog,
                  GError **error);
 
-    /* Brings checksums and size fields up to date after each step that changed something. */
+    /* Brings checksums and size fields up to date after each pass that changed something. */
     void (*fix_checksums)(const struct cfs_game *game, cfs_edit *edit);
 
-    /* Makes room by changing the game's code. Every asset must read as before. */
+    /* Gains free space by changing the game's code. Every asset must read as before. */
     bool (*expand)(cfs_edit *edit, GError **error);
 
     /* Instead of `expand`, for a game whose code is in a file that is never written: lists new

@@ -13,9 +13,10 @@ struct cfs_save_options {
     struct cfs_progress *progress; /* optional */
 };
 
-/* Puts into `plan` what the state knows. The caller owns the allocation map that this returns. */
-cfs_alloc_map *cfs_plan_inform(struct cfs_plan *plan, const cfs_project *project,
-                               const cfs_state *state, bool through_mount);
+/* Gives the plan the state's allocation map and, for a mount, its stale pointers. Returns that map,
+ * which the caller frees after the plan has run. */
+cfs_alloc_map *cfs_plan_use_state(struct cfs_plan *plan, const cfs_project *project,
+                                  const cfs_state *state, bool through_mount);
 
 /* Carries out the plan and commits the result, unless that changes no byte. `command` names it in
  * the log. */

@@ -1,4 +1,4 @@
-/* `cartfs expand`: the one-off change by which a game gains room. */
+/* `cartfs expand`: the one-off change by which a game gains free space. */
 #pragma once
 
 #include "cartfs/project/project.h"

@@ -35,7 +35,7 @@ static void set_greys(const struct cfs_tileset *tileset G_GNUC_UNUSED, struct cf
 /* The tiles of a tileset that the game loads `offset` bytes into video memory. */
 static struct cfs_tile_source source_of(const struct cfs_asset *asset, uint32_t offset)
 {
-    uint32_t size = cfs_round_up((uint32_t)cfs_art_content(asset).size, CFS_FE_TILE_SIZE);
+    uint32_t size = cfs_round_up((uint32_t)cfs_asset_content(asset).size, CFS_FE_TILE_SIZE);
     return (struct cfs_tile_source){asset, offset / CFS_FE_TILE_SIZE, size / CFS_FE_TILE_SIZE};
 }
 
@@ -72,7 +72,7 @@ static struct cfs_tileset tiles_to_paint(const struct cfs_fe_layout *layout,
 /* Terrain 0 is what the metatiles that nobody drew have, so it gives no name. */
 static char *name_terrain(const struct cfs_tileset *tileset, uint32_t tile)
 {
-    struct cfs_span config = cfs_art_content(tileset->metatiles.asset);
+    struct cfs_span config = cfs_asset_content(tileset->metatiles.asset);
     uint8_t terrain =
         tile < CFS_FE_METATILES ? cfs_span_u8(config, CFS_FE_CONFIG_TERRAINS + tile) : 0;
     return terrain ? g_strdup(cfs_fe_terrain_name(terrain)) : NULL;

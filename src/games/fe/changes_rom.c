@@ -72,13 +72,6 @@ struct old_record {
     bool same_cells;
 };
 
-/* `extent` if nothing else claims any of it; else empty. */
-static struct cfs_extent if_exclusive(const cfs_edit *edit, struct cfs_extent extent)
-{
-    bool exclusive = cfs_catalog_count_claims(cfs_edit_catalog(edit), extent) == 1;
-    return exclusive ? extent : (struct cfs_extent){0, 0};
-}
-
 /* A record whose pointer becomes null does not replace the old one, so that the old cells are
  * released. */
 static bool replaces(const struct cfs_fe_change *change, const struct cfs_fe_change *old)
@@ -112,7 +105,7 @@ static void match_old_records(cfs_edit *edit, const struct cfs_asset *asset,
         }
     }
     for (uint32_t j = 0; j < old.count; j++) {
-        struct cfs_extent gone = if_exclusive(edit, cells_extent(&old.records[j]));
+        struct cfs_extent gone = cfs_edit_if_exclusive(edit, cells_extent(&old.records[j]));
         if (!kept[j] && gone.length > 0) {
             cfs_release(edit, asset->path, asset->placement->reuse, gone);
         }
@@ -128,8 +121,8 @@ static bool place_cells(cfs_edit *edit, const struct cfs_asset *asset, const str
     }
     struct cfs_placement rules = *asset->placement;
     rules.alignment = CFS_FE_CELL_SIZE;
-    return cfs_place(edit, asset->path, &rules, if_exclusive(edit, old->cells), cells, offset,
-                     error);
+    return cfs_place(edit, asset->path, &rules, cfs_edit_if_exclusive(edit, old->cells), cells,
+                     offset, error);
 }
 
 bool cfs_fe_changes_store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,

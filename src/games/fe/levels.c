@@ -339,7 +339,8 @@ bool cfs_fe_add_map_changes(const cfs_catalog *catalog, const struct cfs_asset *
     }
     g_autofree char *path =
         g_strdup_printf("%s/%02x.bin", cfs_fe_tables[CFS_FE_CHANGES].name, index);
-    const struct cfs_asset added = {.path = path, .kind = &cfs_fe_changes_kind};
+    const struct cfs_asset added = {
+        .path = path, .kind = &cfs_fe_changes_kind, .placement = &cfs_fe_changes_kind.placement};
     g_autoptr(GBytes) list = cfs_rows_join(&added, records, error);
     if (!list) {
         return false;

@@ -1,4 +1,5 @@
 /* What a probe found, as the text of a profile. */
+#include "cartfs/base/order.h"
 #include "cartfs/games/profile/probe.h"
 #include "cartfs/games/profile/profile.h"
 
@@ -34,26 +35,21 @@ static uint32_t inner_limit(const struct cfs_probe_table *table)
     return largest->layers == 2 ? MAX(largest->plain_size, USUAL_LIMIT) : 0;
 }
 
-static int compare(uint32_t a, uint32_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int by_start(gconstpointer a, gconstpointer b)
 {
-    return compare((*(const struct cfs_probe_table *const *)a)->run.start,
-                   (*(const struct cfs_probe_table *const *)b)->run.start);
+    return cfs_compare((*(const struct cfs_probe_table *const *)a)->run.start,
+                       (*(const struct cfs_probe_table *const *)b)->run.start);
 }
 
 static int best_first(gconstpointer a, gconstpointer b)
 {
     const struct cfs_probe_evidence *left = &(*(const struct cfs_probe_table *const *)a)->evidence;
     const struct cfs_probe_evidence *right = &(*(const struct cfs_probe_table *const *)b)->evidence;
-    int order = compare(right->verdict, left->verdict);
-    order = order ? order : compare(right->packed, left->packed);
-    return order
-               ? order
-               : compare(right->round_size + right->same_size, left->round_size + left->same_size);
+    int order = cfs_compare(right->verdict, left->verdict);
+    order = order ? order : cfs_compare(right->packed, left->packed);
+    return order ? order
+                 : cfs_compare(right->round_size + right->same_size,
+                               left->round_size + left->same_size);
 }
 
 /* Two tables may share a stream if they read it in the same way. */
@@ -247,8 +243,8 @@ static void write_table(GString *text, const struct cfs_console *console,
 
 static int longest_first(gconstpointer a, gconstpointer b)
 {
-    return compare(((const struct cfs_probe_entry *)b)->stream.extent.length,
-                   ((const struct cfs_probe_entry *)a)->stream.extent.length);
+    return cfs_compare(((const struct cfs_probe_entry *)b)->stream.extent.length,
+                       ((const struct cfs_probe_entry *)a)->stream.extent.length);
 }
 
 /* They stay comments, because a stream that is named in code often has more pointers than one. */

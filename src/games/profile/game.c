@@ -130,8 +130,8 @@ static void scan_cartridge(const cfs_profile *profile, struct cfs_span image, cf
     cfs_console_scan(console, image, catalog);
     catalog->growth.advice = !profile->absolute_path ? "make it smaller or simpler"
                              : console->has_fixed_size
-                                 ? "simplify it, or give the profile room with `free`"
-                                 : "simplify it, or give the profile room with `free` or `grow`";
+                                 ? "simplify it, or give the profile space with `free`"
+                                 : "simplify it, or give the profile space with `free` or `grow`";
     if (profile->growth.length > 0) {
         allow_growth(console, profile->growth,
                      profile->absolute_path

@@ -1,5 +1,7 @@
 #include "cartfs/games/profile/probe_tables.h"
 
+#include "cartfs/base/order.h"
+
 enum {
     MOST_PADDING = 15, /* between two streams that count as lying end to end */
     ROUND_SIZE = 16,
@@ -17,23 +19,18 @@ enum {
     SURE_AVERAGE_LENGTH = 64,
 };
 
-static int compare(uint32_t a, uint32_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int by_offset(gconstpointer a, gconstpointer b)
 {
-    return compare(((const struct cfs_probe_entry *)a)->stream.extent.offset,
-                   ((const struct cfs_probe_entry *)b)->stream.extent.offset);
+    return cfs_compare(((const struct cfs_probe_entry *)a)->stream.extent.offset,
+                       ((const struct cfs_probe_entry *)b)->stream.extent.offset);
 }
 
 static int by_size(gconstpointer a, gconstpointer b)
 {
     const struct cfs_probe_stream *left = &((const struct cfs_probe_entry *)a)->stream;
     const struct cfs_probe_stream *right = &((const struct cfs_probe_entry *)b)->stream;
-    int order = compare(left->layers, right->layers);
-    return order ? order : compare(left->plain_size, right->plain_size);
+    int order = cfs_compare(left->layers, right->layers);
+    return order ? order : cfs_compare(left->plain_size, right->plain_size);
 }
 
 static int by_size_then_offset(gconstpointer a, gconstpointer b)

@@ -1,13 +1,13 @@
-/* `repack = yes`: makes room for an asset by laying out its whole table afresh. */
+/* `repack = yes`: makes space for an asset by laying out its whole table afresh. */
+#include "cartfs/base/order.h"
 #include "cartfs/catalog/place.h"
 #include "cartfs/catalog/run.h"
 #include "cartfs/games/profile/entry.h"
 
 static int by_offset(gconstpointer a, gconstpointer b)
 {
-    uint32_t left = (*(const struct cfs_asset *const *)a)->stored.offset;
-    uint32_t right = (*(const struct cfs_asset *const *)b)->stored.offset;
-    return (left > right) - (left < right);
+    return cfs_compare((*(const struct cfs_asset *const *)a)->stored.offset,
+                       (*(const struct cfs_asset *const *)b)->stored.offset);
 }
 
 static size_t size_of(const struct cfs_member *member)
@@ -18,9 +18,8 @@ static size_t size_of(const struct cfs_member *member)
 /* The sort is stable, so a member that has a twin still comes after it. */
 static int longest_first(gconstpointer a, gconstpointer b)
 {
-    size_t left = size_of(*(const struct cfs_member *const *)a);
-    size_t right = size_of(*(const struct cfs_member *const *)b);
-    return (left < right) - (left > right);
+    return cfs_compare(size_of(*(const struct cfs_member *const *)b),
+                       size_of(*(const struct cfs_member *const *)a));
 }
 
 /* The table's assets that may be written, in the order in which they lie. */
@@ -68,17 +67,17 @@ static bool fail_if_short(cfs_edit *edit, const cfs_run *run, struct cfs_extent 
 {
     g_autoptr(cfs_extents) ranges = cfs_usable_ranges(edit);
     g_autoptr(cfs_extents) within = cfs_extents_within(ranges, allowed);
-    size_t room = cfs_extents_total(within);
+    size_t reached = cfs_extents_total(within);
     size_t needed = 0;
     for (guint i = 0; i < run->len; i++) {
         const struct cfs_member *member = cfs_run_at(run, i);
         needed += member->stays || member->twin ? 0 : size_of(member);
     }
-    if (needed > room) {
+    if (needed > reached) {
         cfs_error_set(error, CFS_ERROR_NO_SPACE,
-                      "its table needs %zu bytes, but its pointers reach room for %zu: %zu bytes "
+                      "its table needs %zu bytes, but its pointers reach only %zu: %zu bytes "
                       "missing; make it, or another of the table, smaller or simpler",
-                      needed, room, needed - room);
+                      needed, reached, needed - reached);
     }
     return false;
 }

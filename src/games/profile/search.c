@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "cartfs/base/order.h"
 #include "cartfs/games/profile/built_in.h"
 #include "cartfs/games/profile/game.h"
 #include "cartfs/games/profile/read.h"
@@ -34,11 +35,6 @@ char *cfs_profile_beside(const char *image)
     return path ? path : profile_at(resolved);
 }
 
-static int by_name(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static GPtrArray *list_folder(void)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -50,7 +46,7 @@ static GPtrArray *list_folder(void)
             g_ptr_array_add(paths, g_build_filename(path, name, NULL));
         }
     }
-    g_ptr_array_sort(paths, by_name);
+    g_ptr_array_sort(paths, cfs_by_text);
     return paths;
 }
 

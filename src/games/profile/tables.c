@@ -1,4 +1,5 @@
 /* Adds a profile's tables to a catalog, and refuses the mistakes that only an image can show. */
+#include "cartfs/base/order.h"
 #include "cartfs/games/profile/counts.h"
 
 /* What a path takes at the top of the tree, or under pointers/, whatever its extension. */
@@ -62,7 +63,7 @@ static void add_earlier_fixed(struct cfs_profile_walk *walk, const struct cfs_co
         }
     }
     for (guint i = 0; i < catalog->claims->len; i++) {
-        const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
+        const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
         if (claim->type != CFS_CLAIM_RESERVED) {
             add_fixed(walk, (struct cfs_fixed_range){claim->extent, claim->label, NULL});
         }
@@ -71,9 +72,8 @@ static void add_earlier_fixed(struct cfs_profile_walk *walk, const struct cfs_co
 
 static int by_offset(gconstpointer a, gconstpointer b)
 {
-    uint32_t left = ((const struct cfs_fixed_range *)a)->extent.offset;
-    uint32_t right = ((const struct cfs_fixed_range *)b)->extent.offset;
-    return (left > right) - (left < right);
+    return cfs_compare(((const struct cfs_fixed_range *)a)->extent.offset,
+                       ((const struct cfs_fixed_range *)b)->extent.offset);
 }
 
 /* The base game's own assets may overlap each other. */
@@ -152,13 +152,6 @@ static void hand_over_reserved(const struct cfs_profile_walk *walk, guint count)
     }
 }
 
-static int by_number(gconstpointer a, gconstpointer b)
-{
-    uint32_t left = *(const uint32_t *)a;
-    uint32_t right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 /* Of uint32_t, ascending. A number whose expression gives none is left out. */
 static GArray *list_slots(struct cfs_profile_walk *walk, const struct cfs_profile_table *table)
 {
@@ -178,7 +171,7 @@ static GArray *list_slots(struct cfs_profile_walk *walk, const struct cfs_profil
             }
         }
     }
-    g_array_sort(slots, by_number);
+    g_array_sort(slots, cfs_by_number);
     return slots;
 }
 

@@ -53,7 +53,7 @@ static void load(cfs_catalog *catalog, const struct cfs_image *image, struct cfs
     asset->detail = lists;
     /* Past the stock image, only the pointers that an editor wrote lead to a list. */
     if (offsets[AREAS] >= CFS_SMK_STOCK_SIZE) {
-        cfs_scan_own_placement(catalog, asset)->reuse = CFS_REUSE_POOL;
+        cfs_scan_copy_placement(catalog, asset)->reuse = CFS_REUSE_POOL;
     }
 
     g_autoptr(GByteArray) content = g_byte_array_new();

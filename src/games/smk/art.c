@@ -70,7 +70,7 @@ static cfs_picture *draw_track(const struct cfs_scene *scene, GError **error)
     for (size_t i = 0; i < CFS_SMK_MAP_SIZE; i++) {
         tiles[i] = cfs_span_u8(cfs_asset_content(scene->asset), i);
     }
-    struct cfs_span overlay = cfs_art_content(
+    struct cfs_span overlay = cfs_asset_content(
         cfs_smk_track_asset(tileset->context.catalog, scene->asset->slot, "overlay"));
     struct cfs_smk_stamp stamp;
     for (size_t i = 0; cfs_smk_read_stamp(overlay, i, &stamp); i++) {
@@ -123,7 +123,7 @@ static void list(const struct cfs_image *image, const cfs_catalog *catalog, cfs_
 {
     for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
         const struct cfs_asset *map = cfs_smk_track_asset(catalog, track, "map");
-        struct cfs_span theme = cfs_art_content(cfs_smk_track_asset(catalog, track, "theme"));
+        struct cfs_span theme = cfs_asset_content(cfs_smk_track_asset(catalog, track, "theme"));
         if (map) {
             struct cfs_tileset tileset = tileset_of(catalog, cfs_span_u8(theme, 0) / 2U);
             tileset.context.bytes = image->parts[0];

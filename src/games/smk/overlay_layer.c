@@ -71,12 +71,12 @@ static const char *name_pattern(const struct cfs_object_layer *layer, uint32_t n
     if (number >= CFS_SMK_PATTERNS || !cfs_smk_rom_of(catalog)->patched[CFS_SMK_PATCH_PROPERTIES]) {
         return cfs_smk_pattern_name(number);
     }
-    struct cfs_span tiles = cfs_art_content(cfs_art_find(catalog, CFS_SMK_PATTERN_PATH, number));
+    struct cfs_span tiles = cfs_asset_content(cfs_art_find(catalog, CFS_SMK_PATTERN_PATH, number));
     while (cfs_span_u8(tiles, 0) == CFS_SMK_PATTERN_GAP) {
         tiles = cfs_span_from(tiles, 1);
     }
     struct cfs_span theme =
-        cfs_art_content(cfs_smk_track_asset(catalog, layer->asset->slot, "theme"));
+        cfs_asset_content(cfs_smk_track_asset(catalog, layer->asset->slot, "theme"));
     const char *property =
         tiles.size > 0 ? cfs_smk_property_name(catalog, cfs_span_u8(theme, 0) / 2U, tiles.data[0])
                        : NULL;

@@ -19,7 +19,7 @@ struct cfs_asset *cfs_smk_scan_slot(cfs_catalog *catalog, const struct cfs_image
     if (asset->damage && asset->kind->chain.outer && !cfs_smk_is_us(rom)) {
         /* Epic Edit lets the other releases' streams cross a bank. We read those and write none. */
         asset->damage = asset->read_only = NULL;
-        struct cfs_placement *placement = cfs_scan_own_placement(catalog, asset);
+        struct cfs_placement *placement = cfs_scan_copy_placement(catalog, asset);
         placement->bank_size = 0;
         cfs_scan_load(catalog, asset, image,
                       cfs_smk_follow(image->parts[0], location.offset + 3 * slot), CFS_SMK_BANK);

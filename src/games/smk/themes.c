@@ -157,7 +157,7 @@ static const struct cfs_table layouts =
  * pointer if the stream moved, so it is left as it is and the stock bytes are never reused. */
 static void keep_stock_bytes(cfs_catalog *catalog, struct cfs_asset *asset)
 {
-    cfs_scan_own_placement(catalog, asset)->reuse = CFS_REUSE_NONE;
+    cfs_scan_copy_placement(catalog, asset)->reuse = CFS_REUSE_NONE;
 }
 
 /* Bowser Castle's stock tileset has no end mark, so it unpacks on through the title music. Only
@@ -168,7 +168,7 @@ static void stop_at_music(cfs_catalog *catalog, struct cfs_asset *tileset)
     struct cfs_extent music = cfs_smk_rom_of(catalog)->region->title_music;
     if (cfs_extent_overlaps(tileset->stored, music) && tileset->stored.offset < music.offset) {
         tileset->stored = cfs_extent_between(tileset->stored.offset, music.offset);
-        cfs_scan_own_placement(catalog, tileset)->why_confined =
+        cfs_scan_copy_placement(catalog, tileset)->why_confined =
             "the stock stream runs on through the title music, which "
             "unpacks as noise after the last tile; cut the file after "
             "its real tiles, which in the stock game is at 3200 bytes";

@@ -208,7 +208,7 @@ static void note_uses(struct first_uses *uses, const struct cfs_som_map *map)
     if (!uses->tilesets[tileset]) {
         uses->tilesets[tileset] = map->header;
     }
-    struct cfs_cursor list = {.span = cfs_art_content(map->placements)};
+    struct cfs_cursor list = {.span = cfs_asset_content(map->placements)};
     for (struct cfs_som_placement at = {0}; cfs_som_placement_next(&list, &at);) {
         if (!uses->pieces[at.piece].header) {
             uses->pieces[at.piece].header = map->header;

@@ -35,7 +35,7 @@ bool cfs_som_check_placements(const struct cfs_som *som, uint32_t id, struct cfs
                               GError **error)
 {
     const struct cfs_asset *piece = som->slots[id].piece;
-    struct cfs_span old = piece ? cfs_asset_content(piece) : (struct cfs_span){NULL, 0};
+    struct cfs_span old = cfs_asset_content(piece);
     for (struct uses uses = {.som = som, .piece = id}; next_use(&uses);) {
         const struct cfs_som_placement *at = &uses.placement;
         if (!cfs_som_placement_fits(at, content) && cfs_som_placement_fits(at, old)) {

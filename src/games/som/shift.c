@@ -1,5 +1,6 @@
 #include "cartfs/games/som/shift.h"
 
+#include "cartfs/base/order.h"
 #include "cartfs/catalog/place.h"
 
 static const struct cfs_som_list *last_list(const struct cfs_som_list_table *table,
@@ -98,9 +99,7 @@ static struct cfs_span new_bytes(const struct shift *shift, const struct block *
 
 static int by_start(gconstpointer a, gconstpointer b)
 {
-    uint32_t left = ((const struct block *)a)->start;
-    uint32_t right = ((const struct block *)b)->start;
-    return (left > right) - (left < right);
+    return cfs_compare(((const struct block *)a)->start, ((const struct block *)b)->start);
 }
 
 /* Of struct block, by offset. Each has its new length and is still at its old start. */

@@ -3,15 +3,12 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "cartfs/base/order.h"
+
 enum {
     STEM_LENGTH = 8,
     EXTENSION_LENGTH = 3,
 };
-
-static int by_path(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 static GPtrArray *find(const char *folder, const char *pattern, GFileTest type)
 {
@@ -24,7 +21,7 @@ static GPtrArray *find(const char *folder, const char *pattern, GFileTest type)
             g_ptr_array_add(paths, g_steal_pointer(&path));
         }
     }
-    g_ptr_array_sort(paths, by_path);
+    g_ptr_array_sort(paths, cfs_by_text);
     return paths;
 }
 

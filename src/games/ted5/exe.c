@@ -1,5 +1,6 @@
 #include "cartfs/games/ted5/exe.h"
 
+#include "cartfs/base/order.h"
 #include "cartfs/games/ted5/dos_path.h"
 #include "cartfs/image/file.h"
 
@@ -16,9 +17,8 @@ enum {
 
 static int by_size(gconstpointer a, gconstpointer b)
 {
-    uint64_t left = cfs_file_stamp(*(const char *const *)a).size;
-    uint64_t right = cfs_file_stamp(*(const char *const *)b).size;
-    return (left < right) - (left > right);
+    return cfs_compare(cfs_file_stamp(*(const char *const *)b).size,
+                       cfs_file_stamp(*(const char *const *)a).size);
 }
 
 GPtrArray *cfs_ted5_find_exes(const char *folder)

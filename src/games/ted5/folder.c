@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cartfs/base/order.h"
 #include "cartfs/image/container.h"
 #include "cartfs/image/file.h"
 
@@ -38,11 +39,6 @@ enum cfs_ted5_role cfs_ted5_role_of(const char *path)
     return CFS_TED5_ROLE_NONE;
 }
 
-static int by_path(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 gboolean cfs_ted5_is_same_file(gconstpointer a, gconstpointer b)
 {
     g_autofree char *left = realpath(a, NULL);
@@ -63,7 +59,7 @@ GPtrArray *cfs_ted5_find_files(const char *folder, enum cfs_ted5_role roles, con
             g_ptr_array_add(paths, g_steal_pointer(&path));
         }
     }
-    g_ptr_array_sort(paths, by_path);
+    g_ptr_array_sort(paths, cfs_by_text);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < paths->len;) {
         char *resolved = realpath(paths->pdata[i], NULL);

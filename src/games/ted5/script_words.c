@@ -6,7 +6,7 @@
 
 struct cfs_script_reader cfs_script_reader_of(struct cfs_span text)
 {
-    text = cfs_text_after_mark(text);
+    text = cfs_text_skip_bom(text);
     const uint8_t *end = text.size ? memchr(text.data, DOS_END_OF_FILE, text.size) : NULL;
     return (struct cfs_script_reader){
         .text = {text.data, end ? (size_t)(end - text.data) : text.size},

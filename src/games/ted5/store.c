@@ -51,18 +51,12 @@ static struct draft start_draft(cfs_edit *edit, uint32_t slot)
     return draft;
 }
 
-/* `extent` if nothing else uses any of it, else an empty one. */
-static struct cfs_extent own(const struct draft *draft, struct cfs_extent extent)
-{
-    bool is_own = cfs_catalog_count_claims(cfs_edit_catalog(draft->edit), extent) == 1;
-    return is_own ? extent : (struct cfs_extent){0, 0};
-}
-
 static struct cfs_extent own_plane(const struct draft *draft, size_t plane)
 {
     const struct cfs_asset *asset =
         draft->old->exists ? draft->ted5->planes[draft->slot][plane] : NULL;
-    return asset && asset->content ? own(draft, asset->stored) : (struct cfs_extent){0, 0};
+    return asset && asset->content ? cfs_edit_if_exclusive(draft->edit, asset->stored)
+                                   : (struct cfs_extent){0, 0};
 }
 
 /* Whether this is a plane 2 that is not stored, but that ChaosEdit gave the offset of plane 1. It
@@ -109,21 +103,22 @@ static bool place_plane(struct draft *draft, size_t plane, const struct cfs_plac
     return true;
 }
 
-/* Sets the plane to the first of TRIES offsets in `room`, `stride` apart, at which the header fits,
- * padded if need be to a length whose low byte is 0. If there is none, it goes to the start. */
-static void try_offsets(struct draft *draft, size_t plane, struct cfs_extent room, uint32_t stride)
+/* Sets the plane to the first of TRIES offsets in `range`, `stride` apart, at which the header
+ * fits, padded if need be to a length whose low byte is 0. If there is none, it goes to the start.
+ */
+static void try_offsets(struct draft *draft, size_t plane, struct cfs_extent range, uint32_t stride)
 {
     uint32_t length = (uint32_t)g_bytes_get_size(draft->packed[plane]);
     const uint32_t lengths[] = {length, MIN(cfs_round_up(length, TRIES), 0xffffU)};
     for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
         for (uint32_t try = 0; try < TRIES; try++) {
-            set_plane(draft, plane, cfs_round_up(room.offset, stride) + try * stride, lengths[i]);
+            set_plane(draft, plane, cfs_round_up(range.offset, stride) + try * stride, lengths[i]);
             if (header_fits(draft)) {
                 return;
             }
         }
     }
-    set_plane(draft, plane, room.offset, length);
+    set_plane(draft, plane, range.offset, length);
 }
 
 /* A packed header must keep its old size, and how well it packs depends on the offsets and lengths
@@ -239,13 +234,15 @@ static bool copy_header(struct draft *draft, GError **error)
 
 static struct cfs_extent own_mark(const struct draft *draft)
 {
-    return own(draft, cfs_ted5_find_mark(cfs_edit_image(draft->edit), draft->format, draft->old));
+    return cfs_edit_if_exclusive(
+        draft->edit, cfs_ted5_find_mark(cfs_edit_image(draft->edit), draft->format, draft->old));
 }
 
 /* A save that changes the head too leaves the data in use as it is, and the head switches over. */
 static bool move_frozen_header(struct draft *draft, GError **error)
 {
-    cfs_release(draft->edit, draft->name, CFS_REUSE_POOL, own(draft, draft->old->stored));
+    cfs_release(draft->edit, draft->name, CFS_REUSE_POOL,
+                cfs_edit_if_exclusive(draft->edit, draft->old->stored));
     cfs_release(draft->edit, draft->name, CFS_REUSE_POOL, own_mark(draft));
     cfs_ted5_warn_of_moved_header(draft->edit, "the map's header has moved");
     return place_header(draft, error);
@@ -264,12 +261,13 @@ static bool store_apart(struct draft *draft, const struct cfs_placement *rules, 
     if (!draft->old->exists) {
         return place_header(draft, error);
     }
-    if (cfs_edit_is_frozen(draft->edit, own(draft, draft->old->stored)) &&
+    if (cfs_edit_is_frozen(draft->edit, cfs_edit_if_exclusive(draft->edit, draft->old->stored)) &&
         cfs_ted5_headers_may_move(draft->edit)) {
         return move_frozen_header(draft, error);
     }
-    return own(draft, draft->old->stored).length > 0 ? overwrite_header(draft, error)
-                                                     : copy_header(draft, error);
+    return cfs_edit_if_exclusive(draft->edit, draft->old->stored).length > 0
+               ? overwrite_header(draft, error)
+               : copy_header(draft, error);
 }
 
 static bool fits_in_place(const struct draft *draft)
@@ -282,7 +280,7 @@ static bool fits_in_place(const struct draft *draft)
             return false;
         }
     }
-    return own(draft, draft->old->stored).length > 0 &&
+    return cfs_edit_if_exclusive(draft->edit, draft->old->stored).length > 0 &&
            !cfs_edit_is_frozen(draft->edit, draft->old->stored);
 }
 
@@ -291,7 +289,7 @@ static bool fits_in_place(const struct draft *draft)
 static struct cfs_extent give_up_block(const struct draft *draft)
 {
     g_autoptr(cfs_extents) pieces = cfs_extents_new();
-    cfs_extents_add(pieces, own(draft, draft->old->stored));
+    cfs_extents_add(pieces, cfs_edit_if_exclusive(draft->edit, draft->old->stored));
     cfs_extents_add(pieces, own_mark(draft));
     for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         cfs_extents_add(pieces, own_plane(draft, plane));

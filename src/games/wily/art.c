@@ -28,7 +28,7 @@ static struct cfs_span member_of(const struct cfs_tileset *tileset, const char *
                                  uint32_t number)
 {
     g_autofree char *stage = g_path_get_dirname(tileset->context.asset->path);
-    return cfs_art_content(
+    return cfs_asset_content(
         cfs_art_find(tileset->context.catalog, "%s/%s/%02x.bin", stage, folder, number));
 }
 
@@ -182,7 +182,8 @@ static void add_stage(const cfs_catalog *catalog, const struct cfs_asset *map, c
     g_autofree char *name = g_strdup_printf("blocks-%02x", map->slot);
     struct cfs_tileset blocks = cfs_diagram_tileset(name, BLOCKS);
     blocks.paint = paint_block;
-    blocks.context.bytes = cfs_art_content(cfs_art_find(catalog, "%s/tsa-properties.bin", folder));
+    blocks.context.bytes =
+        cfs_asset_content(cfs_art_find(catalog, "%s/tsa-properties.bin", folder));
     blocks.context.catalog = catalog;
     blocks.context.asset = map;
 

@@ -124,7 +124,7 @@ static void keep_start_up_range(const struct cfs_wily_scan *scan, struct cfs_ass
         cfs_wily_max_length(scan->survey, CFS_WILY_FIRST_TRACK, LENGTH_SIZE + START_UP_COPY);
     if (track->stored.offset == CFS_WILY_FIRST_TRACK) {
         track->stored.length = MAX(track->stored.length, length);
-        cfs_scan_own_placement(scan->catalog, track)->why_immovable =
+        cfs_scan_copy_placement(scan->catalog, track)->why_immovable =
             "start-up reads track 00 from a fixed address";
     } else {
         cfs_scan_claim(scan->catalog, CFS_CLAIM_RESERVED,

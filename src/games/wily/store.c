@@ -136,7 +136,7 @@ static bool check_target(const cfs_catalog *catalog, uint32_t target, size_t at,
                         at, target, CFS_WILY_ENEMY_PROPERTIES, CFS_WILY_SIZE - 2);
     }
     for (guint i = 0; i < catalog->claims->len; i++) {
-        const struct cfs_claim *claim = &g_array_index(catalog->claims, struct cfs_claim, i);
+        const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
         if (claim->type != CFS_CLAIM_RESERVED && claim->extent.offset < target &&
             target < cfs_extent_end(claim->extent)) {
             return cfs_fail(error, CFS_ERROR_INVALID,

@@ -61,7 +61,7 @@ void cfs_reader_skip_line(struct cfs_reader *reader)
 
 struct cfs_reader cfs_reader_start(struct cfs_span text)
 {
-    struct cfs_reader reader = {.text = cfs_text_after_mark(text), .line = 1};
+    struct cfs_reader reader = {.text = cfs_text_skip_bom(text), .line = 1};
     find_word(&reader, 0);
     cfs_reader_seek_word(&reader);
     return reader;

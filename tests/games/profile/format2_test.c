@@ -316,7 +316,7 @@ TEST(repacking_gives_an_asset_the_room_that_another_gave_up)
         FLAT "[table t]\npointers = 0\npointer-size = 1\ncount = 3\nalso = 3\nend-mark = 00\n"
              "reuse = pool\nrepack = yes\n");
     fixture_refuse(project, "t/00.bin", test_hex("0101010100"), CFS_ERROR_NO_SPACE,
-                   "its table needs 12 bytes, but its pointers reach room for 9");
+                   "its table needs 12 bytes, but its pointers reach only 9");
 
     fixture_save(project, "t/01.bin", test_hex("0200"));
     fixture_save(project, "t/00.bin", test_hex("0101010100"));

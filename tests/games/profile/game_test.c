@@ -18,7 +18,7 @@ TEST(without_free_or_grow_nothing_moves)
 {
     g_autoptr(cfs_project) project = open_profile(fixture_sample("profile"), MOTH_HEAD MOTH_ROOMS);
     fixture_refuse(project, "rooms/00.bin", noise(1, ROOM_SIZE), CFS_ERROR_NO_SPACE,
-                   "give the profile room");
+                   "give the profile space");
 }
 
 TEST(snes_growth_is_tagged_and_checksummed_and_leaves_the_old_bytes_alone)
