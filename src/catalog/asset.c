@@ -15,6 +15,14 @@ size_t cfs_pointer_pieces(const struct cfs_pointer_location *location,
     return count;
 }
 
+void cfs_pointer_add_pieces(const struct cfs_pointer_location *location, cfs_extents *set)
+{
+    struct cfs_extent pieces[CFS_POINTER_PIECES];
+    for (size_t i = cfs_pointer_pieces(location, pieces); i-- > 0;) {
+        cfs_extents_add(set, pieces[i]);
+    }
+}
+
 struct cfs_address cfs_pointer_read(const struct cfs_pointer_location *location,
                                     const struct cfs_image *image)
 {
@@ -106,6 +114,14 @@ static bool check_length(const struct cfs_asset *asset, struct cfs_span content,
     return cfs_fail(error, CFS_ERROR_INVALID,
                     "%zu bytes, but this %s ends after %zu; remove the rest or move its end mark",
                     content.size, noun, wanted);
+}
+
+GBytes *cfs_asset_normalize(const struct cfs_asset *asset, GBytes *content)
+{
+    bool may_differ = asset && asset->kind->normalize && !cfs_asset_holds(asset, content) &&
+                      check_length(asset, cfs_span_of(content), NULL);
+    GBytes *normal = may_differ ? asset->kind->normalize(cfs_span_of(content), NULL) : NULL;
+    return normal ? normal : g_bytes_ref(content);
 }
 
 GBytes *cfs_asset_accept(const cfs_catalog *catalog, const struct cfs_asset *asset, GBytes *content,

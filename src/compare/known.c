@@ -64,10 +64,7 @@ cfs_extents *cfs_known_bytes(const cfs_snapshot *snapshot)
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
         for (uint32_t j = 0; asset->content && j < asset->location_count; j++) {
             const struct cfs_pointer_location *location = &asset->locations[j];
-            struct cfs_extent pieces[CFS_POINTER_PIECES];
-            for (size_t piece = cfs_pointer_pieces(location, pieces); piece-- > 0;) {
-                cfs_extents_add(known, pieces[piece]);
-            }
+            cfs_pointer_add_pieces(location, known);
             format = location->format.width > format.width ? location->format : format;
         }
         if (asset->content && asset->host) {

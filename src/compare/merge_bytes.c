@@ -34,8 +34,7 @@ static bool copy_slot(const cfs_merge *merge, const cfs_catalog *catalog,
 {
     g_autoptr(cfs_extents) pointers = cfs_extents_new();
     for (uint32_t i = 0; i < asset->location_count; i++) {
-        const struct cfs_pointer_location *location = &asset->locations[i];
-        cfs_extents_add(pointers, (struct cfs_extent){location->offset, location->format.width});
+        cfs_pointer_add_pieces(&asset->locations[i], pointers);
     }
     for (guint i = 0; !asset->locations && i < catalog->claims->len; i++) {
         const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);

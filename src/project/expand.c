@@ -18,16 +18,9 @@ static bool list_expansion(const cfs_project *project, cfs_changes *files, cfs_o
 static bool expand_beside(cfs_project *project, cfs_changes *files, cfs_outcome *outcome,
                           GError **error)
 {
-    if (!list_expansion(project, files, outcome, error)) {
-        return false;
-    }
-    for (guint i = 0; i < files->len; i++) {
-        const struct cfs_change *file = cfs_changes_at(files, i);
-        if (!cfs_file_replace(project->sidecar.io, file->path, cfs_span_of(file->content), error)) {
-            return false;
-        }
-    }
-    if (!cfs_source_refresh(project->source, true, error) ||
+    if (!list_expansion(project, files, outcome, error) ||
+        !cfs_changes_write_files(project->sidecar.io, files, error) ||
+        !cfs_source_refresh(project->source, true, error) ||
         !cfs_project_load_sidecar(project, error)) {
         return false;
     }

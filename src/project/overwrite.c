@@ -128,17 +128,6 @@ static bool keep_copy(const struct cfs_sidecar *sidecar, const char *path, const
     return copy != NULL;
 }
 
-static bool write_files(const cfs_changes *files, GError **error)
-{
-    bool is_written = true;
-    for (guint i = 0; is_written && i < files->len; i++) {
-        const struct cfs_change *file = cfs_changes_at(files, i);
-        is_written =
-            cfs_file_replace(&cfs_system_io, file->path, cfs_span_of(file->content), error);
-    }
-    return is_written;
-}
-
 static bool overwrite_locked(cfs_project *project, const struct cfs_overwrite *overwrite,
                              cfs_outcome *outcome, GError **error)
 {
@@ -160,7 +149,7 @@ static bool overwrite_locked(cfs_project *project, const struct cfs_overwrite *o
             return false;
         }
     }
-    return write_files(overwrite->files, error);
+    return cfs_changes_write_files(&cfs_system_io, overwrite->files, error);
 }
 
 /* A file with a sidecar is an image even if it does not open, as when its profile is not named. */
@@ -191,7 +180,7 @@ bool cfs_overwrite(const struct cfs_overwrite *overwrite, cfs_outcome *outcome, 
         open_image(overwrite->options, cfs_changes_at(overwrite->files, 0)->path);
     if (!project) {
         return keep_if_it_has_sidecar(overwrite, outcome, error) &&
-               write_files(overwrite->files, error);
+               cfs_changes_write_files(&cfs_system_io, overwrite->files, error);
     }
     /* Locking makes the sidecar, which unchanged content must not do. */
     if (are_on_disk(overwrite->files)) {

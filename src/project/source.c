@@ -413,3 +413,13 @@ void cfs_source_unstage(const cfs_source *source, const struct cfs_io *io)
         }
     }
 }
+
+bool cfs_changes_write_files(const struct cfs_io *io, const cfs_changes *files, GError **error)
+{
+    bool is_written = true;
+    for (guint i = 0; is_written && i < files->len; i++) {
+        const struct cfs_change *file = cfs_changes_at(files, i);
+        is_written = cfs_file_replace(io, file->path, cfs_span_of(file->content), error);
+    }
+    return is_written;
+}

@@ -42,15 +42,7 @@ static bool is_view(const struct forms *forms, const struct cfs_form *form)
 /* A view says nothing of the bytes that it does not show. */
 static bool agree(const struct forms *forms, const struct cfs_form *a, const struct cfs_form *b)
 {
-    if (g_bytes_equal(a->content, b->content)) {
-        return true;
-    }
-    if (forms->asset->kind->shape.type != CFS_SHAPE_RECORDS) {
-        return false;
-    }
-    g_autoptr(cfs_rows) ours = cfs_rows_split(forms->asset, cfs_span_of(a->content));
-    g_autoptr(cfs_rows) theirs = cfs_rows_split(forms->asset, cfs_span_of(b->content));
-    return cfs_rows_equal(ours, theirs);
+    return cfs_rows_agree(forms->asset, a->content, b->content);
 }
 
 static uint64_t mark_of(const struct forms *forms, const struct cfs_form *form)
@@ -112,22 +104,11 @@ static bool find_form(const struct cfs_written *written, const char *file, guint
     return false;
 }
 
-/* As it would read back, so that two spellings of one size agree. */
-static GBytes *normal_form(const struct cfs_asset *asset, GBytes *content)
-{
-    bool is_held = asset->content && g_bytes_equal(asset->content, content);
-    bool has_legal_length = g_bytes_get_size(content) <= cfs_asset_max_size(asset);
-    GBytes *normal = asset->kind->normalize && !is_held && has_legal_length
-                         ? asset->kind->normalize(cfs_span_of(content), NULL)
-                         : NULL;
-    return normal ? normal : g_bytes_ref(content);
-}
-
 static const struct cfs_form *add_form(const struct forms *forms, struct cfs_write write,
                                        GBytes *said)
 {
     struct cfs_written *written = forms->written;
-    g_autoptr(GBytes) content = normal_form(forms->asset, said);
+    g_autoptr(GBytes) content = cfs_asset_normalize(forms->asset, said);
     guint index = 0;
     if (find_form(written, write.file, &index) && form_at(forms, index)->is_skipped) {
         g_ptr_array_remove_index(written->forms, index);

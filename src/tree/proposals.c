@@ -36,20 +36,6 @@ const struct cfs_proposal *cfs_proposals_find(const cfs_proposals *proposals, co
     return g_hash_table_lookup(proposals->by_path, path);
 }
 
-/* As it would read back, so that two spellings of one size agree. Content that is not valid stays
- * as it is, for the save to refuse. */
-static GBytes *normal_form(const cfs_catalog *catalog, const struct cfs_change *change)
-{
-    const struct cfs_asset *asset = cfs_catalog_find(catalog, change->path);
-    if (!asset || !asset->kind->normalize ||
-        cfs_span_equal(cfs_asset_content(asset), cfs_span_of(change->content))) {
-        return g_bytes_ref(change->content);
-    }
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    GBytes *normal = cfs_asset_accept(catalog, asset, change->content, warnings, NULL);
-    return normal ? normal : g_bytes_ref(change->content);
-}
-
 /* A view leaves the size file out of its changes when the size stays. */
 static void add_implied_size(const cfs_catalog *catalog, const char *grid, cfs_changes *said)
 {
@@ -74,7 +60,8 @@ static cfs_changes *all_that_is_said(const cfs_catalog *catalog, const cfs_chang
     for (guint i = 0; i < changes->len; i++) {
         const struct cfs_change *change = cfs_changes_at(changes, i);
         if (change->type == CFS_CHANGE_SET) {
-            g_autoptr(GBytes) content = normal_form(catalog, change);
+            g_autoptr(GBytes) content =
+                cfs_asset_normalize(cfs_catalog_find(catalog, change->path), change->content);
             cfs_changes_set(said, change->path, content);
             ((struct cfs_change *)said->pdata[said->len - 1])->yields = change->yields;
         }
@@ -88,15 +75,8 @@ static cfs_changes *all_that_is_said(const cfs_catalog *catalog, const cfs_chang
 static bool agrees(const struct cfs_asset *asset, const struct cfs_proposal *earlier,
                    GBytes *content, bool is_view)
 {
-    if (g_bytes_equal(earlier->content, content)) {
-        return true;
-    }
-    if (!asset || asset->kind->shape.type != CFS_SHAPE_RECORDS || !(is_view || earlier->is_view)) {
-        return false;
-    }
-    g_autoptr(cfs_rows) theirs = cfs_rows_split(asset, cfs_span_of(earlier->content));
-    g_autoptr(cfs_rows) ours = cfs_rows_split(asset, cfs_span_of(content));
-    return cfs_rows_equal(theirs, ours);
+    return asset && (is_view || earlier->is_view) ? cfs_rows_agree(asset, earlier->content, content)
+                                                  : g_bytes_equal(earlier->content, content);
 }
 
 /* Of two files that agree, an asset's own says more than a view. */

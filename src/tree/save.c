@@ -33,24 +33,15 @@ static void clear_plan(save_plan *plan)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(save_plan, clear_plan)
 
-static bool changes_its_asset(const cfs_catalog *catalog, const struct cfs_change *change)
-{
-    const struct cfs_asset *asset = cfs_catalog_find(catalog, change->path);
-    if (!asset || !asset->content || change->type != CFS_CHANGE_SET) {
-        return true;
-    }
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GBytes) content =
-        asset->kind->normalize ? cfs_asset_accept(catalog, asset, change->content, warnings, NULL)
-                               : g_bytes_ref(change->content);
-    return !content || !g_bytes_equal(content, asset->content);
-}
-
 static bool changes_anything(const cfs_tree *tree, const cfs_changes *changes)
 {
     const cfs_catalog *catalog = cfs_listing_snapshot(tree->listing)->catalog;
     for (guint i = 0; i < changes->len; i++) {
-        if (changes_its_asset(catalog, cfs_changes_at(changes, i))) {
+        const struct cfs_change *change = cfs_changes_at(changes, i);
+        const struct cfs_asset *asset = cfs_catalog_find(catalog, change->path);
+        g_autoptr(GBytes) content =
+            change->content ? cfs_asset_normalize(asset, change->content) : NULL;
+        if (!cfs_asset_holds(asset, content)) {
             return true;
         }
     }

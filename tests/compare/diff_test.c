@@ -105,6 +105,15 @@ TEST(a_list_is_compared_record_by_record_and_merges_only_whole)
     assert_contains(sh_fails(1, "%s", sides_merge("")), "it only merges whole");
 }
 
+TEST(an_asset_that_does_not_decode_is_damaged_one_way_and_fixed_the_other)
+{
+    sides_create(&sides_toy);
+    sides_poke("ours", 0x18, test_hex("7f7f"));
+
+    assert_contains(sh_fails(1, "%s", sides_diff("", "base", "ours")), "rooms/01: damaged: ");
+    assert_contains(sh_fails(1, "%s", sides_diff("", "ours", "base")), "rooms/01: fixed\n");
+}
+
 TEST(a_name_is_compared_as_text)
 {
     sides_create(sample_find("ted5"));

@@ -138,3 +138,16 @@ TEST(a_list_that_was_rewritten_many_times_and_put_back_does_not_differ)
 
     ck_assert_str_eq(sh("%s 2>/dev/null", sides_diff("", "base", "ours")), "");
 }
+
+/* A MAPTEMP keeps each map as one block: its header, its planes and a mark. */
+TEST(a_block_that_a_map_left_at_the_end_of_a_maptemp_is_no_difference)
+{
+    sides_create(sample_find("ted5-maptemp"));
+    struct cfs_extent header = sides_place("base", "pointers/headers/00.bin");
+    uint32_t end = sides_place("base", "pointers/headers/01.bin").offset;
+    test_write("block",
+               cfs_span_slice(test_read("base/MAPTEMP.CK4"), header.offset, end - header.offset));
+    sh("cat block >> ours/MAPTEMP.CK4");
+
+    assert_contains(sh("%s", sides_diff("", "base", "ours")), "in B: taken for an asset's stale");
+}

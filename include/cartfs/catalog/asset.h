@@ -109,6 +109,7 @@ enum {
  * number. */
 size_t cfs_pointer_pieces(const struct cfs_pointer_location *location,
                           struct cfs_extent pieces[CFS_POINTER_PIECES]);
+void cfs_pointer_add_pieces(const struct cfs_pointer_location *location, cfs_extents *set);
 
 struct cfs_address cfs_pointer_read(const struct cfs_pointer_location *location,
                                     const struct cfs_image *image);
@@ -163,6 +164,10 @@ enum cfs_fullness cfs_asset_fullness(const struct cfs_asset *asset, struct cfs_s
 
 /* The length that `content` should have; its own if the kind's length is free. */
 size_t cfs_asset_measure(const struct cfs_asset *asset, struct cfs_span content);
+
+/* The content as it would read back, so that two spellings of one size compare equal. It is left as
+ * it is if it cannot be parsed, or if the asset is NULL. */
+GBytes *cfs_asset_normalize(const struct cfs_asset *asset, GBytes *content);
 
 /* Checks the length and then the kind's rules, and gives the content as it will read back. */
 GBytes *cfs_asset_accept(const cfs_catalog *catalog, const struct cfs_asset *asset, GBytes *content,

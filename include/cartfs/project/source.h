@@ -40,3 +40,6 @@ bool cfs_source_replace(cfs_source *source, const struct cfs_io *io, cfs_snapsho
 
 /* Removes what an interrupted replacement left beside the files. */
 void cfs_source_unstage(const cfs_source *source, const struct cfs_io *io);
+
+/* Replaces the file at each change's path with its content, in order, until one fails. */
+bool cfs_changes_write_files(const struct cfs_io *io, const cfs_changes *files, GError **error);
