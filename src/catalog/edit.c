@@ -144,9 +144,9 @@ bool cfs_edit_has_written(const cfs_edit *edit)
     return edit->overwrites->len > 0;
 }
 
-bool cfs_edit_will_set(const cfs_edit *edit, const char *path)
+GBytes *cfs_edit_will_set(const cfs_edit *edit, const char *path)
 {
-    return edit->batch && cfs_changes_content(edit->batch, path);
+    return edit->batch ? cfs_changes_content(edit->batch, path) : NULL;
 }
 
 bool cfs_edit_is_frozen(const cfs_edit *edit, struct cfs_extent extent)

@@ -174,6 +174,13 @@ static uint32_t find_home(const cfs_edit *edit, struct cfs_search *search, const
     return best;
 }
 
+uint32_t cfs_find_home(const cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span bytes)
+{
+    g_autoptr(cfs_extents) kept = cfs_space_kept(edit->space, asset->path);
+    struct cfs_search search = {.rules = asset->placement, .length = (uint32_t)bytes.size};
+    return find_home(edit, &search, kept, bytes);
+}
+
 static uint32_t choose_place(const cfs_edit *edit, struct cfs_search *search, struct cfs_extent old,
                              const cfs_extents *kept, struct cfs_span bytes)
 {

@@ -9,6 +9,7 @@
 enum {
     STEPS = 24,
     ASSETS = 6,
+    LISTS_OF_A_KIND = 3,
     /* More than any game's tag and alignment take from a free range together. */
     OVERHEAD = 16,
 };
@@ -147,6 +148,86 @@ TEST_WITH(real_sets_get_all_their_free_space_back_too, .repeat = TEXTS_CORPUS_SE
           .skip = test_needs_corpus, .one_in = 3)
 {
     grow_shrink_and_put_back(texts_corpus_set(_i), "maps/*/plane*.bin", (uint32_t)_i);
+}
+
+/* The lists of records that can change their length, and share no bytes. */
+static GPtrArray *pick_lists(const cfs_project *project, GRand *random)
+{
+    const cfs_catalog *catalog = cfs_project_snapshot(project)->catalog;
+    g_autoptr(GHashTable) by_kind = g_hash_table_new(NULL, NULL);
+    GPtrArray *lists = g_ptr_array_new();
+    guint start = g_rand_int(random);
+    for (guint i = 0; i < catalog->data->len; i++) {
+        const struct cfs_asset *asset =
+            catalog->data->pdata[(start % catalog->data->len + i) % catalog->data->len];
+        if (asset->kind->shape.type != CFS_SHAPE_RECORDS ||
+            asset->kind->length == CFS_LENGTH_FIXED || asset->read_only || asset->host ||
+            !cfs_catalog_is_exclusive(catalog, asset)) {
+            continue;
+        }
+        g_autoptr(cfs_rows) rows = cfs_rows_split(asset, cfs_asset_content(asset));
+        size_t picked = GPOINTER_TO_SIZE(g_hash_table_lookup(by_kind, asset->kind));
+        if (rows->len > 1 && picked < LISTS_OF_A_KIND) {
+            g_hash_table_insert(by_kind, (gpointer)asset->kind, GSIZE_TO_POINTER(picked + 1));
+            g_ptr_array_add(lists, (gpointer)asset);
+        }
+    }
+    return lists;
+}
+
+/* Saves the list without its last record, or with that record repeated. The game's rules may refuse
+ * either, so this returns whether it was saved. */
+static bool try_to_resize(cfs_project *project, const struct cfs_asset *list, GRand *random)
+{
+    g_autoptr(cfs_rows) rows = cfs_rows_split(list, cfs_asset_content(list));
+    const GArray *last = cfs_rows_at(rows, rows->len - 1);
+    int32_t copies = g_rand_int_range(random, 0, 4);
+    for (int32_t i = 0; i < copies; i++) {
+        cfs_rows_add(rows, cfs_row_values(last), last->len);
+    }
+    if (copies == 0) {
+        g_ptr_array_remove_index(rows, rows->len - 1);
+    }
+    g_autoptr(cfs_changes) changes = cfs_changes_new();
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    g_autoptr(GError) error = NULL;
+    bool is_saved =
+        cfs_rows_change(list, rows, changes, &error) &&
+        cfs_project_save(project, changes, (struct cfs_save_options){0}, outcome, &error);
+    ck_assert_msg(is_saved || error->code != CFS_ERROR_FAILED, "%s", error->message);
+    return is_saved;
+}
+
+static const char *const with_lists[] = {"smk", "fe", "som", "wily", "dragon"};
+
+TEST_WITH(putting_the_original_lists_back_returns_all_the_free_space,
+          .repeat = 4 * G_N_ELEMENTS(with_lists), .one_in = 3)
+{
+    const char *image = fixture_sample(with_lists[(size_t)_i % G_N_ELEMENTS(with_lists)]);
+    g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)_i);
+    g_autoptr(cfs_project) project = fixture_open(image);
+    g_autoptr(cfs_project) original = fixture_open(image);
+    g_autoptr(GPtrArray) lists = pick_lists(original, random);
+    ck_assert_uint_gt(lists->len, 0);
+    size_t at_first = free_bytes(project);
+    size_t resized = 0;
+
+    for (uint32_t step = 0; step < STEPS; step++) {
+        resized += try_to_resize(project, lists->pdata[g_rand_int(random) % lists->len], random);
+    }
+    g_autoptr(cfs_changes) originals = cfs_changes_new();
+    for (guint i = 0; i < lists->len; i++) {
+        const struct cfs_asset *list = lists->pdata[i];
+        cfs_changes_set(originals, list->path, list->content);
+    }
+    g_autoptr(cfs_outcome) outcome = cfs_outcome_new();
+    g_autoptr(GError) error = NULL;
+    ck_assert_msg(
+        cfs_project_save(project, originals, (struct cfs_save_options){0}, outcome, &error), "%s",
+        error->message);
+
+    ck_assert_uint_ge(resized, STEPS / 8);
+    ck_assert_uint_ge(free_bytes(project), at_first);
 }
 
 TEST(tracks_that_grow_by_two_bytes_and_are_put_back_go_home)

@@ -20,8 +20,9 @@ bool cfs_edit_has_written(const cfs_edit *edit);
 /* `extent` if it has exactly one claim, and otherwise an empty one. */
 struct cfs_extent cfs_edit_if_exclusive(const cfs_edit *edit, struct cfs_extent extent);
 
-/* Whether the batch that is being stored gives `path` new content. */
-bool cfs_edit_will_set(const cfs_edit *edit, const char *path);
+/* The content that the batch being stored gives `path`, not yet validated; NULL if there is none.
+ */
+GBytes *cfs_edit_will_set(const cfs_edit *edit, const char *path);
 
 /* Whether any of these bytes must stay as they are, so that an asset there has to move out. */
 bool cfs_edit_is_frozen(const cfs_edit *edit, struct cfs_extent extent);

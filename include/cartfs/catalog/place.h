@@ -25,6 +25,9 @@ bool cfs_store_packed(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_
 struct cfs_placement cfs_placement_within_reach(struct cfs_placement rules,
                                                 const struct cfs_asset *asset);
 
+/* The original location that the asset has left, if that would hold `bytes`; else CFS_NOWHERE. */
+uint32_t cfs_find_home(const cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span bytes);
+
 /* Releases `old` and writes `bytes` to the best place. Nothing but the owner may use `old`: pass an
  * empty extent for bytes that are shared. Repoints nothing. Fails with CFS_ERROR_NO_SPACE, saying
  * how many bytes are missing. */

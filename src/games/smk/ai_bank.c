@@ -1,6 +1,7 @@
 /* Where the AI lies. Each track has a 16-bit pointer to its areas and one to its targets, and one
  * byte of code gives the bank for all 48. A track's AI stays in place if it fits, else moves within
- * that bank; when the bank is full, as in the stock game, all the tracks move to another. */
+ * that bank; when the bank is full, as in the stock game, all the tracks move to another. They move
+ * back once each fits its original location again. */
 #include "cartfs/catalog/run.h"
 #include "cartfs/games/smk/ai.h"
 #include "cartfs/games/smk/playable.h"
@@ -125,6 +126,50 @@ static struct cfs_placement bank_rules(const cfs_edit *edit)
     return rules;
 }
 
+/* Lists are stored raw, so this cannot fail. */
+static cfs_run *list_all(const cfs_edit *edit, const cfs_writes *writes)
+{
+    g_autoptr(GPtrArray) assets = g_ptr_array_new();
+    for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
+        g_ptr_array_add(assets, (gpointer)cfs_smk_track_asset(cfs_edit_catalog(edit), track, "ai"));
+    }
+    return cfs_run_new(edit, assets, writes, NULL);
+}
+
+/* Lays the run out at its original locations, and returns their bank's offset. CFS_NOWHERE unless
+ * every list has left that bank, and fits its place there. */
+static uint32_t find_home_bank(const cfs_edit *edit, cfs_run *run)
+{
+    struct cfs_extent bank = {CFS_NOWHERE, CFS_SMK_BANK};
+    for (guint i = 0; i < run->len; i++) {
+        struct cfs_member *member = cfs_run_at(run, i);
+        member->offset = member->twin ? member->twin->offset
+                         : member->bytes
+                             ? cfs_find_home(edit, member->asset, cfs_span_of(member->bytes))
+                             : CFS_NOWHERE;
+        bank.offset = i == 0 ? member->offset - member->offset % CFS_SMK_BANK : bank.offset;
+        if (member->offset == CFS_NOWHERE || !cfs_extent_holds(bank, member->offset) ||
+            cfs_extent_holds(bank, member->asset->stored.offset)) {
+            return CFS_NOWHERE;
+        }
+    }
+    return bank.offset;
+}
+
+/* Whether the lists can move back once the batch's changes to them are stored. */
+static bool can_go_home(const cfs_edit *edit)
+{
+    g_autoptr(GHashTable) writes = g_hash_table_new(NULL, NULL);
+    for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
+        const struct cfs_asset *asset = cfs_smk_track_asset(cfs_edit_catalog(edit), track, "ai");
+        GBytes *content = cfs_edit_will_set(edit, asset->path);
+        g_hash_table_insert(writes, (gpointer)asset,
+                            cfs_asset_holds(asset, content) ? NULL : content);
+    }
+    g_autoptr(cfs_run) run = list_all(edit, writes);
+    return find_home_bank(edit, run) != CFS_NOWHERE;
+}
+
 /* Lays the run out in the lowest bank that holds all of it, and returns that bank's offset. */
 static uint32_t find_bank(const cfs_edit *edit, cfs_run *run)
 {
@@ -147,13 +192,9 @@ static bool repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
     if (cfs_smk_rom_of(catalog)->make_loader) {
         return false;
     }
-    g_autoptr(GPtrArray) assets = g_ptr_array_new();
-    for (uint32_t track = 0; track < CFS_SMK_TRACKS; track++) {
-        g_ptr_array_add(assets, (gpointer)cfs_smk_track_asset(catalog, track, "ai"));
-    }
-    g_autoptr(cfs_run) run = cfs_run_new(edit, assets, writes, error);
+    g_autoptr(cfs_run) run = list_all(edit, writes);
     struct cfs_search all = {.rules = &placement};
-    for (guint i = 0; run && i < run->len; i++) {
+    for (guint i = 0; i < run->len; i++) {
         struct cfs_member *member = cfs_run_at(run, i);
         if (!member->bytes) {
             return cfs_fail(error, CFS_ERROR_NO_SPACE,
@@ -165,11 +206,9 @@ static bool repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
         member->stays = false;
         all.length += member->twin ? 0 : (uint32_t)g_bytes_get_size(member->bytes) + cfs_rats.size;
     }
-    if (!run) {
-        return false;
-    }
+    uint32_t home = find_home_bank(edit, run);
     cfs_run_release(edit, run, 0, run->len);
-    uint32_t bank = find_bank(edit, run);
+    uint32_t bank = home != CFS_NOWHERE ? home : find_bank(edit, run);
     if (bank == CFS_NOWHERE) {
         g_autoptr(cfs_extents) ranges = cfs_usable_ranges(edit);
         cfs_space_find(catalog, ranges, &all);
@@ -205,6 +244,10 @@ static bool overwrite_apart(cfs_edit *edit, const struct cfs_asset *asset, struc
 static bool store(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                   GError **error)
 {
+    /* Only `repack` may move the other lists, and this failure has the batch call it. */
+    if (can_go_home(edit)) {
+        return cfs_fail(error, CFS_ERROR_NO_SPACE, "the AI of all tracks must move back together");
+    }
     struct cfs_extent old = cfs_catalog_exclusive_bytes(cfs_edit_catalog(edit), asset, 1);
     if (old.length > 0 && !is_joined(asset->detail) && overwrite_apart(edit, asset, content)) {
         return true;

@@ -259,6 +259,22 @@ TEST_WITH(ai_that_outgrows_the_stock_bank_takes_every_track_to_a_new_one, .repea
                       cfs_span_slice(moved, at->ai_pointers, 2 * CIRCUIT_ID));
 }
 
+TEST_WITH(ai_moves_back_to_the_stock_bank_once_every_track_fits_there_again, .repeat = SMK_REGIONS)
+{
+    enum smk_region region = (enum smk_region)_i;
+    const char *other = "tracks/00-mario-circuit-3/ai.bin";
+    struct cfs_span stock = kart_image(region, 0);
+    g_autoptr(cfs_project) project = kart_open(stock);
+    fixture_save(project, CIRCUIT "ai.bin", kart_areas(100));
+    fixture_save(project, other, kart_areas(100));
+
+    fixture_save(project, CIRCUIT "ai.bin", kart_ai(stock, region, CIRCUIT_ID));
+    ck_assert_uint_eq(test_read(KART).data[smk_offsets[region].ai_bank], 0xC8);
+
+    fixture_save(project, other, kart_ai(stock, region, 0));
+    assert_only_changed(stock, test_read(KART), {STOCK_SIZE, 0});
+}
+
 TEST(ai_moves_on_when_its_new_bank_is_full)
 {
     struct cfs_span stock = kart_image(SMK_US, 0);
