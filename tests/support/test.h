@@ -58,11 +58,25 @@ void test_same_bytes(const char *file, int line, struct cfs_span actual, struct 
 const char *test_shell(const char *file, int line, int status, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* Runs the command line again and again until it succeeds, which it must within the time. */
+#define sh_within(seconds, ...) test_shell_within(__FILE__, __LINE__, seconds, __VA_ARGS__)
+#define sh_eventually(...) sh_within(10, __VA_ARGS__)
+void test_shell_within(const char *file, int line, int seconds, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
 /* These assert success, and their results are valid until the test ends. */
 struct cfs_span test_read(const char *path);
 struct cfs_span test_hex(const char *digits);
 struct cfs_span test_keep(GBytes *bytes); /* takes the reference */
 void test_write(const char *path, struct cfs_span content);
+
+/* Text and lists that are valid until the test ends. Each list ends with NULL. */
+const char *test_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
+const char *test_basename(const char *path);
+char **test_glob(const char *pattern); /* sorted; asserts that there is a path */
+char **test_lines(const char *text);   /* those that are not empty */
+/* What the regular expression's first group holds in each match. `^` and `$` apply to lines. */
+char **test_matches(const char *text, const char *pattern);
 
 /* Holds a folder for each sample, written once before the tests. Only to be read. */
 const char *test_samples(void);
