@@ -11,6 +11,13 @@ static void start(const char *view)
     sh("cartfs extract other t --view %s", view);
 }
 
+static void remove_every_map(const char *image)
+{
+    for (char **map = test_glob("t/maps/*"); *map; map++) {
+        sh("cartfs rm %s maps/%s", image, test_basename(*map));
+    }
+}
+
 static void assert_unchanged(void)
 {
     sh("diff -r -x '*.cartfs' first ted5");
@@ -115,7 +122,8 @@ TEST_WITH(import_adds_and_removes_single_planes, .repeat = 2, .one_in = 2)
 TEST(import_fills_a_set_that_has_no_maps)
 {
     start("text");
-    sh("for map in $(ls t/maps); do cartfs rm ted5 maps/$map; done && cartfs import ted5 t");
+    remove_every_map("ted5");
+    sh("cartfs import ted5 t");
     assert_same_level("maps", "maps");
 }
 
@@ -146,14 +154,21 @@ TEST(delete_removes_only_what_the_folders_views_could_show)
     assert_contains(sh("cartfs import %s t --delete", image), "nothing differs");
 }
 
+static void add_notes_to(const char *tree)
+{
+    sh("mkdir -p %s/maps/02", tree);
+    sh("echo todo > %s/maps/02/notes.txt", tree);
+    sh("echo todo > %s/README", tree);
+}
+
 TEST_WITH(extract_delete_removes_the_files_of_gone_levels_and_no_others, .repeat = 4, .one_in = 3)
 {
     const char *view = _i < 3 ? views[_i] : "png";
     start(view);
     sh("cartfs rm other maps/01 && cartfs rm other maps/02 && cartfs rm other maps/00/plane2.bin");
     sh("cartfs extract other wanted --view %s", view);
-    sh("for d in t wanted; do mkdir -p $d/maps/02; echo todo | tee $d/maps/02/notes.txt $d/README; "
-       "done");
+    add_notes_to("t");
+    add_notes_to("wanted");
     sh("cartfs extract other t --view %s && test -d t/maps/01", view);
     sh("cartfs extract other t --view %s --delete && diff -r wanted t", view);
 }
@@ -162,7 +177,7 @@ TEST(extract_delete_follows_no_symlink_and_clears_the_last_map)
 {
     start("raw");
     sh("mv t/maps/05 elsewhere && ln -s ../../elsewhere t/maps/05");
-    sh("for map in $(ls t/maps); do cartfs rm other maps/$map; done");
+    remove_every_map("other");
     sh("cartfs extract other t --delete && test -s elsewhere/plane0.bin");
     ck_assert_str_eq(sh("ls t/maps"), "05\n");
 }
@@ -193,5 +208,7 @@ TEST(a_level_that_is_a_file_comes_and_goes_as_a_tiled_folder)
     sh("mkdir -p t/pieces/0950 && cp map.tmx t/pieces/0950 && cartfs import $IMAGE t");
     sh("cartfs add $IMAGE pieces/0951.bin t/pieces/0950 && cartfs add $IMAGE pieces/0952.bin "
        "map.tmx");
-    sh("for id in 0950 0951 0952; do cartfs cat $IMAGE pieces/$id.bin | cmp - piece || exit; done");
+    sh("cartfs cat $IMAGE pieces/0950.bin | cmp - piece");
+    sh("cartfs cat $IMAGE pieces/0951.bin | cmp - piece");
+    sh("cartfs cat $IMAGE pieces/0952.bin | cmp - piece");
 }

@@ -1,8 +1,13 @@
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include "cartfs/project/save.h"
 
 #include "support/texts.h"
 
 #define KART "smk/kart.sfc"
+#define LOCK KART ".cartfs/lock"
 #define TRACK "tracks/07-mario-circuit-1"
 #define OTHER "tracks/00-mario-circuit-3"
 
@@ -174,8 +179,10 @@ TEST(two_files_must_agree_about_their_asset)
 TEST(a_view_agrees_with_bytes_that_it_does_not_show)
 {
     extract("fe", "text");
-    sh("cartfs extract $IMAGE raw && cd raw/chapters && "
-       "{ head -c 4 01/entry.bin; tail -c +5 00/entry.bin; } > ../../t/chapters/00/entry.bin");
+    sh("cartfs extract $IMAGE raw");
+    struct cfs_span entry = test_read("raw/chapters/00/entry.bin");
+    struct cfs_span other_pointer = cfs_span_slice(test_read("raw/chapters/01/entry.bin"), 0, 4);
+    test_write("t/chapters/00/entry.bin", fixture_patched(entry, 0, other_pointer));
     assert_contains(sh("cartfs import $IMAGE t"), "saved chapters/00/entry.bin");
     sh("cartfs cat $IMAGE chapters/00/entry.bin | cmp - t/chapters/00/entry.bin");
 }
@@ -236,8 +243,10 @@ TEST_WITH(a_size_file_and_a_size_line_must_agree, .repeat = 2)
 TEST(other_files_are_skipped)
 {
     extract("smk", "raw");
-    sh("mkdir t/.git t/build && cd t && touch README.txt .git/x build/map.bin && cd " TRACK " && "
-       "touch .map.bin map.bin~ map.png notes.txt && ln -s . loop");
+    sh("mkdir t/.git t/build");
+    sh("touch t/README.txt t/.git/x t/build/map.bin");
+    sh("touch t/" TRACK "/{.map.bin,map.bin~,map.png,notes.txt}");
+    sh("ln -s . t/" TRACK "/loop");
     const char *said = sh("cartfs import " KART " t");
     assert_contains(said, "warning: t/" TRACK "/notes.txt: skipped");
     assert_contains(said, "nothing differs");
@@ -259,17 +268,48 @@ TEST(a_folder_with_nothing_to_import_is_refused)
     assert_contains(sh_fails(1, "cartfs import " KART " absent"), "absent: cannot list");
 }
 
-/* The lock is held for more than a second after the import has opened it. */
+/* How many descriptors, in all processes, are open on the file. */
+static int times_open(const char *path)
+{
+    g_autofree char *wanted = realpath(path, NULL);
+    int count = 0;
+    for (char **descriptor = test_glob("/proc/[0-9]*/fd/*"); *descriptor; descriptor++) {
+        g_autofree char *target = g_file_read_link(*descriptor, NULL);
+        count += g_strcmp0(target, wanted) == 0;
+    }
+    return count;
+}
+
+/* Makes the command wait for the image's lock for longer than the second after which progress
+ * shows. It must then succeed. Returns what it printed. */
+static const char *run_slowly(const char *command)
+{
+    sh("mkdir -p " KART ".cartfs");
+    int lock = open(LOCK, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
+    ck_assert_int_eq(flock(lock, LOCK_EX), 0);
+
+    sh("rm -f status");
+    sh("(%s; echo $? > status) &> said &", command);
+    while (times_open(LOCK) < 2) {
+        ck_assert_msg(access("status", F_OK) != 0, "it never waited: %s", sh("cat said"));
+        g_usleep(50 * G_TIME_SPAN_MILLISECOND);
+    }
+    g_usleep(1200 * G_TIME_SPAN_MILLISECOND);
+    close(lock);
+
+    sh_eventually("[ -s status ]");
+    ck_assert_msg(g_str_equal(sh("cat status"), "0\n"), "it failed: %s", sh("cat said"));
+    return sh("cat said");
+}
+
 TEST(long_work_shows_progress_on_a_terminal_only)
 {
     extract("smk", "raw");
-    const char *slowly =
-        "mkdir -p $IMAGE.cartfs && exec 9> $IMAGE.cartfs/lock && flock 9 && "
-        "{ (until [ \"$(find /proc/[0-9]*/fd ! -name 9 -lname \"$PWD/*/lock\" 2>&-)\" ]; "
-        "do sleep 0.05; done; sleep 1.2; flock -u 9) & }";
     sh("cp t/" OTHER "/map.bin t/" TRACK);
-    assert_contains(sh("%s && script -qec 'cartfs import $IMAGE t' /dev/null </dev/null", slowly),
-                    "cartfs: importing: ");
+    const char *on_a_terminal = run_slowly("script -qec 'cartfs import $IMAGE t' /dev/null");
+    assert_contains(on_a_terminal, "cartfs: importing: ");
+
     sh("cartfs extract clean/kart.sfc t");
-    ck_assert_str_eq(sh("%s && cartfs import $IMAGE t > /dev/null", slowly), "");
+    const char *elsewhere = run_slowly("cartfs import $IMAGE t > /dev/null");
+    ck_assert_str_eq(elsewhere, "");
 }

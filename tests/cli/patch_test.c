@@ -27,9 +27,14 @@ TEST_WITH(a_set_gets_a_patch_for_each_changed_file, .repeat = 3)
     edit("ted5-maptemp");
     sh("cartfs patch create --format %s ours out", formats[_i]);
     ck_assert_str_eq(sh("ls -A out | wc -l"), "2\n");
-    sh("for p in out/*.%s; do f=theirs/$(basename ${p%%.*}); cartfs patch apply $p $f $f || exit; "
-       "done; diff -r -x '*.cartfs' ours theirs",
-       formats[_i]);
+    for (char **patch = test_glob("out/*"); *patch; patch++) {
+        const char *name = test_basename(*patch);
+        const char *extension = strrchr(name, '.');
+        ck_assert_str_eq(extension + 1, formats[_i]);
+        const char *file = test_format("theirs/%.*s", (int)(extension - name), name);
+        sh("cartfs patch apply %s %s %s", *patch, file, file);
+    }
+    sh("diff -r -x '*.cartfs' ours theirs");
 }
 
 TEST_WITH(a_folder_of_patches_applies_to_a_set_as_one_step, .repeat = 3)
@@ -58,7 +63,10 @@ TEST(a_folder_of_patches_fits_a_set_in_lower_case)
 {
     edit("ted5-maptemp");
     sh("cartfs patch create ours patches");
-    sh("cd theirs && for name in *; do mv $name ${name,,}; done");
+    for (char **path = test_glob("theirs/*"); *path; path++) {
+        g_autofree char *lower_case = g_ascii_strdown(*path, -1);
+        sh("mv %s %s", *path, lower_case);
+    }
 
     sh("cartfs patch apply patches theirs theirs && cartfs diff ours theirs");
 }
@@ -123,13 +131,16 @@ TEST(bad_input_is_refused_and_writes_nothing)
 
 TEST(a_patch_never_replaces_its_image_nor_an_image_its_patch)
 {
-    sh("cp %s a && cp a b && printf x | dd of=b bs=1 seek=9 conv=notrunc && "
-       "cartfs patch create b p.bps --base a && cksum a b p.bps > sums",
-       fixture_sample("smk"));
+    struct cfs_span rom = test_read(fixture_sample("smk"));
+    test_write("a", rom);
+    test_write("b", fixture_patched(rom, 9, CFS_SPAN_TEXT("x")));
+    sh("cartfs patch create b p.bps --base a");
+    const char *sums = sh("cksum a b p.bps");
+
     const char *const calls[] = {"create b ./b --base a --format bps",
                                  "create b a --base a --format bps", "apply p.bps a p.bps"};
     for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
         assert_contains(sh_fails(1, "cartfs patch %s", calls[i]), "would destroy an input");
     }
-    sh("cksum a b p.bps | cmp - sums");
+    ck_assert_str_eq(sh("cksum a b p.bps"), sums);
 }

@@ -34,11 +34,13 @@ static char **rows_under(const char *heading)
     return words_of(sh("cartfs --help | sed -n '/^%s/,/^$/s/^  \\([^ ]*\\) .*/\\1/p'", heading));
 }
 
+/* Both the short and the long names, from help rows such as "  -n, --dry-run  ...". */
 static char **options_of(const char *command)
 {
-    return words_of(sh("cartfs %s --help | sed -n '/^Options/,/^$/p' | "
-                       "grep -oE '^  (-., )?--[a-z-]+' | tr -d , | xargs",
-                       command));
+    const char *rows = sh("cartfs %s --help | sed -n '/^Options/,/^$/p'", command);
+    g_autofree char *names = g_strjoinv(", ", test_matches(rows, "^  ((-., )?--[a-z-]+)"));
+    ck_assert_str_ne(names, "");
+    return g_strsplit(names, ", ", -1);
 }
 
 static void assert_has_words(const char *text, char **words, const char *subject)
@@ -89,10 +91,12 @@ TEST(the_man_page_has_every_json_key)
         const char *image = fixture_sample(sample_at(i)->name);
         sh("cartfs info --json %s >> info.json", image);
     }
-    sh("echo Renamed | cartfs put ted5 maps/00/name.txt && cartfs whatis --json ted5 16 > "
-       "whatis.json"
-       " && for command in info ls check log; do cartfs $command --json ted5 >> $command.json; "
-       "done");
+    sh("echo Renamed | cartfs put ted5 maps/00/name.txt");
+    sh("cartfs info --json ted5 >> info.json");
+    sh("cartfs ls --json ted5 > ls.json");
+    sh("cartfs check --json ted5 > check.json");
+    sh("cartfs whatis --json ted5 16 > whatis.json");
+    sh("cartfs log --json ted5 > log.json");
     sh_fails(1, "cartfs diff --json --cells ted5 > diff.json");
     g_auto(GStrv) commands = words_of("info ls check whatis log diff");
     for (char **command = commands; *command; command++) {

@@ -6,7 +6,10 @@ TEST_WITH(a_file_that_is_no_image_is_printed_as_it_is, .repeat = 3)
         (const char *const[]){"", "--game wily", "--profile profile/*.profile"}[_i];
     fixture_sample("profile");
     sh("printf '# Notes\\r\\n\\351\\n' > README.md && touch empty.md && seq 99999 > long.md");
-    sh("for f in *.md; do cartfs textconv %s $f > out && cmp out $f || exit; done", options);
+    for (char **file = test_glob("*.md"); *file; file++) {
+        sh("cartfs textconv %s %s > out", options, *file);
+        sh("cmp out %s", *file);
+    }
 }
 
 TEST(so_is_a_binary_file_for_no_console)

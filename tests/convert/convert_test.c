@@ -3,19 +3,34 @@
 
 #define FE "fe/fe8.gba"
 
-/* Each makes a 15x10 map whose cells are all 4. */
+#define NINE_TIMES(row) row row row row row row row row row
+#define TEN_TIMES(row) NINE_TIMES(row) row
+
+/* The same 15x10 map, whose cells are all 4, as each format spells it. */
+static const char as_mar[] = TEN_TIMES(" \0 \0 \0 \0 \0 \0 \0 \0 \0 \0 \0 \0 \0 \0 \0");
+static const char as_csv[] =
+    "# FEBuilderGBA Map Export: width=15, height=10\n" TEN_TIMES("4,4,4,4,4,4,4,4,4,4,4,4,4,4,4\n");
+static const char as_map[] =
+    "Tileset 00010203\n10 15\n" TEN_TIMES("1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 \n");
+#define TMX_ROW "2,2,2,2,2,2,2,2,2,2,2,2,2,2,2"
+#define TMX_CELLS NINE_TIMES(TMX_ROW ",") TMX_ROW
+static const char as_tmx[] = "<map width=\"15\" height=\"10\"><tileset firstgid=\"1\"/>"
+                             "<layer><data encoding=\"csv\">\n" TMX_CELLS "</data></layer></map>\n";
+
 static const struct {
-    const char *extension, *command;
+    const char *extension, *content;
+    size_t size;
 } maps[] = {
-    {"mar", "printf ' \\0%.0s' {1..150}"},
-    {"csv", "echo '# FEBuilderGBA Map Export: width=15, height=10'; for y in {1..10}; do printf "
-            "'4,%.0s' {1..14}; echo 4; done"},
-    {"map", "echo 'Tileset 00010203'; echo 10 15; for y in {1..10}; do printf '1 %.0s' {1..15}; "
-            "echo; done"},
-    {"tmx", "echo '<map width=\"15\" height=\"10\"><tileset firstgid=\"1\"/><layer><data "
-            "encoding=\"csv\">'; "
-            "printf '2,%.0s' {1..149}; echo '2</data></layer></map>'"},
+    {"mar", as_mar, sizeof as_mar - 1},
+    {"csv", as_csv, sizeof as_csv - 1},
+    {"map", as_map, sizeof as_map - 1},
+    {"tmx", as_tmx, sizeof as_tmx - 1},
 };
+
+static void write_map(const char *path, size_t index)
+{
+    test_write(path, (struct cfs_span){(const uint8_t *)maps[index].content, maps[index].size});
+}
 
 static void assert_all_fours(const char *path)
 {
@@ -32,7 +47,7 @@ TEST_WITH(put_add_and_import_convert_alike, .repeat = G_N_ELEMENTS(maps), .one_i
 {
     const char *extension = maps[_i].extension;
     fixture_sample("fe");
-    sh("{ %s; } > new.%s", maps[_i].command, extension);
+    write_map(test_format("new.%s", extension), (size_t)_i);
 
     ck_assert_str_eq(sh("cartfs put " FE " maps/04.bin new.%s", extension), "");
     assert_all_fours("maps/04.bin");
@@ -51,7 +66,7 @@ TEST(such_a_file_on_a_mount_is_refused_with_the_command_that_converts_it)
 {
     picture_mount("fe");
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++) {
-        sh("{ %s; } > new", maps[i].command);
+        write_map("new", i);
         sh_fails(1, "cp new mnt/maps/04.bin");
         g_autofree char *advice =
             g_strdup_printf("`cartfs put IMAGE maps/04.bin FILE.%s`", maps[i].extension);
@@ -144,7 +159,8 @@ TEST(import_tells_of_each_file_that_looks_meant_for_an_asset)
 TEST(import_refuses_a_converted_file_that_disagrees_with_the_assets_own)
 {
     fixture_sample("fe");
-    sh("cartfs extract " FE " tree && { %s; } > tree/maps/04.mar", maps[0].command);
+    sh("cartfs extract " FE " tree");
+    write_map("tree/maps/04.mar", 0);
     assert_contains(sh_fails(1, "cartfs import " FE " tree"),
                     "04.mar: disagrees with tree/maps/04.bin");
 }
