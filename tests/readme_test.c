@@ -29,24 +29,50 @@ MOUNT_TEST(the_readmes_commands_print_what_it_shows)
     ck_assert_str_eq(sh("find mountpoints -mindepth 2"), "");
 }
 
+/* Returns what the command printed. In place of a viewer, it shows the start of the file. */
+static const char *try_suggestion(const char *command)
+{
+    if (g_str_has_prefix(command, "xdg-open ")) {
+        return sh("head -c4 %s", command + strlen("xdg-open "));
+    }
+    return g_str_has_prefix(command, "diff ") ? sh_fails(1, "%s", command) : sh("%s", command);
+}
+
 MOUNT_TEST(the_things_that_the_demo_suggests_work)
 {
     link_programs();
-    const char *output = sh(TEST_ROOT "/scripts/demo mount build | grep '^  ' | cut -c26- | "
-                                      "sed 's/^xdg-open/head -c4/' > script && bash script");
-    assert_contains(output, "PNG");
-    assert_contains(output, "\n@@ ");
-    assert_contains(output, "maps/04.bin: 302 bytes");
+    const char *advice = sh(TEST_ROOT "/scripts/demo mount build");
+    /* The commands are on the indented lines, after a label that fills 25 columns. */
+    char **commands = test_matches(advice, "^  .{23}(.+)");
+    ck_assert_uint_eq(g_strv_length(commands), 4);
+
+    assert_contains(try_suggestion(commands[0]), "PNG");
+    assert_contains(try_suggestion(commands[1]), "\n@@ ");
+    try_suggestion(commands[2]);
+    assert_contains(try_suggestion(commands[3]), "maps/04.bin: 302 bytes");
     sh(TEST_ROOT "/scripts/demo unmount build");
+}
+
+/* The FILE of each `](FILE)` and `](FILE#ANCHOR)`. A target with a colon is a URL. */
+static char **files_linked_from(const char *page)
+{
+    return test_matches(sh("cat '%s'", page), "\\]\\(([^)#:\\n]*)[)#]");
 }
 
 TEST(every_link_in_the_docs_leads_somewhere)
 {
-    ck_assert_str_eq(
-        sh("cd " TEST_ROOT " && for page in README.md docs/*.md docs/*/*.md; do "
-           "grep -o '](\\([^)#:]*\\)[)#]' $page | sed 's/^](//; s/.$//' | while read -r to; "
-           "do [ -e \"$(dirname $page)/$to\" ] || echo \"$page: $to\"; done; done; true"),
-        "");
+    char **pages =
+        test_lines(sh("find '" TEST_ROOT "/README.md' '" TEST_ROOT "/docs' -name '*.md'"));
+    int links = 0;
+    for (char **page = pages; *page; page++) {
+        g_autofree char *folder = g_path_get_dirname(*page);
+        for (char **file = files_linked_from(*page); *file; file++) {
+            g_autofree char *target = g_build_filename(folder, *file, NULL);
+            ck_assert_msg(g_file_test(target, G_FILE_TEST_EXISTS), "%s: no %s", *page, *file);
+            links++;
+        }
+    }
+    ck_assert_int_gt(links, 0);
 }
 
 /* A heading's anchor is its words in lower case, with hyphens for spaces and no punctuation. */
