@@ -40,7 +40,10 @@ TEST_WITH(as_many_undos_as_saves_restore_the_first_image_and_redos_the_last,
         fixture_save(project, path, fixture_shuffled(project, path, save, 40));
     }
     sh("cp -r %s last", sample->name);
-    sh("cartfs undo %s 5 && for i in 1 2 3; do cartfs undo %s || exit; done", image, image);
+    sh("cartfs undo %s 5", image);
+    for (int step = 0; step < 3; step++) {
+        sh("cartfs undo %s", image);
+    }
     sh("diff -r -x '*.cartfs' first %s", sample->name);
     assert_contains(sh_fails(1, "cartfs undo %s", image), "nothing to undo");
     sh("cartfs redo %s 8 && diff -r -x '*.cartfs' last %s", image, sample->name);
@@ -137,9 +140,12 @@ TEST(undo_does_not_cross_another_programs_change)
 TEST(undo_shows_at_once_in_a_mount)
 {
     fixture_sample("ted5");
-    ck_assert_str_eq(sh("mkdir m && cartfs mount ted5 m && echo A > m/" NAME " && cat m/" NAME
-                        " && cartfs undo ted5 >/dev/null && cat m/" NAME " && cartfs unmount m"),
-                     "A\nCellar\n");
+    sh("mkdir m && cartfs mount ted5 m");
+    ck_assert_str_eq(sh("echo A > m/" NAME " && cat m/" NAME), "A\n");
+
+    /* One command line, so that the mount gets no time to catch up before the read. */
+    ck_assert_str_eq(sh("cartfs undo ted5 > /dev/null && cat m/" NAME), "Cellar\n");
+    sh("cartfs unmount m");
 }
 
 TEST(undo_restores_the_alloc_map_so_that_the_same_saves_give_the_same_bytes)

@@ -31,8 +31,10 @@ static void copy_over_ours(const char *side)
 
 static void assert_original_is(const char *sidecar_folder, const char *side)
 {
-    sh("cd ours/*.cartfs/%s && for f in *; do cmp $f $OLDPWD/%s/$f || exit; done", sidecar_folder,
-       side);
+    char **originals = test_glob(test_format("ours/*.cartfs/%s/*", sidecar_folder));
+    for (char **original = originals; *original; original++) {
+        sh("cmp %s %s/%s", *original, side, test_basename(*original));
+    }
 }
 
 static void assert_next_save_starts_anew_from(const char *side)

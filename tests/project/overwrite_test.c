@@ -83,7 +83,10 @@ TEST_WITH(the_patches_of_a_set_are_a_step_each, .repeat = 3)
 {
     start(sample_find((const char *const[]){"ted5", "ted5-maptemp", "ted5-dreams"}[_i]));
     sh("cartfs patch create theirs out");
-    sh("for p in out/*; do f=ours/$(basename $p .bps); cartfs patch apply $p $f $f || exit; done");
+    char **files = test_matches(sh("ls out"), "(.+)\\.bps$");
+    for (char **file = files; *file; file++) {
+        sh("cartfs patch apply out/%s.bps ours/%s ours/%s", *file, *file, *file);
+    }
     assert_same_files("ours", "theirs");
     sh("cartfs undo ours $(ls out | wc -l)");
     assert_same_files("ours", "base");
@@ -93,7 +96,9 @@ TEST(a_new_file_an_unknown_file_and_an_unchanged_image_get_no_sidecar)
 {
     start_with_patch();
     sh("echo text > out/notes && cartfs patch apply hack.ips out/notes out/notes");
-    sh("for i in 1 2; do cartfs patch apply hack.ips base/kart.sfc out/new.sfc || exit; done");
+    sh("cartfs patch apply hack.ips base/kart.sfc out/new.sfc");
+    /* The second time, the output is there and already holds the result. */
+    sh("cartfs patch apply hack.ips base/kart.sfc out/new.sfc");
     ck_assert_str_eq(sh("ls out"), "new.sfc\nnotes\n");
 }
 

@@ -1,13 +1,30 @@
 /* What each release stored must open in all later ones, so the files in stored/ never change. Each
  * lists paths, and under each its bytes in hex. */
+#include <stdio.h>
+
 #include "support/test.h"
+
+static void append_to_file(const char *path, struct cfs_span bytes)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    ck_assert_int_eq(g_mkdir_with_parents(folder, 0755), 0);
+    FILE *file = fopen(path, "ab");
+    ck_assert_ptr_nonnull(file);
+    ck_assert_uint_eq(fwrite(bytes.data, 1, bytes.size, file), bytes.size);
+    ck_assert_int_eq(fclose(file), 0);
+}
 
 static void unpack(const char *name)
 {
-    sh("while IFS= read -r line; do case $line in "
-       "' '*) xxd -r -p <<< $line >> $file;; *) file=$line; mkdir -p $(dirname $file);; "
-       "esac; done < " TEST_ROOT "/tests/project/stored/%s",
-       name);
+    char **lines = test_lines(sh("cat '" TEST_ROOT "/tests/project/stored/%s'", name));
+    const char *path = lines[0];
+    for (char **line = lines; *line; line++) {
+        if (g_str_has_prefix(*line, " ")) {
+            append_to_file(path, test_hex(*line));
+        } else {
+            path = *line;
+        }
+    }
 }
 
 /* Two 4x2 maps. The first grew and moved; the second was renamed, and that was undone. */
@@ -54,5 +71,7 @@ TEST(a_sidecar_of_format_2_keeps_its_history_its_warnings_and_its_alloc_map)
     assert_contains(log, "warning: maps/01/size.txt: cropping lost 4 cells");
     assert_contains(sh("cartfs whatis . 8"), "free space (vacated)");
     ck_assert_str_eq(sh("cartfs redo . >/dev/null && cartfs cat . maps/01/size.txt"), "2x2\n");
-    sh("cartfs undo . 2 && for f in MAPTEMP MAPHEAD; do cmp $f *.cartfs/original/$f || exit; done");
+    sh("cartfs undo . 2");
+    sh("cmp MAPTEMP *.cartfs/original/MAPTEMP");
+    sh("cmp MAPHEAD *.cartfs/original/MAPHEAD");
 }

@@ -56,16 +56,27 @@ TEST_WITH(all_of_dragons_castle_reads, .skip = test_needs_corpus)
     ck_assert_str_eq(sh("cartfs check " ROM " | grep -v checksum"), "0 errors, 1 warning\n");
 }
 
+/* Gives the tree `wide` a size.txt for the stage, three columns wider than in `shipped`. */
+static void widen(const char *stage)
+{
+    g_autofree char *old = NULL;
+    ck_assert(
+        g_file_get_contents(test_format("shipped/stages/%s/size.txt", stage), &old, NULL, NULL));
+    char *x_and_height = NULL;
+    long width = strtol(old, &x_and_height, 10);
+    const char *size = test_format("%ld%s", width + 3, x_and_height);
+    ck_assert_int_eq(g_mkdir_with_parents(test_format("wide/stages/%s", stage), 0755), 0);
+    ck_assert(g_file_set_contents(test_format("wide/stages/%s/size.txt", stage), size, -1, NULL));
+}
+
 TEST_WITH(every_stage_can_be_widened_at_once_and_narrowed_again, .skip = test_needs_corpus)
 {
     copy_game();
     struct cfs_span before = test_read(ROM);
     sh("cartfs extract " ROM " shipped");
-    sh("for size in shipped/stages/*/size.txt; do"
-       "    mkdir -p $(dirname wide/${size#*/});"
-       "    IFS=x read width height < $size;"
-       "    echo $((width + 3))x$height > wide/${size#*/};"
-       "done");
+    for (char **stage = test_glob("shipped/stages/*/"); *stage; stage++) {
+        widen(test_basename(*stage));
+    }
 
     sh("cartfs import " ROM " wide");
     struct cfs_span wide = test_read(ROM);

@@ -3,23 +3,33 @@
 
 static const char *const sets[] = {"bse90", "bse90-carmack", "bse90-huffman", "ted5-sample"};
 
-#define HASH_PLANES                                                                                \
-    "(cd m && sha256sum maps/*/plane*) | "                                                         \
-    "sed -E 's|(.*)  maps/0?([0-9]+)/plane(.).bin|\\2\\t\\3\\t\\1|'"
-
 static void copy_set(const char *name)
 {
     sh("cp -r '%s/%s' set && chmod -R u+w set && mkdir m", test_corpus(), name);
+}
+
+/* Writes the corpus's hashes to the file `expected`, as sha256sum would print them in the mount.
+ * The table's columns 1, 5 and 7 are the map, the plane and the hash. */
+static void write_expected_hashes(const char *name)
+{
+    sh("awk -F '\\t' '{ printf \"%%s  maps/%%02d/plane%%d.bin\\n\", $7, $1, $5 }' "
+       "'%s/expected/%s.tsv' > expected",
+       test_corpus(), name);
 }
 
 TEST_WITH(every_plane_of_a_mounted_set_matches, .repeat = G_N_ELEMENTS(sets),
           .skip = test_needs_corpus, .one_in = 3)
 {
     copy_set(sets[_i]);
-    sh("cartfs mount set m && " HASH_PLANES " | diff - <(cut -f1,5,7 '%s/expected/%s.tsv')",
-       test_corpus(), sets[_i]);
-    sh("cp -r m backup && (cd backup && find maps pointers -name '*.bin' -o -name '*.txt' | "
-       "xargs cp --parents -t ../m) && cartfs unmount m");
+    write_expected_hashes(sets[_i]);
+    sh("cartfs mount set m");
+    sh("cd m && sha256sum maps/*/plane* | diff - ../expected");
+
+    /* Saving every file as it is must change nothing. */
+    sh("cp -r m backup");
+    sh("cd backup && find maps pointers -name '*.bin' -o -name '*.txt' > ../files");
+    sh("cd backup && xargs cp --parents -t ../m < ../files");
+    sh("cartfs unmount m");
     sh("diff -r set '%s/%s'", test_corpus(), sets[_i]);
 }
 

@@ -135,8 +135,8 @@ TEST(a_mount_takes_up_the_head_that_expand_writes)
     sh_fails(1, "mkdir m/maps/07");
     assert_contains(sh("cat m/ERRORS.txt"), "run `cartfs expand`");
 
-    sh("cartfs expand " KEEN
-       " && timeout 10 sh -c 'until ls m/pointers/maps; do sleep 0.05; done'");
+    sh("cartfs expand " KEEN);
+    sh_eventually("ls m/pointers/maps");
 
     sh("mkdir m/maps/07 && cartfs unmount m");
     ck_assert_str_eq(sh("cartfs cat . maps/07/name.txt"), "New map\n");

@@ -47,7 +47,9 @@ TEST(corridor_7_stays_walkable_as_its_maps_grow_and_shrink)
     ck_assert_uint_lt(test_read(CORRIDOR_7).size, original.size);
     assert_same_bytes(fixture_content(project, "maps/04/plane0.bin"), sample_plane(false, 4, 0));
 
-    sh("for step in 1 2 3 4; do cartfs undo . || exit; done");
+    for (int step = 0; step < 4; step++) {
+        sh("cartfs undo .");
+    }
     assert_same_bytes(test_read(CORRIDOR_7), original);
     ck_assert_str_eq(sh("cartfs check ."), "0 errors, 0 warnings\n");
 }

@@ -31,12 +31,37 @@ TEST_WITH(a_new_set_has_no_maps_and_takes_one, .repeat = G_N_ELEMENTS(new_sets),
     assert_contains(sh("cartfs info set | grep packing"), new_sets[_i].packing);
 }
 
+static int count_cells(struct cfs_span plane, uint16_t value)
+{
+    int count = 0;
+    for (size_t at = 0; at < plane.size; at += 2) {
+        count += cfs_span_le16(plane, at) == value;
+    }
+    return count;
+}
+
 TEST(a_blank_wolfenstein_map_is_a_closed_room_with_one_start_and_a_switch)
 {
     sh("cartfs new GAMEMAPS.WL6 && cartfs add . maps/00");
-    ck_assert_str_eq(sh("for n in 0 1; do cartfs cat . maps/00/plane$n.bin | od -An -v -tu2 -w2 | "
-                        "sort -n | uniq -c | xargs; done"),
-                     "3951 1 1 21 144 108\n4095 0 1 20\n");
+    g_autoptr(cfs_project) project = fixture_open(".");
+    enum {
+        WALL = 1,
+        SWITCH = 21,
+        FLOOR = 108,
+        NO_OBJECT = 0,
+        START = 20
+    };
+
+    struct cfs_span walls = fixture_content(project, "maps/00/plane0.bin");
+    ck_assert_uint_eq(walls.size, 2 * 64 * 64);
+    ck_assert_int_eq(count_cells(walls, FLOOR), 144);
+    ck_assert_int_eq(count_cells(walls, SWITCH), 1);
+    ck_assert_int_eq(count_cells(walls, WALL), 64 * 64 - 144 - 1);
+
+    struct cfs_span objects = fixture_content(project, "maps/00/plane1.bin");
+    ck_assert_uint_eq(objects.size, 2 * 64 * 64);
+    ck_assert_int_eq(count_cells(objects, START), 1);
+    ck_assert_int_eq(count_cells(objects, NO_OBJECT), 64 * 64 - 1);
 }
 
 TEST(a_new_dictionary_packs_every_byte)

@@ -174,8 +174,12 @@ TEST(links_in_another_letter_case_are_the_same_set)
     write_set((struct ted5_sample){0}, "MAPTEMP.WL6", "MAPHEAD.WL6");
     sh("ln -s MAPTEMP.WL6 maptemp.wl6 && ln -s MAPHEAD.WL6 maphead.wl6 && "
        "ln -s MAPHEAD.WL6 MAPTHEAD.WL6");
-    sh("for image in . maptemp.wl6 maphead.wl6 MAPHEAD.WL6; do head -c 8192 /dev/urandom > new && "
-       "cartfs put $image " PLANE_0 " new && cartfs cat . " PLANE_0 " | cmp - new || exit; done");
+    const char *const images[] = {".", "maptemp.wl6", "maphead.wl6", "MAPHEAD.WL6"};
+    for (size_t i = 0; i < G_N_ELEMENTS(images); i++) {
+        sh("head -c 8192 /dev/urandom > new");
+        sh("cartfs put %s " PLANE_0 " new", images[i]);
+        sh("cartfs cat . " PLANE_0 " | cmp - new");
+    }
 }
 
 TEST(a_head_that_is_named_and_does_not_fit_is_not_passed_over)

@@ -119,7 +119,8 @@ TEST_WITH(clearing_plane_one_does_not_turn_its_placeholder_into_a_plane, .repeat
 TEST_WITH(the_log_says_whether_a_resized_map_moved, .repeat = 2)
 {
     write_set((struct ted5_sample){.packing = (enum cfs_ted5_packing)_i}, "MAPTEMP", "MAPHEAD");
-    sh("for size in 99x99 10x10; do echo $size | cartfs put . maps/01/size.txt || exit; done");
+    sh("echo 99x99 | cartfs put . maps/01/size.txt");
+    sh("echo 10x10 | cartfs put . maps/01/size.txt");
     ck_assert_str_eq(sh("cartfs log . | grep -o 'size.txt: 6.*'"),
                      "size.txt: 6 bytes\nsize.txt: 6 bytes, moved\n");
 }
@@ -132,8 +133,10 @@ TEST_WITH(tileinfo_and_a_map_are_one_save_only_where_the_head_can_switch_both, .
     if (has_head_in_exe) {
         write_exe("GAME.EXE", test_read("MAPHEAD.C3D"), CFS_SPAN_TEXT(""));
     }
-    sh("truncate -s 834 MAPHEAD.C3D && cartfs extract . x && echo New > x/maps/01/name.txt && "
-       "printf Z | dd of=x/tileinfo.bin conv=notrunc status=none");
+    sh("truncate -s 834 MAPHEAD.C3D");
+    sh("cartfs extract . x");
+    sh("echo New > x/maps/01/name.txt");
+    poke("x/tileinfo.bin", 0, 1, 'Z');
     if (has_head_in_exe) {
         assert_contains(sh_fails(1, "cartfs import . x"), "save them one at a time");
     } else {
@@ -264,19 +267,28 @@ TEST_WITH(tileinfo_is_unpacked_and_saved_into_both_heads_whichever_leads, .repea
 
 static const char *const samples[] = {"ted5", "ted5-maptemp", "ted5-dreams"};
 
+/* Saves the files `large` and `small` in turn, within one mount. */
+static void mount_and_save(const char *image, int saves)
+{
+    struct cfs_span large = test_read("large");
+    struct cfs_span small = test_read("small");
+    sh("mkdir -p m && cartfs mount %s m", image);
+    for (int save = 0; save < saves; save++) {
+        test_write("m/" PLANE_1, save % 2 == 0 ? large : small);
+    }
+    sh("cartfs unmount m");
+}
+
 TEST_WITH(a_thousand_saves_with_remounts_leak_no_space, .repeat = 3, .soak = 3, .timeout = 180)
 {
     const char *image = fixture_sample(samples[_i]);
     g_autoptr(cfs_project) project = fixture_open(image);
     test_write("small", fixture_content(project, PLANE_1));
     test_write("large", fixture_shuffled(project, PLANE_1, 1, 3000));
-    const char *saves =
-        "mkdir -p m; cartfs mount %s m || exit; for i in $(seq %d); do "
-        "cp large m/" PLANE_1 " && cp small m/" PLANE_1 " || exit; done; cartfs unmount m";
-    sh(saves, image, 5);
+    mount_and_save(image, 10);
     size_t after_ten = test_read(image).size;
     for (int mount = 0; mount < 11; mount++) {
-        sh(saves, image, 45);
+        mount_and_save(image, 90);
     }
     ck_assert_uint_le(test_read(image).size, after_ten);
     ck_assert_str_eq(sh("cartfs log %s | grep -c save", image), "1000\n");
