@@ -21,7 +21,8 @@ static int mount_and_lock(void)
 static void start_and_see_it_wait(const char *command)
 {
     sh("(%s; echo $? > status) &> said &", command);
-    sh(EVENTUALLY("[ -e begun ]") " && sleep 0.1 && [ ! -e status ]");
+    sh_eventually("[ -e begun ]");
+    sh("sleep 0.1 && [ ! -e status ]");
 }
 
 TEST_WITH(reads_go_on_while_a_save_waits_for_the_lock, .repeat = 3, .skip = needs_fuse, .one_in = 3)
@@ -38,7 +39,7 @@ TEST_WITH(reads_go_on_while_a_save_waits_for_the_lock, .repeat = 3, .skip = need
     assert_plane_is("old");
 
     close(lock);
-    sh(EVENTUALLY("grep -x 0 status"));
+    sh_eventually("grep -x 0 status");
     assert_plane_is("new");
 }
 
@@ -66,11 +67,11 @@ MOUNT_TEST(a_write_does_not_overtake_a_save_that_waits)
 {
     int lock = mount_and_lock();
     start_and_see_it_wait("touch begun && cp new $FILE");
-    sh(EVENTUALLY("cmp $FILE new"));
+    sh_eventually("cmp $FILE new");
     sh("(head -c 100 old > $FILE; touch refused) &> /dev/null & sleep 0.1");
 
     close(lock);
-    sh(EVENTUALLY("[ -e refused ] && grep -x 0 status"));
+    sh_eventually("[ -e refused ] && grep -x 0 status");
     assert_plane_is("new");
 }
 

@@ -57,10 +57,13 @@ TOOL_TEST(the_file_that_was_edited_in_the_copy_wins_over_its_stale_views, G_N_EL
 TOOL_TEST(a_backup_empties_a_list_that_has_grown_since, G_N_ELEMENTS(copiers))
 {
     sh("mkdir -p mnt backup/maps && cartfs mount %s mnt", fixture_sample("som"));
-    const char *list =
-        sh("cd mnt && find maps -name triggers.bin -empty | sort | sed -n 3p | tr -d '\\n'");
-    sh("for list in $(find mnt/maps -name triggers.bin -empty | sort | head -n 5); do cp -a "
-       "${list%%/*} backup/maps; done");
+    char **empty_lists = test_lines(sh("cd mnt && find maps -name triggers.bin -empty | sort"));
+    ck_assert_uint_ge(g_strv_length(empty_lists), 5);
+    for (int i = 0; i < 5; i++) {
+        g_autofree char *map = g_path_get_dirname(empty_lists[i]);
+        sh("cp -a mnt/%s backup/maps", map);
+    }
+    const char *list = empty_lists[2];
     sh("printf '\\1\\0' > mnt/%s && test -s mnt/%s", list, list);
 
     copy_back(_i);

@@ -341,8 +341,9 @@ TEST_WITH(an_independent_reader_agrees_after_each_step_on_a_corpus_set, .repeat 
     sh("cp -r mnt/maps model");
 
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-        sh("cp -r model model%zu && (cd model && %s) && (cd mnt/maps && %s)", i, steps[i],
-           steps[i]);
+        sh("cp -r model model%zu", i);
+        sh("cd model && %s", steps[i]);
+        sh("cd mnt/maps && %s", steps[i]);
         assert_reader_agrees();
     }
     sh("mkdir mnt/maps/98 && cp -r model model%zu && cp -r mnt/maps/98 model", G_N_ELEMENTS(steps));

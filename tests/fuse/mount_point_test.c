@@ -50,13 +50,24 @@ TEST_WITH(a_device_that_will_not_open_gets_one_line_with_cause_and_cure,
     sh(AS_NOBODY "./cartfs put $IMAGE $PLANE new && ./cartfs cat $IMAGE $PLANE | cmp - new");
 }
 
+/* The runner cannot see this namespace, so a command that fails must take the mount with it. */
+static void run_as_nobody(const char *command)
+{
+    sh("trap 'umount -lq mnt' ERR; " AS_NOBODY "%s", command);
+}
+
 TEST_WITH(a_user_mounts_saves_and_unmounts_without_root, .skip = needs_root)
 {
     enter_system("666");
-    /* The runner cannot see this namespace, so the mount must end however the commands do. */
-    sh("trap 'umount -lq mnt || true' EXIT; " AS_NOBODY "bash -ec '"
-       "./cartfs mount $IMAGE mnt; [ -O $FILE -a -G $FILE ]; cp new $FILE; ./cartfs unmount mnt; "
-       "[ ! -e $FILE ]; ./cartfs cat $IMAGE $PLANE | cmp - new'");
+    run_as_nobody("./cartfs mount $IMAGE mnt");
+    run_as_nobody("test -O $FILE");
+    run_as_nobody("test -G $FILE");
+
+    run_as_nobody("cp new $FILE");
+    run_as_nobody("./cartfs unmount mnt");
+
+    run_as_nobody("test ! -e $FILE");
+    run_as_nobody("./cartfs cat $IMAGE $PLANE | cmp - new");
     ck_assert_str_eq(sh("find ted5 ! -user 65534"), "");
 }
 

@@ -11,10 +11,6 @@
 #define PLANE "maps/00/plane0.bin"
 #define FILE_IN_MOUNT "mnt/" PLANE
 
-/* Waits up to ten seconds for a shell condition. */
-#define EVENTUALLY(condition)                                                                      \
-    "for i in $(seq 1000); do " condition " && break; sleep 0.01; done; " condition
-
 #define MOUNT_TEST(name) TEST_WITH(name, .skip = needs_fuse)
 
 static inline const char *needs_fuse(void)
@@ -51,7 +47,7 @@ static inline void mount_sample_in_front(void)
 {
     prepare_sample();
     sh("(cartfs mount $IMAGE mnt -f & echo $! > pid; wait $!; echo $? > status) &> log &");
-    sh(EVENTUALLY("[ -s pid -a -e $FILE ]"));
+    sh_eventually("[ -s pid -a -e $FILE ]");
 }
 
 static inline void assert_plane_is(const char *file)

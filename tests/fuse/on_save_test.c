@@ -9,7 +9,7 @@ static void mount_with(const char *command)
 
 static const char *await_lines(int count)
 {
-    sh(EVENTUALLY("[ -e ran ] && [ $(wc -l < ran) -ge %d ]"), count, count);
+    sh_eventually("[ -e ran ] && [ $(wc -l < ran) -ge %d ]", count);
     return sh("cat ran");
 }
 
@@ -39,7 +39,7 @@ MOUNT_TEST(a_command_that_does_not_end_holds_up_neither_saves_nor_the_unmount)
     int pipe = open("pipe", O_RDWR | O_CLOEXEC);
     mount_with("echo $CARTFS_CHANGED >> ran; if mkdir first; then cat pipe; fi");
     sh("cp new $FILE");
-    sh(EVENTUALLY("[ -d first ]"));
+    sh_eventually("[ -d first ]");
     sh("echo One > mnt/maps/01/name.txt && echo Two > mnt/maps/02/name.txt");
     ck_assert_str_eq(sh("cat ran"), PLANE "\n");
 
@@ -60,7 +60,7 @@ MOUNT_TEST(a_command_that_fails_is_logged)
 {
     prepare_sample();
     sh("cartfs mount $IMAGE mnt -f --on-save 'exit 3' &> log &");
-    sh(EVENTUALLY("[ -e $FILE ]"));
+    sh_eventually("[ -e $FILE ]");
     sh("cp new $FILE");
-    sh(EVENTUALLY("grep -q 'warning: --on-save: .* 3$' log"));
+    sh_eventually("grep -q 'warning: --on-save: .* 3$' log");
 }

@@ -172,7 +172,7 @@ MOUNT_TEST(what_the_tree_has_no_place_for_is_refused)
     assert_contains(sh_fails(1, "ln $FILE mnt/hard"), "not permitted");
     assert_contains(sh_fails(1, "echo x > mnt/pointers/maps.tsv"), "Permission denied");
     sh("! rm -r mnt/maps && [ ! -e $FILE ]");
-    sh(EVENTUALLY("ls mnt/maps/00 | grep plane0.bin"));
+    sh_eventually("ls mnt/maps/00 | grep plane0.bin");
     sh("cmp $FILE old");
 }
 
@@ -265,7 +265,8 @@ MOUNT_TEST(saves_amid_readers_neither_hang_nor_read_back_stale)
 MOUNT_TEST(a_view_written_in_synced_pieces_is_saved_whole)
 {
     mount_sample();
-    sh("cp -r ted5 theirs && cartfs put theirs $PLANE new && view=views/text/${PLANE%%.bin}.txt && "
-       "cartfs cat theirs $view | dd of=mnt/$view bs=1000 oflag=sync");
+    const char *view = "views/text/maps/00/plane0.txt";
+    sh("cp -r ted5 theirs && cartfs put theirs $PLANE new");
+    sh("cartfs cat theirs %s | dd of=mnt/%s bs=1000 oflag=sync", view, view);
     assert_plane_is("new");
 }

@@ -14,7 +14,7 @@ static void signal_mount(int number)
     while (access("status", F_OK) != 0) {
         g_usleep(10000);
     }
-    sh(EVENTUALLY("[ -s status ]"));
+    sh_eventually("[ -s status ]");
 }
 
 MOUNT_TEST(mount_returns_a_ready_tree_and_holds_no_pipe_open)
@@ -108,7 +108,7 @@ MOUNT_TEST(unmount_names_the_scratch_files_that_it_kept)
 
     ck_assert_str_eq(sh("wc -l < said"), "1\n");
     sh("cmp old \"$(sed 's/.*; kept in //' said)\"");
-    sh(EVENTUALLY("grep -x 0 status"));
+    sh_eventually("grep -x 0 status");
     assert_contains(sh("cat log"), "cartfs: saved " PLANE ": 8192 bytes");
 }
 
@@ -130,6 +130,16 @@ MOUNT_TEST(two_mounts_of_one_image_see_each_other_s_saves)
     assert_plane_is("new");
 }
 
+/* Each file keeps its inode, and the sidecar is left alone. */
+static void rewrite_the_set_from_theirs(void)
+{
+    for (char **path = test_glob("theirs/*"); *path; path++) {
+        if (!g_file_test(*path, G_FILE_TEST_IS_DIR)) {
+            test_write(test_format("ted5/%s", test_basename(*path)), test_read(*path));
+        }
+    }
+}
+
 MOUNT_TEST(a_program_that_rewrites_the_image_is_noticed_without_an_open)
 {
     mount_sample();
@@ -138,7 +148,7 @@ MOUNT_TEST(a_program_that_rewrites_the_image_is_noticed_without_an_open)
     char byte = 0;
     /* The second read leaves both the page and the attributes cached. */
     ck_assert(pread(file, &byte, 1, 200) == 1 && pread(file, &byte, 1, 200) == 1 && byte != 'Z');
-    sh("for f in theirs/*; do [ -d $f ] || cat $f > ted5/${f#*/}; done");
+    rewrite_the_set_from_theirs();
     while (pread(file, &byte, 1, 200) != 1 || byte != 'Z') {
         g_usleep(10000);
     }
@@ -153,7 +163,7 @@ TEST_WITH(an_image_whose_folder_was_made_anew_is_still_watched, .repeat = 2, .sk
     sh("cp -r ted5 theirs && echo 10x10 | cartfs put theirs maps/00/size.txt");
     sh("[ $(stat -c %%s $FILE) = 8192 ] && %s && sleep 0.1", _i ? "rm -r ted5" : "mv ted5 gone");
     sh("cp -r theirs ted5");
-    sh(EVENTUALLY("[ $(stat -c %%s $FILE) = 200 ]"));
+    sh_eventually("[ $(stat -c %%s $FILE) = 200 ]");
 }
 
 MOUNT_TEST(sigterm_saves_a_complete_draft_and_keeps_the_rest)

@@ -55,7 +55,7 @@ TEST_WITH(with_no_room_anywhere_a_mount_holds_its_edits_until_there_is, .repeat 
 
     sh("rm ted5/filler");
     if (_i == 0) {
-        sh(EVENTUALLY("grep 'kept in' m/ERRORS.txt"));
+        sh_eventually("grep 'kept in' m/ERRORS.txt");
     }
     sh_fails(_i ? 0 : 1, "cartfs unmount m 2> said");
     ck_assert_str_eq(sh("! findmnt m && cat $(sed 's/.*; kept in //' said)"), "Mine\n");

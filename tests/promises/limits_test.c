@@ -37,12 +37,14 @@ static void assert_refused(const char *command, const char *reason)
 static void mount_capped(const char *image)
 {
     sh("mkdir -p mnt; (./capped mount %s mnt -f; echo $? > status) &> log &", image);
-    sh(EVENTUALLY("[ -e mnt/views ]"));
+    sh_eventually("[ -e mnt/views ]");
 }
 
 static void assert_mount_ends_well(void)
 {
-    sh("fusermount3 -u mnt && " EVENTUALLY("[ -s status ]") " && grep -x 0 status");
+    sh("fusermount3 -u mnt");
+    sh_eventually("[ -s status ]");
+    sh("grep -x 0 status");
 }
 
 TEST(an_image_past_64_mib_is_refused_unread)
@@ -148,8 +150,10 @@ MOUNT_TEST(a_mount_refuses_a_view_past_32_mib_however_it_arrives)
 TEST(a_view_that_would_pass_32_mib_is_not_shown)
 {
     cap(256);
-    sh("truncate -s 1M a && { printf '" FLAT "[table t]\\ndata = 0\\nsize = 0x100000\\nfields = '; "
-       "printf 'f%%040d 1,\\n' {1..255}; echo last 1; } > a.profile");
+    sh("truncate -s 1M a");
+    sh("printf '" FLAT "[table t]\\ndata = 0\\nsize = 0x100000\\nfields = ' > a.profile");
+    sh("printf 'f%%040d 1,\\n' {1..255} >> a.profile");
+    sh("echo last 1 >> a.profile");
     assert_refused("./capped cat a views/text/t.txt > text", "at most 33554432");
     sh("./capped cat a t.bin | cmp - a");
 }

@@ -83,11 +83,15 @@ static void name_chapters(void)
 
 static void assert_all_output_is_text(const char *game)
 {
-    sh("mkdir -p out && for command in ls 'ls -l' info check log; do set -- $command; "
-       "cartfs $command $IMAGE > \"out/$command\" && "
-       "cartfs $command --json $IMAGE > \"out/$command.json\" || exit; done");
-    sh("cartfs ls -l $IMAGE by-name > out/names && cartfs textconv $IMAGE > out/textconv && "
-       "cartfs ls -l --json $IMAGE by-name > out/names.json");
+    sh("mkdir -p out");
+    const char *const commands[] = {"ls", "ls -l", "info", "check", "log"};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        sh("cartfs %s $IMAGE > 'out/%s'", commands[i], commands[i]);
+        sh("cartfs %s --json $IMAGE > 'out/%s.json'", commands[i], commands[i]);
+    }
+    sh("cartfs ls -l $IMAGE by-name > out/names");
+    sh("cartfs ls -l --json $IMAGE by-name > out/names.json");
+    sh("cartfs textconv $IMAGE > out/textconv");
     sh_fails(1, "cartfs diff before $IMAGE > out/diff");
     sh_fails(1, "cartfs diff --json before $IMAGE > out/diff.json");
     test_write("checker.py", CFS_SPAN_TEXT(checker));
@@ -97,9 +101,14 @@ static void assert_all_output_is_text(const char *game)
 TEST_WITH(a_ted5_name_stays_text_in_views_and_output, .repeat = G_N_ELEMENTS(names), .one_in = 7)
 {
     name_a_ted5_map(_i);
-    sh("cp -r ted5-maptemp named && for view in raw text tiled; do "
-       "cartfs extract $IMAGE tree/$view --view $view && cartfs import $IMAGE tree/$view || exit; "
-       "done && diff -r named ted5-maptemp");
+    sh("cp -r ted5-maptemp named");
+    const char *const views[] = {"raw", "text", "tiled"};
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
+        sh("cartfs extract $IMAGE tree/%s --view %s", views[i], views[i]);
+        sh("cartfs import $IMAGE tree/%s", views[i]);
+    }
+    sh("diff -r named ted5-maptemp");
+
     sh("mkdir out && cp tree/tiled/maps/00/map.tmx out");
     sh("sed 's/$/\\r/' tree/text/maps/00/name.txt | cartfs put $IMAGE views/text/maps/00/name.txt");
     sh("cartfs ls $IMAGE by-name | grep -Fx 'by-name/00-%s'", names[_i].in_path);
@@ -120,6 +129,21 @@ TEST(chapter_names_stay_text_in_paths_and_output)
     assert_all_output_is_text("fe");
 }
 
+/* Extracts deep inside `tree`, so that a name which climbs out of its view still shows. Returns
+ * every path in `tree`. */
+static const char *extracted_paths(const char *image, const char *tree)
+{
+    sh("mkdir -p %s/a/b", tree);
+    sh("cartfs extract %s %s/a/b/raw --view raw", image, tree);
+    sh("cartfs extract %s %s/a/b/text --view text", image, tree);
+    return sh("cd %s && find . | sort", tree);
+}
+
+static const char *paths_outside(const char *tree)
+{
+    return sh("find . -path ./%s -prune -o -print | sort", tree);
+}
+
 TEST_WITH(extract_writes_the_same_paths_whatever_the_names, .repeat = 2)
 {
     if (_i) {
@@ -127,14 +151,13 @@ TEST_WITH(extract_writes_the_same_paths_whatever_the_names, .repeat = 2)
     } else {
         name_a_ted5_map(0);
     }
-    const char *extract = "mkdir -p %1$s/a/b && for view in raw text; do "
-                          "cartfs extract %2$s %1$s/a/b/$view --view $view || exit; done && "
-                          "cd %1$s && find . | sort";
-    const char *outside = "find . -path ./new-tree -prune -o -print | sort";
-    const char *plain = sh(extract, "old-tree", "before");
-    const char *others = sh("%s", outside);
-    ck_assert(g_str_equal(sh(extract, "new-tree", "$IMAGE"), plain));
-    ck_assert(g_str_equal(sh("%s", outside), others));
+    const char *with_plain_names = extracted_paths("before", "old-tree");
+    const char *others = paths_outside("new-tree");
+
+    const char *with_odd_names = extracted_paths("$IMAGE", "new-tree");
+
+    ck_assert(g_str_equal(with_odd_names, with_plain_names));
+    ck_assert(g_str_equal(paths_outside("new-tree"), others));
 }
 
 TEST_WITH(a_refusal_through_a_name_is_one_line_of_errors_txt, .repeat = G_N_ELEMENTS(names),

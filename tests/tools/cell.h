@@ -16,9 +16,7 @@ enum cell {
 /* Repeats a shell condition until it holds. It may be slow, so the limit is in seconds. */
 static inline void await(const char *condition)
 {
-    sh("until said=$({ %s; } 2>&1); do ((SECONDS < 20)) || { echo \"$said\"; exit 1; }; "
-       "sleep 0.02; done",
-       condition);
+    sh_within(20, "%s", condition);
 }
 
 static inline void mount_map(const char *path)
