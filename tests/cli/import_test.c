@@ -221,8 +221,10 @@ TEST(a_size_goes_together_with_its_planes)
     extract("ted5", "text");
     sh("cd t/maps/00 && echo 2x1 > size.txt && rm plane* && echo 'size 2 1\n1 2' > plane0.txt");
     sh("printf '\\3\\0\\4\\0' > t/maps/00/plane1.bin && cartfs import $IMAGE t");
-    sh("for f in size.txt plane0.bin plane1.bin; do cartfs cat $IMAGE maps/00/$f; done > got");
-    assert_same_bytes(test_read("got"), CFS_SPAN_TEXT("2x1\n\1\0\2\0\3\0\4\0"));
+    sh("cartfs extract $IMAGE saved");
+    assert_same_bytes(test_read("saved/maps/00/size.txt"), CFS_SPAN_TEXT("2x1\n"));
+    assert_same_bytes(test_read("saved/maps/00/plane0.bin"), test_hex("0100 0200"));
+    assert_same_bytes(test_read("saved/maps/00/plane1.bin"), test_hex("0300 0400"));
 
     /* The planes' bytes stay, so only the size differs; alone, it would crop them. */
     sh("cartfs extract $IMAGE raw && printf '1X2\\r\\n' > raw/maps/00/size.txt");

@@ -61,7 +61,8 @@ TEST(diff_passes_over_a_gap_that_only_one_side_has_wiped)
 TEST(diff_passes_over_a_gap_before_the_first_map_but_not_the_banner)
 {
     sides_create(sample_find("ted5-maptemp"));
-    sh("for size in 20x20 150x100; do echo $size | cartfs put ours maps/00/size.txt; done");
+    sh("echo 20x20 | cartfs put ours maps/00/size.txt");
+    sh("echo 150x100 | cartfs put ours maps/00/size.txt");
     sh("cartfs add ours maps/12 && cartfs rm ours maps/12");
     sh("cartfs extract ours tree && cartfs import theirs tree --delete");
     ck_assert_str_eq(sh("%s 2> /dev/null", sides_diff("", "ours", "theirs")), "");
@@ -199,7 +200,9 @@ TEST(two_orders_of_the_same_levels_conflict)
 TEST(a_plane_added_by_one_side_merges_with_an_edit_of_that_map)
 {
     sides_create(sample_find("ted5"));
-    sh("for side in base ours theirs; do cartfs rm $side maps/00/plane2.bin || exit; done");
+    sh("cartfs rm base maps/00/plane2.bin");
+    sh("cartfs rm ours maps/00/plane2.bin");
+    sh("cartfs rm theirs maps/00/plane2.bin");
     sh("cartfs add theirs maps/00/plane2.bin");
     sides_set_cell("ours", "maps/00/plane1.bin", 5, 1);
 

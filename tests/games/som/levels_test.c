@@ -136,7 +136,9 @@ TEST(two_authors_who_add_different_pieces_merge_cleanly)
 {
     g_auto(owned_scene) scene = scene_of(sample_som_new());
     test_write("piece", som_noise(8, 8));
-    sh("for side in base ours theirs; do cp " SOM_IMAGE " $side.sfc; done");
+    test_write("base.sfc", test_read(SOM_IMAGE));
+    test_write("ours.sfc", test_read(SOM_IMAGE));
+    test_write("theirs.sfc", test_read(SOM_IMAGE));
     sh("cartfs add ours.sfc pieces/0950.bin piece");
     sh("cartfs add theirs.sfc pieces/0951.bin piece");
     put("theirs.sfc", VILLAGE, test_hex("fe000f0e0000000fb70909000f110000"));

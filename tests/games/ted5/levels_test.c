@@ -177,7 +177,9 @@ TEST_WITH(a_plane_is_added_swapped_and_removed, .repeat = PACKINGS)
     struct ted5_sample sample = {.packing = (enum cfs_ted5_packing)_i, .planes = 2};
     write_set(sample, "GAMEMAPS.KDR", "MAPHEAD.KDR");
     /* With no extension the game is unknown, and needs no particular plane. */
-    sh("for file in *.KDR; do mv $file ${file%%.KDR}; done");
+    for (char **file = test_glob("*.KDR"); *file; file++) {
+        sh("mv %s $(basename %s .KDR)", *file, *file);
+    }
     test_write("cells.bin", sample_plane(false, 4, 0));
 
     sh("cartfs add . maps/01/plane2.bin cells.bin");
