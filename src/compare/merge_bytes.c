@@ -29,18 +29,11 @@ static bool is_symlink(const cfs_catalog *catalog, const char *path)
 }
 
 /* Adds to `copy` each pointer to the asset that theirs has changed. False if there is none. */
-static bool copy_slot(const cfs_merge *merge, const cfs_catalog *catalog,
-                      const struct cfs_asset *asset, cfs_extents *copy)
+static bool copy_slot(const cfs_merge *merge, const struct cfs_asset *asset, cfs_extents *copy)
 {
     g_autoptr(cfs_extents) pointers = cfs_extents_new();
     for (uint32_t i = 0; i < asset->location_count; i++) {
         cfs_pointer_add_pieces(&asset->locations[i], pointers);
-    }
-    for (guint i = 0; !asset->locations && i < catalog->claims->len; i++) {
-        const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
-        if (claim->type == CFS_CLAIM_POINTER && cfs_asset_is_linked(claim->asset, asset->path)) {
-            cfs_extents_add(pointers, claim->extent);
-        }
     }
     bool has_changed = false;
     for (uint32_t i = 0; i < pointers->count; i++) {
@@ -71,7 +64,7 @@ static void copy_added_and_removed(const cfs_merge *merge, const struct cfs_merg
         const struct cfs_asset *asset = cfs_catalog_find(theirs->catalog, path);
         bool is_added = asset && !cfs_catalog_find(ours->catalog, path) &&
                         !is_symlink(ours->catalog, path) && !is_in_level(ours, path) &&
-                        copy_slot(merge, theirs->catalog, asset, copy);
+                        copy_slot(merge, asset, copy);
         for (guint j = 0; is_added && j < theirs->catalog->claims->len; j++) {
             const struct cfs_claim *claim = cfs_catalog_claim(theirs->catalog, j);
             if (claim->asset == asset && !cfs_versions_match(ours, theirs, claim->extent)) {
@@ -82,7 +75,7 @@ static void copy_added_and_removed(const cfs_merge *merge, const struct cfs_merg
     for (guint i = 0; i < plan->removed->len; i++) {
         const struct cfs_asset *asset = cfs_catalog_find(base, plan->removed->pdata[i]);
         if (asset && !is_symlink(theirs->catalog, asset->path) && !is_in_level(ours, asset->path)) {
-            copy_slot(merge, base, asset, copy);
+            copy_slot(merge, asset, copy);
         }
     }
 }
@@ -148,15 +141,18 @@ static cfs_snapshot *move_assets_away(cfs_merge *merge, const struct cfs_merge_p
 }
 
 /* The known bytes of `ours`, except for pointers and bookkeeping that ours has left as in the base:
- * theirs may write those. */
+ * theirs may write those. A claim may be one piece of a pointer, so its file is compared too. */
 static cfs_extents *find_in_use(const cfs_merge *merge, const cfs_snapshot *ours)
 {
     cfs_extents *in_use = cfs_known_bytes(ours);
+    const cfs_snapshot *base = merge->versions[CFS_BASE];
     const cfs_catalog *theirs = merge->versions[CFS_THEIRS]->catalog;
     for (guint i = 0; i < theirs->claims->len; i++) {
         const struct cfs_claim *claim = cfs_catalog_claim(theirs, i);
+        const struct cfs_asset *old = cfs_catalog_find(base->catalog, claim->label);
         if ((claim->type == CFS_CLAIM_POINTER || claim->type == CFS_CLAIM_BOOKKEEPING) &&
-            cfs_versions_match(ours, merge->versions[CFS_BASE], claim->extent)) {
+            cfs_versions_match(ours, base, claim->extent) &&
+            (!old || cfs_versions_agree(old, cfs_catalog_find(ours->catalog, old->path)))) {
             cfs_extents_remove(in_use, claim->extent);
         }
     }

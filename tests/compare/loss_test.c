@@ -126,6 +126,29 @@ TEST(a_pointer_in_a_moved_list_that_both_sides_changed_conflicts)
     assert_same_bytes(sides_content("out", pointer), test_hex("00b0b208"));
 }
 
+/* A pointer to data that looks like no events has a file only while a chapter names its slot. */
+TEST(a_pointer_that_only_theirs_shows_follows_the_list_that_ours_moved)
+{
+    enum {
+        EVENTS_INDEX = 0x74
+    };
+    const char *chapter = "chapters/01/entry.bin";
+    const char *pointer = "pointers/events/0a.bin";
+    sides_create(sample_find("fe"));
+    struct cfs_span with_events = sides_content("base", chapter);
+    sides_save("base", pointer, test_hex("00b0b208"));
+    sides_save("base", chapter, fixture_patched(with_events, EVENTS_INDEX, test_hex("00")));
+    sh("cp %s ours && cp %s theirs", sides_image("base"), sides_image("base"));
+    sh("cartfs add %s maps/f0.bin", sides_image("ours"));
+    sh_fails(1, "cartfs cat %s %s", sides_image("ours"), pointer);
+    sides_save("theirs", chapter, with_events);
+    sides_save("theirs", pointer, test_hex("00c0b208"));
+
+    sh("%s", sides_merge(""));
+
+    assert_same_bytes(sides_content("out", pointer), test_hex("00c0b208"));
+}
+
 TEST(a_conflict_says_what_each_side_did_to_the_asset)
 {
     sides_create(&sides_toy);
@@ -174,4 +197,17 @@ TEST(a_slot_that_theirs_filled_arrives_with_every_piece_of_its_pointer)
 
     assert_same_bytes(sides_content("out", "rooms/01.bin"), test_hex("0201 0102"));
     assert_same_bytes(sides_content("out", "rooms/02.bin"), sides_content("ours", "rooms/02.bin"));
+}
+
+TEST(pieces_of_a_split_pointer_that_both_sides_changed_are_never_mixed)
+{
+    create_toy_with_split_pointers();
+    sides_poke("ours", 0x100, test_hex("ffffffffffffffff ffffffffffffffff ffffffffffffffff"));
+    sides_poke("ours", 0x118, sides_content("base", "rooms/02.bin"));
+    sides_save("ours", "pointers/rooms/02.bin", test_hex("1801"));
+    sides_poke("theirs", 0x42, test_hex("00"));
+
+    sh("%s", sides_merge("--ours"));
+
+    assert_same_bytes(sides_content("out", "pointers/rooms/02.bin"), test_hex("1801"));
 }
