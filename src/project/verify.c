@@ -41,48 +41,36 @@ static const struct cfs_asset *counterpart(const struct check *check, const cfs_
     return moved ? cfs_catalog_find(other, moved) : cfs_catalog_twin(other, asset);
 }
 
-static bool check_written(const struct check *check, GError **error)
-{
-    GHashTableIter writes;
-    gpointer old = NULL;
-    gpointer content = NULL;
-    g_hash_table_iter_init(&writes, (cfs_writes *)check->intent.writes);
-    while (g_hash_table_iter_next(&writes, &old, &content)) {
-        const struct cfs_asset *now = counterpart(check, check->after, old);
-        if (!now) {
-            return cfs_fail(
-                error, CFS_ERROR_INVALID,
-                "the file would vanish, since only its content shows what it is; keep it "
-                "like the others of its kind");
-        }
-        if (!cfs_asset_holds(now, content)) {
-            return cfs_fail(error, CFS_ERROR_FAILED, "it would not read back as written" OUR_BUG);
-        }
-    }
-    return true;
-}
-
-static bool check_unwritten(const struct check *check, const struct cfs_asset *old, GError **error)
+static bool check_old_asset(const struct check *check, const struct cfs_asset *old, GError **error)
 {
     const struct cfs_asset *now = counterpart(check, check->after, old);
+    GBytes *content = written(check, old);
+    if (content && !now) {
+        return cfs_fail(error, CFS_ERROR_INVALID,
+                        "the file would vanish, since only its content shows what it is; keep it "
+                        "like the others of its kind");
+    }
+    if (content) {
+        return cfs_asset_holds(now, content) ||
+               cfs_fail(error, CFS_ERROR_FAILED, "it would not read back as written" OUR_BUG);
+    }
     if (is_in_level(check, CFS_CHANGE_REMOVE, old->path)) {
         return !now || cfs_fail(error, CFS_ERROR_FAILED, "%s would remain" OUR_BUG, old->path);
     }
-    return !old->content || cfs_asset_holds(now, old->content) || is_linked(check, old->path) ||
+    return !old->content || old->kind->is_pointer || cfs_asset_holds(now, old->content) ||
+           is_linked(check, old->path) ||
            cfs_fail(error, CFS_ERROR_INVALID,
                     "saving this would also change %s; `cartfs check` lists what overlaps",
                     old->path);
 }
 
-/* A pointer file that was not written may change, since it follows its asset. */
 static bool check_assets(const struct check *check, GError **error)
 {
-    if (check->intent.writes && !check_written(check, error)) {
-        return false;
-    }
-    for (guint i = 0; i < check->before->data->len; i++) {
-        const struct cfs_asset *old = g_ptr_array_index(check->before->data, i);
-        if (!written(check, old) && !check_unwritten(check, old, error)) {
+    /* Pointer files follow their assets, so they need checking only where one was written. */
+    const GPtrArray *assets =
+        check->intent.is_pointer ? check->before->assets : check->before->data;
+    for (guint i = 0; i < assets->len; i++) {
+        if (!check_old_asset(check, g_ptr_array_index(assets, i), error)) {
             return false;
         }
     }
