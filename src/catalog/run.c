@@ -1,5 +1,6 @@
 #include "cartfs/catalog/run.h"
 
+#include "cartfs/base/order.h"
 #include "cartfs/catalog/place.h"
 
 static void free_member(gpointer member)
@@ -42,6 +43,12 @@ static void find_twins(const cfs_catalog *catalog, cfs_run *run)
         member->stays = own.length == 0 && !member->is_changed;
         member->old = is_first ? own : (struct cfs_extent){0, 0};
     }
+}
+
+int cfs_members_longest_first(gconstpointer a, gconstpointer b)
+{
+    return cfs_compare(cfs_member_size(*(const struct cfs_member *const *)b),
+                       cfs_member_size(*(const struct cfs_member *const *)a));
 }
 
 cfs_run *cfs_run_new(const cfs_edit *edit, const GPtrArray *assets, const cfs_writes *writes,
@@ -88,8 +95,7 @@ size_t cfs_run_lay_out(const cfs_catalog *catalog, cfs_run *run, size_t first, s
         } else if (member->twin && cfs_extent_holds(allowed, member->twin->offset)) {
             member->offset = member->twin->offset;
         } else {
-            uint32_t length =
-                cfs_round_up((uint32_t)g_bytes_get_size(member->bytes), rules.padding);
+            uint32_t length = cfs_round_up((uint32_t)cfs_member_size(member), rules.padding);
             struct cfs_search search = {.rules = &rules, .length = length};
             member->offset =
                 rules.allowed.length > 0 ? cfs_space_find(catalog, ranges, &search) : CFS_NOWHERE;

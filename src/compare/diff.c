@@ -30,15 +30,10 @@ static void compare_units(struct cfs_asset_change *change)
     }
 }
 
-static struct cfs_grid grid_of(const struct cfs_asset *asset)
-{
-    return cfs_grid_of(asset, cfs_asset_content(asset));
-}
-
 static void compare_shared_cells(struct cfs_asset_change *change)
 {
-    struct cfs_grid before = grid_of(change->before);
-    struct cfs_grid after = grid_of(change->after);
+    struct cfs_grid before = cfs_asset_grid(change->before);
+    struct cfs_grid after = cfs_asset_grid(change->after);
     struct cfs_unit cell = {.type = CFS_UNIT_CELL, .width = after.shape->cell_width};
     for (cell.y = 0; cell.y < MIN(before.height, after.height); cell.y++) {
         for (cell.x = 0; cell.x < MIN(before.width, after.width); cell.x++) {
@@ -235,8 +230,9 @@ static void describe_resize(GString *text, const struct cfs_asset *before,
     size_t old_size = cfs_asset_content(before).size;
     size_t new_size = cfs_asset_content(after).size;
     if (after->kind->shape.type == CFS_SHAPE_GRID && !cfs_units_line_up(before, after)) {
-        g_string_printf(text, "resized from %ux%u to %ux%u, ", grid_of(before).width,
-                        grid_of(before).height, grid_of(after).width, grid_of(after).height);
+        g_string_printf(text, "resized from %ux%u to %ux%u, ", cfs_asset_grid(before).width,
+                        cfs_asset_grid(before).height, cfs_asset_grid(after).width,
+                        cfs_asset_grid(after).height);
     } else if (old_size != new_size) {
         g_string_printf(text, "resized from %zu to %zu bytes, ", old_size, new_size);
     }

@@ -42,8 +42,7 @@ static void mark_part(struct cfs_canvas canvas, const struct cfs_layer *layer,
                       uint8_t colour)
 {
     struct cfs_grid after = cfs_grid_of(part->grid, cfs_asset_content(part->grid));
-    struct cfs_grid before =
-        old && old->content ? cfs_grid_of(old, cfs_asset_content(old)) : (struct cfs_grid){0};
+    struct cfs_grid before = old && old->content ? cfs_asset_grid(old) : (struct cfs_grid){0};
     uint32_t width = layer->tileset.tile_width;
     uint32_t height = layer->tileset.tile_height;
     for (uint32_t y = 0; y < after.height; y++) {

@@ -35,7 +35,7 @@ static void add(struct listing *listing, struct cfs_unit unit)
 
 static void add_cells(struct listing *listing, const struct cfs_asset *asset)
 {
-    struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
+    struct cfs_grid grid = cfs_asset_grid(asset);
     struct cfs_unit cell = {
         .type = CFS_UNIT_CELL, .width = grid.shape->cell_width, .order = grid.shape->order};
     for (cell.y = 0; cell.y < grid.height; cell.y++) {

@@ -50,7 +50,7 @@ static bool convert(const struct cfs_conversion *conversion, cfs_changes *change
     if (g_str_has_prefix(first, "sep=")) { /* Excel's way to name the separator */
         lines = after_first;
     }
-    struct cfs_grid old = cfs_grid_of(asset, cfs_asset_content(asset));
+    struct cfs_grid old = cfs_asset_grid(asset);
     uint32_t most = UINT32_MAX >> (32 - 8 * old.shape->cell_width);
     g_autoptr(cfs_number_table) table =
         cfs_lines_read_table(&lines, find_separator(lines), most, error);

@@ -27,7 +27,7 @@ bool cfs_size_file_parse(struct cfs_span text, uint32_t *width, uint32_t *height
 GBytes *cfs_size_file_resize(const struct cfs_asset *grid, uint32_t width, uint32_t height,
                              size_t *lost)
 {
-    struct cfs_grid old = cfs_grid_of(grid, cfs_asset_content(grid));
+    struct cfs_grid old = cfs_asset_grid(grid);
     const struct cfs_grid resized = {.width = width, .height = height, .shape = old.shape};
     size_t cell_width = old.shape->cell_width;
     size_t size = (size_t)width * height * cell_width;

@@ -138,13 +138,10 @@ GBytes *cfs_file_read_stream(const char *path, size_t limit, GError **error)
 
 bool cfs_file_has_hash(const char *path, uint64_t hash)
 {
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    int descriptor = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                         ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
+                         : -1;
     if (descriptor < 0) {
-        return false;
-    }
-    struct stat status = {0};
-    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
-        close(descriptor);
         return false;
     }
     g_autofree uint8_t *chunk = g_malloc(CHUNK);

@@ -73,7 +73,7 @@ static enum staleness staleness_of(const struct forms *forms, const struct cfs_f
     if (agreeing > 1 && forms->is_in_a_tree) {
         return SAID_TWICE;
     }
-    if (before && g_bytes_equal(before, form->content)) {
+    if (cfs_bytes_equal(before, form->content)) {
         return HELD_BEFORE_THE_COPY;
     }
     return was_held ? HELD_EARLIER : FRESH;
@@ -190,11 +190,6 @@ static void consult_history(const struct forms *forms, const struct cfs_form *ne
     }
 }
 
-static bool is_held(const struct forms *forms, const struct cfs_form *form)
-{
-    return forms->asset->content && g_bytes_equal(forms->asset->content, form->content);
-}
-
 /* Tells the user when the winner replaces what another file of the same tree had saved. */
 static void warn_of_overruled(const struct forms *forms, const struct cfs_form *winner,
                               cfs_notes *warnings)
@@ -202,8 +197,8 @@ static void warn_of_overruled(const struct forms *forms, const struct cfs_form *
     GBytes *before = forms->written->before;
     for (guint i = 0; forms->is_in_a_tree && i < forms->written->forms->len; i++) {
         const struct cfs_form *form = form_at(forms, i);
-        if (is_held(forms, form) && !(before && g_bytes_equal(before, form->content)) &&
-            !agree(forms, form, winner)) {
+        if (cfs_asset_holds(forms->asset, form->content) &&
+            !cfs_bytes_equal(before, form->content) && !agree(forms, form, winner)) {
             cfs_notes_add(warnings, forms->asset->path,
                           "%s and %s disagree, and the latter was saved; if the former is your "
                           "edit, save it alone",
@@ -255,7 +250,7 @@ struct cfs_decision cfs_forms_decide(cfs_tree *tree, struct cfs_copy *copy, stru
         cfs_changes_copy_warnings(decision.changes, change);
         warn_of_overruled(&forms, winner, decision.warnings);
         if (agree(&forms, form, winner)) {
-            changes_an_asset = changes_an_asset || !is_held(&forms, winner);
+            changes_an_asset = changes_an_asset || !cfs_asset_holds(forms.asset, winner->content);
         } else if (!decision.refusal) {
             cfs_error_set(&decision.refusal, CFS_ERROR_STALE,
                           "it would take back the edit in %s, which %s", winner->file,

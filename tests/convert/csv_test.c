@@ -77,7 +77,7 @@ TEST_WITH(every_grid_of_every_game_can_come_from_a_csv, .repeat = sample_count()
         const struct cfs_asset *asset = cfs_catalog_at(catalog, i);
         if (asset->kind->shape.type == CFS_SHAPE_GRID && asset->content &&
             g_hash_table_add(kinds, (gpointer)asset->kind)) {
-            const char *text = csv_of(cfs_grid_of(asset, cfs_asset_content(asset)));
+            const char *text = csv_of(cfs_asset_grid(asset));
             assert_same_bytes(
                 converted(project, asset->path, "grid.csv", text_span(text), asset->path),
                 cfs_asset_content(asset));

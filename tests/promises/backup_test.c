@@ -53,7 +53,7 @@ static bool holds(const cfs_catalog *catalog, const struct cfs_asset *asset)
 
 static void resize(const struct round *round, const struct cfs_asset *asset)
 {
-    struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
+    struct cfs_grid grid = cfs_asset_grid(asset);
     bool keeps_its_area = grid.height % 2 == 0 && pick(round, 3) == 0;
     uint32_t width = keeps_its_area ? 2 * grid.width : grid.width;
     uint32_t height = keeps_its_area ? grid.height / 2 : grid.height - 1 + 2 * pick(round, 2);

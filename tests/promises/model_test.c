@@ -90,7 +90,7 @@ static bool save(struct run *run, const char *path, struct cfs_span content)
 static struct cfs_span cropped(const struct cfs_asset *asset, uint32_t width, uint32_t height,
                                bool pads_with_zero)
 {
-    struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
+    struct cfs_grid grid = cfs_asset_grid(asset);
     GByteArray *bytes = g_byte_array_new();
     cfs_append_int(bytes, grid.shape->size_width, grid.shape->order, width);
     cfs_append_int(bytes, grid.shape->size_width, grid.shape->order, height);
@@ -104,7 +104,7 @@ static struct cfs_span cropped(const struct cfs_asset *asset, uint32_t width, ui
 
 static bool resize(struct run *run, const struct cfs_asset *asset)
 {
-    struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
+    struct cfs_grid grid = cfs_asset_grid(asset);
     uint32_t height = grid.height > 2 && pick(run, 2) ? grid.height - 1 : grid.height + 1;
     if (grid.shape->size_width) {
         return save(run, asset->path, cropped(asset, grid.width, height, false));

@@ -148,6 +148,11 @@ static inline struct cfs_span cfs_asset_content(const struct cfs_asset *asset)
     return asset && asset->content ? cfs_span_of(asset->content) : (struct cfs_span){NULL, 0};
 }
 
+static inline struct cfs_grid cfs_asset_grid(const struct cfs_asset *asset)
+{
+    return cfs_grid_of(asset, cfs_asset_content(asset));
+}
+
 /* Whether the asset, which may be NULL, decodes to `content`. */
 bool cfs_asset_holds(const struct cfs_asset *asset, GBytes *content);
 

@@ -25,6 +25,14 @@ static inline struct cfs_member *cfs_run_at(const cfs_run *run, size_t index)
     return g_ptr_array_index(run, index);
 }
 
+static inline size_t cfs_member_size(const struct cfs_member *member)
+{
+    return member->bytes ? g_bytes_get_size(member->bytes) : 0;
+}
+
+/* For sorting a run. GLib's sort is stable, so a member that has a twin still comes after it. */
+int cfs_members_longest_first(gconstpointer a, gconstpointer b);
+
 /* A run of `assets`, a GPtrArray in the order in which they are to lie. `writes` gives some of them
  * new content. The others keep their stored bytes, which need not be encoded again. */
 cfs_run *cfs_run_new(const cfs_edit *edit, const GPtrArray *assets, const cfs_writes *writes,

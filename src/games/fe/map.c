@@ -67,7 +67,7 @@ static bool validate_map(const cfs_catalog *catalog G_GNUC_UNUSED, const struct 
                          struct cfs_span content, GPtrArray *warnings, GError **error)
 {
     struct cfs_grid map = cfs_grid_of(asset, content);
-    struct cfs_grid old = cfs_grid_of(asset, cfs_asset_content(asset));
+    struct cfs_grid old = cfs_asset_grid(asset);
     if (!check_size(&map, &old, warnings, error) || !check_cells(&map, &old, warnings, error)) {
         return false;
     }

@@ -10,18 +10,6 @@ static int by_offset(gconstpointer a, gconstpointer b)
                        (*(const struct cfs_asset *const *)b)->stored.offset);
 }
 
-static size_t size_of(const struct cfs_member *member)
-{
-    return g_bytes_get_size(member->bytes);
-}
-
-/* The sort is stable, so a member that has a twin still comes after it. */
-static int longest_first(gconstpointer a, gconstpointer b)
-{
-    return cfs_compare(size_of(*(const struct cfs_member *const *)b),
-                       size_of(*(const struct cfs_member *const *)a));
-}
-
 /* The table's assets that may be written, in the order in which they lie. */
 static GPtrArray *list_assets(const cfs_catalog *catalog, const struct cfs_kind *kind)
 {
@@ -46,7 +34,7 @@ static void recompress(cfs_run *run)
             member->is_changed || member->stays
                 ? NULL
                 : cfs_chain_encode(&asset->kind->chain, cfs_asset_content(asset), NULL, NULL);
-        if (packed && g_bytes_get_size(packed) < size_of(member)) {
+        if (packed && g_bytes_get_size(packed) < cfs_member_size(member)) {
             g_bytes_unref(member->bytes);
             member->bytes = g_steal_pointer(&packed);
         }
@@ -71,7 +59,7 @@ static bool fail_if_short(cfs_edit *edit, const cfs_run *run, struct cfs_extent 
     size_t needed = 0;
     for (guint i = 0; i < run->len; i++) {
         const struct cfs_member *member = cfs_run_at(run, i);
-        needed += member->stays || member->twin ? 0 : size_of(member);
+        needed += member->stays || member->twin ? 0 : cfs_member_size(member);
     }
     if (needed > reached) {
         cfs_error_set(error, CFS_ERROR_NO_SPACE,
@@ -103,7 +91,7 @@ bool cfs_profile_repack(cfs_edit *edit, const cfs_writes *writes, GError **error
         recompress(run);
     }
     if (!lay_out(edit, run, rules)) {
-        g_ptr_array_sort(run, longest_first);
+        g_ptr_array_sort(run, cfs_members_longest_first);
     }
     if (!lay_out(edit, run, rules)) {
         return fail_if_short(edit, run, rules.allowed, error);

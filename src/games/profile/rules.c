@@ -122,10 +122,9 @@ static bool check_items(const struct cfs_asset *asset, struct cfs_span content, 
                         "its length field cannot say %zu bytes; shorten it, to a multiple of %u",
                         content.size, table->length_unit);
     }
-    bool is_resized =
-        content.size != cfs_asset_content(asset).size ||
-        (asset->kind->shape.type == CFS_SHAPE_GRID &&
-         cfs_grid_of(asset, content).width != cfs_grid_of(asset, cfs_asset_content(asset)).width);
+    bool is_resized = content.size != cfs_asset_content(asset).size ||
+                      (asset->kind->shape.type == CFS_SHAPE_GRID &&
+                       cfs_grid_of(asset, content).width != cfs_asset_grid(asset).width);
     return !table->keeps_size || !is_resized ||
            cfs_fail(error, CFS_ERROR_INVALID, "a %s cannot be resized; keep the size that it has",
                     asset->kind->noun);

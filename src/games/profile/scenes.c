@@ -53,8 +53,8 @@ static void paint_flags(const struct cfs_tileset *tileset G_GNUC_UNUSED, uint32_
 
 static bool have_one_size(const struct cfs_asset *a, const struct cfs_asset *b)
 {
-    struct cfs_grid left = cfs_grid_of(a, cfs_asset_content(a));
-    struct cfs_grid right = cfs_grid_of(b, cfs_asset_content(b));
+    struct cfs_grid left = cfs_asset_grid(a);
+    struct cfs_grid right = cfs_asset_grid(b);
     return left.width == right.width && left.height == right.height;
 }
 

@@ -204,7 +204,7 @@ static bool repack(cfs_edit *edit, const cfs_writes *writes, GError **error)
         }
         /* Lists that other data overlaps are copied to the new bank too. */
         member->stays = false;
-        all.length += member->twin ? 0 : (uint32_t)g_bytes_get_size(member->bytes) + cfs_rats.size;
+        all.length += member->twin ? 0 : (uint32_t)cfs_member_size(member) + cfs_rats.size;
     }
     uint32_t home = find_home_bank(edit, run);
     cfs_run_release(edit, run, 0, run->len);

@@ -80,7 +80,7 @@ static char *describe_door_change(const bool *doors, const struct cfs_grid *befo
 static void warn_of_doors(const struct cfs_som *som, const struct cfs_asset *asset,
                           struct cfs_span content, GPtrArray *warnings)
 {
-    struct cfs_grid before = cfs_grid_of(asset, cfs_asset_content(asset));
+    struct cfs_grid before = cfs_asset_grid(asset);
     struct cfs_grid after = cfs_grid_of(asset, content);
     uint32_t warned = CFS_SOM_MAP_COUNT;
     for (struct uses uses = {.som = som, .piece = asset->slot}; next_use(&uses);) {

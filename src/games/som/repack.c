@@ -140,17 +140,6 @@ static GBytes *shorter_stream(const struct plan *plan, const struct cfs_member *
                : NULL;
 }
 
-static size_t length_of(const struct cfs_member *member)
-{
-    return member->bytes ? g_bytes_get_size(member->bytes) : 0;
-}
-
-static int longest_first(gconstpointer a, gconstpointer b)
-{
-    return (int)length_of(*(struct cfs_member *const *)b) -
-           (int)length_of(*(struct cfs_member *const *)a);
-}
-
 static void exchange(GBytes **a, GBytes **b)
 {
     GBytes *held = *a;
@@ -175,7 +164,7 @@ static bool shorten_until_it_fits(struct plan *plan)
 {
     g_autoptr(GPtrArray) members = g_ptr_array_new();
     g_ptr_array_extend(members, plan->run, NULL, NULL);
-    g_ptr_array_sort(members, longest_first);
+    g_ptr_array_sort(members, cfs_members_longest_first);
     g_autofree GBytes **others = g_new0(GBytes *, members->len);
     bool fits = false;
     for (guint i = 0; i < members->len && !fits; i++) {
@@ -264,7 +253,7 @@ bool cfs_som_repack_as(cfs_edit *edit, const struct cfs_som *som, const cfs_writ
     }
     struct cfs_member *member = cfs_run_at(plan.run, first_changed);
     struct cfs_search search = {.rules = member->asset->placement,
-                                .length = (uint32_t)length_of(member)};
+                                .length = (uint32_t)cfs_member_size(member)};
     search.largest = longest_that_fits(&plan, member);
     return cfs_fail_no_space(edit, &search, error);
 }
@@ -323,7 +312,7 @@ bool cfs_som_expand(cfs_edit *edit, GError **error)
         struct cfs_member *member = cfs_run_at(plan.run, i);
         member->stays = false;
         member->old.length = 0;
-        total += member->twin ? 0 : length_of(member);
+        total += member->twin ? 0 : cfs_member_size(member);
     }
     take_banks(&plan, 0, LAST_BANK);
     /* With space left in every bank, most pieces can later grow without moving the others. */

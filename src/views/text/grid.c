@@ -3,7 +3,7 @@
 
 static void write_grid(const struct cfs_asset *asset, GString *text)
 {
-    struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
+    struct cfs_grid grid = cfs_asset_grid(asset);
     g_string_append_printf(text, "size %u %u\n", grid.width, grid.height);
     for (uint32_t y = 0; y < grid.height; y++) {
         for (uint32_t x = 0; x < grid.width; x++) {
@@ -64,7 +64,7 @@ static bool read_cells(struct cfs_reader *reader, struct size size, size_t cell_
 
 static bool is_unchanged(const struct cfs_asset *asset, struct size size, const GArray *cells)
 {
-    struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
+    struct cfs_grid grid = cfs_asset_grid(asset);
     bool same = asset->content && grid.width == size.width && grid.height == size.height;
     for (uint32_t y = 0; same && y < size.height; y++) {
         for (uint32_t x = 0; same && x < size.width; x++) {

@@ -54,7 +54,7 @@ static struct piece *piece_of(const assembly *map, const struct cfs_asset *asset
         }
     }
     struct piece *piece = g_new(struct piece, 1);
-    *piece = (struct piece){.asset = asset, .grid = cfs_grid_of(asset, cfs_asset_content(asset))};
+    *piece = (struct piece){.asset = asset, .grid = cfs_asset_grid(asset)};
     piece->cells = g_new(uint32_t, cell_count(piece));
     piece->read_at = g_new0(uint32_t, cell_count(piece));
     for (uint32_t i = 0; i < cell_count(piece); i++) {

@@ -139,7 +139,7 @@ TEST(a_grid_may_be_stored_by_column_with_its_size_less_one)
     g_autoptr(cfs_project) project = open_profile(
         IMAGE, FLAT "[table t]\ndata = 0x100\ngrid = stored 1\nless-one = yes\ncells = columns\n");
     const struct cfs_asset *asset = fixture_asset(project, "t.bin");
-    struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
+    struct cfs_grid grid = cfs_asset_grid(asset);
 
     ck_assert_uint_eq(grid.width, 3);
     ck_assert_uint_eq(cfs_grid_cell(&grid, 2, 0), 3);

@@ -60,7 +60,7 @@ static GBytes *with_flipped_bit(const struct cfs_asset *asset, GBytes *edited, s
 
 static GBytes *edit_a_cell(const cfs_snapshot *snapshot, const struct cfs_asset *asset)
 {
-    struct cfs_grid grid = cfs_grid_of(asset, cfs_asset_content(asset));
+    struct cfs_grid grid = cfs_asset_grid(asset);
     size_t x = grid.width / 2;
     size_t y = grid.height / 3;
     size_t width = grid.shape->cell_width;

@@ -87,14 +87,9 @@ static const struct cfs_field fields[FIELD_COUNT] = {
     [TARGET_Y] = {.name = "target_y", .width = 1},
 };
 
-static struct cfs_grid grid_of(const struct cfs_asset *plane)
-{
-    return cfs_grid_of(plane, cfs_asset_content(plane));
-}
-
 static void split(const struct cfs_object_layer *layer, cfs_rows *rows)
 {
-    struct cfs_grid plane = grid_of(layer->asset);
+    struct cfs_grid plane = cfs_asset_grid(layer->asset);
     for (uint32_t y = 0; y < plane.height; y++) {
         for (uint32_t x = 0; x < plane.width; x++) {
             uint32_t code = cfs_grid_cell(&plane, x, y);
@@ -126,7 +121,7 @@ static bool read_painted(const struct cfs_asset *plane, const cfs_changes *chang
  * the objects. Any other link was written into the layer by its number, and stays. */
 static uint32_t *without_link_tiles(const struct cfs_asset *plane, const struct cfs_grid *painted)
 {
-    struct cfs_grid old = grid_of(plane);
+    struct cfs_grid old = cfs_asset_grid(plane);
     uint32_t *cells = g_new(uint32_t, painted->width * painted->height);
     for (uint32_t at = 0; at < painted->width * painted->height; at++) {
         uint32_t x = at % painted->width;
@@ -195,7 +190,7 @@ static char *caption(const struct cfs_object_layer *layer, const GArray *row,
     };
     const struct cfs_asset *front =
         cfs_ted5_of(layer->catalog)->planes[layer->asset->slot][CFS_EGAGRAPH_FOREGROUND];
-    struct cfs_grid tiles = front ? grid_of(front) : (struct cfs_grid){0};
+    struct cfs_grid tiles = front ? cfs_asset_grid(front) : (struct cfs_grid){0};
     struct cfs_keen_attributes attributes = cfs_keen_attributes_read(layer->catalog, layer->detail);
     enum cfs_keen_use use = cfs_keen_use_of(
         &attributes, cfs_grid_cell(&tiles, cfs_row_value(row, X), cfs_row_value(row, Y)));

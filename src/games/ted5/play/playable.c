@@ -112,7 +112,7 @@ static void take_planes(struct cfs_play_map *map, const struct cfs_ted5 *old)
         const struct cfs_asset *was =
             old && has_map(old, map->slot) ? old->planes[map->slot][i] : NULL;
         if (plane && plane->content) {
-            map->planes[i] = cfs_grid_of(plane, cfs_asset_content(plane));
+            map->planes[i] = cfs_asset_grid(plane);
             bool is_same =
                 was && was->width == plane->width && cfs_asset_holds(was, plane->content);
             map->changed |= is_same ? 0 : 1U << i;
