@@ -21,29 +21,27 @@ enum {
 static bool is_symlink(const cfs_catalog *catalog, const char *path)
 {
     for (guint i = 0; i < catalog->symlinks->len; i++) {
-        if (g_str_equal(g_array_index(catalog->symlinks, struct cfs_symlink, i).path, path)) {
+        if (g_str_equal(cfs_catalog_symlink(catalog, i)->path, path)) {
             return true;
         }
     }
     return false;
 }
 
-/* Adds to `copy` each pointer to the asset that theirs has changed. False if there is none. */
+/* Adds the asset's pointers to `copy` if theirs has changed any of them, and says whether it has.
+ */
 static bool copy_slot(const cfs_merge *merge, const struct cfs_asset *asset, cfs_extents *copy)
 {
     g_autoptr(cfs_extents) pointers = cfs_extents_new();
     for (uint32_t i = 0; i < asset->location_count; i++) {
         cfs_pointer_add_pieces(&asset->locations[i], pointers);
     }
-    bool has_changed = false;
-    for (uint32_t i = 0; i < pointers->count; i++) {
-        if (!cfs_versions_match(merge->versions[CFS_BASE], merge->versions[CFS_THEIRS],
-                                pointers->runs[i])) {
-            cfs_extents_add(copy, pointers->runs[i]);
-            has_changed = true;
-        }
+    g_autoptr(cfs_extents) changed =
+        cfs_versions_differences(merge->versions[CFS_THEIRS], merge->versions[CFS_BASE], pointers);
+    if (changed->count > 0) {
+        cfs_extents_add_all(copy, pointers);
     }
-    return has_changed;
+    return changed->count > 0;
 }
 
 static bool is_in_level(const cfs_snapshot *snapshot, const char *path)
@@ -141,7 +139,7 @@ static cfs_snapshot *move_assets_away(cfs_merge *merge, const struct cfs_merge_p
 }
 
 /* The known bytes of `ours`, except for pointers and bookkeeping that ours has left as in the base:
- * theirs may write those. A claim may be one piece of a pointer, so its file is compared too. */
+ * theirs may write those. If ours changed one piece of a split pointer, all of them are in use. */
 static cfs_extents *find_in_use(const cfs_merge *merge, const cfs_snapshot *ours)
 {
     cfs_extents *in_use = cfs_known_bytes(ours);
@@ -150,9 +148,12 @@ static cfs_extents *find_in_use(const cfs_merge *merge, const cfs_snapshot *ours
     for (guint i = 0; i < theirs->claims->len; i++) {
         const struct cfs_claim *claim = cfs_catalog_claim(theirs, i);
         const struct cfs_asset *old = cfs_catalog_find(base->catalog, claim->label);
-        if ((claim->type == CFS_CLAIM_POINTER || claim->type == CFS_CLAIM_BOOKKEEPING) &&
-            cfs_versions_match(ours, base, claim->extent) &&
-            (!old || cfs_versions_agree(old, cfs_catalog_find(ours->catalog, old->path)))) {
+        if (claim->type == CFS_CLAIM_POINTER &&
+            claim->extent.length < cfs_asset_content(old).size &&
+            !cfs_versions_agree(old, cfs_catalog_find(ours->catalog, old->path))) {
+            cfs_extents_add(in_use, claim->extent);
+        } else if ((claim->type == CFS_CLAIM_POINTER || claim->type == CFS_CLAIM_BOOKKEEPING) &&
+                   cfs_versions_match(ours, base, claim->extent)) {
             cfs_extents_remove(in_use, claim->extent);
         }
     }

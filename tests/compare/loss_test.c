@@ -211,3 +211,16 @@ TEST(pieces_of_a_split_pointer_that_both_sides_changed_are_never_mixed)
 
     assert_same_bytes(sides_content("out", "pointers/rooms/02.bin"), test_hex("1801"));
 }
+
+TEST(pieces_of_a_split_pointer_to_no_asset_are_never_mixed)
+{
+    const char *pointer = "pointers/rooms/01.bin";
+    create_toy_with_split_pointers();
+    sides_poke("ours", 0x45, test_hex("70"));
+    sides_poke("theirs", 0x41, test_hex("90"));
+
+    assert_contains(conflicts(""), "conflict: 0x41");
+
+    sh("%s", sides_merge("--ours"));
+    assert_same_bytes(sides_content("out", pointer), test_hex("0070"));
+}

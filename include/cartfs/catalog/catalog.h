@@ -93,6 +93,12 @@ static inline const struct cfs_claim *cfs_catalog_claim(const cfs_catalog *catal
     return &g_array_index(catalog->claims, struct cfs_claim, index);
 }
 
+static inline const struct cfs_symlink *cfs_catalog_symlink(const cfs_catalog *catalog,
+                                                            size_t index)
+{
+    return &g_array_index(catalog->symlinks, struct cfs_symlink, index);
+}
+
 /* NULL if there is none. Symlinks are not followed. Also works during a scan. */
 const struct cfs_asset *cfs_catalog_find(const cfs_catalog *catalog, const char *path);
 
