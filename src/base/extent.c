@@ -109,6 +109,14 @@ cfs_extents *cfs_extents_within(const cfs_extents *set, struct cfs_extent extent
     return within;
 }
 
+cfs_extents *cfs_extents_gaps(const cfs_extents *set, struct cfs_extent extent)
+{
+    cfs_extents *gaps = cfs_extents_new();
+    cfs_extents_add(gaps, extent);
+    cfs_extents_remove_all(gaps, set);
+    return gaps;
+}
+
 struct cfs_extent cfs_extents_run_at(const cfs_extents *set, uint32_t offset)
 {
     uint32_t index = first_reaching(set, offset + 1);

@@ -77,9 +77,7 @@ void cfs_alloc_map_reconcile(cfs_alloc_map *alloc_map, const cfs_extents *claime
         if (entry.allocated || !cfs_extents_overlap(claimed, entry.extent)) {
             continue;
         }
-        g_autoptr(cfs_extents) rest = cfs_extents_new();
-        cfs_extents_add(rest, entry.extent);
-        cfs_extents_remove_all(rest, claimed);
+        g_autoptr(cfs_extents) rest = cfs_extents_gaps(claimed, entry.extent);
         g_array_remove_index(alloc_map, i);
         for (uint32_t run = 0; run < rest->count; run++) {
             append(alloc_map, rest->runs[run], false, entry.owner);

@@ -29,10 +29,9 @@ static void add_filler_runs(cfs_extents *free, const struct cfs_free_range *rang
 
 static void add_declared(cfs_space *space, const struct cfs_free_range *range, struct cfs_span rom)
 {
-    g_autoptr(cfs_extents) gaps = cfs_extents_new();
-    cfs_extents_add(gaps,
-                    cfs_extent_clip(range->extent, (struct cfs_extent){0, (uint32_t)rom.size}));
-    cfs_extents_remove_all(gaps, space->catalog->claimed);
+    struct cfs_extent in_rom =
+        cfs_extent_clip(range->extent, (struct cfs_extent){0, (uint32_t)rom.size});
+    g_autoptr(cfs_extents) gaps = cfs_extents_gaps(space->catalog->claimed, in_rom);
     for (uint32_t i = 0; i < gaps->count; i++) {
         add_filler_runs(space->free, range, gaps->runs[i], rom);
     }
@@ -113,9 +112,8 @@ struct cfs_extent cfs_space_tagged_block(const cfs_catalog *catalog, struct cfs_
 
 cfs_extents *cfs_space_with_growth(const cfs_space *space, size_t size)
 {
-    cfs_extents *ranges = cfs_extents_new();
-    cfs_extents_add(ranges, cfs_extent_between((uint32_t)size, space->catalog->growth.limit));
-    cfs_extents_remove_all(ranges, space->catalog->claimed);
+    struct cfs_extent growth = cfs_extent_between((uint32_t)size, space->catalog->growth.limit);
+    cfs_extents *ranges = cfs_extents_gaps(space->catalog->claimed, growth);
     cfs_extents_add_all(ranges, space->free);
     return ranges;
 }

@@ -41,7 +41,7 @@ static bool is_made_by_expand(const cfs_snapshot *set, const char *name)
         set->game->expand_beside(&set->image, set->catalog, files, warnings, NULL);
     }
     for (guint i = 0; i < files->len; i++) {
-        if (g_ascii_strcasecmp(strrchr(cfs_changes_at(files, i)->path, '/') + 1, name) == 0) {
+        if (g_ascii_strcasecmp(basename(cfs_changes_at(files, i)->path), name) == 0) {
             return true;
         }
     }

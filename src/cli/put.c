@@ -19,7 +19,7 @@ static bool read_changes(cfs_project *project, const char *path, struct cfs_fore
     g_autofree char *parent = g_path_get_dirname(rooted);
     g_autofree char *named =
         entry->asset ? g_build_path("/", cfs_listing_resolve(listing, parent, NULL)->path,
-                                    strrchr(rooted, '/') + 1, NULL)
+                                    basename(rooted), NULL)
                      : g_strdup(entry->path);
     if (!file.name || !cfs_convert_takes(snapshot, named, file.name)) {
         g_autoptr(GBytes) content = cfs_span_copy(file.content);

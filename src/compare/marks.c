@@ -41,7 +41,7 @@ static void mark_part(struct cfs_canvas canvas, const struct cfs_layer *layer,
                       const struct cfs_layer_part *part, const struct cfs_asset *old,
                       uint8_t colour)
 {
-    struct cfs_grid after = cfs_grid_of(part->grid, cfs_asset_content(part->grid));
+    struct cfs_grid after = cfs_asset_grid(part->grid);
     struct cfs_grid before = old && old->content ? cfs_asset_grid(old) : (struct cfs_grid){0};
     uint32_t width = layer->tileset.tile_width;
     uint32_t height = layer->tileset.tile_height;

@@ -19,7 +19,7 @@ static bool is_in_bookkeeping(const cfs_catalog *catalog, const struct cfs_asset
  */
 static const struct cfs_asset *find_neighbour(const cfs_catalog *catalog, const char *path)
 {
-    size_t length = (size_t)(strrchr(path, '/') + 1 - path);
+    size_t length = (size_t)(basename(path) - path);
     for (guint i = 0; i < catalog->assets->len; i++) {
         if (strncmp(cfs_catalog_at(catalog, i)->path, path, length) == 0) {
             return cfs_catalog_at(catalog, i);

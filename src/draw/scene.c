@@ -11,8 +11,7 @@ static void clear_scene(gpointer scene)
 /* The length of the folder in `path`, with its slash. */
 static size_t folder_length(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
+    return (size_t)(basename(path) - path);
 }
 
 struct cfs_scene *cfs_scenes_add(cfs_scenes *scenes, const struct cfs_asset *asset,
@@ -192,7 +191,7 @@ uint32_t *cfs_scene_tiles(const struct cfs_scene *scene, size_t layer)
     g_autoptr(GArray) parts = cfs_scene_parts(scene, layer);
     for (guint i = 0; i < parts->len; i++) {
         const struct cfs_layer_part *part = &g_array_index(parts, struct cfs_layer_part, i);
-        struct cfs_grid grid = cfs_grid_of(part->grid, cfs_asset_content(part->grid));
+        struct cfs_grid grid = cfs_asset_grid(part->grid);
         for (uint32_t y = part->y; y < MIN(part->y + grid.height, size.height); y++) {
             for (uint32_t x = part->x; x < MIN(part->x + grid.width, size.width); x++) {
                 tiles[(size_t)y * width + x] = cfs_layer_tile(
@@ -231,7 +230,7 @@ cfs_picture *cfs_scene_draw(const struct cfs_scene *scene, GError **error)
 
 struct cfs_grid cfs_layer_grid(const struct cfs_layer *layer)
 {
-    return cfs_grid_of(layer->grid, cfs_asset_content(layer->grid));
+    return cfs_asset_grid(layer->grid);
 }
 
 static uint32_t mask_of(const struct cfs_coding *coding)
@@ -290,7 +289,7 @@ const struct cfs_asset *cfs_art_find(const cfs_catalog *catalog, const char *for
     va_end(arguments);
     const struct cfs_asset *asset = cfs_catalog_find(catalog, path);
     for (guint i = 0; !asset && i < catalog->symlinks->len; i++) {
-        const struct cfs_symlink *link = &g_array_index(catalog->symlinks, struct cfs_symlink, i);
+        const struct cfs_symlink *link = cfs_catalog_symlink(catalog, i);
         if (g_str_has_prefix(path, link->path)) {
             g_autofree char *target = g_strconcat(link->target, path + strlen(link->path), NULL);
             asset = cfs_catalog_find(catalog, target);

@@ -38,7 +38,7 @@ static bool concerns_image(const struct cfs_watch *watch, const struct inotify_e
 {
     for (size_t part = 0; part < CFS_PART_COUNT && event->len > 0; part++) {
         const char *file = cfs_project_file(watch->project, part);
-        if (file && strcmp(strrchr(file, '/') + 1, event->name) == 0) {
+        if (file && strcmp(basename(file), event->name) == 0) {
             return true;
         }
     }

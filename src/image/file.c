@@ -219,7 +219,7 @@ bool cfs_file_sync_folder_of(const struct cfs_io *io, const char *path, GError *
 
 char *cfs_file_staging_path(const char *path)
 {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = basename(path);
     return g_strdup_printf("%.*s.%s.cartfs-new", (int)(name - path), path, name);
 }
 

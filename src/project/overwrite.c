@@ -114,7 +114,7 @@ static void list_changes(const cfs_catalog *before, const cfs_catalog *after, GA
 static bool keep_copy(const struct cfs_sidecar *sidecar, const char *path, const char *command,
                       cfs_outcome *outcome, GError **error)
 {
-    const char *name = strrchr(path, '/') + 1;
+    const char *name = basename(path);
     g_autoptr(GBytes) content = cfs_file_read(path, CFS_IMAGE_LIMIT, NULL, error);
     g_autofree char *reason = g_strdup_printf("as it was before `cartfs %s`", command);
     g_autofree char *copy = content ? cfs_sidecar_keep(sidecar, CFS_KEEP_REPLACED, name,

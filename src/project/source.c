@@ -127,7 +127,7 @@ static cfs_snapshot *scan_files(const cfs_source *source, const struct reading *
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         parts[part] = part == 0 ? image : reading->parts[part];
         const char *path = source->paths[part];
-        names[part] = path && parts[part] ? strrchr(path, '/') + 1 : NULL;
+        names[part] = path && parts[part] ? basename(path) : NULL;
         GBytes *old = is_same ? source->snapshot->parts[part] : NULL;
         is_same = is_same && (!parts[part] || (old && g_bytes_equal(parts[part], old)));
     }

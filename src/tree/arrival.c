@@ -119,7 +119,7 @@ static char *list_missing(const struct cfs_arrival *arrival)
     for (guint i = 0; i < arrival->usual->len; i++) {
         const char *path = arrival->usual->pdata[i];
         if (!cfs_incoming_files_find(arrival->files, path)) {
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", strrchr(path, '/') + 1);
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", basename(path));
         }
     }
     return g_string_free(names, names->len == 0);
@@ -315,7 +315,7 @@ int cfs_arrival_collect(cfs_tree *tree, struct cfs_arrival *arrival, const char 
     if (g_bytes_get_size(content) == 0) {
         /* This is what a copier leaves when it is killed between its open and its write. */
         cfs_error_set(&arrival->failure, CFS_ERROR_INVALID,
-                      "%s is empty; copy the whole folder again", strrchr(path, '/') + 1);
+                      "%s is empty; copy the whole folder again", basename(path));
         return end(tree, arrival);
     }
     if (!may_be_whole(arrival)) {

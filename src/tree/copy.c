@@ -151,7 +151,7 @@ static GPtrArray *changed_symlinks(const cfs_catalog *before, const cfs_catalog 
 {
     g_autoptr(GHashTable) targets = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < after->symlinks->len; i++) {
-        const struct cfs_symlink *link = &g_array_index(after->symlinks, struct cfs_symlink, i);
+        const struct cfs_symlink *link = cfs_catalog_symlink(after, i);
         g_hash_table_insert(targets, (gpointer)link->path, (gpointer)link->target);
     }
     GPtrArray *changed = g_ptr_array_new();

@@ -45,7 +45,7 @@ static void add_catalog(cfs_listing *listing, const cfs_catalog *catalog)
         entry->writable = !asset->read_only && !catalog->read_only;
     }
     for (guint i = 0; i < catalog->symlinks->len; i++) {
-        const struct cfs_symlink *link = &g_array_index(catalog->symlinks, struct cfs_symlink, i);
+        const struct cfs_symlink *link = cfs_catalog_symlink(catalog, i);
         add(listing, link->path, CFS_ENTRY_SYMLINK)->target = link->target;
     }
     const char *previous = NULL;
@@ -188,7 +188,7 @@ const GPtrArray *cfs_listing_children(cfs_listing *listing, const struct cfs_ent
 static char *shape_of(const char *path)
 {
     const char *top = cfs_listing_path_in_view(path) ? cfs_listing_path_in_view(path) : path;
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = basename(path);
     GString *shape = g_string_new_len(path, top + strcspn(top, "/") - path);
     for (const char *at = path; at < name; at++) {
         if (*at == '/') {

@@ -51,3 +51,15 @@ TEST(what_two_sets_have_in_common_is_in_both)
     g_autoptr(cfs_extents) common = cfs_extents_common(a, b);
     assert_set_is(common, in_both);
 }
+
+TEST(the_gaps_of_a_set_are_what_it_leaves_of_an_extent)
+{
+    g_autoptr(cfs_extents) set = cfs_extents_new();
+    cfs_extents_add(set, cfs_extent_between(0, 12));
+    cfs_extents_add(set, cfs_extent_between(15, 20));
+    bool in_a_gap[UNIVERSE] = {[12] = true, [13] = true, [14] = true, [20] = true};
+
+    g_autoptr(cfs_extents) gaps = cfs_extents_gaps(set, cfs_extent_between(10, 21));
+
+    assert_set_is(gaps, in_a_gap);
+}

@@ -72,6 +72,9 @@ bool cfs_extents_overlap(const cfs_extents *set, struct cfs_extent extent);
 /* A new set of the offsets of `set` that lie in `extent`. */
 cfs_extents *cfs_extents_within(const cfs_extents *set, struct cfs_extent extent);
 
+/* A new set of the offsets in `extent` that `set` lacks. */
+cfs_extents *cfs_extents_gaps(const cfs_extents *set, struct cfs_extent extent);
+
 /* The run that holds `offset`; empty if none does. */
 struct cfs_extent cfs_extents_run_at(const cfs_extents *set, uint32_t offset);
 uint32_t cfs_extents_total(const cfs_extents *set);

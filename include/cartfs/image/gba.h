@@ -11,10 +11,8 @@
 enum {
     CFS_GBA_BRANCH_OPCODE = 0x03, /* EA: the entry point is an ARM branch */
     CFS_GBA_TITLE = 0xA0,
-    CFS_GBA_TITLE_SIZE = 12,
     CFS_GBA_GAME_CODE = 0xAC,
     CFS_GBA_GAME_CODE_SIZE = 4,
-    CFS_GBA_MAKER = 0xB0,
     CFS_GBA_FIXED_BYTE = 0xB2, /* 96 */
     CFS_GBA_VERSION = 0xBC,
     CFS_GBA_COMPLEMENT = 0xBD,

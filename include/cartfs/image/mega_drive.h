@@ -7,14 +7,11 @@
 enum {
     CFS_MEGA_DRIVE_CONSOLE = 0x100,
     CFS_MEGA_DRIVE_TITLE = 0x120,
-    CFS_MEGA_DRIVE_OVERSEAS_TITLE = 0x150,
-    CFS_MEGA_DRIVE_TITLE_SIZE = 48,
     CFS_MEGA_DRIVE_SERIAL = 0x180,
     CFS_MEGA_DRIVE_SERIAL_SIZE = 14,
     CFS_MEGA_DRIVE_CHECKSUM = 0x18E,
     CFS_MEGA_DRIVE_ROM_END = 0x1A4, /* the address of the last byte */
     CFS_MEGA_DRIVE_SAVE_MEMORY = 0x1B0,
-    CFS_MEGA_DRIVE_REGIONS = 0x1F0,
     CFS_MEGA_DRIVE_HEADER_END = 0x200, /* the checksum covers the words from here on */
 };
 

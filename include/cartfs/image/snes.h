@@ -13,7 +13,6 @@ enum {
     CFS_SNES_SRAM_SIZE = 0x18,
     CFS_SNES_REGION = 0x19,
     CFS_SNES_MAKER = 0x1A,
-    CFS_SNES_VERSION = 0x1B,
     CFS_SNES_COMPLEMENT = 0x1C, /* the checksum, inverted */
     CFS_SNES_CHECKSUM = 0x1E,
     CFS_SNES_RESET_VECTOR = 0x3C,

@@ -12,7 +12,7 @@ enum {
 /* A .mar does not say its size. */
 static bool find_mar_width(const struct cfs_conversion *conversion, uint32_t *width, GError **error)
 {
-    struct cfs_grid map = cfs_grid_of(conversion->asset, cfs_asset_content(conversion->asset));
+    struct cfs_grid map = cfs_asset_grid(conversion->asset);
     size_t size = conversion->file.size;
     *width = conversion->options.width;
     if (*width == 0) {

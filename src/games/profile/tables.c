@@ -16,8 +16,7 @@ static GHashTable *list_roots(const cfs_catalog *catalog)
         g_hash_table_add(roots, root_of(cfs_catalog_at(catalog, i)->path));
     }
     for (guint i = 0; i < catalog->symlinks->len; i++) {
-        g_hash_table_add(roots,
-                         root_of(g_array_index(catalog->symlinks, struct cfs_symlink, i).path));
+        g_hash_table_add(roots, root_of(cfs_catalog_symlink(catalog, i)->path));
     }
     for (guint i = 0; i < catalog->rows->len; i++) {
         const char *list = g_array_index(catalog->rows, struct cfs_pointer_row, i).list;
@@ -142,9 +141,7 @@ static void hand_over_reserved(const struct cfs_profile_walk *walk, guint count)
         if (claim.type != CFS_CLAIM_RESERVED || !cfs_extents_overlap(data, claim.extent)) {
             continue;
         }
-        g_autoptr(cfs_extents) rest = cfs_extents_new();
-        cfs_extents_add(rest, claim.extent);
-        cfs_extents_remove_all(rest, data);
+        g_autoptr(cfs_extents) rest = cfs_extents_gaps(data, claim.extent);
         g_array_remove_index(claims, i);
         for (uint32_t run = 0; run < rest->count; run++) {
             cfs_scan_claim(walk->catalog, claim.type, rest->runs[run], claim.label);

@@ -135,8 +135,7 @@ static void list_keys(GString *list, const cfs_smkc *smkc, enum cfs_smkc_key fir
 static bool is_shared(const cfs_catalog *catalog, const struct cfs_asset *asset)
 {
     for (guint i = 0; i < catalog->symlinks->len; i++) {
-        if (g_str_equal(g_array_index(catalog->symlinks, struct cfs_symlink, i).target,
-                        asset->path)) {
+        if (g_str_equal(cfs_catalog_symlink(catalog, i)->target, asset->path)) {
             return true;
         }
     }

@@ -24,7 +24,7 @@ bool cfs_som_shown_next(struct cfs_som_shown *shown)
 
 static struct cfs_grid grid_of(const struct cfs_som_shown *shown)
 {
-    return cfs_grid_of(shown->piece, cfs_asset_content(shown->piece));
+    return cfs_asset_grid(shown->piece);
 }
 
 cfs_som_layer cfs_som_layer_compose(const struct cfs_som *som, uint32_t map, size_t layer)

@@ -6,14 +6,9 @@
 #include "cartfs/image/container.h"
 #include "cartfs/image/file.h"
 
-const char *cfs_ted5_file_name(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 const char *cfs_ted5_extension_of(const char *path)
 {
-    const char *name = cfs_ted5_file_name(path);
+    const char *name = basename(path);
     const char *dot = strchr(name, '.');
     return g_ascii_strcasecmp(name, "kdreams.map") == 0 ? "kdr" : dot ? dot + 1 : "";
 }
@@ -28,7 +23,7 @@ enum cfs_ted5_role cfs_ted5_role_of(const char *path)
         {"kdreams.map", CFS_TED5_ROLE_DATA},     {"maphead", CFS_TED5_ROLE_HEAD},
         {"mapthead", CFS_TED5_ROLE_EDITOR_HEAD}, {"mapdict", CFS_TED5_ROLE_DICTIONARY},
     };
-    const char *name = cfs_ted5_file_name(path);
+    const char *name = basename(path);
     for (size_t i = 0; i < G_N_ELEMENTS(stems); i++) {
         size_t length = strlen(stems[i].stem);
         if (g_ascii_strncasecmp(name, stems[i].stem, length) == 0 &&
@@ -80,7 +75,7 @@ struct cfs_ted5_fit cfs_ted5_try_files(const char *data, const char *head, const
     for (size_t part = 0; part < CFS_PART_COUNT; part++) {
         files[part] = paths[part] ? cfs_file_read(paths[part], CFS_IMAGE_LIMIT, NULL, NULL) : NULL;
         image.parts[part] = files[part] ? cfs_span_of(files[part]) : image.parts[part];
-        image.names[part] = paths[part] ? cfs_ted5_file_name(paths[part]) : NULL;
+        image.names[part] = paths[part] ? basename(paths[part]) : NULL;
     }
     struct cfs_ted5_set set;
     cfs_ted5_read_set(&image, &set);
@@ -166,13 +161,12 @@ static void report_unused_head(const char *head, const char *data, struct cfs_re
     g_autofree char *owner = cfs_ted5_find_better_fit(head, data);
     g_autofree char *reason = NULL;
     if (owner) {
-        reason = g_strdup_printf("it belongs to %s", cfs_ted5_file_name(owner));
+        reason = g_strdup_printf("it belongs to %s", basename(owner));
     } else if (cfs_ted5_count_fitting_maps(data, head) == 0) {
-        reason =
-            g_strdup_printf("none of the maps that it lists is in %s", cfs_ted5_file_name(data));
+        reason = g_strdup_printf("none of the maps that it lists is in %s", basename(data));
     }
     cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "%s is neither read nor updated: %s",
-                       cfs_ted5_file_name(head), reason ? reason : "another head is in use");
+                       basename(head), reason ? reason : "another head is in use");
 }
 
 void cfs_ted5_inspect_folder(const char *const paths[CFS_PART_COUNT], struct cfs_report *report)
@@ -195,7 +189,7 @@ void cfs_ted5_inspect_folder(const char *const paths[CFS_PART_COUNT], struct cfs
             cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL,
                                "%s is another data file, and is neither read nor updated; if the "
                                "game loads that one, name it instead",
-                               cfs_ted5_file_name(file));
+                               basename(file));
         }
     }
 }

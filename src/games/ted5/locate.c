@@ -10,7 +10,7 @@
 static bool fail_ambiguous(const GPtrArray *paths, const char *cure, GError **error)
 {
     return cfs_fail(error, CFS_ERROR_INVALID, "%s: %s could be meant as well; %s",
-                    (const char *)paths->pdata[0], cfs_ted5_file_name(paths->pdata[1]), cure);
+                    (const char *)paths->pdata[0], basename(paths->pdata[1]), cure);
 }
 
 /* Sets `*found` to the one file of that role beside `data`, if there is any. */
@@ -203,8 +203,7 @@ static bool holds_maps(const char *path)
 static bool is_scripted(const char *path)
 {
     g_autoptr(cfs_ted5_script) script =
-        cfs_ted5_engine_for(cfs_ted5_file_name(path))->ckpatch_extension ? cfs_ted5_script_for(path)
-                                                                         : NULL;
+        cfs_ted5_engine_for(basename(path))->ckpatch_extension ? cfs_ted5_script_for(path) : NULL;
     return script != NULL;
 }
 

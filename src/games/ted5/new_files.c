@@ -19,7 +19,7 @@ struct listing {
 /* The name of a file that pairs with the data file, in the same letter case. */
 static char *partner_name(const struct listing *listing, const char *stem, const char *extension)
 {
-    const char *model = cfs_ted5_file_name(listing->data);
+    const char *model = basename(listing->data);
     g_autofree char *name =
         g_strconcat(stem, ".", extension ? extension : cfs_ted5_extension_of(listing->data), NULL);
     return g_ascii_islower(*model) ? g_ascii_strdown(name, -1) : g_ascii_strup(name, -1);
@@ -50,7 +50,7 @@ static bool list_file(const struct listing *listing, const char *name, GBytes *c
         return fail_taken(taken, error);
     }
     g_autofree char *folder =
-        g_strndup(listing->data, (size_t)(cfs_ted5_file_name(listing->data) - listing->data));
+        g_strndup(listing->data, (size_t)(basename(listing->data) - listing->data));
     g_autofree char *path = g_strconcat(folder, name, NULL);
     cfs_changes_set(listing->files, path, content);
     return true;
@@ -72,12 +72,12 @@ static bool list_script(const struct listing *listing, const cfs_ted5_script *ow
                         const char *command, GError **error)
 {
     if (own) {
-        cfs_notes_add(listing->warnings, cfs_ted5_file_name(own->path),
-                      "add this line before its %%end: %s", command);
+        cfs_notes_add(listing->warnings, basename(own->path), "add this line before its %%end: %s",
+                      command);
         return true;
     }
     const char *extension = listing->engine->ckpatch_extension;
-    const char *data = cfs_ted5_file_name(listing->data);
+    const char *data = basename(listing->data);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_append_printf(text, "%%ext %s\r\n", extension);
     if (cfs_ted5_role_of(data) != CFS_TED5_ROLE_DATA) {
@@ -135,7 +135,7 @@ static bool check_new_name(const struct listing *listing, GError **error)
 {
     const struct cfs_ted5_engine *engine = listing->engine;
     enum cfs_ted5_role role = cfs_ted5_role_of(listing->data);
-    enum cfs_ted5_packing packing = cfs_ted5_packing_for(cfs_ted5_file_name(listing->data));
+    enum cfs_ted5_packing packing = cfs_ted5_packing_for(basename(listing->data));
     if (!engine->extensions || strchr(cfs_ted5_extension_of(listing->data), '.')) {
         g_autofree char *known = cfs_ted5_list_extensions();
         return cfs_fail(error, CFS_ERROR_INVALID,
@@ -171,7 +171,7 @@ static cfs_ted5_script *find_waiting_script(const struct listing *listing)
 bool cfs_ted5_list_new_set(const char *path, cfs_changes *files, cfs_notes *warnings,
                            GError **error)
 {
-    const char *name = cfs_ted5_file_name(path);
+    const char *name = basename(path);
     const struct listing listing = {path, cfs_ted5_engine_for(name), files, warnings};
     enum cfs_ted5_packing packing = cfs_ted5_packing_for(name);
     g_autoptr(GBytes) data = cfs_span_copy(CFS_TED5_SIGNATURE);
@@ -252,5 +252,5 @@ void cfs_ted5_warn_of_shipping(const struct cfs_image *image, const cfs_catalog 
         warnings, image->names[part],
         "stock %s has no such file, and loads it only through CKPatch; ship the whole set "
         "with %s, or have players run `cartfs expand` and apply the patches in place",
-        ted5->engine->name, script ? cfs_ted5_file_name(script->path) : "a script");
+        ted5->engine->name, script ? basename(script->path) : "a script");
 }

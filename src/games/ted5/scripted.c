@@ -55,7 +55,7 @@ bool cfs_ted5_is_scripted_for_other(const char *head, const char *data)
 void cfs_ted5_inspect_scripts(const char *const paths[CFS_PART_COUNT], struct cfs_report *report)
 {
     const char *data = paths[CFS_TED5_DATA];
-    if (!cfs_ted5_engine_for(cfs_ted5_file_name(data))->ckpatch_extension) {
+    if (!cfs_ted5_engine_for(basename(data))->ckpatch_extension) {
         return;
     }
     g_autoptr(cfs_notes) unread = cfs_notes_new();
@@ -73,7 +73,7 @@ void cfs_ted5_inspect_scripts(const char *const paths[CFS_PART_COUNT], struct cf
     if (head && head->name &&
         (!head->path || (head->skip == 0 && !cfs_ted5_is_part(paths, head->path)))) {
         cfs_report_finding(report, CFS_SEVERITY_WARNING, NULL, "%s loads the head %s, which is %s",
-                           cfs_ted5_file_name(script->path), head->name,
+                           basename(script->path), head->name,
                            head->path ? "not the one in use" : "missing");
     }
 }

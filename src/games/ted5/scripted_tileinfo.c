@@ -25,7 +25,7 @@ static bool check_script(const cfs_ted5_script *script, const char *const paths[
                          GError **error)
 {
     const struct cfs_ted5_load *load = &script->loads[CFS_TED5_TILEINFO];
-    const char *name = cfs_ted5_file_name(script->path);
+    const char *name = basename(script->path);
     if (!cfs_ted5_script_check_load(script, CFS_TED5_TILEINFO, error)) {
         return false;
     }
@@ -33,7 +33,7 @@ static bool check_script(const cfs_ted5_script *script, const char *const paths[
     if (load->path && !cfs_ted5_is_part(paths, load->path)) {
         return cfs_fail(error, CFS_ERROR_UNSUPPORTED,
                         "%s: line %u loads them from byte %u of %s; give them a file of their own",
-                        name, load->line, load->skip, cfs_ted5_file_name(load->path));
+                        name, load->line, load->skip, basename(load->path));
     }
     return !load->path || script->tileinfo_patches->len == 0 ||
            cfs_fail(error, CFS_ERROR_UNSUPPORTED,

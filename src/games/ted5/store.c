@@ -80,15 +80,16 @@ static void set_plane(struct draft *draft, size_t plane, uint32_t offset, size_t
     }
 }
 
-static GBytes *pack_header(const struct draft *draft, GError **error)
+static GByteArray *pack_header(const struct draft *draft, GError **error)
 {
-    return cfs_ted5_pack_header(draft->format, &draft->header, error);
+    GBytes *packed = cfs_ted5_pack_header(draft->format, &draft->header, error);
+    return packed ? g_bytes_unref_to_array(packed) : NULL;
 }
 
 static bool header_fits(const struct draft *draft)
 {
-    g_autoptr(GBytes) packed = pack_header(draft, NULL);
-    return packed && g_bytes_get_size(packed) <= draft->old->stored.length;
+    g_autoptr(GByteArray) packed = pack_header(draft, NULL);
+    return packed && packed->len <= draft->old->stored.length;
 }
 
 static bool place_plane(struct draft *draft, size_t plane, const struct cfs_placement *rules,
@@ -174,11 +175,10 @@ static bool squeeze_header(struct draft *draft, GError **error)
 /* Writes the header to a new place, and points the slot at that. */
 static bool place_header(struct draft *draft, GError **error)
 {
-    g_autoptr(GBytes) packed = pack_header(draft, error);
-    if (!packed) {
+    g_autoptr(GByteArray) bytes = pack_header(draft, error);
+    if (!bytes) {
         return false;
     }
-    g_autoptr(GByteArray) bytes = g_bytes_unref_to_array(g_steal_pointer(&packed));
     uint32_t size = bytes->len;
     if (draft->format->packing != CFS_TED5_HUFFMAN) {
         cfs_append(bytes, CFS_TED5_MARK);
@@ -198,11 +198,10 @@ static bool overwrite_header(struct draft *draft, GError **error)
     if (!header_fits(draft) && !squeeze_header(draft, error)) {
         return false;
     }
-    g_autoptr(GBytes) packed = pack_header(draft, error);
-    if (!packed) {
+    g_autoptr(GByteArray) bytes = pack_header(draft, error);
+    if (!bytes) {
         return false;
     }
-    g_autoptr(GByteArray) bytes = g_bytes_unref_to_array(g_steal_pointer(&packed));
     if (bytes->len <= old.length) {
         cfs_append_fill(bytes, 0, old.length - bytes->len);
         return cfs_place(draft->edit, draft->name, &in_place, old, cfs_span_of_array(bytes),

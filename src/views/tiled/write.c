@@ -21,11 +21,10 @@ struct writer {
 
 char *cfs_tiled_sheet_path(const struct cfs_scene *scene, size_t layer)
 {
-    const char *slash = strrchr(scene->stem, '/');
     const char *name = scene->names_sheets ? scene->layers[layer].tileset.name
                        : layer > 0         ? scene->layers[layer].name
                                            : "";
-    return g_strdup_printf("%.*stileset%s%s.png", slash ? (int)(slash + 1 - scene->stem) : 0,
+    return g_strdup_printf("%.*stileset%s%s.png", (int)(basename(scene->stem) - scene->stem),
                            scene->stem, *name ? "-" : "", name);
 }
 

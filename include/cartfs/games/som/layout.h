@@ -21,7 +21,6 @@ enum {
 enum {
     CFS_SOM_PIECE_COUNT = 1024,
     CFS_SOM_PIECE_TABLE = 0xD0000, /* three thresholds, then a word for each id from 1 */
-    CFS_SOM_PIECE_TABLE_SIZE = 0x804,
     CFS_SOM_PIECE_BANKS = 4,
     CFS_SOM_LOWEST_PIECE = 0xC0000, /* the start of the lowest stock bank */
     CFS_SOM_NO_PIECE = 0xFFFF,      /* the word of an id that has no piece */

@@ -17,9 +17,8 @@ enum cfs_ted5_role {
 
 enum cfs_ted5_role cfs_ted5_role_of(const char *path);
 
-/* These two borrow from `path`. The extension pairs the files of a set, and is all that follows the
- * name's first dot. */
-const char *cfs_ted5_file_name(const char *path);
+/* The extension pairs the files of a set, and is all that follows the name's first dot. It is
+ * borrowed from `path`. */
 const char *cfs_ted5_extension_of(const char *path);
 
 /* Whether two paths lead to one file. A GEqualFunc. */
