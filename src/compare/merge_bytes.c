@@ -100,6 +100,7 @@ static void report_overlaps(cfs_merge *merge, const cfs_snapshot *ours, cfs_exte
         }
     }
     if (settled_by != CFS_SETTLED_BY_EITHER || merge->preferred != CFS_THEIRS) {
+        cfs_complete_pointers(theirs->catalog, left);
         cfs_extents_remove_all(copy, left);
     }
 }
@@ -139,7 +140,7 @@ static cfs_snapshot *move_assets_away(cfs_merge *merge, const struct cfs_merge_p
 }
 
 /* The known bytes of `ours`, except for pointers and bookkeeping that ours has left as in the base:
- * theirs may write those. If ours changed one piece of a split pointer, all of them are in use. */
+ * theirs may write those. A claim may be one piece of a pointer, so its file is compared too. */
 static cfs_extents *find_in_use(const cfs_merge *merge, const cfs_snapshot *ours)
 {
     cfs_extents *in_use = cfs_known_bytes(ours);
@@ -148,12 +149,9 @@ static cfs_extents *find_in_use(const cfs_merge *merge, const cfs_snapshot *ours
     for (guint i = 0; i < theirs->claims->len; i++) {
         const struct cfs_claim *claim = cfs_catalog_claim(theirs, i);
         const struct cfs_asset *old = cfs_catalog_find(base->catalog, claim->label);
-        if (claim->type == CFS_CLAIM_POINTER &&
-            claim->extent.length < cfs_asset_content(old).size &&
-            !cfs_versions_agree(old, cfs_catalog_find(ours->catalog, old->path))) {
-            cfs_extents_add(in_use, claim->extent);
-        } else if ((claim->type == CFS_CLAIM_POINTER || claim->type == CFS_CLAIM_BOOKKEEPING) &&
-                   cfs_versions_match(ours, base, claim->extent)) {
+        if ((claim->type == CFS_CLAIM_POINTER || claim->type == CFS_CLAIM_BOOKKEEPING) &&
+            cfs_versions_match(ours, base, claim->extent) &&
+            (!old || cfs_versions_agree(old, cfs_catalog_find(ours->catalog, old->path)))) {
             cfs_extents_remove(in_use, claim->extent);
         }
     }

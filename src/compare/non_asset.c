@@ -163,10 +163,9 @@ static cfs_extents *find_stale(const struct side *side, const struct side *other
     return stale ? stale : cfs_extents_new();
 }
 
-/* A change to one byte of a pointer counts for all of it. Otherwise a merge could combine bytes of
- * both sides' pointers into one that leads nowhere. */
-static void complete_pointers(const cfs_catalog *catalog, cfs_extents *changed)
+void cfs_complete_pointers(const cfs_catalog *catalog, cfs_extents *changed)
 {
+    g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < catalog->claims->len; i++) {
         const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
         struct cfs_extent word = {claim->extent.offset, MIN(claim->extent.length, WIDEST_POINTER)};
@@ -174,7 +173,16 @@ static void complete_pointers(const cfs_catalog *catalog, cfs_extents *changed)
              word.offset += word.length) {
             if (cfs_extents_overlap(changed, word)) {
                 cfs_extents_add(changed, word);
+                g_hash_table_add(files, (gpointer)claim->asset);
             }
+        }
+    }
+    /* A split pointer has a claim for each piece, and each is shorter than its file. */
+    for (guint i = 0; i < catalog->claims->len; i++) {
+        const struct cfs_claim *claim = cfs_catalog_claim(catalog, i);
+        if (g_hash_table_contains(files, claim->asset) &&
+            claim->extent.length < cfs_asset_content(claim->asset).size) {
+            cfs_extents_add(changed, claim->extent);
         }
     }
 }
@@ -223,7 +231,7 @@ cfs_non_asset *cfs_non_asset_compare(cfs_snapshot *first, cfs_snapshot *second,
             cfs_extents_add_all(changes->stale[i], stale[i]);
             cfs_extents_remove_all(side->changed, explained);
         }
-        complete_pointers(side->version->catalog, side->changed);
+        cfs_complete_pointers(side->version->catalog, side->changed);
         changes->changed[i] = side->changed;
         changes->occupied[i] = find_occupied(side);
         cfs_extents_free(side->known);

@@ -167,21 +167,22 @@ TEST(a_conflict_says_what_each_side_did_to_the_asset)
     assert_contains(said, "rooms/02.bin: ours added it and theirs added it");
 }
 
-/* The low bytes of the three pointers lie at 0x40, and their high bytes at 0x44. */
+/* The low bytes of the three pointers lie at 0x40, and their high bytes at 0x48. */
 static void create_toy_with_split_pointers(void)
 {
     static const char *const sides[] = {"base", "ours", "theirs", "out"};
     sides_create(&sides_toy);
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
         if (!g_str_equal(sides[i], "out")) {
-            sides_poke(sides[i], 0x40, test_hex("10 00 18 11  00 00 00"));
+            sides_poke(sides[i], 0x40, test_hex("10 00 18"));
+            sides_poke(sides[i], 0x48, test_hex("00 00 00"));
             sides_poke(sides[i], 0x100, test_hex("ffffffff"));
         }
         g_autofree char *profile = g_strconcat(sides_image(sides[i]), ".profile", NULL);
         test_write(profile,
                    CFS_SPAN_TEXT("[profile]\nformat = 2\nplatform = flat\n"
                                  "free = 0x80-0x8f of 0xff\n"
-                                 "[table rooms]\npointers = 0x40 high 0x44\npointer-size = 2\n"
+                                 "[table rooms]\npointers = 0x40 high 0x48\npointer-size = 2\n"
                                  "count = 3\nnull = 0\ngrid = stored 1\n"));
     }
 }
@@ -216,11 +217,32 @@ TEST(pieces_of_a_split_pointer_to_no_asset_are_never_mixed)
 {
     const char *pointer = "pointers/rooms/01.bin";
     create_toy_with_split_pointers();
-    sides_poke("ours", 0x45, test_hex("70"));
+    sides_poke("ours", 0x49, test_hex("70"));
     sides_poke("theirs", 0x41, test_hex("90"));
 
     assert_contains(conflicts(""), "conflict: 0x41");
 
     sh("%s", sides_merge("--ours"));
     assert_same_bytes(sides_content("out", pointer), test_hex("0070"));
+    sh("%s", sides_merge("--theirs"));
+    assert_same_bytes(sides_content("out", pointer), test_hex("9000"));
+}
+
+/* A conflict takes in the bytes beside it, which here are the low byte of the next pointer. */
+TEST(a_split_pointer_beside_a_conflict_is_taken_or_left_whole)
+{
+    const char *neighbour = "pointers/rooms/02.bin";
+    create_toy_with_split_pointers();
+    sides_poke("base", 0x42, test_hex("00"));
+    sides_poke("base", 0x4a, test_hex("60"));
+    sh("cp %s ours && cp %s theirs", sides_image("base"), sides_image("base"));
+    sides_poke("ours", 0x41, test_hex("91"));
+    sides_poke("theirs", 0x41, test_hex("9034"));
+    sides_poke("theirs", 0x4a, test_hex("72"));
+
+    sh("%s", sides_merge("--ours"));
+    assert_same_bytes(sides_content("out", neighbour), test_hex("0060"));
+
+    sh("%s", sides_merge("--theirs"));
+    assert_same_bytes(sides_content("out", neighbour), test_hex("3472"));
 }

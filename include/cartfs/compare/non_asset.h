@@ -26,3 +26,7 @@ cfs_non_asset *cfs_non_asset_compare(cfs_snapshot *first, cfs_snapshot *second,
                                      bool may_be_siblings);
 void cfs_non_asset_free(cfs_non_asset *changes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_non_asset, cfs_non_asset_free)
+
+/* Adds the rest of each pointer that `changed` has a byte of. Otherwise a merge could combine bytes
+ * of both sides' pointers into one that leads nowhere. */
+void cfs_complete_pointers(const cfs_catalog *catalog, cfs_extents *changed);
