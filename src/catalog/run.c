@@ -118,7 +118,7 @@ void cfs_run_write(cfs_edit *edit, const cfs_run *run, size_t first, size_t end)
     for (size_t i = first; i < end; i++) {
         const struct cfs_member *member = cfs_run_at(run, i);
         if (!member->stays && !(member->twin && member->twin->offset == member->offset)) {
-            cfs_place_at(edit, member->asset->placement, member->offset,
+            cfs_place_at(edit, member->asset->path, member->asset->placement, member->offset,
                          cfs_span_of(member->bytes));
         }
     }

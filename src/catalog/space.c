@@ -122,7 +122,7 @@ cfs_extents *cfs_space_kept(const cfs_space *space, const char *owner)
 {
     cfs_extents *kept = cfs_extents_new();
     owner = g_intern_string(owner);
-    for (guint i = 0; i < space->alloc_map->len; i++) {
+    for (guint i = 0; owner && i < space->alloc_map->len; i++) {
         const struct cfs_alloc_map_entry *entry = cfs_alloc_map_at(space->alloc_map, i);
         if (entry->owner == owner) {
             cfs_extents_add(kept, entry->extent);

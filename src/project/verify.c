@@ -66,7 +66,7 @@ static bool check_old_asset(const struct check *check, const struct cfs_asset *o
 
 static bool check_assets(const struct check *check, GError **error)
 {
-    /* Pointer files follow their assets, so they need checking only where one was written. */
+    /* A pointer file follows its asset, so it is checked only if it was written itself. */
     const GPtrArray *assets =
         check->intent.is_pointer ? check->before->assets : check->before->data;
     for (guint i = 0; i < assets->len; i++) {

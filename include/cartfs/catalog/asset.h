@@ -87,9 +87,9 @@ struct cfs_kind {
     bool (*store)(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
                   GError **error);
 
-    /* The last resort when `store` finds no space: lays out the assets of this kind afresh, with
-     * run.h. `writes` has all those of a batch that did not fit. If it fails without an error, that
-     * of `store` stands. */
+    /* Called when `store` fails with CFS_ERROR_NO_SPACE: lays out the assets of this kind afresh,
+     * with run.h. `writes` has all those of a batch that failed so. If it fails without an error,
+     * that of `store` stands. */
     bool (*repack)(cfs_edit *edit, const cfs_writes *writes, GError **error);
 };
 

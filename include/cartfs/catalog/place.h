@@ -37,9 +37,10 @@ bool cfs_place(cfs_edit *edit, const char *owner, const struct cfs_placement *ru
 /* The bytes that any asset may be given, with those that the image would gain by growing. */
 cfs_extents *cfs_usable_ranges(const cfs_edit *edit);
 
-/* Writes `bytes` and their tag at an offset that cfs_space_find found in those ranges. */
-void cfs_place_at(cfs_edit *edit, const struct cfs_placement *rules, uint32_t offset,
-                  struct cfs_span bytes);
+/* Writes `bytes` and their tag at an offset that cfs_space_find found in those ranges, or
+ * cfs_find_home for `owner`, which may be NULL. */
+void cfs_place_at(cfs_edit *edit, const char *owner, const struct cfs_placement *rules,
+                  uint32_t offset, struct cfs_span bytes);
 
 /* Gives up bytes that nothing but the owner uses. They may be wiped with filler, so
  * read what you need of them first. */

@@ -1,7 +1,7 @@
 /* Where the AI lies. Each track has a 16-bit pointer to its areas and one to its targets, and one
  * byte of code gives the bank for all 48. A track's AI stays in place if it fits, else moves within
  * that bank; when the bank is full, as in the stock game, all the tracks move to another. They move
- * back once each fits its original location again. */
+ * back once each fits its original location again, if the allocation map still has those. */
 #include "cartfs/catalog/run.h"
 #include "cartfs/games/smk/ai.h"
 #include "cartfs/games/smk/playable.h"
@@ -136,17 +136,23 @@ static cfs_run *list_all(const cfs_edit *edit, const cfs_writes *writes)
     return cfs_run_new(edit, assets, writes, NULL);
 }
 
-/* Lays the run out at its original locations, and returns their bank's offset. CFS_NOWHERE unless
- * every list has left that bank, and fits its place there. */
+/* Gives each member the offset of its original location, and returns their bank's offset. A list
+ * with no such place shares that of an equal one. CFS_NOWHERE unless every list has left that bank
+ * and has a place there; the run must then be laid out again. */
 static uint32_t find_home_bank(const cfs_edit *edit, cfs_run *run)
 {
     struct cfs_extent bank = {CFS_NOWHERE, CFS_SMK_BANK};
     for (guint i = 0; i < run->len; i++) {
         struct cfs_member *member = cfs_run_at(run, i);
-        member->offset = member->twin ? member->twin->offset
-                         : member->bytes
+        member->offset = member->bytes
                              ? cfs_find_home(edit, member->asset, cfs_span_of(member->bytes))
                              : CFS_NOWHERE;
+        for (guint j = 0; member->offset == CFS_NOWHERE && j < i; j++) {
+            if (cfs_bytes_equal(cfs_run_at(run, j)->bytes, member->bytes)) {
+                member->twin = cfs_run_at(run, j);
+                member->offset = member->twin->offset;
+            }
+        }
         bank.offset = i == 0 ? member->offset - member->offset % CFS_SMK_BANK : bank.offset;
         if (member->offset == CFS_NOWHERE || !cfs_extent_holds(bank, member->offset) ||
             cfs_extent_holds(bank, member->asset->stored.offset)) {

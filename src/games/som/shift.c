@@ -294,7 +294,8 @@ static void write_chain(const struct shift *shift, struct chain chain)
     }
     struct cfs_span rest = cfs_span_of_array(bytes);
     for (const struct block *block = chain.blocks; block <= last; block++) {
-        cfs_place_at(shift->edit, &rules, block->start, cfs_span_slice(rest, 0, block->length));
+        cfs_place_at(shift->edit, NULL, &rules, block->start,
+                     cfs_span_slice(rest, 0, block->length));
         rest = cfs_span_from(rest, block->length);
     }
     for (size_t i = 0; i < chain.count; i++) {

@@ -137,7 +137,7 @@ static bool shift_plane(struct draft *draft, size_t plane, uint32_t stride, GErr
     }
     try_offsets(draft, plane, (struct cfs_extent){start, search.length}, stride);
     struct cfs_placement padded = {.padding = stored->length};
-    cfs_place_at(draft->edit, &padded, stored->offset, cfs_span_of(draft->packed[plane]));
+    cfs_place_at(draft->edit, NULL, &padded, stored->offset, cfs_span_of(draft->packed[plane]));
     return true;
 }
 

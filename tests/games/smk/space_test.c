@@ -275,6 +275,36 @@ TEST_WITH(ai_moves_back_to_the_stock_bank_once_every_track_fits_there_again, .re
     assert_only_changed(stock, test_read(KART), {STOCK_SIZE, 0});
 }
 
+TEST(ai_that_moves_back_shorter_leaves_nothing_of_the_list_before_it)
+{
+    const char *path = "tracks/00-mario-circuit-3/ai.bin";
+    g_autoptr(cfs_project) project = kart_open(kart_image(SMK_US, 0));
+    fixture_save(project, path, kart_areas(3));
+    struct cfs_span in_place = test_read(KART);
+
+    fixture_save(project, path, kart_areas(10));
+    fixture_save(project, path, kart_areas(100));
+    fixture_save(project, path, kart_areas(3));
+
+    assert_only_changed(in_place, test_read(KART), {STOCK_SIZE, 0});
+}
+
+/* Three of the sample's battle courses share one list. */
+TEST_WITH(ai_that_was_shared_is_shared_again_when_it_moves_back, .repeat = 3)
+{
+    static const char *const paths[] = {"tracks/20-battle-course-3/ai.bin",
+                                        "tracks/21-battle-course-4/ai.bin",
+                                        "tracks/23-battle-course-2/ai.bin"};
+    const char *path = paths[_i];
+    struct cfs_span stock = kart_image(SMK_US, 0);
+    g_autoptr(cfs_project) project = kart_open(stock);
+
+    fixture_save(project, path, kart_areas(100));
+    fixture_save(project, path, kart_ai(stock, SMK_US, 20));
+
+    assert_only_changed(stock, test_read(KART), {STOCK_SIZE, 0});
+}
+
 TEST(ai_moves_on_when_its_new_bank_is_full)
 {
     struct cfs_span stock = kart_image(SMK_US, 0);
