@@ -38,10 +38,8 @@ uint32_t cfs_grid_cell(const struct cfs_grid *grid, uint32_t x, uint32_t y)
 static void change_size_file(const char *path, uint32_t width, uint32_t height,
                              cfs_changes *changes)
 {
-    for (guint i = 0; i < changes->len; i++) {
-        if (g_str_equal(cfs_changes_at(changes, i)->path, path)) {
-            return;
-        }
+    if (cfs_changes_content(changes, path)) {
+        return;
     }
     char *text = g_strdup_printf("%ux%u\n", width, height);
     g_autoptr(GBytes) content = g_bytes_new_take(text, strlen(text));
@@ -118,6 +116,15 @@ void cfs_field_put(const struct cfs_field *field, uint8_t *at, uint32_t value)
 static size_t record_offset(const struct cfs_record_shape *shape, size_t index, size_t stride)
 {
     return shape->head && index > 0 ? shape->head->size + (index - 1) * stride : index * stride;
+}
+
+size_t cfs_field_index(const struct cfs_field *fields, size_t count, const char *name)
+{
+    size_t index = 0;
+    while (index < count && g_strcmp0(fields[index].name, name) != 0) {
+        index++;
+    }
+    return index;
 }
 
 size_t cfs_field_offset(const struct cfs_record_shape *shape, const struct cfs_field *field,

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "cartfs/base/text.h"
 #include "cartfs/cli/output.h"
 
@@ -55,18 +53,6 @@ static void add_unclaimed(struct answer *answer, const cfs_project *project)
     }
 }
 
-/* In a set of files, the one that the user named. */
-static size_t part_named(const cfs_project *project, const char *image)
-{
-    g_autofree char *resolved = realpath(image, NULL);
-    for (size_t part = 1; resolved && part < CFS_PART_COUNT; part++) {
-        if (g_strcmp0(resolved, cfs_project_file(project, part)) == 0) {
-            return part;
-        }
-    }
-    return 0;
-}
-
 static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
 {
     uint32_t offset = 0;
@@ -75,7 +61,9 @@ static enum cfs_exit run(const struct cfs_call *call, cfs_project *project)
                                 call->arguments[1]);
     }
     const cfs_snapshot *snapshot = cfs_project_snapshot(project);
-    size_t part = part_named(project, call->request.image);
+    /* The offset is in the file that the user named, or in the first of a folder's set. */
+    size_t named = cfs_project_part_at(project, call->request.image);
+    size_t part = named < CFS_PART_COUNT ? named : 0;
     if (offset >= snapshot->image.parts[part].size) {
         cfs_say("%s: 0x%x is past its end at 0x%zx; give an offset, not a console address",
                 snapshot->image.names[part], offset, snapshot->image.parts[part].size);

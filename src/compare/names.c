@@ -45,12 +45,8 @@ static const char *name_field(const cfs_scenes *scenes, const struct cfs_asset *
         }
     }
     const struct cfs_record_shape *shape = &asset->kind->shape.records;
-    for (size_t i = 0; i < shape->field_count; i++) {
-        if (shape->fields[i].label && g_str_equal(shape->fields[i].name, field)) {
-            return shape->fields[i].label(value);
-        }
-    }
-    return NULL;
+    size_t i = cfs_field_index(shape->fields, shape->field_count, field);
+    return i < shape->field_count && shape->fields[i].label ? shape->fields[i].label(value) : NULL;
 }
 
 char *cfs_unit_name(const struct cfs_unit *unit, uint32_t value, const struct cfs_asset *asset,

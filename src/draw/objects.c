@@ -1,14 +1,5 @@
 #include "cartfs/draw/objects.h"
 
-static size_t find_column(const cfs_objects *objects, const char *name)
-{
-    size_t column = 0;
-    while (column < objects->field_count && g_strcmp0(objects->fields[column].name, name) != 0) {
-        column++;
-    }
-    return column;
-}
-
 cfs_objects *cfs_objects_read(const struct cfs_object_layer *layer)
 {
     const struct cfs_object_shape *shape = layer->shape;
@@ -18,7 +9,8 @@ cfs_objects *cfs_objects_read(const struct cfs_object_layer *layer)
     objects->fields = shape->split ? shape->fields : records->fields;
     objects->field_count = shape->split ? shape->field_count : records->field_count;
     for (size_t role = 0; role < CFS_OBJECT_ROLES; role++) {
-        objects->columns[role] = find_column(objects, shape->roles[role]);
+        objects->columns[role] =
+            cfs_field_index(objects->fields, objects->field_count, shape->roles[role]);
     }
     if (shape->split) {
         objects->rows = cfs_rows_new();

@@ -7,18 +7,6 @@
 #include "cartfs/project/commit.h"
 #include "cartfs/project/original.h"
 
-/* CFS_PART_COUNT if the file is none of the project's. */
-static size_t part_at(const cfs_project *project, const char *path)
-{
-    g_autofree char *resolved = realpath(path, NULL);
-    size_t part = 0;
-    while (part < CFS_PART_COUNT &&
-           (!resolved || g_strcmp0(resolved, cfs_project_file(project, part)) != 0)) {
-        part++;
-    }
-    return part;
-}
-
 /* NULL unless the file is part of an image. */
 static cfs_project *open_image(struct cfs_request request, const char *path)
 {
@@ -26,7 +14,9 @@ static cfs_project *open_image(struct cfs_request request, const char *path)
     g_autoptr(cfs_project) project = g_file_test(path, G_FILE_TEST_IS_REGULAR)
                                          ? cfs_project_open(&request, &cfs_system_io, NULL)
                                          : NULL;
-    return project && part_at(project, path) < CFS_PART_COUNT ? g_steal_pointer(&project) : NULL;
+    return project && cfs_project_part_at(project, path) < CFS_PART_COUNT
+               ? g_steal_pointer(&project)
+               : NULL;
 }
 
 /* The bytes that the game would see in that file; NULL if it does not unwrap. */
@@ -49,7 +39,7 @@ static bool commit_would_write(const cfs_project *project, const cfs_snapshot *s
     for (guint i = 0; i < files->len; i++) {
         const struct cfs_change *file = cfs_changes_at(files, i);
         g_autoptr(GBytes) wrapped =
-            cfs_source_wrap(source, snapshot, part_at(project, file->path), NULL);
+            cfs_source_wrap(source, snapshot, cfs_project_part_at(project, file->path), NULL);
         if (!wrapped || !g_bytes_equal(wrapped, file->content) || access(file->path, W_OK) != 0) {
             return false;
         }
@@ -64,7 +54,7 @@ static cfs_snapshot *snapshot_with(const cfs_project *project, const cfs_changes
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     for (guint i = 0; i < files->len; i++) {
         const struct cfs_change *file = cfs_changes_at(files, i);
-        size_t part = part_at(project, file->path);
+        size_t part = cfs_project_part_at(project, file->path);
         GBytes *bytes = part < CFS_PART_COUNT ? unwrap(project, part, file->content) : NULL;
         if (!bytes) {
             return NULL;
@@ -230,13 +220,14 @@ void cfs_overwrite_warn_of_moved(struct cfs_request options, const char *path, G
                                  cfs_notes *warnings)
 {
     g_autoptr(cfs_project) project = open_image(options, path);
-    g_autoptr(GBytes) bytes = project ? unwrap(project, part_at(project, path), patched) : NULL;
+    g_autoptr(GBytes) bytes =
+        project ? unwrap(project, cfs_project_part_at(project, path), patched) : NULL;
     if (!bytes) {
         return;
     }
     const cfs_snapshot *now = cfs_project_snapshot(project);
     struct cfs_image after = now->image;
-    after.parts[part_at(project, path)] = cfs_span_of(bytes);
+    after.parts[cfs_project_part_at(project, path)] = cfs_span_of(bytes);
     g_autoptr(cfs_space) space = cfs_project_space(project);
     g_autoptr(cfs_snapshot) original = cfs_original_open(project, NULL);
     for (guint i = 0; i < now->catalog->data->len; i++) {

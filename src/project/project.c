@@ -1,5 +1,7 @@
 #include "cartfs/project/project.h"
 
+#include <stdlib.h>
+
 #include "cartfs/project/commit.h"
 #include "cartfs/project/earlier.h"
 #include "cartfs/project/lineage.h"
@@ -93,6 +95,17 @@ cfs_snapshot *cfs_project_snapshot(const cfs_project *project)
 const char *cfs_project_file(const cfs_project *project, size_t part)
 {
     return project->source->paths[part];
+}
+
+size_t cfs_project_part_at(const cfs_project *project, const char *path)
+{
+    g_autofree char *resolved = realpath(path, NULL);
+    size_t part = 0;
+    while (part < CFS_PART_COUNT &&
+           (!resolved || g_strcmp0(resolved, cfs_project_file(project, part)) != 0)) {
+        part++;
+    }
+    return part;
 }
 
 const char *cfs_project_sidecar(const cfs_project *project)

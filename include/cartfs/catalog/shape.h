@@ -56,6 +56,9 @@ static inline uint8_t cfs_field_value_width(const struct cfs_field *field)
 uint32_t cfs_field_get(const struct cfs_field *field, struct cfs_span content, size_t at);
 void cfs_field_put(const struct cfs_field *field, uint8_t *at, uint32_t value);
 
+/* `count` if no field has that name, or if it is NULL. */
+size_t cfs_field_index(const struct cfs_field *fields, size_t count, const char *name);
+
 /* Records as numbers: a GArray of uint32_t for each, holding its fields and then its tail. */
 typedef GPtrArray cfs_rows;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cfs_rows, g_ptr_array_unref)

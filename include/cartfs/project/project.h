@@ -25,6 +25,9 @@ cfs_snapshot *cfs_project_snapshot(const cfs_project *project);
 /* The resolved path of a part's file, or NULL if there is no such part. Borrowed. */
 const char *cfs_project_file(const cfs_project *project, size_t part);
 
+/* The part that the file at `path` holds; CFS_PART_COUNT if it is none of the project's. */
+size_t cfs_project_part_at(const cfs_project *project, const char *path);
+
 /* The sidecar's path, whether or not it exists yet. Borrowed. */
 const char *cfs_project_sidecar(const cfs_project *project);
 

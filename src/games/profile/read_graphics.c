@@ -116,12 +116,7 @@ static const char *name_kind(const struct cfs_object_layer *layer, uint32_t kind
 static bool has_field(const struct cfs_profile_table *table, const char *name)
 {
     const struct cfs_record_shape *records = &table->kind.shape.records;
-    for (size_t i = 0; i < records->field_count; i++) {
-        if (g_str_equal(records->fields[i].name, name)) {
-            return true;
-        }
-    }
-    return false;
+    return cfs_field_index(records->fields, records->field_count, name) < records->field_count;
 }
 
 static void read_objects(struct cfs_section *section, struct cfs_profile_table *table)
