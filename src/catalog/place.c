@@ -90,11 +90,10 @@ static uint32_t tag_size_before(const cfs_edit *edit, uint32_t offset)
                : 0;
 }
 
-/* If `data` lies in one of the owner's original locations, the rest of that is wiped. */
-static void occupy(cfs_edit *edit, const char *owner, struct cfs_extent data, struct cfs_span bytes,
-                   bool is_recorded)
+/* If `data` lies in one of the `kept` original locations, the rest of that is wiped. */
+static void occupy(cfs_edit *edit, const cfs_extents *kept, struct cfs_extent data,
+                   struct cfs_span bytes, bool is_recorded)
 {
-    g_autoptr(cfs_extents) kept = cfs_space_kept(edit->space, owner);
     struct cfs_extent home = cfs_extents_run_at(kept, data.offset);
     wipe(edit, cfs_extent_between(cfs_extent_end(data), cfs_extent_end(home)));
     grow_to_hold(edit, data);
@@ -115,7 +114,8 @@ void cfs_place_at(cfs_edit *edit, const char *owner, const struct cfs_placement 
                   uint32_t offset, struct cfs_span bytes)
 {
     struct cfs_extent data = {offset, cfs_round_up((uint32_t)bytes.size, rules->padding)};
-    occupy(edit, owner, data, bytes, rules->reuse != CFS_REUSE_POOL);
+    g_autoptr(cfs_extents) kept = cfs_space_kept(edit->space, owner);
+    occupy(edit, kept, data, bytes, rules->reuse != CFS_REUSE_POOL);
 }
 
 bool cfs_fail_no_space(const cfs_edit *edit, const struct cfs_search *search, GError **error)
@@ -225,7 +225,7 @@ bool cfs_place(cfs_edit *edit, const char *owner, const struct cfs_placement *ru
     if (*offset == CFS_NOWHERE) {
         return cfs_fail_no_space(edit, &search, error);
     }
-    occupy(edit, owner, (struct cfs_extent){*offset, search.length}, bytes, true);
+    occupy(edit, kept, (struct cfs_extent){*offset, search.length}, bytes, true);
     return true;
 }
 

@@ -34,6 +34,12 @@ uint32_t cfs_grid_cell(const struct cfs_grid *grid, uint32_t x, uint32_t y)
                         grid->shape->order);
 }
 
+GBytes *cfs_size_file_text(uint32_t width, uint32_t height)
+{
+    char *line = g_strdup_printf("%ux%u\n", width, height);
+    return g_bytes_new_take(line, strlen(line));
+}
+
 /* The grids of one size file each ask for it, and it must be among the changes once. */
 static void change_size_file(const char *path, uint32_t width, uint32_t height,
                              cfs_changes *changes)
@@ -41,8 +47,7 @@ static void change_size_file(const char *path, uint32_t width, uint32_t height,
     if (cfs_changes_content(changes, path)) {
         return;
     }
-    char *text = g_strdup_printf("%ux%u\n", width, height);
-    g_autoptr(GBytes) content = g_bytes_new_take(text, strlen(text));
+    g_autoptr(GBytes) content = cfs_size_file_text(width, height);
     cfs_changes_set(changes, path, content);
 }
 

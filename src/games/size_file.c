@@ -2,12 +2,6 @@
 
 #include "cartfs/base/text.h"
 
-GBytes *cfs_size_file_text(uint32_t width, uint32_t height)
-{
-    char *line = g_strdup_printf("%ux%u\n", width, height);
-    return g_bytes_new_take(line, strlen(line));
-}
-
 bool cfs_size_file_parse(struct cfs_span text, uint32_t *width, uint32_t *height, GError **error)
 {
     g_autofree char *line = cfs_text_of_file(text, error);

@@ -81,12 +81,12 @@ static GVariant *pack_files(const GArray *files, const cfs_snapshot *const snaps
     g_variant_builder_init(&packed, G_VARIANT_TYPE("a" CFS_RECORD_FILE_TYPE));
     for (guint i = 0; i < files->len; i++) {
         const struct cfs_saved *file = &g_array_index(files, struct cfs_saved, i);
-        g_variant_builder_add(
-            &packed, "(^ayuuuby^ay@a(uy))", file->path, file->size, file->old_stored,
-            file->new_stored, file->moved, file->type, file->from ? file->from : "",
-            pack_witnesses(
-                cfs_asset_content(cfs_catalog_find(snapshots[CFS_BEFORE]->catalog, file->path)),
-                cfs_asset_content(cfs_catalog_find(snapshots[CFS_AFTER]->catalog, file->path))));
+        const struct cfs_asset *old = cfs_catalog_find(snapshots[CFS_BEFORE]->catalog, file->path);
+        const struct cfs_asset *now = cfs_catalog_find(snapshots[CFS_AFTER]->catalog, file->path);
+        g_variant_builder_add(&packed, "(^ayuuuby^ay@a(uy))", file->path, file->size,
+                              file->old_stored, file->new_stored, file->moved, file->type,
+                              file->from ? file->from : "",
+                              pack_witnesses(cfs_asset_content(old), cfs_asset_content(now)));
     }
     return g_variant_builder_end(&packed);
 }

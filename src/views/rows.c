@@ -16,8 +16,9 @@ bool cfs_rows_equal(const cfs_rows *a, const cfs_rows *b)
 
 bool cfs_rows_agree(const struct cfs_asset *asset, GBytes *a, GBytes *b)
 {
-    if (asset->kind->shape.type != CFS_SHAPE_RECORDS || g_bytes_equal(a, b)) {
-        return g_bytes_equal(a, b);
+    bool is_equal = g_bytes_equal(a, b);
+    if (is_equal || asset->kind->shape.type != CFS_SHAPE_RECORDS) {
+        return is_equal;
     }
     g_autoptr(cfs_rows) first = cfs_rows_split(asset, cfs_span_of(a));
     g_autoptr(cfs_rows) second = cfs_rows_split(asset, cfs_span_of(b));

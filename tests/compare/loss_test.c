@@ -9,6 +9,15 @@ static const char *conflicts(const char *options)
     return sh_fails(1, "%s", sides_merge(options));
 }
 
+/* Merges with --ours and with --theirs, and checks the file against the hex given for each. */
+static void assert_settles_as(const char *path, const char *ours, const char *theirs)
+{
+    sh("%s", sides_merge("--ours"));
+    assert_same_bytes(sides_content("out", path), test_hex(ours));
+    sh("%s", sides_merge("--theirs"));
+    assert_same_bytes(sides_content("out", path), test_hex(theirs));
+}
+
 /* A game of four bytes. Its one asset is byte 0, and storing that also writes byte 2, as a game may
  * that lays out an area by itself. It does not open if bytes 1 and 2 are both ff. */
 static bool store_twice(cfs_edit *edit, const struct cfs_asset *asset, struct cfs_span content,
@@ -120,10 +129,7 @@ TEST(a_pointer_in_a_moved_list_that_both_sides_changed_conflicts)
 
     assert_contains(conflicts(""), "pointers/events/07.bin: both sides changed this pointer");
 
-    sh("%s", sides_merge("--theirs"));
-    assert_same_bytes(sides_content("out", pointer), test_hex("00c0b208"));
-    sh("%s", sides_merge("--ours"));
-    assert_same_bytes(sides_content("out", pointer), test_hex("00b0b208"));
+    assert_settles_as(pointer, "00b0b208", "00c0b208");
 }
 
 /* A pointer to data that looks like no events has a file only while a chapter names its slot. */
@@ -222,10 +228,7 @@ TEST(pieces_of_a_split_pointer_to_no_asset_are_never_mixed)
 
     assert_contains(conflicts(""), "conflict: 0x41");
 
-    sh("%s", sides_merge("--ours"));
-    assert_same_bytes(sides_content("out", pointer), test_hex("0070"));
-    sh("%s", sides_merge("--theirs"));
-    assert_same_bytes(sides_content("out", pointer), test_hex("9000"));
+    assert_settles_as(pointer, "0070", "9000");
 }
 
 /* A conflict takes in the bytes beside it, which here are the low byte of the next pointer. */
@@ -240,9 +243,5 @@ TEST(a_split_pointer_beside_a_conflict_is_taken_or_left_whole)
     sides_poke("theirs", 0x41, test_hex("9034"));
     sides_poke("theirs", 0x4a, test_hex("72"));
 
-    sh("%s", sides_merge("--ours"));
-    assert_same_bytes(sides_content("out", neighbour), test_hex("0060"));
-
-    sh("%s", sides_merge("--theirs"));
-    assert_same_bytes(sides_content("out", neighbour), test_hex("3472"));
+    assert_settles_as(neighbour, "0060", "3472");
 }

@@ -1,5 +1,4 @@
 /* Free space is never lost, and all that is counted as free can be used. */
-#include "cartfs/games/size_file.h"
 #include "cartfs/project/save.h"
 
 #include "samples/shuffle.h"

@@ -6,11 +6,6 @@
 
 #include "samples/shuffle.h"
 
-static const char *keep_text(char *text)
-{
-    return (const char *)test_keep(g_bytes_new_take(text, strlen(text) + 1)).data;
-}
-
 static void copy_sample(const struct sample *sample, const char *folder)
 {
     ck_assert_int_eq(g_mkdir_with_parents(folder, 0755), 0);
@@ -30,7 +25,7 @@ const char *fixture_sample(const char *name)
 {
     const struct sample *sample = sample_find(name);
     copy_sample(sample, name);
-    return keep_text(g_build_filename(name, sample->image, NULL));
+    return test_keep_text(g_build_filename(name, sample->image, NULL));
 }
 
 cfs_project *fixture_open(const char *image)
@@ -83,7 +78,7 @@ const char *fixture_save(cfs_project *project, const char *path, struct cfs_span
         g_autofree char *line = cfs_note_describe(cfs_notes_at(outcome->warnings, i));
         g_string_append_printf(warnings, "%s\n", line);
     }
-    return keep_text(g_string_free(warnings, FALSE));
+    return test_keep_text(g_string_free(warnings, FALSE));
 }
 
 void fixture_refuse(cfs_project *project, const char *path, struct cfs_span content,

@@ -26,6 +26,11 @@ struct cfs_span test_keep(GBytes *bytes)
     return cfs_span_of(keep(bytes));
 }
 
+const char *test_keep_text(char *text)
+{
+    return keep(text);
+}
+
 void test_same_bytes(const char *file, int line, struct cfs_span actual, struct cfs_span wanted)
 {
     if (cfs_span_equal(actual, wanted)) {

@@ -71,6 +71,7 @@ struct cfs_span test_keep(GBytes *bytes); /* takes the reference */
 void test_write(const char *path, struct cfs_span content);
 
 /* Text and lists that are valid until the test ends. Each list ends with NULL. */
+const char *test_keep_text(char *text); /* takes it */
 const char *test_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
 const char *test_basename(const char *path);
 char **test_glob(const char *pattern); /* sorted; asserts that there is a path */

@@ -117,6 +117,9 @@ size_t cfs_grid_offset(const struct cfs_grid *grid, uint32_t x, uint32_t y);
 /* 0 outside the grid. */
 uint32_t cfs_grid_cell(const struct cfs_grid *grid, uint32_t x, uint32_t y);
 
+/* The content of a grid's size file: "WxH" and a newline. */
+GBytes *cfs_size_file_text(uint32_t width, uint32_t height);
+
 /* Adds to `changes` what makes `asset` this grid: its content, and its size file if it has one
  * and the size differs. `cells` are row by row. Fails if the asset cannot take that size. */
 bool cfs_grid_change(const struct cfs_asset *asset, uint32_t width, uint32_t height,

@@ -3,9 +3,6 @@
 
 #include "cartfs/catalog/asset.h"
 
-/* "WxH" and a newline. */
-GBytes *cfs_size_file_text(uint32_t width, uint32_t height);
-
 /* Takes a byte-order mark, and white space around either number. Neither may be 0. */
 bool cfs_size_file_parse(struct cfs_span text, uint32_t *width, uint32_t *height, GError **error);
 

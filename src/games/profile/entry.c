@@ -1,7 +1,6 @@
 #include "cartfs/games/profile/entry.h"
 
 #include "cartfs/catalog/place.h"
-#include "cartfs/games/size_file.h"
 
 const char *cfs_profile_path(cfs_catalog *catalog, const struct cfs_profile_table *table,
                              uint32_t slot)

@@ -1,5 +1,4 @@
 #include "cartfs/catalog/scan.h"
-#include "cartfs/games/size_file.h"
 #include "cartfs/games/ted5/art/scenes.h"
 #include "cartfs/games/ted5/compact.h"
 #include "cartfs/games/ted5/folder.h"

@@ -51,6 +51,11 @@ static struct draft start_draft(cfs_edit *edit, uint32_t slot)
     return draft;
 }
 
+static struct cfs_extent own_header(const struct draft *draft)
+{
+    return cfs_edit_if_exclusive(draft->edit, draft->old->stored);
+}
+
 static struct cfs_extent own_plane(const struct draft *draft, size_t plane)
 {
     const struct cfs_asset *asset =
@@ -240,8 +245,7 @@ static struct cfs_extent own_mark(const struct draft *draft)
 /* A save that changes the head too leaves the data in use as it is, and the head switches over. */
 static bool move_frozen_header(struct draft *draft, GError **error)
 {
-    cfs_release(draft->edit, draft->name, CFS_REUSE_POOL,
-                cfs_edit_if_exclusive(draft->edit, draft->old->stored));
+    cfs_release(draft->edit, draft->name, CFS_REUSE_POOL, own_header(draft));
     cfs_release(draft->edit, draft->name, CFS_REUSE_POOL, own_mark(draft));
     cfs_ted5_warn_of_moved_header(draft->edit, "the map's header has moved");
     return place_header(draft, error);
@@ -260,13 +264,12 @@ static bool store_apart(struct draft *draft, const struct cfs_placement *rules, 
     if (!draft->old->exists) {
         return place_header(draft, error);
     }
-    if (cfs_edit_is_frozen(draft->edit, cfs_edit_if_exclusive(draft->edit, draft->old->stored)) &&
+    if (cfs_edit_is_frozen(draft->edit, own_header(draft)) &&
         cfs_ted5_headers_may_move(draft->edit)) {
         return move_frozen_header(draft, error);
     }
-    return cfs_edit_if_exclusive(draft->edit, draft->old->stored).length > 0
-               ? overwrite_header(draft, error)
-               : copy_header(draft, error);
+    return own_header(draft).length > 0 ? overwrite_header(draft, error)
+                                        : copy_header(draft, error);
 }
 
 static bool fits_in_place(const struct draft *draft)
@@ -279,8 +282,7 @@ static bool fits_in_place(const struct draft *draft)
             return false;
         }
     }
-    return cfs_edit_if_exclusive(draft->edit, draft->old->stored).length > 0 &&
-           !cfs_edit_is_frozen(draft->edit, draft->old->stored);
+    return own_header(draft).length > 0 && !cfs_edit_is_frozen(draft->edit, draft->old->stored);
 }
 
 /* Releases all of the old map but the run of bytes that begins with its header, which is returned.
@@ -288,7 +290,7 @@ static bool fits_in_place(const struct draft *draft)
 static struct cfs_extent give_up_block(const struct draft *draft)
 {
     g_autoptr(cfs_extents) pieces = cfs_extents_new();
-    cfs_extents_add(pieces, cfs_edit_if_exclusive(draft->edit, draft->old->stored));
+    cfs_extents_add(pieces, own_header(draft));
     cfs_extents_add(pieces, own_mark(draft));
     for (size_t plane = 0; plane < CFS_TED5_MAX_PLANES; plane++) {
         cfs_extents_add(pieces, own_plane(draft, plane));

@@ -1,6 +1,5 @@
 #include "cartfs/games/ted5/wdc.h"
 
-#include "cartfs/games/size_file.h"
 #include "cartfs/games/ted5/ted5.h"
 
 enum {
